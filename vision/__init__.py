@@ -1,0 +1,1 @@
+"""Pictures in, tiles and moves out."""
