@@ -1,1 +1,33 @@
-"""The rules of Qwirkle and Qwirkle Cubes: no pictures, no files, no clock."""
+"""The rules of Qwirkle and Qwirkle Cubes: no pictures, no files, no clock.
+
+The names in `__all__` are the project's public Python interface.
+"""
+
+from scorer.events import End, Pass, Place, Points, Redo, Reroll, Trade, Undo
+from scorer.game import Game
+from scorer.messages import Refusal
+from scorer.rules import Reason, Verdict, judge
+from scorer.table import IllegalMove
+from scorer.tiles import CLASSIC, CUBES, Color, Shape, Tile
+
+__all__ = [
+    "CLASSIC",
+    "CUBES",
+    "Color",
+    "End",
+    "Game",
+    "IllegalMove",
+    "Pass",
+    "Place",
+    "Points",
+    "Reason",
+    "Redo",
+    "Refusal",
+    "Reroll",
+    "Shape",
+    "Tile",
+    "Trade",
+    "Undo",
+    "Verdict",
+    "judge",
+]

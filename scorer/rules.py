@@ -1,15 +1,19 @@
 """The referee: one verdict for a move, the same in both games."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import lru_cache
+from itertools import islice
 
 from scorer.messages import Message
-from scorer.tiles import Board, Cell, Move, Tile, neighbors
+from scorer.tiles import ALL_TILES, CLASSIC, HAND_SIZE, Board, Cell, Move, Tile, neighbors
 
 FULL_LINE = 6
 QWIRKLE_BONUS = 6
+GOING_OUT_BONUS = 6
+MOST_POINTS = (1 + HAND_SIZE) * (FULL_LINE + QWIRKLE_BONUS)  # a Qwirkle, and another across each tile
 ACROSS, DOWN = (1, 0), (0, 1)
 
 
@@ -51,7 +55,7 @@ class Line:
 
     @property
     def qwirkle(self) -> bool:
-        return len(self.cells) == FULL_LINE and not any(line_faults(self))
+        return len(self.cells) == FULL_LINE and not any(broken_rules(self.tiles))
 
     @property
     def points(self) -> int:
@@ -94,6 +98,55 @@ def judge(board: Board, move: Move) -> Verdict:
     return Verdict(lines, (*placement_faults(board, cells), *faults))
 
 
+def judge_in_play(board: Board, move: Move) -> Verdict:
+    """As `judge`, but a fault that the table let stand earlier does not count again."""
+    verdict = judge(board, move)
+    old = [
+        fault
+        for line in verdict.lines
+        for fault in line_faults(line)
+        if not is_new(fault.reason, line, board)
+    ]
+    return Verdict(verdict.lines, tuple(fault for fault in verdict.faults if fault not in old))
+
+
+def is_new(reason: Reason, line: Line, board: Board) -> bool:
+    """Whether the line breaks the rule worse than the parts of it that were on the board before."""
+    parts: list[list[Tile]] = [[]]
+    for cell in line.cells:
+        if cell in board:
+            parts[-1].append(board[cell])
+        else:
+            parts.append([])
+    return excess(reason, line.tiles) > sum(excess(reason, part) for part in parts if part)
+
+
+def excess(reason: Reason, tiles: Sequence[Tile]) -> int:
+    """How many tiles would have to leave a line for it to keep one of the rules for lines."""
+    if reason is Reason.DUPLICATE:
+        return len(tiles) - len(set(tiles))
+    if reason is Reason.MISMATCH:
+        return len(tiles) - max(Counter(trait for tile in tiles for trait in tile).values())
+    return max(0, len(tiles) - FULL_LINE)
+
+
+def fitting(board: Board, cell: Cell) -> frozenset[Tile]:
+    """The tiles that suit both lines through an empty cell."""
+    return extensions(beside(board, cell, ACROSS)) & extensions(beside(board, cell, DOWN))
+
+
+def beside(board: Board, cell: Cell, step: Cell) -> tuple[Tile, ...]:
+    """The tiles that one laid on the empty cell would be in line with."""
+    return tuple(board[other] for other in run_through(board, cell, step) if other != cell)
+
+
+@lru_cache(maxsize=8192)
+def extensions(tiles: tuple[Tile, ...]) -> frozenset[Tile]:
+    """Each tile that makes a legal line together with these."""
+    candidates = extensions(tiles[:-1]) if 0 < len(tiles) <= FULL_LINE else ALL_TILES
+    return frozenset(tile for tile in candidates if not any(broken_rules((*tiles, tile))))
+
+
 def board_faults(board: Board) -> tuple[Fault, ...]:
     """Every fault in the lines of a board, whoever laid them."""
     return tuple(fault for line in lines_through(board, sorted(board)) for fault in line_faults(line))
@@ -129,21 +182,31 @@ def placement_faults(board: Board, cells: list[Cell]) -> Iterator[Fault]:
     if len(columns) > 1 and len(rows) > 1:
         yield Fault(Reason.NOT_IN_ONE_LINE, tuple(cells))
     else:
-        span = [
+        span = (
             (x, y) for x in range(min(columns), max(columns) + 1) for y in range(min(rows), max(rows) + 1)
-        ]
-        if holes := tuple(cell for cell in span if cell not in board and cell not in cells):
+        )
+        empty = (cell for cell in span if cell not in board and cell not in cells)
+        if holes := tuple(islice(empty, CLASSIC.pieces)):  # a mistyped coordinate leaves thousands
             yield Fault(Reason.GAP, holes)
     if board and not any(near in board for cell in cells for near in neighbors(cell)):
         yield Fault(Reason.NOT_CONNECTED, tuple(cells))
 
 
 def line_faults(line: Line) -> Iterator[Fault]:
-    if len(set(line.tiles)) < len(line.tiles):
-        copies = Counter(line.tiles)
-        twins = (cell for cell, tile in zip(line.cells, line.tiles, strict=True) if copies[tile] > 1)
-        yield Fault(Reason.DUPLICATE, tuple(twins))
-    if len({tile.color for tile in line.tiles}) > 1 and len({tile.shape for tile in line.tiles}) > 1:
-        yield Fault(Reason.MISMATCH, line.cells)
-    if len(line.cells) > FULL_LINE:
-        yield Fault(Reason.TOO_LONG, line.cells)
+    for reason in broken_rules(line.tiles):
+        if reason is Reason.DUPLICATE:
+            copies = Counter(line.tiles)
+            twins = (cell for cell, tile in zip(line.cells, line.tiles, strict=True) if copies[tile] > 1)
+            yield Fault(reason, tuple(twins))
+        else:
+            yield Fault(reason, line.cells)
+
+
+def broken_rules(tiles: Sequence[Tile]) -> Iterator[Reason]:
+    """Why these tiles cannot form one line."""
+    if len(set(tiles)) < len(tiles):
+        yield Reason.DUPLICATE
+    if len({tile.color for tile in tiles}) > 1 and len({tile.shape for tile in tiles}) > 1:
+        yield Reason.MISMATCH
+    if len(tiles) > FULL_LINE:
+        yield Reason.TOO_LONG

@@ -1,0 +1,54 @@
+"""Reading a file of cases, for `check` and `hint`."""
+
+import json
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import click
+
+from scorer.messages import Message, Refusal
+from scorer.parsing import LARGEST_JSON, Case, decode_json, parse_case
+from scorer.serial import Json
+
+T = TypeVar("T")
+
+
+def answer_cases(
+    file: str, solve: Callable[[Case], T], to_json: Callable[[T], Json] | None, show: Callable[[T], None]
+) -> None:
+    """Prints one answer for each case, as JSON if `to_json` is given. A bad case does not stop the rest."""
+
+    def complain(cause: str) -> None:
+        if to_json:
+            click.echo(json.dumps({"file": file, "error": cause}))
+        else:
+            click.echo(f"{click.format_filename(file)}: {cause}", err=True)
+
+    try:
+        cases = cases_in(file)
+    except Refusal as refusal:
+        complain(str(refusal))
+        raise SystemExit(1) from refusal
+    failed = False
+    for number, case in enumerate(cases, 1):
+        try:
+            answer = solve(parse_case(case))
+        except Refusal as refusal:
+            complain(f"Case {number}: {refusal}" if len(cases) > 1 else str(refusal))
+            failed = True
+            continue
+        if to_json:
+            click.echo(json.dumps(to_json(answer)))
+        else:
+            show(answer)
+    if failed:
+        raise SystemExit(1)
+
+
+def cases_in(file: str) -> list[Any]:
+    try:
+        with click.open_file(file, "rb") as stream:
+            found = decode_json(stream.read(LARGEST_JSON + 1))
+    except OSError as error:
+        raise Refusal(Message("The file cannot be read: %(cause)s.", cause=error.strerror)) from error
+    return found if isinstance(found, list) else [found]

@@ -1,0 +1,44 @@
+"""The `qwirkle` command. A subcommand's module is imported only when it is called, to start fast."""
+
+import io
+import sys
+from importlib import import_module
+from typing import Any
+
+import click
+
+from scorer.messages import Refusal
+
+SUBCOMMANDS = ("serve", "demo", "read", "replay", "check", "hint", "benchmark", "train", "samples")
+OWN_OPTIONS = ("-h", "--help", "--version")
+
+
+class Subcommands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(SUBCOMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in SUBCOMMANDS:
+            return None
+        command: click.Command = import_module(f"cli.{cmd_name}").command
+        command.hidden = cmd_name == "samples"  # only maintainers draw the bundled pictures again
+        return command
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if not args or (args[0].startswith("-") and args[0] not in OWN_OPTIONS):
+            args = ["serve", *args]
+        return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except Refusal as refusal:
+            raise click.ClickException(str(refusal)) from refusal
+
+
+@click.group(cls=Subcommands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="qwirkle-companion")
+def main() -> None:
+    """Score pad, referee and camera for Qwirkle and Qwirkle Cubes. With no command, it serves the page."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # an old console cannot show every name or symbol

@@ -1,0 +1,91 @@
+"""Edits to a game's record. The game is then played again from the edited record."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from scorer.events import (
+    Adopt,
+    Correct,
+    Delete,
+    Edit,
+    End,
+    Entry,
+    Fill,
+    Insert,
+    Place,
+    Play,
+    Points,
+    Reassign,
+    Replace,
+)
+from scorer.messages import Message, Refusal
+from scorer.play import seat_objection
+from scorer.table import Table
+
+
+def edited(
+    record: Sequence[Entry], table: Table, edit: Edit, new_id: int
+) -> tuple[list[Entry], Entry | None]:
+    """The record after the edit, and the entry in it that must hold as a new turn would have to."""
+    entries = list(record)
+    if isinstance(edit, Correct):
+        return corrected(entries, edit), None
+    if not 0 <= edit.index < len(table.turns) + isinstance(edit, Insert):
+        raise Refusal(Message("There is no such turn in this game."))
+    if isinstance(edit, Insert | Delete | Reassign) and not edit.shift:
+        pin_player(entries, table, edit.index + (not isinstance(edit, Insert)))
+    at = position(entries, table, edit.index)
+    match edit:
+        case Insert(_, play):
+            entries.insert(at, Entry(new_id, play))
+        case Delete():
+            del entries[at]
+            return entries, None
+        case Reassign(index, player):
+            if refusal := seat_objection(table, player):
+                raise refusal
+            entries[at] = replace(entries[at], event=replace(table.turns[index].play, player=player))
+            return entries, None
+        case Replace(index, play):
+            entries[at] = replace(entries[at], event=in_place_of(table.turns[index].play, play))
+        case Fill(index, tiles):
+            if not isinstance(old := table.turns[index].play, Points):
+                raise Refusal(Message("Only a turn that was entered as points can be filled in."))
+            entries[at] = replace(entries[at], event=replace(old, tiles=tiles))
+    return entries, entries[at]
+
+
+def position(entries: list[Entry], table: Table, index: int) -> int:
+    """Where a turn stands in the record. One past the last turn is still before the game's end."""
+    if index < len(table.turns):
+        return [entry.id for entry in entries].index(table.turns[index].id)
+    return len(entries) - (bool(entries) and isinstance(entries[-1].event, End))
+
+
+def pin_player(entries: list[Entry], table: Table, index: int) -> None:
+    """Names the player of one turn, so that it and all that follow it stay with their players."""
+    if index < len(table.turns):
+        turn = table.turns[index]
+        entries[position(entries, table, index)] = Entry(turn.id, replace(turn.play, player=turn.player))
+
+
+def in_place_of(old: Play, new: Play) -> Play:
+    if isinstance(new, Points) and new.points and new.tiles is None and isinstance(old, Place | Points):
+        new = replace(new, tiles=old.tiles)  # another score does not take tiles off the table
+    return replace(new, player=old.player) if new.player is None else new
+
+
+def corrected(entries: list[Entry], correct: Correct) -> list[Entry]:
+    def mended(entry: Entry) -> Entry | None:
+        match event := entry.event:
+            case Adopt(board) if correct.cell in board:
+                return Entry(entry.id, replace(event, board={**board, correct.cell: correct.tile}))
+            case Place() | Points() if event.tiles and correct.cell in dict(event.tiles):
+                tiles = tuple({**dict(event.tiles), correct.cell: correct.tile}.items())
+                return Entry(entry.id, replace(event, tiles=tiles))
+        return None
+
+    changes = [mended(entry) for entry in entries]
+    if not any(changes):
+        raise Refusal(Message("No tile lies there."))
+    return [change or entry for change, entry in zip(changes, entries, strict=True)]

@@ -1,0 +1,154 @@
+"""Everything that can happen to a game.
+
+Players are seats, counted from 0. A turn whose `player` is None belongs to whoever is next; one that
+names a player continues the order from there. An `index` counts in `Game.turns`.
+"""
+
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from scorer.tiles import Board, Cell, Move, Tile
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    tiles: Move
+    player: int | None = None
+    stands: bool = False  # the table accepts it, though it is illegal or more than the hand should hold
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "tiles", tuple(self.tiles))
+
+
+@dataclass(frozen=True, slots=True)
+class Points:
+    """A turn scored by the table. Until its tiles are filled in, the board and the bag are not known."""
+
+    points: int
+    player: int | None = None
+    qwirkles: int = 0
+    tiles: Move | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Trade:
+    count: int | None = None
+    player: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Pass:
+    player: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Reroll:
+    player: int | None = None
+
+
+Play: TypeAlias = Place | Points | Trade | Pass | Reroll
+
+
+@dataclass(frozen=True, slots=True)
+class SetBag:
+    """The table has counted the bag."""
+
+    count: int
+
+
+@dataclass(frozen=True, slots=True)
+class End:
+    went_out: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Resume:
+    """The table says that the game is not over yet."""
+
+
+@dataclass(frozen=True, slots=True)
+class Adopt:
+    """Go on from the board as it lies and the totals so far, one for each player."""
+
+    board: Board
+    totals: tuple[int, ...]
+    next: int | None = None
+
+
+Ruling: TypeAlias = SetBag | End | Resume | Adopt
+
+
+@dataclass(frozen=True, slots=True)
+class Replace:
+    """Another play in a turn's place. It keeps the turn's player unless it names one."""
+
+    index: int
+    play: Play
+
+
+@dataclass(frozen=True, slots=True)
+class Insert:
+    """A forgotten turn, before the one at `index`."""
+
+    index: int
+    play: Play
+    shift: bool = True  # later turns go to whoever now follows in order; False keeps their players
+
+
+@dataclass(frozen=True, slots=True)
+class Delete:
+    index: int
+    shift: bool = True
+
+
+@dataclass(frozen=True, slots=True)
+class Reassign:
+    index: int
+    player: int
+    shift: bool = True
+
+
+@dataclass(frozen=True, slots=True)
+class Fill:
+    """The tiles of a turn that was entered as points. They are not scored again.
+
+    When several such turns cannot be told apart, give one all the tiles and the others none.
+    """
+
+    index: int
+    tiles: Move
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "tiles", tuple(self.tiles))
+
+
+@dataclass(frozen=True, slots=True)
+class Correct:
+    """What really lies on a cell of the board."""
+
+    cell: Cell
+    tile: Tile
+
+
+Edit: TypeAlias = Replace | Insert | Delete | Reassign | Fill | Correct
+
+
+@dataclass(frozen=True, slots=True)
+class Undo:
+    """Takes back the last event that is still in force."""
+
+
+@dataclass(frozen=True, slots=True)
+class Redo:
+    pass
+
+
+Event: TypeAlias = Play | Ruling | Edit | Undo | Redo
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """One line of a game's record, as it reads after all edits."""
+
+    id: int  # the game's version when the line was first written; edits keep it
+    event: Play | Ruling

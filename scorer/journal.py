@@ -1,0 +1,99 @@
+"""Events as JSON: the form in which they are stored and exported.
+
+Stored games depend on every name here. Types and optional fields may be added; none may change.
+"""
+
+from collections.abc import Callable
+from dataclasses import MISSING, dataclass, fields
+from typing import Any
+
+from scorer import events
+from scorer.events import Event, Play
+from scorer.messages import Message
+from scorer.names import MOST_PLAYERS
+from scorer.parsing import (
+    Malformed,
+    fields_of,
+    flag,
+    list_of,
+    one_of,
+    parse_board,
+    parse_cell,
+    parse_move,
+    parse_tile,
+    required,
+    whole_number,
+)
+from scorer.serial import Json, board_json, move_json, tile_json
+
+TYPES: dict[str, type[Event]] = {
+    "place": events.Place,
+    "points": events.Points,
+    "trade": events.Trade,
+    "pass": events.Pass,
+    "reroll": events.Reroll,
+    "bag": events.SetBag,
+    "end": events.End,
+    "resume": events.Resume,
+    "adopt": events.Adopt,
+    "replace": events.Replace,
+    "insert": events.Insert,
+    "delete": events.Delete,
+    "reassign": events.Reassign,
+    "fill": events.Fill,
+    "correct": events.Correct,
+    "undo": events.Undo,
+    "redo": events.Redo,
+}
+TYPE_NAMES = {kind: name for name, kind in TYPES.items()}
+
+
+def event_json(event: Event) -> Json:
+    """The event's type, and each of its fields that differs from the default."""
+    written: Json = {"type": TYPE_NAMES[type(event)]}
+    for field in fields(event):
+        if (value := getattr(event, field.name)) != field.default:
+            written[field.name] = FORMS[field.name].write(value)
+    return written
+
+
+def parse_event(value: object) -> Event:
+    given = fields_of(value, "EVENT")
+    kind = one_of(TYPES, required(given, "type"), "type")
+    return kind(
+        **{
+            field.name: FORMS[field.name].read(required(given, field.name), field.name)
+            for field in fields(kind)
+            if field.name in given or field.default is MISSING
+        }
+    )
+
+
+def parse_play(value: object, what: str) -> Play:
+    if isinstance(play := parse_event(value), Play):
+        return play
+    raise Malformed(Message('"%(what)s" must be a turn.', what=what))
+
+
+def parse_totals(value: object, what: str) -> tuple[int, ...]:
+    return tuple(whole_number(total, what) for total in list_of(value, what, MOST_PLAYERS))
+
+
+@dataclass(frozen=True, slots=True)
+class Form:
+    read: Callable[[object, str], Any]
+    write: Callable[[Any], object]
+
+
+FORMS = {
+    **dict.fromkeys(
+        ["count", "index", "next", "player", "points", "qwirkles", "went_out"], Form(whole_number, int)
+    ),
+    **dict.fromkeys(["shift", "stands"], Form(flag, bool)),
+    "board": Form(lambda value, _: parse_board(value), board_json),
+    "cell": Form(lambda value, _: parse_cell(value), lambda cell: {"x": cell[0], "y": cell[1]}),
+    "play": Form(parse_play, event_json),
+    "tile": Form(lambda value, _: parse_tile(value), tile_json),
+    "tiles": Form(parse_move, move_json),
+    "totals": Form(parse_totals, list),
+}

@@ -1,0 +1,61 @@
+"""What tiles are called, and what players may be called."""
+
+import unicodedata
+from collections.abc import Sequence
+
+from scorer.messages import Message, Refusal
+from scorer.tiles import Color, Shape, Tile
+
+FEWEST_PLAYERS, MOST_PLAYERS = 2, 8
+LONGEST_NAME = 40  # characters
+
+COLOR_NAMES = {
+    Color.RED: Message("red"),
+    Color.ORANGE: Message("orange"),
+    Color.YELLOW: Message("yellow"),
+    Color.GREEN: Message("green"),
+    Color.BLUE: Message("blue"),
+    Color.PURPLE: Message("purple"),
+}
+SHAPE_NAMES = {
+    Shape.CIRCLE: Message("circle"),
+    Shape.SQUARE: Message("square"),
+    Shape.DIAMOND: Message("diamond"),
+    Shape.CLOVER: Message("clover"),
+    Shape.STAR4: Message("4-point star"),
+    Shape.STAR8: Message("8-point star"),
+}
+
+
+class BadName(Refusal):
+    def __init__(self, message: Message, seat: int) -> None:
+        super().__init__(message)
+        self.seat = seat
+
+
+def tile_name(tile: Tile) -> Message:
+    return Message("%(color)s %(shape)s", color=COLOR_NAMES[tile.color], shape=SHAPE_NAMES[tile.shape])
+
+
+def tidy(name: str) -> str:
+    return unicodedata.normalize("NFC", " ".join(name.split()))
+
+
+def player_names(typed: Sequence[str]) -> tuple[str, ...]:
+    """The names without stray spaces, if a game can be played under them."""
+    if not FEWEST_PLAYERS <= len(typed) <= MOST_PLAYERS:
+        raise Refusal(
+            Message("A game needs %(fewest)d to %(most)d players.", fewest=FEWEST_PLAYERS, most=MOST_PLAYERS)
+        )
+    names = tuple(map(tidy, typed))
+    for seat, name in enumerate(names):
+        categories = {unicodedata.category(letter) for letter in name}
+        if categories <= {"Cf", "Zs"}:
+            raise BadName(Message("Every player needs a name."), seat)
+        if len(name) > LONGEST_NAME:
+            raise BadName(Message("A name can have at most %(most)d letters.", most=LONGEST_NAME), seat)
+        if categories & {"Cc", "Cs"}:
+            raise BadName(Message("A name cannot hold control characters."), seat)
+        if name.casefold() in (earlier.casefold() for earlier in names[:seat]):
+            raise BadName(Message("Two players are called %(name)s. Give one another name.", name=name), seat)
+    return names

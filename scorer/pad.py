@@ -1,0 +1,44 @@
+"""A game laid out as on a paper score pad."""
+
+from dataclasses import dataclass
+
+from scorer.events import Pass, Reroll, Trade
+from scorer.game import Game
+from scorer.messages import Message
+from scorer.table import Turn
+
+WORDS = {Trade: Message("trade"), Pass: Message("pass"), Reroll: Message("re-roll")}
+
+
+@dataclass(frozen=True, slots=True)
+class Box:
+    index: int
+    turn: Turn
+    total: int  # the player's, with this turn
+
+
+def boxes(game: Game) -> list[Box]:
+    """Every turn with its running total, which also holds any totals that were adopted."""
+    found: list[Box] = []
+    for stage in game.stages():
+        if len(stage.turns) > (index := len(found)):
+            turn = game.turns[index]
+            found.append(Box(index, turn, stage.scores[turn.player] + turn.bonus))
+    return found
+
+
+def rounds(game: Game) -> list[list[Box | None]]:
+    """A row for each round and a column for each player; None where a player had no turn."""
+    rows: list[list[Box | None]] = []
+    seats = last = len(game.players)
+    for box in boxes(game):
+        place = (box.turn.player - game.first) % seats
+        if place <= last:
+            rows.append([None] * seats)
+        rows[-1][box.turn.player], last = box, place
+    return rows
+
+
+def turn_word(turn: Turn) -> Message | None:
+    """What stands on the pad for a turn that laid nothing."""
+    return WORDS.get(type(turn.play))

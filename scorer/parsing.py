@@ -1,0 +1,209 @@
+"""JSON as people save it, turned into typed values or refused with the cause."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from scorer.messages import Message, Refusal
+from scorer.tiles import HAND_SIZE, VARIANTS, Board, Cell, Color, Move, Shape, Tile, Variant
+
+T = TypeVar("T")
+
+LARGEST_JSON = 32 * 2**20  # bytes; an export of a thousand games is under half of it
+DEEPEST_JSON = 32
+FARTHEST_CELL = 1_000_000
+MOST_TILES = 500  # in one list: more than four sets
+
+COLORS = {color.value: color for color in Color} | {"white": Color.PURPLE, "violet": Color.PURPLE}
+SHAPES = {shape.value: shape for shape in Shape} | {
+    spelling.format(points): shape
+    for shape, counts in [(Shape.STAR4, ("4", "four")), (Shape.STAR8, ("8", "eight"))]
+    for points in counts
+    for spelling in ("{}star", "{}pointstar", "{}pointedstar")
+}
+STRINGS_AND_BRACKETS = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[\[\]{}]', re.DOTALL)
+
+
+class Malformed(Refusal):
+    """The input does not have the form that was asked for."""
+
+
+@dataclass(frozen=True, slots=True)
+class Case:
+    """A position to check or to give a hint for."""
+
+    variant: Variant
+    board: Board
+    fields: Mapping[str, Any]
+
+
+def decode_json(data: bytes) -> Any:
+    if len(data) > LARGEST_JSON:
+        raise Malformed(Message("The file is larger than %(most)d MB.", most=LARGEST_JSON >> 20))
+    text = decode_text(data)
+    if not text.strip():
+        raise Malformed(Message("There is no JSON here: it is empty."))
+    depth = 0
+    for token in STRINGS_AND_BRACKETS.finditer(text):
+        depth += (token[0] in "[{") - (token[0] in "]}")
+        if depth > DEEPEST_JSON:
+            raise Malformed(Message("The JSON is nested more than %(most)d deep.", most=DEEPEST_JSON))
+    try:
+        return json.loads(text, object_pairs_hook=without_repeats)
+    except json.JSONDecodeError as error:
+        raise Malformed(
+            Message(
+                "This is not valid JSON (line %(line)d, column %(column)d: %(cause)s).",
+                line=error.lineno,
+                column=error.colno,
+                cause=error.msg,
+            )
+        ) from error
+    except ValueError as error:
+        raise Malformed(Message("The JSON holds a number with too many digits.")) from error
+
+
+def decode_text(data: bytes) -> str:
+    try:
+        return data.decode(json.detect_encoding(data)).lstrip("\ufeff")
+    except UnicodeDecodeError as error:
+        raise Malformed(Message("This is not text in UTF-8 or UTF-16. Save it as UTF-8.")) from error
+
+
+def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    found = dict(pairs)
+    if len(found) < len(pairs):
+        key = Counter(key for key, _ in pairs).most_common(1)[0][0]
+        raise Malformed(Message("The key %(key)s is given twice.", key=quoted(key)))
+    return found
+
+
+def quoted(value: object) -> str:
+    """A value short enough for a message, and safe to print."""
+    text = json.dumps(value, ensure_ascii=False)
+    return (text if len(text) <= 40 else text[:39] + "…").encode(errors="replace").decode()
+
+
+def fields_of(value: object, what: str) -> dict[str, Any]:
+    """An object's fields by their lower-case keys, without those that are null."""
+    if not isinstance(value, dict):
+        raise Malformed(
+            Message("%(what)s must be a JSON object, not %(value)s.", what=what, value=quoted(value))
+        )
+    pairs = [(key.strip().lower().replace("colour", "color"), item) for key, item in value.items()]
+    return {key: item for key, item in without_repeats(pairs).items() if item is not None}
+
+
+def required(fields: Mapping[str, Any], key: str) -> Any:
+    if key not in fields:
+        raise Malformed(Message('"%(key)s" is missing.', key=key))
+    return fields[key]
+
+
+def list_of(value: object, what: str, most: int) -> list[Any]:
+    if not isinstance(value, list):
+        raise Malformed(Message('"%(what)s" must be a list, not %(value)s.', what=what, value=quoted(value)))
+    if len(value) > most:
+        raise Malformed(Message('"%(what)s" can hold at most %(most)d items.', what=what, most=most))
+    return value
+
+
+def whole_number(value: object, what: str, most: int = FARTHEST_CELL) -> int:
+    if isinstance(value, str) and re.fullmatch(r"\s*[+-]?[0-9]{1,18}\s*", value):
+        value = int(value)
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    if isinstance(value, bool) or not isinstance(value, int):
+        raise Malformed(
+            Message('"%(what)s" must be a whole number, not %(value)s.', what=what, value=quoted(value))
+        )
+    if abs(value) > most:
+        raise Malformed(Message('"%(what)s" must lie between -%(most)d and %(most)d.', what=what, most=most))
+    return value
+
+
+def flag(value: object, what: str) -> bool:
+    if not isinstance(value, bool):
+        raise Malformed(
+            Message('"%(what)s" must be true or false, not %(value)s.', what=what, value=quoted(value))
+        )
+    return value
+
+
+def text(value: object, what: str) -> str:
+    if not isinstance(value, str):
+        raise Malformed(Message('"%(what)s" must be text, not %(value)s.', what=what, value=quoted(value)))
+    return value
+
+
+def one_of(choices: Mapping[str, T], value: object, what: str, usual: Iterable[str] = ()) -> T:
+    """The choice that the value spells, whatever its case, spaces and hyphens."""
+    if isinstance(value, str) and (key := re.sub(r"[\W_]", "", value.lower())) in choices:
+        return choices[key]
+    raise Malformed(
+        Message(
+            '"%(what)s" cannot be %(value)s. Use one of: %(choices)s.',
+            what=what,
+            value=quoted(value),
+            choices=", ".join(usual or choices),
+        )
+    )
+
+
+def parse_variant(value: object) -> Variant:
+    return one_of(VARIANTS, value, "variant")
+
+
+def parse_tile(value: object) -> Tile:
+    fields = fields_of(value, "TILE")
+    return Tile(
+        one_of(COLORS, required(fields, "color"), "color", Color),
+        one_of(SHAPES, required(fields, "shape"), "shape", Shape),
+    )
+
+
+def parse_cell(value: object) -> Cell:
+    fields = fields_of(value, "TILE")
+    return whole_number(required(fields, "x"), "x"), whole_number(required(fields, "y"), "y")
+
+
+def parse_move(value: object, what: str = "tiles") -> Move:
+    move = []
+    for number, item in enumerate(list_of(value, what, MOST_TILES), 1):
+        try:
+            move.append((parse_cell(item), parse_tile(item)))
+        except Malformed as error:
+            raise Malformed(
+                Message(
+                    'Tile %(number)d of "%(what)s": %(cause)s', number=number, what=what, cause=error.message
+                )
+            ) from error
+    return tuple(move)
+
+
+def parse_new_tiles(value: object, what: str = "tiles") -> Move:
+    if move := parse_move(value, what):
+        return move
+    raise Malformed(Message("A move needs at least one tile."))
+
+
+def parse_board(value: object) -> Board:
+    move = parse_move(value, "board")
+    if len(board := dict(move)) < len(move):
+        x, y = Counter(cell for cell, _ in move).most_common(1)[0][0]
+        raise Malformed(Message("The board has two tiles at x %(x)d, y %(y)d.", x=x, y=y))
+    return board
+
+
+def parse_hand(value: object) -> tuple[Tile, ...]:
+    return tuple(map(parse_tile, list_of(value, "hand", HAND_SIZE)))
+
+
+def parse_case(value: object) -> Case:
+    fields = fields_of(value, "CASE")
+    return Case(
+        parse_variant(fields.get("variant", "classic")), parse_board(required(fields, "board")), fields
+    )

@@ -1,0 +1,209 @@
+"""One step of a game: what may be entered next, and the table after it.
+
+`advance` never refuses, because an edit to an old turn must not drop the later ones. It marks a turn
+that `objection` would have refused as a misfit.
+"""
+
+from dataclasses import replace
+from typing import TypeVar
+
+from scorer.events import Adopt, End, Entry, Pass, Place, Play, Points, Reroll, Resume, Ruling, SetBag, Trade
+from scorer.messages import Message, Refusal
+from scorer.rules import FULL_LINE, GOING_OUT_BONUS, MOST_POINTS, QWIRKLE_BONUS, Reason, judge
+from scorer.supply import blocked
+from scorer.table import Ending, GameOver, HandTooSmall, IllegalMove, Table, Turn
+from scorer.tiles import HAND_SIZE
+
+T = TypeVar("T", bound=Table)
+
+
+def objection(table: Table, event: Play | Ruling) -> Refusal | None:
+    """Why this cannot be entered now, if it cannot."""
+    if isinstance(event, Play):
+        return GameOver() if table.over else play_objection(table, event)
+    match event:
+        case SetBag(count) if not 0 <= count <= (most := full_bag(table)):
+            return Refusal(Message("The bag can hold 0 to %(most)d tiles in this game.", most=most))
+        case End() | Adopt() if table.over:
+            return GameOver()
+        case Adopt(_, totals) if len(totals) != len(table.players) or min(totals) < 0:
+            return Refusal(Message("Give a total of 0 or more for every player."))
+        case End(seat) | Adopt(next=seat):
+            return seat_objection(table, seat)
+        case Resume() if not table.over:
+            return Refusal(Message("The game is not over."))
+    return None
+
+
+def seat_objection(table: Table, seat: int | None) -> Refusal | None:
+    if seat is None or 0 <= seat < len(table.players):
+        return None
+    return Refusal(Message("There is no such player in this game."))
+
+
+def play_objection(table: Table, play: Play) -> Refusal | None:
+    if refusal := seat_objection(table, play.player):
+        return refusal
+    match play:
+        case Place():
+            return place_objection(table, play)
+        case Points(points) if not 0 <= points <= MOST_POINTS:
+            return Refusal(Message("A turn scores 0 to %(most)d points.", most=MOST_POINTS))
+        case Points(points) if not 0 <= play.qwirkles * (FULL_LINE + QWIRKLE_BONUS) <= points:
+            return Refusal(Message("Each Qwirkle scores 12 points."))
+        case Points() if Reason.OCCUPIED in (verdict := judge(table.board, play.tiles or ())).reasons:
+            return IllegalMove(verdict)
+        case Trade() if table.variant.rolls:
+            return Refusal(Message("There is no trading in Qwirkle Cubes: roll again instead."))
+        case Trade(int(count)) if not 1 <= count <= HAND_SIZE:
+            return Refusal(Message("A trade is 1 to 6 tiles."))
+        case Trade() if table.bag == 0:
+            return Refusal(Message("The bag is empty, so nobody can trade. Pass instead."))
+        case Trade(int(count)) if table.bag is not None and count > table.bag:
+            return Refusal(Message("You cannot trade more tiles than the bag holds: %(bag)d.", bag=table.bag))
+        case Reroll() if not table.variant.rolls:
+            return Refusal(Message("Only Qwirkle Cubes has a re-roll: trade instead."))
+    return None
+
+
+def place_objection(table: Table, place: Place) -> Refusal | None:
+    if not place.tiles:
+        return Refusal(Message("A move needs at least one tile."))
+    verdict = table.judge(place.tiles)
+    if Reason.OCCUPIED in verdict.reasons or not (verdict.legal or place.stands):
+        return IllegalMove(verdict)
+    seat = seat_of(table, place)
+    if table.hands and len(place.tiles) > table.hands[seat] and not place.stands:
+        return HandTooSmall(
+            Message(
+                "%(name)s should hold no more than %(count)d. Check whose turn it is, and the bag.",
+                name=table.players[seat],
+                count=table.hands[seat],
+            )
+        )
+    return None
+
+
+def advance(table: T, entry: Entry) -> T:
+    match event := entry.event:
+        case SetBag(count):
+            return with_bag(table, count)
+        case End(None):
+            return replace(reopened(table), ending=Ending.STOPPED)
+        case End(int(seat)):
+            return gone_out(reopened(table), seat)
+        case Resume():
+            return resumed(table)
+        case Adopt():
+            return adopted(reopened(table), event)
+    assert isinstance(event, Play)
+    return after_turn(resumed(table), entry.id, event)
+
+
+def after_turn(table: T, turn_id: int, play: Play) -> T:
+    turn = scored(table, turn_id, play)
+    lacks_tiles = isinstance(play, Points) and play.points > 0 and play.tiles is None
+    bag, hands = (None, None) if lacks_tiles else drawn(table, turn)
+    table = replace(
+        table,
+        next=(turn.player + 1) % len(table.players),
+        bag=bag,
+        hands=hands,
+        scores=changed(table.scores, turn.player, turn.points),
+        board={**dict(turn.tiles), **table.board},
+        turns=(*table.turns, turn),
+        unfilled=(*table.unfilled, len(table.turns)) if lacks_tiles else table.unfilled,
+        passes=table.passes + 1 if isinstance(play, Pass) and not bag else 0,
+    )
+    if turn.tiles and hands and hands[turn.player] == 0:
+        return gone_out(table, turn.player)
+    if bag == 0 and table.passes >= len(table.players):
+        return replace(table, ending=Ending.ALL_PASSED)
+    if turn.tiles and not table.unfilled and blocked(table.board, table.variant):
+        return replace(table, ending=Ending.BLOCKED)
+    return table
+
+
+def scored(table: Table, turn_id: int, play: Play) -> Turn:
+    refusal = play_objection(table, play)
+    turn = Turn(turn_id, seat_of(table, play), play, misfit=refusal.message if refusal else None)
+    match play:
+        case Points():
+            return replace(turn, tiles=play.tiles or (), points=play.points, qwirkles=play.qwirkles)
+        case Place(tiles):
+            # A misfit scores nothing, but its tiles lie on the real table, and later turns build on them.
+            verdict = table.judge(tiles)
+            lines = () if isinstance(refusal, IllegalMove) else verdict.lines
+            points, qwirkles = sum(line.points for line in lines), sum(line.qwirkle for line in lines)
+            return replace(turn, tiles=tiles, points=points, qwirkles=qwirkles, verdict=verdict)
+    return turn
+
+
+def drawn(table: Table, turn: Turn) -> tuple[int | None, tuple[int, ...] | None]:
+    """The bag and the hands once the player has drawn."""
+    if table.bag is None:
+        return None, None
+    short = max(0, len(turn.tiles) - table.bag)
+    bag = max(0, table.bag - len(turn.tiles))
+    if table.hands is None or (short and len(turn.tiles) > table.hands[turn.player]):
+        return bag, None
+    return bag, changed(table.hands, turn.player, -short)
+
+
+def gone_out(table: T, seat: int) -> T:
+    last = max((index for index, turn in enumerate(table.turns) if turn.player == seat), default=None)
+    turns = tuple(
+        replace(turn, bonus=GOING_OUT_BONUS) if index == last else turn
+        for index, turn in enumerate(table.turns)
+    )
+    return replace(table, turns=turns, ending=Ending.WENT_OUT, went_out=seat)
+
+
+def reopened(table: T) -> T:
+    turns = tuple(replace(turn, bonus=0) if turn.bonus else turn for turn in table.turns)
+    return replace(table, turns=turns, ending=None, went_out=None, passes=0)
+
+
+def resumed(table: T) -> T:
+    if not table.over:
+        return table
+    miscounted = table.hands is not None and 0 in table.hands
+    return replace(reopened(table), hands=None if miscounted else table.hands)
+
+
+def with_bag(table: T, count: int) -> T:
+    if count:
+        return replace(reopened(table), bag=count, hands=full_hands(table))
+    # Nobody knows who drew short if the bag ran out unnoticed.
+    table = replace(table, bag=0, hands=table.hands if table.bag == 0 else None)
+    all_passed = not table.over and table.passes >= len(table.players)
+    return replace(table, ending=Ending.ALL_PASSED) if all_passed else table
+
+
+def adopted(table: T, adopt: Adopt) -> T:
+    bag = full_bag(table) - len(adopt.board)
+    return replace(
+        table,
+        next=table.next if adopt.next is None else adopt.next,
+        bag=max(0, bag),
+        hands=full_hands(table) if bag >= 0 else None,
+        scores=tuple(adopt.totals),
+        board=dict(adopt.board),
+        unfilled=(),
+    )
+
+
+def seat_of(table: Table, play: Play) -> int:
+    return table.next if play.player is None else play.player
+
+
+def full_bag(table: Table) -> int:
+    return table.variant.pieces - HAND_SIZE * len(table.players)
+
+
+def full_hands(table: Table) -> tuple[int, ...]:
+    return (HAND_SIZE,) * len(table.players)
+
+
+def changed(counts: tuple[int, ...], seat: int, by: int) -> tuple[int, ...]:
+    return tuple(count + by * (other == seat) for other, count in enumerate(counts))

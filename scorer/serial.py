@@ -1,0 +1,54 @@
+"""Tiles, verdicts and turns as the JSON that other programs read."""
+
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+from scorer.rules import Fault, Verdict
+from scorer.table import Table, Turn
+from scorer.tiles import Board, Move, Tile
+
+Json: TypeAlias = dict[str, Any]
+Translate: TypeAlias = Callable[[str], str]
+
+
+def tile_json(tile: Tile) -> Json:
+    return {"color": tile.color.value, "shape": tile.shape.value}
+
+
+def move_json(move: Move) -> list[Json]:
+    return [{"x": x, "y": y, **tile_json(tile)} for (x, y), tile in move]
+
+
+def board_json(board: Board) -> list[Json]:
+    return move_json(sorted(board.items()))
+
+
+def fault_json(fault: Fault, translate: Translate = str) -> Json:
+    return {
+        "reason": fault.reason.value,
+        "cells": [list(cell) for cell in fault.cells],
+        "sentence": fault.sentence.render(translate),
+    }
+
+
+def verdict_json(verdict: Verdict, translate: Translate = str) -> Json:
+    return {
+        "legal": verdict.legal,
+        "points": verdict.points,
+        "qwirkles": verdict.qwirkles,
+        "reasons": [reason.value for reason in verdict.reasons],
+        "lines": [
+            {"cells": [list(cell) for cell in line.cells], "points": line.points, "qwirkle": line.qwirkle}
+            for line in verdict.lines
+        ],
+        "faults": [fault_json(fault, translate) for fault in verdict.faults],
+    }
+
+
+def turn_json(table: Table, turn: Turn) -> Json:
+    return {
+        "player": table.players[turn.player],
+        "tiles": move_json(turn.tiles),
+        "points": turn.points,
+        "bonus": turn.bonus,
+    }
