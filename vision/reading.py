@@ -1,5 +1,6 @@
 """What was seen in one picture."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
@@ -7,7 +8,8 @@ import numpy as np
 
 from scorer.messages import Message
 from scorer.rules import Fault, board_faults
-from scorer.tiles import Cell, Tile
+from scorer.tiles import ALL_TILES, Cell, Shape, Tile
+from vision.poses import CORNERS, Poses
 
 Photo: TypeAlias = np.ndarray  # uint8 (height, width, 3), BGR, upright
 Point: TypeAlias = tuple[float, float]  # x, y in the photo's pixels
@@ -15,20 +17,34 @@ Point: TypeAlias = tuple[float, float]  # x, y in the photo's pixels
 SURE = 0.9  # from this confidence on, a tile is scored without asking
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Sighting:
     """One face-up tile."""
 
     tile: Tile
     confidence: float
     pixel: Point  # the symbol's centre
-    corners: tuple[Point, ...]  # of the tile's top face
-    guesses: tuple[tuple[Tile, float], ...]  # with their probabilities, the likeliest first
-    ink: tuple[float, ...] = field(default=(), repr=False)  # its colour, as `vision.inks` measures it
+    basis: np.ndarray = field(repr=False)  # (2, 2): the tile's edges in pixels, along its group's x and y
+    odds: np.ndarray = field(repr=False)  # (6, 6) by colour and shape; the rest to 1 is "no tile"
+    ink: np.ndarray = field(repr=False)  # as `vision.inks.measure` gives it
 
     @property
     def sure(self) -> bool:
         return self.confidence >= SURE
+
+    @property
+    def corners(self) -> tuple[Point, ...]:
+        return tuple((x, y) for x, y in (self.pixel + CORNERS @ self.basis.T).tolist())
+
+    @property
+    def guesses(self) -> tuple[tuple[Tile, float], ...]:
+        """Every tile with its probability, the likeliest first."""
+        return tuple(
+            sorted(zip(ALL_TILES, self.odds.ravel().tolist(), strict=True), key=lambda guess: -guess[1])
+        )
+
+    def chance(self, tile: Tile) -> float:
+        return float(self.odds[divmod(ALL_TILES.index(tile), len(Shape))])
 
 
 Group: TypeAlias = dict[Cell, Sighting]  # tiles that hang together, on a grid of their own
@@ -51,3 +67,9 @@ class Reading:
     @property
     def faults(self) -> tuple[Fault, ...]:
         return board_faults({cell: seen.tile for cell, seen in self.board.items()})
+
+
+def poses_of(sightings: Iterable[Sighting]) -> Poses:
+    listed = list(sightings)
+    centres, bases = [seen.pixel for seen in listed], [seen.basis for seen in listed]
+    return Poses(np.reshape(centres, (-1, 2)), np.reshape(bases, (-1, 2, 2)))

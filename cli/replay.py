@@ -1,0 +1,110 @@
+"""`qwirkle replay`: a game's score pad from its photos or its video."""
+
+import json
+import os
+from pathlib import Path
+
+import click
+import rich
+from rich.text import Text
+
+from cli.progress import progress_bar
+from cli.read import complain, files_for
+from cli.terminal import board_picture, score_table
+from scorer.game import Game
+from scorer.messages import Refusal
+from scorer.serial import Json, turn_json
+from scorer.tiles import VARIANTS
+from vision.live.turns import QUIET
+from vision.model import load_model
+from vision.photos import load
+from vision.replay import VIDEO_SUFFIXES, Problem, Replay
+
+
+@click.command("replay")
+@click.argument("inputs", nargs=-1, required=True, metavar="INPUT...")
+@click.option(
+    "--players",
+    default="Player 1,Player 2",
+    show_default=True,
+    help="Names in playing order, with commas between.",
+)
+@click.option(
+    "--variant", type=click.Choice(list(VARIANTS), case_sensitive=False), default="classic", show_default=True
+)
+@click.option(
+    "--quiet-time",
+    type=click.FloatRange(1, 600),
+    default=QUIET,
+    show_default=True,
+    metavar="SECONDS",
+    help="In a video, a move is final after this long without a change.",
+)
+@click.option("--json", "as_json", is_flag=True, help="Print the result as one JSON object.")
+def command(inputs: tuple[str, ...], players: str, variant: str, quiet_time: float, as_json: bool) -> None:
+    """Score a game from photos taken after each move (files, or a folder), or from one video."""
+    files = [file for name in inputs for file in files_for(name)]
+    video = any(Path(file).suffix.lower() in VIDEO_SUFFIXES for file in files)
+    if video and len(files) > 1:
+        raise click.UsageError("Give photos, or one video by itself.")
+    try:
+        replay = Replay(Game.new(players.split(","), VARIANTS[variant]), load_model())
+    except Refusal as refusal:
+        raise click.BadParameter(str(refusal), param_hint="--players") from refusal
+    os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")  # a bad file gets our message, not the decoder's
+    failed = 0
+    with progress_bar("Replaying") as advance:
+        for file in files:
+            try:
+                if video:
+                    for share in replay.add_video(Path(file), quiet_time):
+                        advance(share)
+                else:
+                    advance(1 / len(files))
+                    replay.add_photo(load(file), Path(file).name)
+            except Refusal as refusal:
+                complain(file, refusal, as_json)
+                failed += 1
+    if as_json and failed < len(files):
+        click.echo(json.dumps(to_json(replay)))
+    elif failed < len(files):
+        show(replay)
+    if failed:
+        raise SystemExit(1)
+
+
+def to_json(replay: Replay) -> Json:
+    game = replay.game
+    return {
+        "turns": [
+            {**turn_json(game, turn), "at": replay.shown_at(turn.tiles)} for turn in game.turns if turn.tiles
+        ],
+        "totals": dict(zip(game.players, game.totals, strict=True)),
+        "problems": [
+            {
+                "kind": problem.kind,
+                "reasons": list(problem.reasons),
+                "at": problem.at,
+                "message": str(problem.message),
+            }
+            for problem in replay.problems
+        ],
+    }
+
+
+def show(replay: Replay) -> None:
+    game = replay.game
+    rich.print(board_picture(game.board, dict(game.turns[-1].tiles) if game.turns else ()), "")
+    rich.print(score_table(game))
+    for problem in replay.problems:
+        rich.print(problem_text(problem))
+
+
+def problem_text(problem: Problem) -> Text:
+    at = (
+        click.format_filename(problem.at)
+        if isinstance(problem.at, str)
+        else "{}:{:02}".format(*divmod(int(problem.at), 60))
+    )
+    title = ("Not legal. ", "bold red") if problem.kind == "illegal" else ("Unsure. ", "bold yellow")
+    return Text.assemble(f"{at}: ", title, str(problem.message))

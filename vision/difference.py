@@ -1,0 +1,109 @@
+"""How a photo differs from the known board."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from scorer.tiles import Board, Cell, Color, Shape, rim
+from vision import inks
+from vision.model import COVERED, NOTHING, Model
+from vision.patches import Pyramid
+from vision.poses import CORNERS, Poses
+from vision.reader import read_pyramid, sightings
+from vision.reading import Group, Photo, Reading, poses_of
+from vision.register import PLAUSIBLE, Plane, register
+
+BARE = 0.9  # probability from which a cell holds no tile
+LIKE_THE_TABLE = 0.22  # difference in colour, as a share of brightness
+FAINT = 0.25  # probability of a tile from which an empty cell is not trusted
+HIDDEN = 0.7
+LEGIBLE = 0.5  # share of the known tiles in sight that must be read surely before the new ones are believed
+
+
+@dataclass(frozen=True, slots=True)
+class Difference:
+    reading: Reading
+    plane: Plane | None = None  # None when the board was not found
+    seen: Group = field(default_factory=dict)  # old and new tiles, on the board's cells
+    new: Group = field(default_factory=dict)
+    bare: frozenset[Cell] = frozenset()  # expected tiles in whose place the table shows
+    blind: frozenset[Cell] = frozenset()  # cells beside the new tiles that may hold one more
+    legible: bool = False
+
+
+def compare(photo: Photo, model: Model, board: Board, expected: Board, last: Plane | None) -> Difference:
+    """`board` holds the confirmed tiles. `expected` adds those seen before that are not yet scored."""
+    pyramid = Pyramid(photo)
+    reading = read_pyramid(pyramid, model)
+    expected = {**expected, **board}
+    seen = register(expected, reading, last)
+    if not seen and len(expected) > len(board):
+        seen = register(board, reading, last)
+    if not seen:
+        return Difference(reading)
+    plane = Plane.through(seen)
+    old = [one.odds.sum(axis=0).max() > BARE for cell, one in seen.items() if cell in board]
+    seen = _recolored(seen, board, model)
+    new = {cell: one for cell, one in seen.items() if cell not in board}
+    bare = _bare(pyramid, model, plane, seen, sorted(expected.keys() - seen.keys()))
+    blind = _blind(pyramid, model, plane, seen, sorted(rim(new) - expected.keys() - seen.keys()))
+    return Difference(reading, plane, seen, new, bare, blind, sum(old) >= LEGIBLE * len(old))
+
+
+def _recolored(seen: Group, board: Board, model: Model) -> Group:
+    """Names the colours again, knowing how the confirmed tiles look in this very light."""
+    measured = np.array([one.ink for one in seen.values()])
+    shapes = np.array([one.odds.sum(axis=0) for one in seen.values()])
+    known = np.full(len(seen), inks.UNKNOWN)
+    for index, cell in enumerate(seen):
+        if (tile := board.get(cell)) and seen[cell].odds.sum(axis=0)[
+            list(Shape).index(tile.shape)
+        ] > PLAUSIBLE:
+            known[index] = list(Color).index(tile.color)
+    sixth = known == list(Color).index(Color.PURPLE)
+    purple, white = model.colors(measured, np.where(sixth, inks.UNKNOWN, known))[sixth, -2:].sum(axis=0)
+    known[sixth] += white > purple
+    return dict(
+        zip(
+            seen,
+            sightings(poses_of(seen.values()), shapes, model.colors(measured, known), measured),
+            strict=True,
+        )
+    )
+
+
+def _bare(pyramid: Pyramid, model: Model, plane: Plane, seen: Group, missing: list[Cell]) -> frozenset[Cell]:
+    """A tile that cannot be seen is covered, not gone, until its cell looks like the table around the board."""
+    if not missing:
+        return frozenset()
+    poses = _poses_near(plane, seen, missing)
+    empty = (model.look(pyramid, poses.upright(), on_grid=True).odds[:, NOTHING] > BARE) & _framed(
+        poses, pyramid
+    )
+    around = plane.poses(rim(seen) - set(missing))
+    here, table = (pyramid.sample(some, CORNERS * 0.4).mean(axis=1) for some in (poses, around))
+    apart = np.abs(here[:, None] - table).max(axis=2) / (here.max(axis=1, keepdims=True) + 20)
+    usual = (apart < LIKE_THE_TABLE).sum(axis=1) >= 0.15 * len(table)
+    return frozenset(cell for cell, bare in zip(missing, empty & usual, strict=True) if bare)
+
+
+def _blind(pyramid: Pyramid, model: Model, plane: Plane, seen: Group, cells: list[Cell]) -> frozenset[Cell]:
+    if not cells:
+        return frozenset()
+    poses = _poses_near(plane, seen, cells)
+    looks = model.look(pyramid, poses.upright(), on_grid=True)
+    unclear = ((looks.presence > FAINT) | (looks.odds[:, COVERED] > HIDDEN)) & _framed(poses, pyramid)
+    return frozenset(cell for cell, blind in zip(cells, unclear, strict=True) if blind)
+
+
+def _poses_near(plane: Plane, seen: Group, cells: list[Cell]) -> Poses:
+    """The plane's poses, moved as far as the nearest tile lies off the plane."""
+    poses = plane.poses(cells)
+    errors = poses_of(seen.values()).centres - plane.pixels(seen)
+    nearest = np.abs(np.array(cells)[:, None] - list(seen)).sum(axis=2).argmin(axis=1)
+    return Poses(poses.centres + errors[nearest], poses.bases)
+
+
+def _framed(poses: Poses, pyramid: Pyramid) -> np.ndarray:
+    corners = poses.place(CORNERS * 0.8)
+    return np.all((corners > 0) & (corners < pyramid.size), axis=(1, 2))

@@ -1,0 +1,1 @@
+"""Follows a game from the frames of a camera or a video."""

@@ -1,0 +1,52 @@
+"""Reads one photo by itself."""
+
+import numpy as np
+
+from scorer.tiles import ALL_TILES
+from vision import inks
+from vision.advice import advise
+from vision.grid import grow_grids
+from vision.model import NOTHING, Model
+from vision.patches import Pyramid
+from vision.poses import Poses
+from vision.reading import Group, Photo, Reading, Sighting
+from vision.search import search
+
+
+def read(photo: Photo, model: Model) -> Reading:
+    """The face-up tiles in an upright BGR photo. A bare table gives a reading with no groups."""
+    return read_pyramid(Pyramid(photo), model)
+
+
+def read_pyramid(pyramid: Pyramid, model: Model) -> Reading:
+    tiles, unclear = search(pyramid, model)
+    groups: list[Group] = []
+    if len(tiles):
+        measured = inks.measure(pyramid, tiles.poses)
+        colors = model.colors(measured, np.full(len(tiles), inks.UNKNOWN))
+        # An unclear cell is no tile, but it holds together the tiles on either side of it.
+        for grid in grow_grids(tiles.poses + unclear.poses):
+            real = grid.members < len(tiles)
+            members = grid.members[real]
+            if len(members):
+                seen = sightings(
+                    grid.poses[real], tiles.odds[members, :NOTHING], colors[members], measured[members]
+                )
+                cells = grid.cells[real] - grid.cells[real].min(axis=0)
+                groups.append({(x, y): one for (x, y), one in zip(cells.tolist(), seen, strict=True)})
+    groups.sort(key=lambda group: -sum(seen.confidence for seen in group.values()) - 10 * len(group))
+    return Reading(tuple(groups), pyramid.size, advise(groups[0] if groups else {}, pyramid))
+
+
+def sightings(poses: Poses, shapes: np.ndarray, colors: np.ndarray, measured: np.ndarray) -> list[Sighting]:
+    """Joins what is known of shape and ink. White counts as purple from here on."""
+    six = np.column_stack([colors[:, :-2], colors[:, -2:].sum(axis=1)])
+    odds = six[:, :, None] * shapes[:, None]
+    flat = odds.reshape(len(odds), -1)
+    columns = zip(
+        flat.argmax(axis=1).tolist(), flat.max(axis=1).tolist(), poses.centres.tolist(), strict=True
+    )
+    return [
+        Sighting(ALL_TILES[best], confidence, (x, y), poses.bases[index], odds[index], measured[index])
+        for index, (best, confidence, (x, y)) in enumerate(columns)
+    ]

@@ -1,0 +1,48 @@
+"""Paints polygons in space, and remembers what each pixel shows."""
+
+import cv2
+import numpy as np
+
+from vision.render.view import View
+
+FINE = 2  # painted at this multiple of the frame, for smooth edges
+FRACTION_BITS = 4
+TABLE, COVER = 0, 1  # owners of a pixel; faces are numbered from 2
+
+
+class Canvas:
+    def __init__(self, view: View, table: np.ndarray) -> None:
+        self.view = view
+        self.pixels = cv2.resize(table, None, fx=FINE, fy=FINE)
+        self.owners = np.full(table.shape[:2], TABLE, np.uint16)
+
+    def fill(self, points: np.ndarray, color: np.ndarray, owner: int | None = None) -> None:
+        flat = self.view.project(points)
+        cv2.fillPoly(self.pixels, [_fine(flat)], _paint(color), shift=FRACTION_BITS)
+        if owner is not None:
+            cv2.fillPoly(self.owners, [fixed_point(flat)], (owner,), shift=FRACTION_BITS)
+
+    def stroke(self, points: np.ndarray, color: np.ndarray, width: float) -> None:
+        thickness = max(1, round(width * self.view.scale * FINE))
+        line = _fine(self.view.project(points))
+        cv2.polylines(self.pixels, [line], False, _paint(color), thickness, cv2.LINE_AA, FRACTION_BITS)
+
+    def picture(self) -> np.ndarray:
+        return cv2.resize(self.pixels, self.view.size, interpolation=cv2.INTER_AREA)
+
+
+def fixed_point(pixels: np.ndarray) -> np.ndarray:
+    return np.round(np.clip(pixels, -2e4, 2e4) * 2**FRACTION_BITS).astype(np.int32)
+
+
+def lift(points: np.ndarray, height: float = 0) -> np.ndarray:
+    """(n, 2) points on the table to (n, 3) points above it."""
+    return np.column_stack([points, np.full(len(points), height)])
+
+
+def _fine(pixels: np.ndarray) -> np.ndarray:
+    return fixed_point((pixels + 0.5) * FINE - 0.5)
+
+
+def _paint(color: np.ndarray) -> list[float]:
+    return [min(255.0, max(0.0, channel)) for channel in color.tolist()]

@@ -1,0 +1,148 @@
+"""Ways in which pieces lie on a table, and random scenes made of them."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.random import Generator
+
+from scorer.tiles import ALL_TILES, Board, Cell, Color, Tile, neighbors
+from vision.render.clutter import Arm
+from vision.render.edition import random_edition
+from vision.render.light import random_light
+from vision.render.pieces import Piece
+from vision.render.scene import Scene
+from vision.render.view import View, turn
+
+TABLE_SHARES = {
+    "wood": 0.22,
+    "white": 0.16,
+    "black": 0.12,
+    "cloth": 0.1,
+    "check": 0.13,
+    "dots": 0.15,
+    "ruled": 0.07,
+    "blotched": 0.05,
+}
+
+
+def laid(board: Board, seed: int, crooked: float = 0.02, pitch: float = 1.04) -> list[Piece]:
+    """A board as people lay it. A cell's piece lies the same way whatever else is on the board."""
+    pieces = []
+    for (x, y), tile in board.items():
+        rng = np.random.default_rng([seed, x % 1000, y % 1000])
+        dx, dy, angle = np.clip(rng.standard_normal(3), -2, 2) * crooked
+        bend = crooked * np.sin(0.6 * np.array([y, x]) + seed)
+        at = np.array([x, y]) * pitch + (dx, dy) + bend
+        pieces.append(Piece(at[0], at[1], 1.5 * angle, tile, int(rng.integers(2**31)), cell=(x, y)))
+    return pieces
+
+
+def hand(
+    tiles: Sequence[Tile], at: tuple[float, float], angle: float, standing: bool, seed: int = 0
+) -> list[Piece]:
+    """A player's row of pieces. When they stand, an angle of 0 shows them to a viewer at large y."""
+    places = at + np.outer(np.arange(len(tiles)) - (len(tiles) - 1) / 2, turn(angle)[:, 0]) * 1.05
+    return [
+        Piece(x, y, angle, tile, seed + number, standing=standing)
+        for number, (tile, (x, y)) in enumerate(zip(tiles, places, strict=True))
+    ]
+
+
+def random_board(rng: Generator, count: int) -> dict[Cell, Tile]:
+    """Lines that share a colour or a shape, with no care for the rules where they meet."""
+    board = {(0, 0): ALL_TILES[rng.integers(36)]}
+    compact = rng.random() < 0.4
+    while len(board) < count:
+        cells = list(board)
+        x, y = cells[rng.integers(len(cells))]
+        dx, dy = neighbors((0, 0))[rng.integers(4)]
+        shared = rng.integers(2)
+        kin = [tile for tile in ALL_TILES if tile[shared] == board[x, y][shared]]
+        for step in range(1, rng.integers(2, 6)):
+            cell = (x + step * dx, y + step * dy)
+            crowded = sum(near in board for near in neighbors(cell)) > 1
+            if len(board) == count or (crowded and not compact and rng.random() < 0.7):
+                break
+            board.setdefault(cell, kin[rng.integers(6)])
+    if rng.random() < 0.3:
+        return {cell: ALL_TILES[rng.integers(36)] for cell in board}
+    if rng.random() < 0.05:
+        color = list(Color)[rng.integers(6)]
+        return {cell: Tile(color, tile.shape) for cell, tile in board.items()}
+    return board
+
+
+def random_block(rng: Generator, side: int) -> dict[Cell, Tile]:
+    """A solid block with a few holes, through which the table looks much like a square symbol."""
+    cells = [(x - side // 2, y - side // 2) for x, y in np.ndindex(side, side)]
+    return {cell: ALL_TILES[rng.integers(36)] for cell in cells if rng.random() < 0.8}
+
+
+def strewn(
+    rng: Generator, count: int, spread: float, others: Sequence[Piece], face_down: float
+) -> list[Piece]:
+    """Loose pieces at any angle, clear of the others."""
+    pieces: list[Piece] = []
+    for _ in range(3 * count):
+        x, y = rng.normal(0, spread, 2)
+        clear = all(np.hypot(x - piece.x, y - piece.y) > 1.1 for piece in pieces)
+        if clear and len(pieces) < count and _distance(others, x, y) > 1.9:
+            tile = None if rng.random() < face_down else ALL_TILES[rng.integers(36)]
+            pieces.append(Piece(x, y, rng.uniform(0, 6.3), tile, int(rng.integers(2**31))))
+    return pieces
+
+
+def random_scene(rng: Generator) -> Scene:
+    edition = random_edition(rng, cubes=bool(rng.random() < 0.25))
+    view = _random_view(rng, flat=not edition.height)
+    crooked = rng.choice([0.01, 0.025, 0.06], p=[0.4, 0.4, 0.2])
+    kind = rng.choice(["board", "strewn", "bare"], p=[0.8, 0.16, 0.04])
+    pieces: list[Piece] = []
+    if kind == "board":
+        board = random_board(rng, int(rng.integers(1, min(108, view.reach**2 / 4) + 1)))
+        if rng.random() < 0.2:
+            board = random_block(rng, int(rng.integers(4, 9)))
+        pieces = laid(board, int(rng.integers(2**31)), crooked, 1 + crooked * rng.uniform(0.5, 3))
+    elif kind == "strewn":
+        pieces = strewn(rng, int(rng.integers(5, 45)), rng.uniform(1.5, view.reach / 4 + 1.5), [], 0.15)
+    for x, y in rng.uniform(-0.45, 0.45, (rng.integers(4) * (kind != "bare"), 2)) * view.reach:
+        tiles = [ALL_TILES[number] for number in rng.integers(36, size=6)]
+        standing = not edition.cubes and rng.random() < 0.6
+        row = hand(tiles, (x, y), rng.uniform(0, 6.3), standing, int(rng.integers(2**31)))
+        if all(_distance(pieces, piece.x, piece.y) > 2 for piece in row):
+            pieces += row
+    if not edition.cubes:
+        pieces += strewn(rng, int(rng.integers(5)), view.reach / 3, pieces, 0.6 if kind != "bare" else 1)
+    spots = rng.uniform(-0.5, 0.5, (rng.integers(9), 2)) * view.reach
+    arm = Arm(tuple(rng.normal(0, 2.5, 2)), rng.uniform(0, 6.3), int(rng.integers(2**31)))
+    return Scene(
+        pieces=tuple(pieces),
+        edition=edition,
+        view=view,
+        table=str(rng.choice(list(TABLE_SHARES), p=list(TABLE_SHARES.values()))),
+        light=random_light(rng),
+        clutter=tuple((x, y) for x, y in spots if _distance(pieces, x, y) > 3),
+        arms=(arm,) if rng.random() < 0.2 else (),
+        seed=int(rng.integers(2**31)),
+    )
+
+
+def _random_view(rng: Generator, flat: bool) -> View:
+    scale = float(np.exp(rng.uniform(np.log(18), np.log(80))))
+    elevation = rng.uniform(33, 90) if rng.random() < 0.8 else rng.uniform(80, 90)
+    # A phone that looks straight down cannot tell which way is up, and a flat picture has no up.
+    any_way_up = flat or (elevation > 65 and rng.random() < 0.3)
+    width = int(np.clip(scale * rng.uniform(13, 24), 400, 880)) // 16 * 16
+    return View(
+        size=(width, width * 3 // 4),
+        scale=max(scale, 18 / np.sin(np.radians(elevation))),
+        target=tuple(rng.normal(0, 1, 2)),
+        elevation=elevation,
+        azimuth=rng.uniform(0, 360) if rng.random() < 0.75 else rng.normal(0, 5),
+        roll=rng.uniform(0, 360) if any_way_up else rng.normal(0, 7),
+        focal=rng.uniform(1, 2.5),
+    )
+
+
+def _distance(pieces: Sequence[Piece], x: float, y: float) -> float:
+    return min((float(np.hypot(x - piece.x, y - piece.y)) for piece in pieces), default=np.inf)

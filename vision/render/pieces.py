@@ -1,0 +1,91 @@
+"""Tiles and cubes as solid boxes."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.random import Generator
+
+from scorer.tiles import Cell, Shape, Tile
+from vision.render.canvas import COVER, Canvas
+from vision.render.edition import SQUARE, Edition
+from vision.render.view import turn
+
+UP = np.array([0.0, 0.0, 1.0])
+
+
+@dataclass(frozen=True)
+class Piece:
+    x: float
+    y: float
+    angle: float  # radians
+    tile: Tile | None  # None when it lies face down
+    seed: int  # for its scuffs, its sheen and the symbols on a cube's flanks
+    cell: Cell | None = None  # when it is part of the board
+    standing: bool = False  # on edge, as in a player's hand
+
+    @property
+    def axes(self) -> np.ndarray:
+        """(2, 3): the directions of its edges along the table."""
+        return np.column_stack([turn(self.angle).T, [0, 0]])
+
+    def extent(self, edition: Edition) -> tuple[float, float, float]:
+        return (1, max(edition.height, 0.3), 1) if self.standing else (1, 1, edition.height)
+
+    def top(self, edition: Edition) -> np.ndarray:
+        return np.array([self.x, self.y, self.extent(edition)[2]])
+
+
+def paint_piece(canvas: Canvas, piece: Piece, edition: Edition, owner: int) -> None:
+    """Paints the faces that the camera sees. The pixels of the face with the tile's symbol go to `owner`."""
+    rng = np.random.default_rng(piece.seed)
+    (across, along), (width, depth, height) = piece.axes, piece.extent(edition)
+    middle = np.array([piece.x, piece.y, height / 2])
+    rolled = rng.permutation([shape for shape in Shape if not piece.tile or shape != piece.tile.shape])
+    sides = [
+        (along * depth, across),
+        (across * width, along * depth),
+        (-along * depth, across),
+        (-across, along * depth),
+    ]
+    for number, (out, edge) in enumerate(sides if height else []):
+        centre, axes = middle + out / 2, np.array([edge, UP * height])
+        own = np.random.default_rng([piece.seed, number])
+        if out @ (canvas.view.eye - centre) > 0:
+            front = piece.standing and number == 0
+            tile = piece.tile if front else None
+            if edition.cubes and piece.tile:
+                tile = Tile(piece.tile.color, Shape(rolled[number]))
+            shade = edition.flank * (1 + 0.2 * out[0] - 0.1 * out[1])
+            _paint_face(canvas, centre, axes, tile, edition, shade, owner if front else COVER + 1, own)
+    tile, mark = (None, COVER + 1) if piece.standing else (piece.tile, owner)
+    _paint_face(canvas, piece.top(edition), np.array([across, along * depth]), tile, edition, 1, mark, rng)
+
+
+def _paint_face(
+    canvas: Canvas,
+    centre: np.ndarray,
+    axes: np.ndarray,
+    tile: Tile | None,
+    edition: Edition,
+    shade: float,
+    owner: int,
+    rng: Generator,
+) -> None:
+    sheen = edition.gloss * rng.random() ** 3
+
+    def lit(color: np.ndarray) -> np.ndarray:
+        return shade * (color + (255 - color) * sheen)
+
+    edge = centre + SQUARE * rng.uniform(0.97, 1) @ axes
+    canvas.fill(edge, lit(edition.black) * rng.uniform(0.85, 1.15), owner)
+    if tile:
+        outline = edition.outlines[tile.shape] @ turn(rng.normal(0, 0.02)) * rng.normal(1, 0.02)
+        ink = edition.inks[tile.color] * rng.normal(1, 0.04) * rng.normal(1, 0.015, 3)
+        canvas.fill(centre + (outline + rng.normal(0, 0.015, 2)) @ axes, lit(ink))
+    if rng.random() < 0.5:
+        corner = rng.integers(4)
+        bevel = np.roll(edge, corner, 0)[: rng.integers(2, 5)]
+        canvas.stroke(bevel, lit(edition.black + rng.uniform(-15, 25 + 8 * edition.wear)), 0.015)
+    for _ in range(rng.poisson(edition.wear)):
+        scratch = np.clip(rng.uniform(-0.48, 0.48, 2) + rng.normal(0, 0.05, (2, 2)), -0.5, 0.5)
+        canvas.stroke(centre + scratch @ axes, lit(edition.black + rng.choice([0, 0, 60, 140])), 0.015)

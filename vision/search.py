@@ -1,0 +1,93 @@
+"""Finds the tiles in a photo: a first look at each blob, then a second along the grids that they form."""
+
+import numpy as np
+
+from vision.grid import grow_grids
+from vision.model import COVERED, NO_LOOKS, Looks, Model
+from vision.outlines import find_outlines
+from vision.patches import Pyramid
+from vision.poses import NO_POSES, Poses
+
+WORKING_SIDE = 1000  # pixels; blobs are sought in the first halving that is no larger
+FINEST_SIDE = 4100
+LEAST_TILE = 15  # pixels across a tile in that copy; with less, stars and dark inks begin to vanish
+PRESENT = 0.5
+WORTH_A_LOOK = 0.1
+CERTAIN = 0.995  # a second look at such a tile has not been seen to change it
+SAME_PLACE = 0.6  # tile widths
+MOST_ROUNDS = 6  # each finds tiles one cell further out
+
+
+def search(pyramid: Pyramid, model: Model) -> tuple[Looks, Looks]:
+    """The tiles, and the cells beside them that are covered or may hold one."""
+    tiles = _second_look(pyramid, model, _first_look(pyramid, model))
+    looked, unclear = NO_POSES, NO_LOOKS
+    for _ in range(MOST_ROUNDS):
+        grids = grow_grids(tiles.poses)
+        cells = sum((grid.beside() for grid in grids if len(grid.members) > 1), NO_POSES)
+        settled = tiles[(tiles.certainty > 0.9) & (tiles.aligned > 0.7)].poses
+        cells = cells[
+            _in_frame(cells, pyramid) & ~_near(cells, looked, 0.3) & ~_near(cells, settled, SAME_PLACE)
+        ]
+        looked += cells
+        looks = model.look(pyramid, cells.upright(), on_grid=True)
+        hidden = looks.odds[:, COVERED] > PRESENT
+        unclear += Looks(cells, looks.odds, looks.aligned)[hidden | (looks.presence > WORTH_A_LOOK)]
+        found = looks[looks.presence > PRESENT]
+        if not len(found):
+            break
+        tiles = _one_each(found + tiles)
+    return tiles, unclear[~_near(unclear.poses, tiles.poses, SAME_PLACE)]
+
+
+def _first_look(pyramid: Pyramid, model: Model) -> Looks:
+    """Works on a small copy, and on a finer one only when the tiles prove small or few."""
+    tiles = NO_LOOKS
+    for level in range(pyramid.level_within(WORKING_SIDE), pyramid.level_within(FINEST_SIDE) - 1, -1):
+        blobs = find_outlines(pyramid, level)
+        looks = model.look(
+            pyramid, blobs[~_near(blobs, tiles[tiles.certainty > CERTAIN].poses, 0.4)], on_grid=False
+        )
+        tiles = _one_each(tiles + looks[looks.presence > WORTH_A_LOOK])
+        sizes = tiles[tiles.certainty > 0.9].poses.sizes
+        if len(sizes) > 1 and np.median(sizes) >= LEAST_TILE * 2**level:
+            break
+    return tiles
+
+
+def _second_look(pyramid: Pyramid, model: Model, tiles: Looks) -> Looks:
+    """Looks again, straight on, at whatever is in doubt or stands alone."""
+    grids = grow_grids(tiles.poses)
+    if not grids:
+        return tiles
+    tiles = tiles[np.concatenate([grid.members for grid in grids])]
+    poses = sum((grid.smoothed() for grid in grids), NO_POSES)
+    alone = np.concatenate([np.full(len(grid.members), len(grid.members) == 1) for grid in grids])
+    doubted = alone | (tiles.certainty < CERTAIN)
+    again = model.look(pyramid, poses[doubted].upright(), on_grid=True)
+    # With no neighbour to confirm the pose, the second look knows no more than the first.
+    trust = np.where(alone[doubted], 0.5, 0.7)[:, None]
+    odds = tiles.odds[doubted] ** (1 - trust) * again.odds**trust
+    tiles = tiles[~doubted] + Looks(again.poses, odds / odds.sum(axis=1, keepdims=True), again.aligned)
+    return _one_each(tiles[tiles.presence > PRESENT])
+
+
+def _one_each(looks: Looks) -> Looks:
+    """Of the looks that overlap, the most certain."""
+    looks = looks[np.argsort(-looks.certainty, kind="stable")]
+    close = _distances(looks.poses, looks.poses) < SAME_PLACE
+    return looks[~np.triu(close | close.T, 1).any(axis=0)]
+
+
+def _near(poses: Poses, others: Poses, reach: float) -> np.ndarray:
+    return (_distances(others, poses) < reach).any(axis=0)
+
+
+def _distances(poses: Poses, others: Poses) -> np.ndarray:
+    offsets = poses.locate(others.centres)
+    return np.sqrt(offsets[..., 0] ** 2 + offsets[..., 1] ** 2)
+
+
+def _in_frame(poses: Poses, pyramid: Pyramid) -> np.ndarray:
+    margin = 0.1 * poses.sizes[:, None]
+    return np.all((poses.centres > margin) & (poses.centres < pyramid.size - margin), axis=1)

@@ -1,0 +1,1 @@
+"""Makes the shipped model from rendered scenes. Needs the `train` extra."""

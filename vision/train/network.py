@@ -1,0 +1,101 @@
+"""Trains the convolutional network that describes a patch. The only module that imports PyTorch."""
+
+import warnings
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import nn
+from torch.nn import functional
+
+from vision.model import COVERED, NOTHING
+from vision.patches import PATCH, prepare
+from vision.train.examples import Examples
+
+BATCH = 256
+FACTS, FEATURES, POSE = 6, 96, 7
+CONVOLUTIONS = ((3, 20, 2), (20, 32, 2), (32, 32, 1), (32, 48, 2), (48, 48, 1))  # in, out, stride
+POSE_WEIGHTS = (6, 6, 6, 6, 6, 1.5, 1.5)  # centre and size err by less than the direction does
+MIRRORED_POSE = (-1, 1, 1, 1, -1, 1, -1)
+MIRRORED_FACTS = (1, 1, -1, 1)
+
+
+class Network(nn.Module):
+    def __init__(self) -> None:
+        super().__init__()
+        layers = [
+            layer
+            for inputs, outputs, stride in CONVOLUTIONS
+            for layer in (
+                nn.Conv2d(inputs, outputs, 3, stride, 1, bias=False),
+                nn.BatchNorm2d(outputs),
+                nn.ReLU(),
+            )
+        ]
+        self.trunk = nn.Sequential(*layers, nn.Flatten())
+        described = CONVOLUTIONS[-1][1] * (PATCH // 8) ** 2
+        self.mix = nn.Sequential(
+            nn.Linear(described + FACTS, 160), nn.ReLU(), nn.Linear(160, FEATURES), nn.ReLU()
+        )
+        self.head = nn.Linear(FEATURES, COVERED + 1 + POSE)
+
+    def forward(self, tones: torch.Tensor, facts: torch.Tensor) -> torch.Tensor:
+        return self.head(self.mix(torch.cat([self.trunk(tones), facts], dim=1)))
+
+
+def train_network(examples: Examples, epochs: int, seed: int, advance: Callable[[float], None]) -> Network:
+    """`advance` is told what share of the work each step has done."""
+    torch.manual_seed(seed)
+    rng = np.random.default_rng(seed)
+    network = Network().to(memory_format=torch.channels_last)
+    count = len(examples["labels"])
+    batches = max(1, count // BATCH)
+    optimizer = torch.optim.AdamW(network.parameters(), weight_decay=0.05)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(
+        optimizer, 4e-3, total_steps=epochs * batches, pct_start=0.15
+    )
+    for _ in range(epochs):
+        for chosen in np.array_split(rng.permutation(count)[: batches * BATCH], batches):
+            tones, facts, labels, poses = map(torch.from_numpy, _varied(examples, chosen, rng))
+            output = network(tones.contiguous(memory_format=torch.channels_last), facts)
+            misses = (output[:, -POSE:] - poses) * torch.tensor(POSE_WEIGHTS) * (labels < NOTHING)[:, None]
+            loss = functional.cross_entropy(output[:, :-POSE], labels)
+            loss = loss + 2 * functional.smooth_l1_loss(misses, torch.zeros_like(misses), beta=0.5)
+            optimizer.zero_grad()
+            loss.backward()
+            optimizer.step()
+            schedule.step()
+            advance(1 / (epochs * batches))
+    return network.eval().to(memory_format=torch.contiguous_format)
+
+
+def _varied(examples: Examples, chosen: np.ndarray, rng: np.random.Generator) -> tuple[np.ndarray, ...]:
+    """A batch with half its patches mirrored, and all of them in a slightly different light."""
+    patches, facts, poses = (examples[name][chosen] for name in ("patches", "facts", "poses"))
+    half = len(chosen) // 2
+    patches[:half] = patches[:half, :, ::-1]
+    facts[:half] *= MIRRORED_FACTS
+    poses[:half] *= MIRRORED_POSE
+    patches[::8] = patches[::8][..., rng.permutation(3)]
+    tones, facts = prepare(patches, facts)
+    tones *= rng.normal(1, 0.06, (len(chosen), 3, 1, 1)).astype(np.float32)
+    tones += rng.normal(0, 0.08, (len(chosen), 3, 1, 1)).astype(np.float32)
+    return tones, facts, examples["labels"][chosen], poses
+
+
+def export(network: Network, path: Path) -> dict[str, np.ndarray]:
+    """Writes the convolutions for `cv2.dnn`, and returns the dense layers after them as arrays."""
+    with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+        torch.onnx.export(
+            network.trunk,
+            (torch.zeros(1, 3, PATCH, PATCH),),
+            str(path),
+            dynamo=False,
+            input_names=["patches"],
+            dynamic_axes={"patches": {0: "count"}},
+        )
+    return {
+        f"mix.{depth}": torch.vstack([layer.weight.T, layer.bias]).detach().numpy()
+        for depth, layer in enumerate(network.mix[::2])
+    }
