@@ -24,7 +24,7 @@ from scorer.parsing import (
     required,
     whole_number,
 )
-from scorer.serial import Json, board_json, move_json, tile_json
+from scorer.serial import Json, board_json, cell_json, move_json, tile_json
 
 TYPES: dict[str, type[Event]] = {
     "place": events.Place,
@@ -91,7 +91,7 @@ FORMS = {
     ),
     **dict.fromkeys(["shift", "stands"], Form(flag, bool)),
     "board": Form(lambda value, _: parse_board(value), board_json),
-    "cell": Form(lambda value, _: parse_cell(value), lambda cell: {"x": cell[0], "y": cell[1]}),
+    "cell": Form(lambda value, _: parse_cell(value), cell_json),
     "play": Form(parse_play, event_json),
     "tile": Form(lambda value, _: parse_tile(value), tile_json),
     "tiles": Form(parse_move, move_json),

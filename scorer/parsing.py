@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from scorer.messages import Message, Refusal
+from scorer.names import player_names
 from scorer.tiles import HAND_SIZE, VARIANTS, Board, Cell, Color, Move, Shape, Tile, Variant
 
 T = TypeVar("T")
@@ -207,3 +208,7 @@ def parse_case(value: object) -> Case:
     return Case(
         parse_variant(fields.get("variant", "classic")), parse_board(required(fields, "board")), fields
     )
+
+
+def parse_players(value: object) -> tuple[str, ...]:
+    return player_names([text(name, "players") for name in list_of(value, "players", MOST_TILES)])

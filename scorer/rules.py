@@ -13,7 +13,8 @@ from scorer.tiles import ALL_TILES, CLASSIC, HAND_SIZE, Board, Cell, Move, Tile,
 FULL_LINE = 6
 QWIRKLE_BONUS = 6
 GOING_OUT_BONUS = 6
-MOST_POINTS = (1 + HAND_SIZE) * (FULL_LINE + QWIRKLE_BONUS)  # a Qwirkle, and another across each tile
+QWIRKLE_POINTS = FULL_LINE + QWIRKLE_BONUS
+MOST_POINTS = (1 + HAND_SIZE) * QWIRKLE_POINTS  # a Qwirkle, and another across each tile
 ACROSS, DOWN = (1, 0), (0, 1)
 
 
@@ -59,7 +60,12 @@ class Line:
 
     @property
     def points(self) -> int:
-        return len(self.cells) + QWIRKLE_BONUS * self.qwirkle
+        return QWIRKLE_POINTS if self.qwirkle else len(self.cells)
+
+
+def line_points(length: int) -> int:
+    """What a legal line scores."""
+    return QWIRKLE_POINTS if length == FULL_LINE else length
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,9 +3,10 @@
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
+from scorer.game import Game
 from scorer.rules import Fault, Verdict
 from scorer.table import Table, Turn
-from scorer.tiles import Board, Move, Tile
+from scorer.tiles import Board, Cell, Move, Tile
 
 Json: TypeAlias = dict[str, Any]
 Translate: TypeAlias = Callable[[str], str]
@@ -15,8 +16,12 @@ def tile_json(tile: Tile) -> Json:
     return {"color": tile.color.value, "shape": tile.shape.value}
 
 
+def cell_json(cell: Cell) -> Json:
+    return {"x": cell[0], "y": cell[1]}
+
+
 def move_json(move: Move) -> list[Json]:
-    return [{"x": x, "y": y, **tile_json(tile)} for (x, y), tile in move]
+    return [cell_json(cell) | tile_json(tile) for cell, tile in move]
 
 
 def board_json(board: Board) -> list[Json]:
@@ -51,4 +56,22 @@ def turn_json(table: Table, turn: Turn) -> Json:
         "tiles": move_json(turn.tiles),
         "points": turn.points,
         "bonus": turn.bonus,
+    }
+
+
+def game_json(game_id: str, game: Game) -> Json:
+    return {
+        "id": game_id,
+        "version": game.version,
+        "variant": game.variant.name,
+        "next": game.players[game.next],
+        "bag": game.bag,
+        "over": game.over,
+        "ending": game.ending and game.ending.value,
+        "winners": [game.players[seat] for seat in game.winners],
+        "players": [
+            {"name": name, "total": total} for name, total in zip(game.players, game.totals, strict=True)
+        ],
+        "board": board_json(game.board),
+        "turns": [turn_json(game, turn) for turn in game.turns],
     }
