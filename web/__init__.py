@@ -1,1 +1,1 @@
-"""The score pad in the browser, and the server behind it."""
+"""The page and the HTTP interface, and the games that they keep."""

@@ -1,0 +1,89 @@
+"""A board as the templates draw it."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from flask import Flask
+
+from scorer.messages import Message
+from scorer.names import COLOR_NAMES, SHAPE_NAMES, tile_name
+from scorer.pad import turn_word
+from scorer.rules import GOING_OUT_BONUS, QWIRKLE_POINTS, Fault, Verdict
+from scorer.tiles import Board, Cell, Color, Move, Tile
+
+LETTERS = {
+    Color.RED: Message("R"),
+    Color.ORANGE: Message("O"),
+    Color.YELLOW: Message("Y"),
+    Color.GREEN: Message("G"),
+    Color.BLUE: Message("B"),
+    Color.PURPLE: Message("P"),
+}
+# Each mark is a CSS class, and these words for a screen reader.
+MARKS = {
+    "last": Message("last move"),
+    "new": Message("new"),
+    "faulty": Message("breaks a rule"),
+    "counted": Message("counts"),
+    "fits": Message("a tile fits"),
+    "free": Message("beside the board"),
+    "cursor": Message("selected"),
+    "doubt": Message("in doubt"),
+    "dead": Message("nothing can fit"),
+    "wanted": Message("would make a Qwirkle"),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Square:
+    cell: Cell
+    tile: Tile | None
+    marks: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Drawing:
+    squares: tuple[Square, ...]
+    bounds: tuple[int, int, int, int]  # left, top, width and height, in cells
+
+
+def draw(tiles: Board, marks: Mapping[str, Iterable[Cell | None]]) -> Drawing:
+    marked = {name: {cell for cell in cells if cell is not None} for name, cells in marks.items()}
+    cells = sorted(set(tiles).union(*marked.values()), key=lambda cell: cell[::-1])
+    columns, rows = [x for x, _ in cells] or [0], [y for _, y in cells] or [0]
+    return Drawing(
+        tuple(Square(cell, tiles.get(cell), tuple(m for m in marked if cell in marked[m])) for cell in cells),
+        (min(columns), min(rows), max(columns) - min(columns) + 1, max(rows) - min(rows) + 1),
+    )
+
+
+def draw_move(board: Board, move: Move, verdict: Verdict | None, **marks: Iterable[Cell | None]) -> Drawing:
+    """The board with a move on it, and the tiles that it scores or that offend."""
+    lines = verdict.lines if verdict and verdict.legal else ()
+    return draw(
+        {**board, **dict(move)},
+        {
+            "new": dict(move),
+            "counted": [cell for line in lines for cell in line.cells],
+            "faulty": faulty_cells(verdict.faults if verdict else ()),
+            **marks,
+        },
+    )
+
+
+def faulty_cells(faults: Iterable[Fault]) -> list[Cell]:
+    return [cell for fault in faults for cell in fault.cells]
+
+
+def install(app: Flask) -> None:
+    app.jinja_env.globals.update(
+        COLOR_NAMES=COLOR_NAMES,
+        SHAPE_NAMES=SHAPE_NAMES,
+        LETTERS=LETTERS,
+        MARKS=MARKS,
+        GOING_OUT_BONUS=GOING_OUT_BONUS,
+        QWIRKLE_POINTS=QWIRKLE_POINTS,
+        Tile=Tile,
+        tile_name=tile_name,
+        turn_word=turn_word,
+    )

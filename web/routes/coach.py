@@ -1,0 +1,57 @@
+"""The coach. A hand comes with each request, and is neither kept nor passed on."""
+
+from flask import Blueprint, render_template
+
+from scorer.coach import best_moves, dead_cells, lines_of_five, swap
+from scorer.messages import Message, Refusal
+from scorer.parsing import parse_hand, whole_number
+from scorer.serial import Json, move_json
+from scorer.supply import unseen
+from scorer.tiles import HAND_SIZE
+from web.context import body, games
+from web.drawing import draw_move
+from web.views import board_html
+
+blueprint = Blueprint("coach", __name__)
+
+HINTS = 5
+
+
+@blueprint.post("/ui/games/<game_id>/coach")
+def advise(game_id: str) -> Json:
+    scene, fields = games().scene(game_id), body()
+    if not scene.coached:
+        raise Refusal(Message("The coach is off. The table can turn it on in the menu."))
+    game, hand = scene.game, parse_hand(fields.get("hand", []))
+    hints = best_moves(game.board, hand, game.variant, HINTS, game.bag)
+    shown = whole_number(fields.get("shown", 0), "shown") % len(hints) if hints else None
+    move = () if shown is None else hints[shown].tiles
+    fives = lines_of_five(game.board, game.variant, hand)
+    wanted = {
+        end: line.needs
+        for line in fives
+        for end in line.ends
+        if (line.open or line.needs in hand) and end not in dict(move)
+    }
+    drawing = draw_move(
+        {**game.board, **wanted},
+        move,
+        game.judge(move),
+        wanted=wanted,
+        dead=dead_cells(game.board, game.variant),
+    )
+    values = {
+        "game": game,
+        "hand": hand,
+        "hand_size": HAND_SIZE,
+        "hints": hints,
+        "shown": shown,
+        "stuck": swap(game.board, hand, game.variant, game.bag) if hand and not hints else None,
+        "fives": fives,
+        "unseen": unseen([*game.board.values(), *hand], game.variant),
+    }
+    return {
+        "board": board_html(drawing),
+        "move": move_json(move),
+        "regions": {name: render_template(f"parts/{name}.html", **values) for name in ("hand", "advice")},
+    }

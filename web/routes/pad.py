@@ -1,0 +1,102 @@
+"""The score pad's page, and what its scripts ask for."""
+
+from flask import Blueprint, Response, abort, render_template
+
+from scorer.events import Place, Replace
+from scorer.game import Game
+from scorer.journal import event_json, parse_event, parse_totals
+from scorer.parsing import flag, required, text, whole_number
+from scorer.serial import Json
+from web.context import body, games, version
+from web.draft import Target, draft
+from web.drawing import draw_move
+from web.games import Stale
+from web.views import view
+
+blueprint = Blueprint("pad", __name__)
+
+
+@blueprint.get("/games/<game_id>")
+def page(game_id: str) -> str:
+    return render_template("game.html", game_id=game_id, game=games().get(game_id), view=view(game_id))
+
+
+@blueprint.get("/ui/games/<game_id>/view")
+def current_view(game_id: str) -> Json:
+    return view(game_id)
+
+
+@blueprint.get("/ui/games/<game_id>/stream")
+def stream(game_id: str) -> Response:
+    games().get(game_id)
+    return Response(games().hub.stream(game_id), mimetype="text/event-stream")
+
+
+@blueprint.post("/ui/games/<game_id>/events")
+def send_event(game_id: str) -> Json:
+    fields = body()
+    games().change(game_id, version(fields), [parse_event(required(fields, "event"))])
+    return view(game_id)
+
+
+@blueprint.post("/ui/games/<game_id>/answer")
+def answer(game_id: str) -> Json:
+    fields = body()
+    choice = whole_number(fields["choice"], "choice") if "choice" in fields else None
+    totals = parse_totals(fields["totals"], "totals") if "totals" in fields else None
+    games().answer(game_id, text(required(fields, "call"), "call"), choice, totals)
+    return view(game_id)
+
+
+@blueprint.post("/ui/games/<game_id>/coached")
+def set_coached(game_id: str) -> Json:
+    games().set_coached(game_id, flag(required(body(), "on"), "on"))
+    return view(game_id)
+
+
+@blueprint.post("/ui/games/<game_id>/draft")
+def lay_tiles(game_id: str) -> Json:
+    game, fields = games().get(game_id), body()
+    player = whole_number(fields["player"], "player") if "player" in fields else None
+    index = turn_index(game, whole_number(fields["turn"], "turn")) if "turn" in fields else None
+    return draft(game, Target(index, player), fields)
+
+
+@blueprint.get("/ui/games/<game_id>/turns/<int:turn_id>")
+def turn_details(game_id: str, turn_id: int) -> Json:
+    game = games().get(game_id)
+    index = turn_index(game, turn_id)
+    turn = game.turns[index]
+    details = render_template(
+        "parts/turn.html",
+        game_id=game_id,
+        game=game,
+        index=index,
+        turn=turn,
+        let_stand=turn.verdict and event_json(Replace(index, Place(turn.tiles, stands=True))),
+        drawing=draw_move(game.before_turn(index).board, turn.tiles, turn.verdict),
+        has_photo=games().photo(game_id, turn_id) is not None,
+    )
+    return {"turn-details": details}
+
+
+@blueprint.get("/ui/games/<game_id>/turns/<int(max=1000000):turn_id>/photo")
+def turn_photo(game_id: str, turn_id: int) -> Response:
+    return jpeg(games().photo(game_id, turn_id))
+
+
+@blueprint.get("/ui/games/<game_id>/calls/<call_id>/picture")
+def call_picture(game_id: str, call_id: str) -> Response:
+    call = games().scene(game_id).call
+    return jpeg(call.picture if call and call.id == call_id else None)
+
+
+def turn_index(game: Game, turn_id: int) -> int:
+    for index, turn in enumerate(game.turns):
+        if turn.id == turn_id:
+            return index
+    raise Stale
+
+
+def jpeg(picture: bytes | None) -> Response:
+    return Response(picture, mimetype="image/jpeg") if picture else abort(404)

@@ -1,0 +1,66 @@
+"""Photos: of a game's next move, of a position for the referee, and of a hand for the coach."""
+
+from flask import Blueprint, current_app, render_template
+
+from scorer.messages import Message, Refusal
+from scorer.serial import Json, board_json, game_json, move_json, tile_json
+from scorer.tiles import HAND_SIZE, Board
+from vision.advice import NO_TILES
+from vision.reading import Reading
+from web.context import games, uploaded_photo
+from web.i18n import say
+from web.photos import PhotoScorer
+
+blueprint = Blueprint("photo", __name__)
+
+MOST_GROUPS = 8  # offered as the board
+
+
+@blueprint.post("/api/games/<game_id>/photo")
+def score(game_id: str) -> Json:
+    game, outcome = photos().score(game_id, uploaded_photo())
+    return {
+        **game_json(game_id, game),
+        "result": outcome.result,
+        "message": say(outcome.message),
+        "move": move_json(outcome.move),
+        "reasons": [reason.value for reason in outcome.verdict.reasons] if outcome.verdict else [],
+    }
+
+
+@blueprint.post("/ui/referee/photo")
+def position() -> Json:
+    reading = photos().read(uploaded_photo())
+    groups = tile_groups(reading)[:MOST_GROUPS]
+    choices = [(list(group.values()), board_json(group)) for group in groups]
+    return {
+        "board": board_json(groups[0]),
+        "regions": {"groups": render_template("parts/groups.html", groups=choices, advice=reading.advice)},
+    }
+
+
+@blueprint.post("/ui/games/<game_id>/hand")
+def hand(game_id: str) -> Json:
+    board = games().get(game_id).board
+    groups = tile_groups(photos().read(uploaded_photo()))
+    # The board may be in the picture too: it is too large for a hand, or else has the game's tiles.
+    beside = [
+        group
+        for group in groups
+        if len(group) <= HAND_SIZE and sorted(group.values()) != sorted(board.values())
+    ]
+    tiles = [tile for group in beside for tile in group.values()]
+    if not 0 < len(tiles) <= HAND_SIZE:
+        raise Refusal(Message("Which tiles are yours? Take a photo of your hand alone, face up."))
+    return {"hand": list(map(tile_json, tiles))}
+
+
+def photos() -> PhotoScorer:
+    scorer: PhotoScorer = current_app.extensions["photos"]
+    return scorer
+
+
+def tile_groups(reading: Reading) -> list[Board]:
+    if not reading.groups:
+        raise Refusal(reading.advice[-1] if reading.advice else NO_TILES)
+    return [{cell: seen.tile for cell, seen in group.items()} for group in reading.groups]

@@ -1,0 +1,143 @@
+// The board on the page: it pans and zooms, and says which cell was tapped.
+
+import { $, on } from "./dom.js";
+
+const CELL = 100; // in the drawing's units
+const FINGER = 46; // pixels: a cell this large can be tapped surely
+const SMALLEST = 8 / CELL;
+const LARGEST = 160 / CELL;
+const LARGEST_FITTED = 76 / CELL;
+const SLOP = 8; // pixels that a tap may wander
+
+export class BoardView {
+  /** Called with {x, y}. */
+  onTap = () => {};
+
+  #frame;
+  #html = "";
+  #whole = { x: 0, y: 0, width: CELL, height: CELL };
+  #eye = null; // {x, y, scale}: the middle of the view and its pixels per unit; null fits the whole board
+  #fingers = new Map();
+  #travel = 0;
+
+  constructor(frame) {
+    this.#frame = frame;
+    new ResizeObserver(() => this.#look()).observe(frame);
+    frame.addEventListener("pointerdown", (event) => this.#press(event));
+    frame.addEventListener("pointermove", (event) => this.#drag(event));
+    for (const type of ["pointerup", "pointercancel"]) addEventListener(type, (e) => this.#fingers.delete(e.pointerId));
+    frame.addEventListener("click", (event) => this.#click(event));
+    frame.addEventListener(
+      "wheel",
+      (event) => {
+        event.preventDefault();
+        this.#zoom(Math.exp(-event.deltaY / 500), this.#pointAt(event.clientX, event.clientY));
+      },
+      { passive: false },
+    );
+    on(frame.parentElement, "click", "[data-zoom]", ({ dataset: { zoom } }) => {
+      if (zoom === "fit") this.fit();
+      else this.#zoom(zoom === "in" ? 1.4 : 1 / 1.4);
+    });
+  }
+
+  show(html) {
+    if (html === this.#html) return;
+    this.#frame.innerHTML = this.#html = html;
+    const { x, y, width, height } = $("svg", this.#frame).viewBox.baseVal;
+    this.#whole = { x, y, width, height };
+    this.#keepInSight($(".cursor", this.#frame));
+    this.#look();
+  }
+
+  fit() {
+    this.#eye = null;
+    this.#look();
+  }
+
+  get #view() {
+    if (this.#eye) return this.#eye;
+    const { x, y, width, height } = this.#whole;
+    const { clientWidth, clientHeight } = this.#frame;
+    const scale = Math.min(clientWidth / (width + CELL / 2), clientHeight / (height + CELL / 2), LARGEST_FITTED);
+    return { x: x + width / 2, y: y + height / 2, scale };
+  }
+
+  #look() {
+    const { x, y, scale } = this.#view;
+    if (!scale) return; // the board is hidden
+    const width = this.#frame.clientWidth / scale;
+    const height = this.#frame.clientHeight / scale;
+    $("svg", this.#frame)?.setAttribute("viewBox", `${x - width / 2} ${y - height / 2} ${width} ${height}`);
+  }
+
+  /** Makes the selected cell large enough for a finger, and keeps it and its neighbours in the frame. */
+  #keepInSight(cursor) {
+    if (!cursor || !this.#frame.clientHeight) return;
+    const [x, y] = [cursor.dataset.x, cursor.dataset.y].map((cell) => (Number(cell) + 0.5) * CELL);
+    const view = this.#view;
+    if (view.scale < FINGER / CELL && matchMedia("(pointer: coarse)").matches) {
+      this.#eye = { x, y, scale: FINGER / CELL };
+    } else if (this.#eye) {
+      const near = (middle, wanted, pixels) => {
+        const reach = Math.max(0, pixels / view.scale / 2 - 1.5 * CELL);
+        return clamp(middle, wanted - reach, wanted + reach);
+      };
+      const { clientWidth, clientHeight } = this.#frame;
+      this.#eye = { ...view, x: near(view.x, x, clientWidth), y: near(view.y, y, clientHeight) };
+    }
+  }
+
+  #pointAt(clientX, clientY) {
+    const { left, top, width, height } = this.#frame.getBoundingClientRect();
+    const { x, y, scale } = this.#view;
+    return { x: x + (clientX - left - width / 2) / scale, y: y + (clientY - top - height / 2) / scale };
+  }
+
+  #zoom(factor, around = this.#view) {
+    const { x, y, scale } = this.#view;
+    const next = clamp(scale * factor, SMALLEST, LARGEST);
+    const shrink = scale / next;
+    this.#moveTo(around.x + (x - around.x) * shrink, around.y + (y - around.y) * shrink, next);
+  }
+
+  #moveTo(x, y, scale) {
+    const { x: left, y: top, width, height } = this.#whole;
+    this.#eye = { x: clamp(x, left, left + width), y: clamp(y, top, top + height), scale };
+    this.#look();
+  }
+
+  #press({ pointerId, clientX, clientY }) {
+    this.#travel = this.#fingers.size ? Infinity : 0;
+    this.#fingers.set(pointerId, [clientX, clientY]);
+  }
+
+  #drag({ pointerId, clientX, clientY }) {
+    if (!this.#fingers.has(pointerId)) return;
+    const [fromX, fromY] = this.#fingers.get(pointerId);
+    this.#fingers.set(pointerId, [clientX, clientY]);
+    this.#travel += Math.hypot(clientX - fromX, clientY - fromY);
+    if (this.#travel <= SLOP) return;
+    const other = [...this.#fingers].find(([id]) => id !== pointerId)?.[1];
+    if (other) {
+      const apart = (x, y) => Math.max(1, Math.hypot(x - other[0], y - other[1]));
+      this.#zoom(apart(clientX, clientY) / apart(fromX, fromY), this.#pointAt(...other));
+    } else {
+      const { x, y, scale } = this.#view;
+      this.#moveTo(x - (clientX - fromX) / scale, y - (clientY - fromY) / scale, scale);
+    }
+  }
+
+  #click({ target, clientX, clientY }) {
+    const dragged = this.#travel > SLOP;
+    this.#travel = 0;
+    if (dragged || !$(".tappable", this.#frame)) return;
+    const square = target.closest("[data-x]")?.dataset;
+    const { x, y } = this.#pointAt(clientX, clientY);
+    this.onTap(square ? { x: +square.x, y: +square.y } : { x: Math.floor(x / CELL), y: Math.floor(y / CELL) });
+  }
+}
+
+function clamp(value, low, high) {
+  return Math.min(high, Math.max(low, value));
+}

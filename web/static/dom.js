@@ -1,0 +1,66 @@
+// Small helpers for pages whose HTML is all rendered by the server.
+
+export const $ = (selector, within = document) => within.querySelector(selector);
+export const $$ = (selector, within = document) => [...within.querySelectorAll(selector)];
+
+/** Handles an event on whatever matches the selector, now or later. */
+export function on(within, type, selector, handle) {
+  within.addEventListener(type, (event) => {
+    const target = event.target.closest(selector);
+    if (target) handle(target, event);
+  });
+}
+
+const drawn = new WeakMap();
+
+/** Puts each region's HTML into the element of that id, and keeps the keyboard's place in it. */
+export function fill(regions) {
+  for (const [id, html] of Object.entries(regions)) {
+    const region = document.getElementById(id);
+    if (drawn.get(region) === html) continue;
+    const focused = $$("button", region).indexOf(document.activeElement);
+    region.innerHTML = html.trim();
+    drawn.set(region, html);
+    if (keyboardLed) $$("button", region)[focused]?.focus({ preventScroll: true });
+  }
+}
+
+// Whether the focus got where it is by the Tab key. Only then does Enter belong to the focused button.
+let keyboardLed = false;
+addEventListener("keydown", (event) => (keyboardLed ||= event.key === "Tab"), true);
+addEventListener("pointerdown", () => (keyboardLed = false), true);
+
+/** Offers each key to `handle`, which returns true if it used it. Fields and dialogs keep their keys. */
+export function onKey(handle) {
+  addEventListener("keydown", (event) => {
+    if (event.altKey || $("dialog[open]") || event.target.matches("[type=range], [type=text], [type=number]")) return;
+    const presses = event.key === "Enter" || event.key === " ";
+    if (keyboardLed && event.target.matches(presses ? "button, a, input" : "input")) return;
+    const key = (event.ctrlKey || event.metaKey ? "ctrl+" : "") + event.key.toLowerCase();
+    if (handle(key, event)) {
+      event.preventDefault();
+      keyboardLed = false;
+    }
+  });
+}
+
+/** A value that outlasts a reload. A browser that refuses storage just forgets it. */
+export function memory(key, storage = "localStorage") {
+  return {
+    get() {
+      try {
+        return JSON.parse(window[storage].getItem(key));
+      } catch {
+        return null;
+      }
+    },
+    set(value) {
+      try {
+        if (value === null) window[storage].removeItem(key);
+        else window[storage].setItem(key, JSON.stringify(value));
+      } catch {
+        // Private browsing, or storage is full.
+      }
+    },
+  };
+}

@@ -1,0 +1,60 @@
+// Buttons and forms that each send one event: undo, the bag, the end, and corrections to old turns.
+
+import { $, $$, fill, on } from "./dom.js";
+import { ask, attempt, complain } from "./net.js";
+import { table } from "./table.js";
+
+const dialog = $("#turn");
+
+async function showTurn(id) {
+  fill(await ask(`${table.url}/turns/${id}`));
+  if (!dialog.open) dialog.showModal();
+}
+
+/** A field named "play.points" becomes {play: {points}}. A checkbox is its value, or else true or false. */
+function eventOf(form) {
+  const event = { type: form.dataset.type };
+  for (const field of $$("[name]", form)) {
+    const [name, inner] = field.name.split(".");
+    let { value } = field;
+    if (field.type === "checkbox") value = value === "on" ? field.checked : field.checked ? value : null;
+    event[name] = inner ? { ...event[name], [inner]: value } : value;
+  }
+  return event;
+}
+
+/** Shows the turn as it is now, with the form still open and filled in. */
+async function showAgain(shown, form, message) {
+  await showTurn(shown.dataset.shownTurn);
+  const fresh = form && $(`form[data-type=${form.dataset.type}]`, dialog);
+  for (const field of fresh ? $$("[name]:not([type=hidden])", form) : []) {
+    Object.assign(fresh.elements[field.name], { value: field.value, checked: field.checked });
+  }
+  if (fresh) fresh.closest("details").open = true;
+  complain(fresh ?? $("[data-shown-turn]"), message);
+}
+
+async function send(source, event) {
+  if (source.ariaBusy === "true") return;
+  const shown = source.closest("[data-shown-turn]");
+  const open = source.closest("dialog");
+  let stale = null;
+  source.ariaBusy = "true";
+  const done = await attempt(open ? source : $("#trouble"), () =>
+    table.send(event, shown ? Number(shown.dataset.version) : undefined).catch((refusal) => {
+      if (refusal.status === 409) stale = refusal.message;
+      throw refusal;
+    }),
+  );
+  source.ariaBusy = null;
+  if (done) open?.close();
+  else if (shown && stale) await showAgain(shown, source.closest("form"), stale).catch(() => {});
+}
+
+on(document, "click", "[data-turn]", ({ dataset }) => attempt($("#trouble"), () => showTurn(dataset.turn)));
+on(document, "click", "[data-event]", (button) => send(button, JSON.parse(button.dataset.event)));
+on(document, "submit", "form[data-type]", (form, event) => {
+  event.preventDefault();
+  send(form, eventOf(form));
+});
+dialog.addEventListener("close", () => dialog.open || fill({ "turn-details": "" }));

@@ -1,0 +1,121 @@
+// The game's page: draws the view, and passes taps and keys to the panel that is open.
+
+import { coach } from "./coach.js";
+import { $, $$, fill, memory, on, onKey } from "./dom.js";
+import "./edits.js";
+import { keypad } from "./keypad.js";
+import { ask, attempt } from "./net.js";
+import { photo } from "./photo.js";
+import { table } from "./table.js";
+import { tiles } from "./tiles.js";
+
+// A panel may have key(key), draw() to draw the board its own way, and play(kind) for a turn without tiles.
+const PANELS = { points: keypad, tiles, photo, coach };
+const CHEER_TIME = 1800; // milliseconds
+
+const { root } = table;
+const lastMode = memory("mode");
+let mode = location.hash.slice(1) in PANELS ? location.hash.slice(1) : lastMode.get();
+let cheered = table.view.version;
+
+function draw() {
+  const { view } = table;
+  const turnsBefore = $$("#pad [data-turn]").length;
+  fill(view.regions);
+  root.toggleAttribute("data-over", view.over);
+  root.toggleAttribute("data-bare", view.bare);
+  $("#coached").checked = view.coached;
+  $("[data-mode=coach]").hidden = !view.coached;
+  drawPlayer(view.over ? null : (table.player ?? view.next));
+  drawPanel();
+  if ($$("#pad [data-turn]").length !== turnsBefore) scrollToLatest();
+  if (view.cheer > cheered) cheer(view.cheer);
+}
+
+function drawPlayer(seat) {
+  for (const card of $$("[data-seat]")) card.setAttribute("aria-pressed", Number(card.dataset.seat) === seat);
+  $("[data-next-name]").textContent = $(`[data-seat="${seat}"] .name`)?.textContent ?? "";
+}
+
+function drawPanel() {
+  if (!(mode in PANELS) || $(`[data-mode=${mode}]`).hidden) mode = "points";
+  root.dataset.showing = mode;
+  for (const tab of $$("[data-mode]")) tab.setAttribute("aria-pressed", tab.dataset.mode === mode);
+  for (const panel of $$("[data-panel]")) panel.hidden = panel.dataset.panel !== mode;
+  if (PANELS[mode].draw) PANELS[mode].draw();
+  else table.board.show(table.view.board);
+}
+
+function open(newMode) {
+  lastMode.set((mode = newMode));
+  history.replaceState(null, "", location.pathname);
+  drawPanel();
+  scrollToLatest();
+}
+
+function scrollToLatest() {
+  $("#pad").scrollTop = $("#pad").scrollHeight;
+}
+
+function cheer(turnId) {
+  cheered = turnId;
+  $("#cheer").hidden = false;
+  setTimeout(() => cheered === turnId && ($("#cheer").hidden = true), CHEER_TIME);
+}
+
+function play(button) {
+  const kind = button.dataset.play;
+  if (PANELS[mode].play) PANELS[mode].play(kind);
+  else attempt(button, () => table.send({ type: kind, player: table.player }));
+}
+
+on(root, "click", "[data-mode]", (tab) => open(tab.dataset.mode));
+on(root, "click", "[data-seat]", (card) => table.choosePlayer(Number(card.dataset.seat)));
+on(root, "click", "[data-play]", (button, { detail }) => detail < 2 && play(button)); // a double tap is one turn
+on(root, "click", "[data-play-hint]", () => {
+  tiles.lay(coach.takeMove());
+  open("tiles");
+});
+on(document, "click", "[data-lay]", (button) => {
+  button.closest("dialog")?.close();
+  tiles.layAgain(Number(button.dataset.lay));
+  open("tiles");
+});
+on(root, "click", "[data-choice]", (button) => {
+  const { call } = button.closest("[data-call]").dataset;
+  const totals = $$("[name=total]").map((field) => field.value);
+  const answer = { call, choice: button.dataset.choice || null, totals: totals.length ? totals : null };
+  attempt($("#trouble"), () => table.post("answer", answer));
+});
+on(root, "click", "[data-rematch]", (button) =>
+  attempt(button, async () => {
+    location.href = `/games/${(await ask("/api/games", JSON.parse(button.dataset.rematch))).id}`;
+  }),
+);
+on(document, "click", "[data-print]", (button) => {
+  button.closest("dialog").close();
+  print();
+});
+on(document, "change", "#coached", async (box) => {
+  if ((await attempt(box, () => table.post("coached", { on: box.checked }))) && table.view.coached) {
+    box.closest("dialog").close();
+    open("coach");
+  }
+});
+
+onKey((key, { shiftKey }) => {
+  const tabs = $$("[data-mode]:not([hidden])");
+  const button = {
+    "ctrl+z": $(`#status [data-event*=${shiftKey ? "redo" : "undo"}]`),
+    "ctrl+y": $("#status [data-event*=redo]"),
+    m: tabs[(tabs.findIndex((tab) => tab.dataset.mode === mode) + 1) % tabs.length],
+    t: $(`[data-panel=${mode}] [data-play]:not([data-play=pass])`),
+    x: $(`[data-panel=${mode}] [data-play=pass]`),
+  }[key];
+  button?.click();
+  return Boolean(button) || ($(".dock").offsetHeight > 0 && PANELS[mode].key?.(key));
+});
+
+table.addEventListener("change", draw);
+new ResizeObserver(scrollToLatest).observe($("#pad"));
+draw();

@@ -1,0 +1,22 @@
+// Importing and deleting games.
+
+import { on } from "./dom.js";
+import { ask, attempt, takeFiles } from "./net.js";
+
+let doomed = null;
+
+on(document, "click", "[data-game]", (button) => (doomed = button.dataset.game));
+on(document, "click", "[data-delete]", (button) =>
+  attempt(button, async () => {
+    await ask(`/api/games/${doomed}`, undefined, "DELETE");
+    location.replace(location.pathname);
+  }),
+);
+on(document, "change", "[name=import]", (input) => {
+  const [file] = takeFiles(input);
+  if (!file) return;
+  attempt(input, async () => {
+    const { imported } = await ask("/api/import", file);
+    location.replace(`?imported=${imported}`);
+  });
+});

@@ -1,0 +1,40 @@
+// The page's one stream of news from the server. Browsers allow few, so it closes while the page is hidden.
+
+const RETRY = 2000; // milliseconds
+
+export class Live extends EventTarget {
+  #url;
+  #source = null;
+  #handlers = [];
+
+  /** Dispatches "open" on every connection, after which news may have been missed, and "lost". */
+  constructor(url) {
+    super();
+    this.#url = url;
+    document.addEventListener("visibilitychange", () => this.#connect());
+    addEventListener("pageshow", ({ persisted }) => persisted && this.#connect());
+    addEventListener("pagehide", () => this.#source?.close());
+    this.#connect();
+  }
+
+  /** Calls `handle` with the data of each piece of news that the server publishes under the name. */
+  on(name, handle) {
+    const listener = ({ data }) => handle(JSON.parse(data));
+    this.#handlers.push([name, listener]);
+    this.#source?.addEventListener(name, listener);
+  }
+
+  #connect() {
+    this.#source?.close();
+    this.#source = null;
+    if (document.hidden) return;
+    const source = (this.#source = new EventSource(this.#url));
+    for (const [name, listener] of this.#handlers) source.addEventListener(name, listener);
+    source.onopen = () => this.dispatchEvent(new Event("open"));
+    source.onerror = () => {
+      source.close();
+      this.dispatchEvent(new Event("lost"));
+      setTimeout(() => source === this.#source && this.#connect(), RETRY);
+    };
+  }
+}
