@@ -8,13 +8,12 @@ from pathlib import Path
 import click
 
 from scorer.messages import Message, Refusal
-from scorer.serial import Json, fault_json
+from scorer.serial import Json, fault_json, tile_json
 from vision.annotate import annotate
-from vision.labels import sighting_json
 from vision.model import load_model
 from vision.photos import open_picture, photos_in, to_jpeg
 from vision.reader import read
-from vision.reading import Photo, Reading
+from vision.reading import Photo, Reading, Sighting
 
 
 @click.command("read")
@@ -98,6 +97,14 @@ def to_json(reading: Reading, shrunk: int) -> Json:
         "loose": [sighting_json(seen, shrunk) for seen in reading.loose],
         "faults": [fault_json(fault) for fault in reading.faults],
         "advice": [str(message) for message in reading.advice],
+    }
+
+
+def sighting_json(seen: Sighting, shrunk: int) -> Json:
+    return {
+        **tile_json(seen.tile),
+        "confidence": int(seen.confidence * 1000) / 1000,  # rounded down, so that no doubt prints as sure
+        "pixel": [round((value + 0.5) * shrunk - 0.5) for value in seen.pixel],
     }
 
 

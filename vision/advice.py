@@ -3,6 +3,7 @@
 import numpy as np
 
 from scorer.messages import Message
+from vision.focus import SOFT, softness
 from vision.patches import Pyramid
 from vision.poses import CORNERS, distortion
 from vision.reading import Group, poses_of
@@ -21,10 +22,6 @@ DARK = 60  # grey level of the picture's bright parts, or of the inks
 SMALL = 22  # pixels across a tile; the reader is trained down to 18
 STEEP = 0.3  # the stretch, as `distortion` measures it, of a tile seen from 35 degrees
 WASHED_OUT = 0.55  # a tile's black, as a share of its ink's brightness
-SOFT = 0.075  # tile widths over which a symbol's edge fades
-
-_across = np.linspace(-0.5, 0.5, 25)
-CROSS = np.vstack([np.column_stack([_across, 0 * _across]), np.column_stack([0 * _across, _across])])
 
 
 def advise(board: Group, pyramid: Pyramid) -> tuple[Message, ...]:
@@ -40,14 +37,7 @@ def advise(board: Group, pyramid: Pyramid) -> tuple[Message, ...]:
         TOO_FAR: np.median(poses.sizes) < SMALL,
         TOO_LOW: np.median(np.hypot(*stretch.T)) > STEEP,
         GLARE: np.any(black > np.maximum(WASHED_OUT * ink, 2 * DARK)),
-        BLURRED: _softness(pyramid.sample(poses[:20], CROSS)) > SOFT,
+        BLURRED: softness(pyramid, poses) > SOFT,
         AT_EDGE: np.any((reach < 0) | (reach > pyramid.size)),
     }
     return tuple(message for message, applies in troubles.items() if applies)
-
-
-def _softness(crosses: np.ndarray) -> float:
-    """The spread of the blur that would give the steepest edge along two cuts through each tile."""
-    cuts = crosses.max(axis=2).reshape(len(crosses), 2, -1).astype(float)
-    steepest = np.abs(np.diff(cuts)).max(axis=(1, 2)) * (len(_across) - 1)
-    return float(np.median(np.ptp(cuts, axis=(1, 2)) / (steepest + 1))) / np.sqrt(2 * np.pi)

@@ -1,6 +1,7 @@
 """How a photo differs from the known board."""
 
 from dataclasses import dataclass, field
+from itertools import compress
 
 import numpy as np
 
@@ -8,13 +9,14 @@ from scorer.tiles import Board, Cell, Color, Shape, rim
 from vision import inks
 from vision.model import COVERED, NOTHING, Model
 from vision.patches import Pyramid
+from vision.plane import Plane
 from vision.poses import CORNERS, Poses
 from vision.reader import read_pyramid, sightings
-from vision.reading import Group, Photo, Reading, poses_of
-from vision.register import PLAUSIBLE, Plane, register
+from vision.reading import SURE, Group, Photo, Reading, poses_of
+from vision.register import PLAUSIBLE, register
+from vision.surface import like_the_table
 
-BARE = 0.9  # probability from which a cell holds no tile
-LIKE_THE_TABLE = 0.22  # difference in colour, as a share of brightness
+NO_TILE = 0.05  # probability of a tile below which one that should be there may be gone
 FAINT = 0.25  # probability of a tile from which an empty cell is not trusted
 HIDDEN = 0.7
 LEGIBLE = 0.5  # share of the known tiles in sight that must be read surely before the new ones are believed
@@ -26,7 +28,8 @@ class Difference:
     plane: Plane | None = None  # None when the board was not found
     seen: Group = field(default_factory=dict)  # old and new tiles, on the board's cells
     new: Group = field(default_factory=dict)
-    bare: frozenset[Cell] = frozenset()  # expected tiles in whose place the table shows
+    empty: frozenset[Cell] = frozenset()  # expected tiles that are neither there nor plainly covered
+    bare: frozenset[Cell] = frozenset()  # those of them in whose place the table shows
     blind: frozenset[Cell] = frozenset()  # cells beside the new tiles that may hold one more
     legible: bool = False
 
@@ -42,12 +45,12 @@ def compare(photo: Photo, model: Model, board: Board, expected: Board, last: Pla
     if not seen:
         return Difference(reading)
     plane = Plane.through(seen)
-    old = [one.odds.sum(axis=0).max() > BARE for cell, one in seen.items() if cell in board]
+    old = [one.odds.sum(axis=0).max() >= SURE for cell, one in seen.items() if cell in board]
     seen = _recolored(seen, board, model)
     new = {cell: one for cell, one in seen.items() if cell not in board}
-    bare = _bare(pyramid, model, plane, seen, sorted(expected.keys() - seen.keys()))
+    empty, bare = _gone(pyramid, model, plane, seen, sorted(expected.keys() - seen.keys()))
     blind = _blind(pyramid, model, plane, seen, sorted(rim(new) - expected.keys() - seen.keys()))
-    return Difference(reading, plane, seen, new, bare, blind, sum(old) >= LEGIBLE * len(old))
+    return Difference(reading, plane, seen, new, empty, bare, blind, sum(old) >= LEGIBLE * len(old))
 
 
 def _recolored(seen: Group, board: Board, model: Model) -> Group:
@@ -55,10 +58,8 @@ def _recolored(seen: Group, board: Board, model: Model) -> Group:
     measured = np.array([one.ink for one in seen.values()])
     shapes = np.array([one.odds.sum(axis=0) for one in seen.values()])
     known = np.full(len(seen), inks.UNKNOWN)
-    for index, cell in enumerate(seen):
-        if (tile := board.get(cell)) and seen[cell].odds.sum(axis=0)[
-            list(Shape).index(tile.shape)
-        ] > PLAUSIBLE:
+    for index, tile in enumerate(map(board.get, seen)):
+        if tile and shapes[index, list(Shape).index(tile.shape)] > PLAUSIBLE:
             known[index] = list(Color).index(tile.color)
     sixth = known == list(Color).index(Color.PURPLE)
     purple, white = model.colors(measured, np.where(sixth, inks.UNKNOWN, known))[sixth, -2:].sum(axis=0)
@@ -72,19 +73,21 @@ def _recolored(seen: Group, board: Board, model: Model) -> Group:
     )
 
 
-def _bare(pyramid: Pyramid, model: Model, plane: Plane, seen: Group, missing: list[Cell]) -> frozenset[Cell]:
-    """A tile that cannot be seen is covered, not gone, until its cell looks like the table around the board."""
+def _gone(
+    pyramid: Pyramid, model: Model, plane: Plane, seen: Group, missing: list[Cell]
+) -> tuple[frozenset[Cell], frozenset[Cell]]:
+    """A tile that cannot be seen is covered, not gone, until the table shows in its place."""
     if not missing:
-        return frozenset()
+        return frozenset(), frozenset()
     poses = _poses_near(plane, seen, missing)
-    empty = (model.look(pyramid, poses.upright(), on_grid=True).odds[:, NOTHING] > BARE) & _framed(
-        poses, pyramid
+    looks = model.look(pyramid, poses.upright(), on_grid=True)
+    empty = (
+        (looks.presence < NO_TILE)
+        & (looks.odds[:, NOTHING] > looks.odds[:, COVERED])
+        & _framed(poses, pyramid)
     )
-    around = plane.poses(rim(seen) - set(missing))
-    here, table = (pyramid.sample(some, CORNERS * 0.4).mean(axis=1) for some in (poses, around))
-    apart = np.abs(here[:, None] - table).max(axis=2) / (here.max(axis=1, keepdims=True) + 20)
-    usual = (apart < LIKE_THE_TABLE).sum(axis=1) >= 0.15 * len(table)
-    return frozenset(cell for cell, bare in zip(missing, empty & usual, strict=True) if bare)
+    usual = like_the_table(pyramid, poses, plane.poses(rim(seen) - set(missing)))
+    return frozenset(compress(missing, empty)), frozenset(compress(missing, empty & usual))
 
 
 def _blind(pyramid: Pyramid, model: Model, plane: Plane, seen: Group, cells: list[Cell]) -> frozenset[Cell]:
@@ -93,7 +96,7 @@ def _blind(pyramid: Pyramid, model: Model, plane: Plane, seen: Group, cells: lis
     poses = _poses_near(plane, seen, cells)
     looks = model.look(pyramid, poses.upright(), on_grid=True)
     unclear = ((looks.presence > FAINT) | (looks.odds[:, COVERED] > HIDDEN)) & _framed(poses, pyramid)
-    return frozenset(cell for cell, blind in zip(cells, unclear, strict=True) if blind)
+    return frozenset(compress(cells, unclear))
 
 
 def _poses_near(plane: Plane, seen: Group, cells: list[Cell]) -> Poses:

@@ -1,7 +1,7 @@
 """Pictures that may be stored or shown to everyone. They hold tiles of the board and nothing else.
 
-The camera may also see a player's hidden hand, so nothing is cropped: each tile that was read is copied
-on its own onto a plain ground.
+The camera may also see a player's hidden hand, so nothing is merely cropped: each tile that was read
+is copied on its own onto a blank ground.
 """
 
 import cv2
@@ -13,6 +13,7 @@ from vision.reading import Group, Photo, Sighting, poses_of
 
 GROUND = (205, 214, 220)
 TILE_PIXELS, LARGEST, CLOSE_UP = 48, 720, 160
+HAZE = (12, 9)  # pixels of the frame that survive; far less than one for each tile
 
 
 def board_picture(photo: Photo, tiles: Group) -> bytes:
@@ -27,6 +28,20 @@ def board_picture(photo: Photo, tiles: Group) -> bytes:
     ):
         picture[y : y + side - 1, x : x + side - 1] = face
     return to_jpeg(picture, quality=75)
+
+
+def aiming_picture(photo: Photo, tiles: Group) -> bytes:
+    """The whole frame, so that a camera can be aimed from afar. All but the tiles is a grey haze."""
+    scale = min(1, LARGEST / max(photo.shape))
+    small = cv2.resize(photo, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+    haze = cv2.resize(cv2.cvtColor(small, cv2.COLOR_BGR2GRAY), HAZE, interpolation=cv2.INTER_AREA)
+    picture = cv2.cvtColor(
+        cv2.resize(haze, small.shape[1::-1], interpolation=cv2.INTER_CUBIC), cv2.COLOR_GRAY2BGR
+    )
+    mask = np.zeros(small.shape[:2], np.uint8)
+    for seen in tiles.values():
+        cv2.fillConvexPoly(mask, np.round(np.array(seen.corners) * scale).astype(np.int32), (1,))
+    return to_jpeg(cv2.copyTo(small, mask, picture))
 
 
 def tile_picture(photo: Photo, seen: Sighting) -> bytes:

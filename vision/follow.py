@@ -14,9 +14,9 @@ from vision.difference import Difference, compare
 from vision.doubts import as_read, doubtful, likeliest_legal
 from vision.evidence import board_picture
 from vision.model import Model
+from vision.plane import Plane
 from vision.questions import Answer, Question, placing
 from vision.reading import Group, Photo
-from vision.register import Plane
 from vision.splits import splits
 
 Result = Literal["scored", "unchanged", "illegal", "unsure"]
@@ -64,7 +64,7 @@ def follow(game: Game, photo: Photo, model: Model, memory: Memory) -> Outcome:
     elif not game.unfilled:
         earlier = _played_over(game, new, memory)
     game = game.apply(*earlier)
-    new = {cell: seen for cell, seen in new.items() if cell not in game.board}
+    new = {cell: seen for cell, seen in difference.seen.items() if cell not in game.board}
     outcome = interpret(game, photo, replace(difference, new=new), told)
     waiting = {} if outcome.result == "scored" else dict(outcome.move)
     return replace(
@@ -114,7 +114,7 @@ def interpret(game: Game, photo: Photo, difference: Difference, told: Board) -> 
 
 
 def accepted(game: Game, waiting: Group, told: Board) -> tuple[Event, ...]:
-    """Events for tiles over which play has gone on: their likeliest legal reading, or a foul left standing."""
+    """Events for tiles over which play went on: their likeliest legal reading, or a foul left standing."""
     tiles = likeliest_legal(game.board, waiting, told)
     if question := questions.joining(game, tiles):
         return question.answers[0].events

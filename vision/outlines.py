@@ -39,8 +39,8 @@ def find_outlines(pyramid: Pyramid, level: int) -> Poses:
     blobs = _round_blobs(contours) if contours else NO_POSES
     if not len(blobs):
         return NO_POSES
-    contrast = _contrast(image, blobs)
-    strongest = np.argsort(-contrast)[: min(np.sum(contrast > LEAST_CONTRAST), 6 * MOST_BLOBS)]
+    strength = contrast(sample(image, blobs, PROBES))
+    strongest = np.argsort(-strength)[: min(np.sum(strength > LEAST_CONTRAST), 6 * MOST_BLOBS)]
     blobs = _one_each(blobs[strongest])[:MOST_BLOBS]
     return Poses(blobs.centres * 2**level, blobs.bases * 2**level)
 
@@ -80,9 +80,9 @@ def _round_blobs(contours: list[np.ndarray]) -> Poses:
     return Poses(centres[good], TILE_PER_SPREAD * (square_root(spread[good]) + 0.2 * np.eye(2)))
 
 
-def _contrast(image: np.ndarray, blobs: Poses) -> np.ndarray:
-    """How far each blob outshines its margin in its strongest channel, from 0 to 1."""
-    colors = sample(image, blobs, PROBES).astype(np.float32)
+def contrast(probed: np.ndarray) -> np.ndarray:
+    """From the colours at PROBES: how far each symbol outshines its margin in any channel, up to 1."""
+    colors = probed.astype(np.float32)
     ink, margin = colors[:, :4].mean(axis=1), np.sort(colors[:, 4:], axis=1)[:, 4:10].mean(axis=1)
     return ((ink - margin) / (ink.max(axis=1, keepdims=True) + margin + 12)).max(axis=1)
 

@@ -57,7 +57,7 @@ def cut(pyramid: Pyramid, poses: Poses) -> np.ndarray:
 
 
 def circumstances(poses: Poses, on_grid: bool) -> np.ndarray:
-    """(n, 4): what straightening hides. Size, foreshortening, and whether the pose claims to be a tile's own."""
+    """(n, 4): what straightening hides (size, foreshortening), and whether the pose is a tile's own."""
     size, along, between = distortion(poses.bases.swapaxes(1, 2)).T
     return np.column_stack([np.minimum(size, 4) - 3.3, 4 * along, 4 * between, np.full(len(poses), on_grid)])
 

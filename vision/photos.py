@@ -56,9 +56,9 @@ def load(path: Path | str) -> Photo:
     return open_picture(path).photo
 
 
-def decode(data: bytes) -> Photo:
+def decode(data: bytes, most_pixels: int = MOST_PIXELS) -> Photo:
     """An upright BGR photo, at most LONGEST_SIDE across."""
-    return _decode(data).photo
+    return _decode(data, most_pixels).photo
 
 
 def open_picture(path: Path | str) -> Picture:
@@ -83,13 +83,13 @@ def to_jpeg(photo: Photo, quality: int = 80) -> bytes:
     return cv2.imencode(".jpg", photo, [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes()
 
 
-def _decode(data: bytes) -> Picture:
+def _decode(data: bytes, most_pixels: int = MOST_PIXELS) -> Picture:
     if not data:
         raise BadPhoto(Message("The file is empty."))
     try:
         with warnings.catch_warnings(action="ignore"), _header(data) as image:
             jpeg = image.format in ("JPEG", "MPO")
-            _check_size(image.size, MOST_PIXELS if jpeg else MOST_WHOLE_PIXELS)
+            _check_size(image.size, most_pixels if jpeg else min(most_pixels, MOST_WHOLE_PIXELS))
             shrunk = 2 ** max(0, int(np.ceil(np.log2(max(image.size) / LONGEST_SIDE))))
             photo = None
             if jpeg and image.mode != "CMYK" and data.endswith(b"\xff\xd9") and shrunk in JPEG_SHRINKING:

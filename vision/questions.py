@@ -10,7 +10,6 @@ from scorer.messages import Message
 from scorer.names import tile_name
 from scorer.play import objection
 from scorer.tiles import HAND_SIZE, Board, Cell, Move, Tile
-from vision.advice import NO_TILES
 from vision.doubts import guesses
 from vision.evidence import tile_picture
 from vision.reading import Group, Photo, Reading
@@ -50,7 +49,7 @@ def placing(game: Game, moves: Sequence[Move]) -> tuple[Event, ...]:
 
 
 def filling(game: Game, tiles: Board) -> tuple[Event, ...]:
-    """Gives new tiles to the turns that were entered as points. Where those points tell, later turns are scored."""
+    """Gives new tiles to the turns entered as points. If the points leave some over, those are scored."""
     waiting = game.unfilled
     for split in splits(game.board, tiles):
         fills = tuple(Fill(index, move) for index, move in zip(waiting, split, strict=False))
@@ -64,14 +63,10 @@ def filling(game: Game, tiles: Board) -> tuple[Event, ...]:
 
 
 def unreadable(reading: Reading) -> Question:
-    if not reading.groups:
-        return Question("unreadable", reading.advice[-1] if reading.advice else NO_TILES)
-    advice = (
-        reading.advice[0]
-        if reading.advice
-        else Message("Show the whole board, from above and in good light.")
-    )
-    return Question("unreadable", Message("This game's board cannot be made out. %(advice)s", advice=advice))
+    if not reading.board:
+        return Question("unreadable", reading.advice[-1])
+    message = Message("This game's board cannot be made out. %(advice)s", advice=_first_advice(reading))
+    return Question("unreadable", message)
 
 
 def which_tile(game: Game, photo: Photo, new: Group, tiles: Board, cell: Cell) -> Question:
@@ -80,7 +75,7 @@ def which_tile(game: Game, photo: Photo, new: Group, tiles: Board, cell: Cell) -
         return Answer(label, tile, placing(game, [move]) if move and game.judge(move).legal else (), cell)
 
     answers = [answer(tile_name(tile), tile, {**tiles, cell: tile}) for tile in guesses(new, cell)]
-    if new[cell].odds.sum() < 0.95:
+    if new[cell].presence < 0.95:
         answers.append(
             answer(Message("No tile"), None, {at: tile for at, tile in tiles.items() if at != cell})
         )
@@ -90,11 +85,7 @@ def which_tile(game: Game, photo: Photo, new: Group, tiles: Board, cell: Cell) -
 
 
 def as_shown(game: Game, move: Move, reading: Reading) -> Question:
-    advice = (
-        reading.advice[0]
-        if reading.advice
-        else Message("Show the whole board, from above and in good light.")
-    )
+    advice = _first_advice(reading)
     verdict = game.judge(move)
     label = Message("Yes, score %(points)d", points=verdict.points)
     answers = (Answer(label, events=placing(game, [move])),) if verdict.legal else ()
@@ -132,17 +123,21 @@ def joining(game: Game, tiles: Board) -> Question | None:
 
 
 def taken_back(game: Game, bare: frozenset[Cell]) -> Question | None:
-    """Asked when the table shows where the last turn's tiles were."""
+    """Asked when the table shows where a tile of the last turn was."""
     index = max((index for index, turn in enumerate(game.turns) if turn.tiles), default=None)
-    if index is None or not bare >= dict(game.turns[index].tiles).keys():
+    if index is None or bare.isdisjoint(dict(game.turns[index].tiles)):
         return None
     name = game.players[game.turns[index].player]
     answers = (Answer(Message("Undo that turn"), events=(Delete(index),)), Answer(Message("Keep it")))
     return Question(
-        "missing", Message("The tiles of %(name)s's last turn have left the table.", name=name), answers
+        "missing", Message("Tiles of %(name)s's last turn have left the table.", name=name), answers
     )
 
 
 def swept_away() -> Question:
     answers = (Answer(Message("End the game"), events=(End(),)), Answer(Message("Keep playing")))
     return Question("missing", Message("The board is no longer in sight. Is the game over?"), answers)
+
+
+def _first_advice(reading: Reading) -> Message:
+    return next(iter(reading.advice), Message("Show the whole board, from above and in good light."))

@@ -1,15 +1,18 @@
 """Reads one photo by itself."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from scorer.tiles import ALL_TILES
 from vision import inks
 from vision.advice import advise
+from vision.focus import softness, tempered
 from vision.grid import grow_grids
 from vision.model import NOTHING, Model
 from vision.patches import Pyramid
 from vision.poses import Poses
-from vision.reading import Group, Photo, Reading, Sighting
+from vision.reading import Group, Photo, Reading, Sighting, credible
 from vision.search import search
 
 
@@ -29,13 +32,13 @@ def read_pyramid(pyramid: Pyramid, model: Model) -> Reading:
             real = grid.members < len(tiles)
             members = grid.members[real]
             if len(members):
-                seen = sightings(
-                    grid.poses[real], tiles.odds[members, :NOTHING], colors[members], measured[members]
-                )
+                shapes = tempered(tiles.odds[members, :NOTHING], softness(pyramid, grid.poses[real]))
+                seen = sightings(grid.poses[real], shapes, colors[members], measured[members])
                 cells = grid.cells[real] - grid.cells[real].min(axis=0)
                 groups.append({(x, y): one for (x, y), one in zip(cells.tolist(), seen, strict=True)})
-    groups.sort(key=lambda group: -sum(seen.confidence for seen in group.values()) - 10 * len(group))
-    return Reading(tuple(groups), pyramid.size, advise(groups[0] if groups else {}, pyramid))
+    groups.sort(key=lambda group: (credible(group), len(group)), reverse=True)
+    reading = Reading(tuple(groups), pyramid.size)
+    return replace(reading, advice=advise(reading.board, pyramid))
 
 
 def sightings(poses: Poses, shapes: np.ndarray, colors: np.ndarray, measured: np.ndarray) -> list[Sighting]:

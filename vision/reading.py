@@ -15,6 +15,7 @@ Photo: TypeAlias = np.ndarray  # uint8 (height, width, 3), BGR, upright
 Point: TypeAlias = tuple[float, float]  # x, y in the photo's pixels
 
 SURE = 0.9  # from this confidence on, a tile is scored without asking
+BEYOND_DOUBT = 0.98  # probability that something is a tile, whichever it is
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -31,6 +32,10 @@ class Sighting:
     @property
     def sure(self) -> bool:
         return self.confidence >= SURE
+
+    @property
+    def presence(self) -> float:
+        return float(self.odds.sum())
 
     @property
     def corners(self) -> tuple[Point, ...]:
@@ -52,21 +57,27 @@ Group: TypeAlias = dict[Cell, Sighting]  # tiles that hang together, on a grid o
 
 @dataclass(frozen=True, slots=True)
 class Reading:
-    groups: tuple[Group, ...]  # the largest first; a lone tile is a group of one
+    groups: tuple[Group, ...]  # the largest credible one first; a lone tile is a group of one
     size: tuple[int, int]  # the photo's width and height
     advice: tuple[Message, ...] = ()  # what would make the picture easier to read
 
     @property
     def board(self) -> Group:
-        return self.groups[0] if self.groups else {}
+        return self.groups[0] if self.groups and credible(self.groups[0]) else {}
 
     @property
     def loose(self) -> list[Sighting]:
-        return [seen for group in self.groups[1:] for seen in group.values()]
+        return [seen for group in self.groups[bool(self.board) :] for seen in group.values()]
 
     @property
     def faults(self) -> tuple[Fault, ...]:
         return board_faults({cell: seen.tile for cell, seen in self.board.items()})
+
+
+def credible(group: Group) -> bool:
+    """Whether these are tiles at all. A cloth or another game can offer a row of faint likenesses."""
+    presence = [seen.presence for seen in group.values()]
+    return max(presence) > BEYOND_DOUBT and sum(presence) > 0.8 * len(presence)
 
 
 def poses_of(sightings: Iterable[Sighting]) -> Poses:

@@ -1,52 +1,23 @@
 """Lays a reading over the known board by the tiles' identities, so that the camera may move at will."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-import cv2
 import numpy as np
 
 from scorer.rules import board_faults, judge
-from scorer.tiles import HAND_SIZE, Board, Cell, Shape, rim
-from vision.poses import CORNERS, Poses, angle, distortion, inverse, rotation
-from vision.reading import Group, Reading, poses_of
+from scorer.tiles import HAND_SIZE, Board, Cell, Color, Shape, rim
+from vision.plane import Plane
+from vision.poses import angle, distortion, inverse, rotation
+from vision.reading import Group, Reading, credible, poses_of
 
 PLAUSIBLE = 0.02  # a reading that gives the known tile this probability does not contradict it
 MOST_CONFLICTS = 0.25  # share of the overlap
 ON_GRID = 0.3  # tile widths from a cell's centre
 MOST_DRIFT = 1.5  # cells by which the grid may be off, far from the tiles that fixed it
 OFF_CENTRE = 0.3  # share of the frame's longer side; players keep their hands further out than the opening
-PITCH = 1.04
-
-
-@dataclass(frozen=True, slots=True, eq=False)
-class Plane:
-    """Where the board's cells lie in one photo."""
-
-    matrix: np.ndarray  # homography from cells to pixels
-
-    @classmethod
-    def through(cls, group: Group) -> "Plane":
-        # The tiles' corners keep the fit sound when all centres lie in one row.
-        spots = np.vstack([CORNERS / PITCH, np.zeros((8, 2))])
-        cells = (np.array(list(group))[:, None] + spots).reshape(-1, 2)
-        pixels = poses_of(group.values()).place(spots * PITCH).reshape(-1, 2)
-        if min(np.ptp(cells, axis=0)) > 2.5 and (matrix := cv2.findHomography(cells, pixels)[0]) is not None:
-            return cls(matrix)
-        affine = np.linalg.lstsq(np.column_stack([cells, np.ones(len(cells))]), pixels)[0]
-        return cls(np.vstack([affine.T, (0, 0, 1)]))
-
-    def pixels(self, cells: Iterable[Cell] | np.ndarray) -> np.ndarray:
-        return _mapped(self.matrix, np.array(list(cells), float))
-
-    def cells(self, pixels: np.ndarray) -> np.ndarray:
-        return _mapped(np.linalg.inv(self.matrix), pixels)
-
-    def poses(self, cells: Iterable[Cell]) -> Poses:
-        at = np.array(list(cells), float).reshape(-1, 2)
-        edges = [self.pixels(at + half) - self.pixels(at - half) for half in np.eye(2) / (2 * PITCH)]
-        return Poses(self.pixels(at), np.stack(edges, axis=2))
+EASILY_CONFUSED = ({Color.RED, Color.ORANGE}, {Color.ORANGE, Color.YELLOW}, {Color.BLUE, Color.PURPLE})
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,7 +35,12 @@ def register(board: Board, reading: Reading, last: Plane | None) -> Group:
     """Every tile of the reading that belongs to the board, old or new, by its cell. Empty if none does."""
     if not board:
         return _opening(reading)
-    fits = [list(_fits(board, group)) for group in reading.groups]
+    return _registered(board, reading, last, relit=False) or _registered(board, reading, last, relit=True)
+
+
+def _registered(board: Board, reading: Reading, last: Plane | None, relit: bool) -> Group:
+    """`relit` allows for light that has turned the colours into their neighbours."""
+    fits = [list(_fits(board, group, relit)) for group in reading.groups]
     best = max((fit.score for choices in fits for fit in choices), default=0)
     tied = [(index, fit) for index, choices in enumerate(fits) for fit in choices if fit.score == best]
     if not tied:
@@ -97,11 +73,11 @@ def _opening(reading: Reading) -> Group:
             return off + OFF_CENTRE if off < OFF_CENTRE * (0.6 if faulty else 1) else np.inf
         return off
 
-    group = min(reading.groups, key=oddness, default={})
+    group = min(filter(credible, reading.groups), key=oddness, default={})
     return group if group and np.isfinite(oddness(group)) else {}
 
 
-def _fits(board: Board, group: Group) -> Iterator[Fit]:
+def _fits(board: Board, group: Group, relit: bool) -> Iterator[Fit]:
     by_shape: dict[Shape, list[Cell]] = defaultdict(list)
     for cell, tile in board.items():
         by_shape[tile.shape].append(cell)
@@ -109,12 +85,14 @@ def _fits(board: Board, group: Group) -> Iterator[Fit]:
         (here, there)
         for here, seen in group.items()
         for there in by_shape[seen.tile.shape]
-        if seen.tile == board[there] or seen.chance(board[there]) > PLAUSIBLE
+        if seen.tile == board[there]
+        or seen.chance(board[there]) > PLAUSIBLE
+        or (relit and {seen.tile.color, board[there].color} in EASILY_CONFUSED)
     ]
     votes: Counter[tuple[int, int, int]] = Counter()
     for here, (x, y) in pairs:
         for quarters in range(4):
-            u, v = _turned(here, quarters)
+            u, v = turned(here, quarters)
             votes[quarters, x - u, y - v] += 1
     most = max(votes.values(), default=0)
     for (quarters, dx, dy), count in votes.most_common(12):
@@ -139,7 +117,7 @@ def _unlikeliness(
 
 
 def _joined(board: Board, seen: Group, group: Group, fits: list[Fit]) -> Group:
-    """A further group on the board's cells, if it is a part cut off by an arm, or tiles laid just beside it."""
+    """A further group on the board's cells, if it is a part cut off by an arm, or lies just beside it."""
     plane, poses = Plane.through(seen), poses_of(group.values())
     places = plane.cells(poses.centres)
     for fit in sorted(fits, key=lambda fit: -fit.score):
@@ -174,17 +152,12 @@ def _off_centre(group: Group, reading: Reading) -> float:
     return float(np.linalg.norm(middle - np.divide(reading.size, 2))) / max(reading.size)
 
 
-def _turned(cell: Cell, quarters: int) -> Cell:
+def turned(cell: Cell, quarters: int) -> Cell:
     x, y = cell
     return ((x, y), (-y, x), (-x, -y), (y, -x))[quarters % 4]
 
 
 def _shifted(group: Group, quarters: int, by: Cell) -> Group:
     back = rotation(np.array(-quarters * np.pi / 2))
-    turned = ((_turned(cell, quarters), seen) for cell, seen in group.items())
-    return {(x + by[0], y + by[1]): replace(seen, basis=seen.basis @ back) for (x, y), seen in turned}
-
-
-def _mapped(matrix: np.ndarray, points: np.ndarray) -> np.ndarray:
-    mapped = points.reshape(-1, 2) @ matrix[:, :2].T + matrix[:, 2]
-    return mapped[:, :2] / mapped[:, 2:]
+    moved = ((turned(cell, quarters), seen) for cell, seen in group.items())
+    return {(x + by[0], y + by[1]): replace(seen, basis=seen.basis @ back) for (x, y), seen in moved}

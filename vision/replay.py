@@ -12,6 +12,7 @@ from scorer.messages import Message, Refusal
 from scorer.rules import Reason, Verdict
 from scorer.tiles import Cell, Move
 from vision.follow import Memory, follow
+from vision.live import overrules
 from vision.live.tracker import Tracker
 from vision.live.turns import QUIET
 from vision.model import Model
@@ -38,7 +39,7 @@ class Replay:
     model: Model
     problems: list[Problem] = field(default_factory=list)
     _shown: dict[frozenset[Cell], Moment] = field(default_factory=dict)
-    _memory: Memory = Memory()
+    _memory: Memory = field(default_factory=Memory)
     _open: object = None  # the problem that still lasts
 
     def shown_at(self, move: Move) -> Moment | None:
@@ -62,7 +63,7 @@ class Replay:
             if status.verdict or status.question or not status.move:
                 self._note(round(now, 1), status.verdict, status.question, about=len(self.game.turns))
             yield share
-        self.game = self.game.apply(*tracker.finish(self.game).events)
+        self.game = self.game.apply(*tracker.overrule(self.game, overrules.finish).events)
         self._note(round(now, 1), None, None, about=None)
 
     def _note(self, at: Moment, verdict: Verdict | None, question: Question | None, about: object) -> None:

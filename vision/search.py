@@ -2,18 +2,20 @@
 
 import numpy as np
 
-from vision.grid import grow_grids
+from vision.grid import Grid, grow_grids
 from vision.model import COVERED, NO_LOOKS, Looks, Model
-from vision.outlines import find_outlines
+from vision.outlines import LEAST_CONTRAST, PROBES, contrast, find_outlines
 from vision.patches import Pyramid
 from vision.poses import NO_POSES, Poses
+from vision.surface import like_the_table
 
 WORKING_SIDE = 1000  # pixels; blobs are sought in the first halving that is no larger
 FINEST_SIDE = 4100
 LEAST_TILE = 15  # pixels across a tile in that copy; with less, stars and dark inks begin to vanish
+SMALLEST_TILE = 11  # pixels across in the photo itself; below it, any speck passes for a symbol
 PRESENT = 0.5
 WORTH_A_LOOK = 0.1
-CERTAIN = 0.995  # a second look at such a tile has not been seen to change it
+CERTAIN = 0.995  # such a tile gets no second look if it has neighbours
 SAME_PLACE = 0.6  # tile widths
 MOST_ROUNDS = 6  # each finds tiles one cell further out
 
@@ -24,15 +26,21 @@ def search(pyramid: Pyramid, model: Model) -> tuple[Looks, Looks]:
     looked, unclear = NO_POSES, NO_LOOKS
     for _ in range(MOST_ROUNDS):
         grids = grow_grids(tiles.poses)
-        cells = sum((grid.beside() for grid in grids if len(grid.members) > 1), NO_POSES)
+        around = sum((grid.beside() for grid in grids if len(grid.members) > 1), NO_POSES)
         settled = tiles[(tiles.certainty > 0.9) & (tiles.aligned > 0.7)].poses
-        cells = cells[
-            _in_frame(cells, pyramid) & ~_near(cells, looked, 0.3) & ~_near(cells, settled, SAME_PLACE)
+        cells = around[
+            _in_frame(around, pyramid) & ~_near(around, looked, 0.3) & ~_near(around, settled, SAME_PLACE)
         ]
         looked += cells
-        looks = model.look(pyramid, cells.upright(), on_grid=True)
-        hidden = looks.odds[:, COVERED] > PRESENT
-        unclear += Looks(cells, looks.odds, looks.aligned)[hidden | (looks.presence > WORTH_A_LOOK)]
+        # Most of these cells are plain table. Worth a look are a hint of a symbol, and a gap between grids.
+        gap = _between(cells, grids) & ~like_the_table(pyramid, cells, around)
+        wanted = gap | (contrast(pyramid.sample(cells, PROBES)) > LEAST_CONTRAST / 2)
+        cells, looks = cells[wanted], model.look(pyramid, cells[wanted].upright(), on_grid=True)
+        bridging = gap[wanted] & (
+            _between(cells, [grid for grid in grids if len(grid.members) > 1])
+            | (looks.odds[:, COVERED] > PRESENT)
+        )
+        unclear += Looks(cells, looks.odds, looks.aligned)[bridging | (looks.presence > WORTH_A_LOOK)]
         found = looks[looks.presence > PRESENT]
         if not len(found):
             break
@@ -45,6 +53,7 @@ def _first_look(pyramid: Pyramid, model: Model) -> Looks:
     tiles = NO_LOOKS
     for level in range(pyramid.level_within(WORKING_SIDE), pyramid.level_within(FINEST_SIDE) - 1, -1):
         blobs = find_outlines(pyramid, level)
+        blobs = blobs[blobs.sizes > 0.8 * SMALLEST_TILE]
         looks = model.look(
             pyramid, blobs[~_near(blobs, tiles[tiles.certainty > CERTAIN].poses, 0.4)], on_grid=False
         )
@@ -69,7 +78,12 @@ def _second_look(pyramid: Pyramid, model: Model, tiles: Looks) -> Looks:
     trust = np.where(alone[doubted], 0.5, 0.7)[:, None]
     odds = tiles.odds[doubted] ** (1 - trust) * again.odds**trust
     tiles = tiles[~doubted] + Looks(again.poses, odds / odds.sum(axis=1, keepdims=True), again.aligned)
-    return _one_each(tiles[tiles.presence > PRESENT])
+    return _one_each(tiles[(tiles.presence > PRESENT) & (tiles.poses.sizes > SMALLEST_TILE)])
+
+
+def _between(cells: Poses, grids: list[Grid]) -> np.ndarray:
+    """Whether each cell touches two grids."""
+    return sum((_near(cells, grid.poses, 1.3) for grid in grids), np.zeros(len(cells))) > 1
 
 
 def _one_each(looks: Looks) -> Looks:
@@ -80,7 +94,7 @@ def _one_each(looks: Looks) -> Looks:
 
 
 def _near(poses: Poses, others: Poses, reach: float) -> np.ndarray:
-    return (_distances(others, poses) < reach).any(axis=0)
+    return _distances(others, poses).min(axis=0, initial=np.inf) < reach
 
 
 def _distances(poses: Poses, others: Poses) -> np.ndarray:

@@ -13,7 +13,7 @@ MOST_TILES = 30  # beyond this, any order of turns would be a guess
 
 
 def splits(board: Board, tiles: Board) -> list[Split]:
-    """The ways to lay the tiles in the fewest legal turns, the likeliest first: players take what they can."""
+    """The ways to lay the tiles in the fewest legal turns. The one that scores most is the likeliest."""
     beam: list[tuple[Split, tuple[int, ...]]] = [((), ())] if 0 < len(tiles) <= MOST_TILES else []
     while beam:
         longer = []

@@ -7,7 +7,7 @@ from vision.poses import Poses
 from vision.reading import Photo
 
 SIDE = 160  # pixels along a small frame
-CHANGE = 15  # grey levels, after TONES; above a dim webcam's noise at this size
+CHANGE = 12  # grey levels, after TONES; above a dim webcam's noise at this size
 STIR = 4  # changed pixels that count as movement
 ARM_AREA = 0.006  # share of the frame
 UPHEAVAL = 0.4  # share of the frame's border; when more differs, the camera or the light has changed
@@ -51,7 +51,7 @@ class Watcher:
         self._find_arms(small, now)
 
     def calm(self, poses: Poses, reach: float, since: float) -> np.ndarray:
-        """For each tile, whether no arm is within `reach` tile widths, and nothing there has moved `since`."""
+        """For each tile, whether no arm is within `reach` tile widths and nothing there moved `since`."""
         return np.array(
             [
                 not self._arms[at].any() and self._moved_at[at].max() <= since
@@ -62,10 +62,13 @@ class Watcher:
 
     def side(self, poses: Poses) -> float | None:
         """Where the arm that was last over these tiles came from, as an angle in the picture."""
-        sides = np.concatenate([self._sides[at].ravel() for at in self._around(poses, 0.8)])
-        sides = sides[~np.isnan(sides)]
-        mean = np.exp(1j * sides).mean() if len(sides) else 0
-        return float(np.angle(mean)) if abs(mean) > 0.8 else None
+        # Skin can match a wooden table so well that only the sleeve shows.
+        for reach in (0.8, 3, 8):
+            sides = np.concatenate([self._sides[at].ravel() for at in self._around(poses, reach)])
+            if len(sides := sides[~np.isnan(sides)]):
+                mean = np.exp(1j * sides).mean()
+                return float(np.angle(mean)) if abs(mean) > 0.8 else None
+        return None
 
     def forget_sides(self) -> None:
         self._sides[~self._arms] = np.nan
@@ -104,7 +107,7 @@ class Watcher:
         np.copyto(self._table, small, where=still[..., None])
 
     def _direction(self, blob: np.ndarray, middle: np.ndarray) -> float:
-        """Halfway between where the arm enters and where it points back to: each alone varies with its aim."""
+        """Halfway between where the arm enters and where it points back to; each varies with its aim."""
         y, x = np.nonzero(blob & self._border)
         height, width = blob.shape
         entry = complex(x.mean() / width - 0.5, y.mean() / height - 0.5)

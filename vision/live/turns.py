@@ -7,7 +7,7 @@ from scorer.game import Game
 from scorer.messages import Message
 from scorer.tiles import HAND_SIZE, Board, Cell, Tile
 from vision import questions
-from vision.doubts import as_read, likeliest_legal
+from vision.doubts import as_read, doubtful, likeliest_legal
 from vision.follow import accepted
 from vision.live.seats import Seats, Whose
 from vision.reading import Group
@@ -46,6 +46,7 @@ class Turns:
         self.evidence: bytes | None = None
         self.pending = Laying()
         self.told: dict[Cell, Tile] = {}
+        self.dismissed: set[Cell] = set()  # the table said that no tile lies there
         self.note: Message | None = None  # what the arms let it conclude
         self._final: Final | None = None
         self._seats = Seats(len(game.players))
@@ -67,6 +68,21 @@ class Turns:
         if final and turns and turns[-1].id == final.id and isinstance(turns[-1].play, Place):
             return final
         return None
+
+    @property
+    def beyond_doubt(self) -> bool:
+        """Whether a legal move is pending, with no tile to ask about."""
+        legal = bool(self.tiles) and self.game.judge(tuple(self.tiles.items())).legal
+        return legal and not doubtful(self.game.board, self.pending.tiles, self.told)
+
+    @property
+    def joinable(self) -> bool:
+        return bool(self.tiles) and self._extends_the_last(self.tiles)
+
+    @property
+    def divisible(self) -> bool:
+        laying = self.last.laying if self.last and not self.tiles else self.pending
+        return bool(laying.latest) and laying.latest < laying.tiles.keys()
 
     def apply(self, *events: Event) -> None:
         self.game = self.game.apply(*events)
@@ -103,15 +119,21 @@ class Turns:
         else:
             if laying.skipped:
                 self.apply(no_tiles(game))
-            events = list(accepted(self.game, laying.tiles, self.told) if events is None else events)
+            events = accepted(self.game, laying.tiles, self.told) if events is None else events
             if laying.player is not None and events and isinstance(events[0], Place):
-                events[0] = replace(events[0], player=laying.player)
+                events = (replace(events[0], player=laying.player), *events[1:])
             self.apply(*events)
         self._final = None
         if len(self.game.turns) == len(game.turns) + 1 + laying.skipped:
             self._seats.learn(self.game.turns[-1].player, laying.side)
             self._final = Final(laying, self.game.turns[-1].id, settled)
         self.evidence, self.pending, self.told = laying.evidence, Laying(at=laying.at), {}
+
+    def forget_seats(self) -> None:
+        self._seats = Seats(len(self.game.players))
+        self.pending = replace(self.pending, side=None)
+        if self._final:
+            self._final = replace(self._final, laying=replace(self._final.laying, side=None))
 
     def settle(self, now: float) -> None:
         if self._final and now - self.pending.at >= self.quiet:
@@ -170,23 +192,24 @@ class Turns:
     def _continues_the_last(self, added: Group, side: float | None, now: float) -> bool:
         if not (final := self.last):
             return False
-        index = len(self.game.turns) - 1
-        turn = self.game.turns[index]
-        whose = self._seats.whose(side, turn.player, final.laying.side)
-        if not (
-            whose is Whose.SAME
-            or (whose is Whose.UNKNOWN and not final.settled and now - final.laying.at < 2 * self.quiet)
-        ):
+        player = self.game.turns[-1].player
+        whose = self._seats.whose(side, player, final.laying.side)
+        busy = not final.settled and now - final.laying.at < 2 * self.quiet
+        if not (whose is Whose.SAME or (whose is Whose.UNKNOWN and busy)):
             return False
-        if not self._one_move(
-            self.game.before_turn(index), turn.player, dict(turn.tiles) | as_read(added, {})
-        ):
+        if not self._extends_the_last(as_read(added, {})):
             return False
         if final.settled:
-            self.note = Message(
-                "The same arm came back, so it is still %(name)s's turn.", name=self.game.players[turn.player]
-            )
+            name = self.game.players[player]
+            self.note = Message("The same arm came back, so it is still %(name)s's turn.", name=name)
         return True
+
+    def _extends_the_last(self, tiles: Board) -> bool:
+        if not self.last:
+            return False
+        turn = self.game.turns[-1]
+        before = self.game.before_turn(len(self.game.turns) - 1)
+        return self._one_move(before, turn.player, {**dict(turn.tiles), **tiles})
 
     def _fresh(self, side: float | None) -> Laying:
         owner, final = self._seats.owner(side), self.last

@@ -27,6 +27,20 @@ class Canvas:
         line = _fine(self.view.project(points))
         cv2.polylines(self.pixels, [line], False, _paint(color), thickness, cv2.LINE_AA, FRACTION_BITS)
 
+    def glaze(self, points: np.ndarray, strength: float, rng: np.random.Generator) -> None:
+        """A grainy reflection that fades across a polygon."""
+        corners = _fine(self.view.project(points)) >> FRACTION_BITS
+        (left, top), (right, bottom) = np.maximum(corners.min(axis=0), 0), np.maximum(corners.max(axis=0), 0)
+        part = self.pixels[top:bottom, left:right]
+        if part.size:
+            size = part.shape[1::-1]
+            mask = cv2.fillPoly(np.zeros(part.shape[:2], np.float32), [corners - (left, top)], (strength,))
+            fade = cv2.resize(rng.random((2, 2), np.float32) ** 2, size)
+            grain = 1 + rng.uniform(0, 0.6) * rng.standard_normal(rng.integers(8, 40, 2), np.float32)
+            part += ((255 - part) * (mask * fade * cv2.resize(grain, size)).clip(0, 1)[..., None]).astype(
+                np.uint8
+            )
+
     def picture(self) -> np.ndarray:
         return cv2.resize(self.pixels, self.view.size, interpolation=cv2.INTER_AREA)
 

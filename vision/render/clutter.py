@@ -69,7 +69,39 @@ def counters(canvas: Canvas, at: np.ndarray, rng: Generator) -> None:
             canvas.fill(lift(at + (chip + cell - 2) * pitch @ axes), colors[rng.integers(5)])
 
 
-CLUTTER = (sheet, mug, bag, dominoes, counters)
+def panes(canvas: Canvas, at: np.ndarray, rng: Generator) -> None:
+    """Light fields in a dark frame: a printed track, a crossword, a keypad, a basket."""
+    axes, pitch = turn(rng.uniform(0, 6.3)), rng.uniform(0.35, 1.1) * np.array([1, rng.uniform(0.8, 1.4)])
+    counts = rng.integers(1, 7, 2)
+    frame, paper = (
+        any_color(rng) * rng.uniform(0.15, 0.8),
+        hsv(rng.uniform(0, 360), rng.uniform(0, 0.3), 0.92),
+    )
+    canvas.fill(lift(at + SQUARE * (counts + rng.uniform(0, 1.5)) * pitch @ axes), frame)
+    # A square symbol is at most 0.77 of its tile.
+    pane = np.clip(DISC * rng.choice([0.55, 0.62, 1]), -0.5, 0.5) * rng.uniform(0.8, 0.95)
+    for cell in np.ndindex(*counts):
+        color = paper if rng.random() < 0.85 else any_color(rng)
+        canvas.fill(lift(at + (pane + cell - (counts - 1) / 2) * pitch @ axes), color)
+
+
+def scraps(canvas: Canvas, at: np.ndarray, rng: Generator) -> None:
+    """Odd bright shapes on something dark: a print, a toy, a lit screen."""
+    canvas.fill(lift(at + ring(rng.uniform(1.6, 2.6, 7))), any_color(rng) * rng.uniform(0.1, 0.45))
+    for spot in rng.normal(0, 1, (10, 2)):
+        shape = ring(rng.uniform(0.25, 1, rng.choice([3, 5, 7, 9, 12]))) @ turn(rng.uniform(0, 6.3))
+        canvas.fill(
+            lift(at + spot + shape * rng.uniform(0.2, 0.7)), hsv(rng.uniform(0, 360), rng.random(), 0.9)
+        )
+
+
+def paint_cover(canvas: Canvas, at: np.ndarray, rng: Generator) -> None:
+    """A sheet or a phone that someone has put down on the tiles."""
+    color = np.full(3, rng.uniform(190, 255)) if rng.random() < 0.6 else any_color(rng)
+    canvas.fill(lift(at + SQUARE * rng.uniform(2.2, 4.5, 2) @ turn(rng.uniform(0, 6.3)), 1), color, COVER)
+
+
+CLUTTER = (sheet, mug, bag, dominoes, counters, panes, panes, scraps)
 
 
 @dataclass(frozen=True)

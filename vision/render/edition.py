@@ -7,13 +7,14 @@ import numpy as np
 from numpy.random import Generator
 
 from scorer.tiles import Color, Shape
+from vision.render.view import turn
 
 SQUARE = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) / 2
 
 # Hue in degrees, saturation and value: the span of printed inks, before light and lens.
 INKS = {
     Color.RED: ((348, 361), (0.7, 1), (0.62, 0.95)),
-    Color.ORANGE: ((13, 22), (0.68, 1), (0.72, 1)),
+    Color.ORANGE: ((11, 22), (0.66, 1), (0.72, 1)),
     Color.YELLOW: ((48, 66), (0.72, 1), (0.7, 1)),
     Color.GREEN: ((106, 156), (0.5, 1), (0.38, 0.76)),
     Color.BLUE: ((196, 217), (0.78, 1), (0.62, 0.96)),
@@ -30,6 +31,8 @@ class Edition:
     white: bool  # the sixth colour is white
     gloss: float  # how much a face may mirror the lamp, 0 to 1
     wear: float  # scuffs on a face, on average
+    rounding: float  # of a face's corners, in tile widths
+    keyline: float  # brightness of a line around each symbol, beside its ink's; 1 for none
     flank: float  # brightness of a flank beside that of the top
 
     @property
@@ -47,6 +50,16 @@ def ring(radii: np.ndarray, start: float = 0) -> np.ndarray:
     return np.column_stack([np.cos(angles), np.sin(angles)]) * radii[:, None]
 
 
+def star(points: int, tip: float, waist: float, bowed: float) -> np.ndarray:
+    """With `bowed` below 1 its sides curve inward."""
+    corners = ring(np.tile([tip, tip * waist], points))
+    tips = np.repeat(corners[::2], 2, axis=0)
+    middles = (corners + np.roll(corners, -1, axis=0)) / 2
+    axis = np.roll(tips, -1, axis=0) / tip
+    on_axis = axis * np.sum(middles * axis, axis=1, keepdims=True)
+    return np.stack([corners, on_axis + (middles - on_axis) * bowed], axis=1).reshape(-1, 2)
+
+
 def clover(reach: float, leaf: float, neck: float) -> np.ndarray:
     arc = np.linspace(-1.9, 1.9, 11)
     tip = np.column_stack([reach - leaf + leaf * np.cos(arc), leaf * np.sin(arc)])
@@ -56,17 +69,20 @@ def clover(reach: float, leaf: float, neck: float) -> np.ndarray:
 
 
 def random_outlines(rng: Generator) -> dict[Shape, np.ndarray]:
-    span, size = rng.uniform, rng.uniform(0.88, 1.06)
+    span, size = rng.uniform, rng.uniform(0.9, 1.1)
     tip4, tip8 = span(0.44, 0.54), span(0.4, 0.46)
-    leaf = span(0.115, 0.165)
+    leaf, bowed = span(0.11, 0.175), span(0.8, 1) if rng.random() < 0.2 else 1
     outlines = {
         Shape.CIRCLE: ring(np.full(32, span(0.35, 0.41))),
         Shape.SQUARE: SQUARE * span(0.58, 0.7),
         Shape.DIAMOND: ring(np.full(4, span(0.39, 0.46))),
         Shape.CLOVER: clover(span(0.38, 0.44), leaf, leaf * span(0.5, 0.85)),
-        Shape.STAR4: ring(np.tile([tip4, tip4 * span(0.28, 0.42)], 4), np.pi / 4),
-        Shape.STAR8: ring(np.tile([tip8, tip8 * span(0.4, 0.56)], 8)),
+        Shape.STAR4: star(4, tip4, span(0.28, 0.44), bowed) @ turn(np.pi / 4),
+        Shape.STAR8: star(8, tip8, span(0.38, 0.6), bowed),
     }
+    for shape, angle in ((Shape.CLOVER, np.pi / 4), (Shape.STAR4, np.pi / 4), (Shape.STAR8, np.pi / 8)):
+        if rng.random() < 0.04:  # some printings turn a symbol
+            outlines[shape] = outlines[shape] @ turn(angle) * (0.85 if shape == Shape.STAR4 else 1)
     return {shape: outline * size for shape, outline in outlines.items()}
 
 
@@ -91,10 +107,12 @@ def random_edition(rng: Generator, cubes: bool) -> Edition:
     return Edition(
         inks=random_inks(rng, white),
         outlines=random_outlines(rng),
-        black=rng.uniform(8, 48) * rng.uniform(0.85, 1.15, 3),
+        black=rng.uniform(6, 40 if rng.random() < 0.7 else 62) * rng.uniform(0.82, 1.18, 3),
         height=1 if cubes else 0 if rng.random() < 0.2 else rng.uniform(0.2, 0.42),
         white=white,
         gloss=float(rng.choice([0.03, 0.12, 0.3, 0.5], p=[0.35, 0.3, 0.25, 0.1])),
         wear=float(rng.choice([0, 2, 8], p=[0.55, 0.3, 0.15])),
-        flank=rng.uniform(0.45, 1.0),
+        rounding=rng.uniform(0.04, 0.14) if rng.random() < 0.3 else 0.01,
+        keyline=rng.uniform(0.6, 1.7) if rng.random() < 0.12 else 1,
+        flank=rng.uniform(0.45, 0.95) if cubes or rng.random() < 0.8 else rng.uniform(1, 2.2),
     )

@@ -1,6 +1,7 @@
 """Ways in which pieces lie on a table, and random scenes made of them."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from numpy.random import Generator
@@ -93,18 +94,24 @@ def strewn(
 
 
 def random_scene(rng: Generator) -> Scene:
-    edition = random_edition(rng, cubes=bool(rng.random() < 0.25))
-    view = _random_view(rng, flat=not edition.height)
+    edition = random_edition(rng, cubes=bool(rng.random() < 0.3))
+    view = _random_view(rng, edition.height)
     crooked = rng.choice([0.01, 0.025, 0.06], p=[0.4, 0.4, 0.2])
     kind = rng.choice(["board", "strewn", "bare"], p=[0.8, 0.16, 0.04])
     pieces: list[Piece] = []
     if kind == "board":
-        board = random_board(rng, int(rng.integers(1, min(108, view.reach**2 / 4) + 1)))
+        board = random_board(rng, int(rng.integers(1, min(108, int(view.reach**2 / 4)) + 1)))
         if rng.random() < 0.2:
             board = random_block(rng, int(rng.integers(4, 9)))
         pieces = laid(board, int(rng.integers(2**31)), crooked, 1 + crooked * rng.uniform(0.5, 3))
+        if not edition.cubes and rng.random() < 0.15:
+            pieces = [
+                replace(piece, tile=None, cell=None) if rng.random() < 0.2 else piece for piece in pieces
+            ]
     elif kind == "strewn":
-        pieces = strewn(rng, int(rng.integers(5, 45)), rng.uniform(1.5, view.reach / 4 + 1.5), [], 0.15)
+        pieces = strewn(
+            rng, int(rng.integers(5, 45)), rng.uniform(1, view.reach / 4 + 1), [], 0.2 * (not edition.cubes)
+        )
     for x, y in rng.uniform(-0.45, 0.45, (rng.integers(4) * (kind != "bare"), 2)) * view.reach:
         tiles = [ALL_TILES[number] for number in rng.integers(36, size=6)]
         standing = not edition.cubes and rng.random() < 0.6
@@ -122,23 +129,24 @@ def random_scene(rng: Generator) -> Scene:
         table=str(rng.choice(list(TABLE_SHARES), p=list(TABLE_SHARES.values()))),
         light=random_light(rng),
         clutter=tuple((x, y) for x, y in spots if _distance(pieces, x, y) > 3),
+        covers=(tuple(rng.normal(0, 3, 2)),) if rng.random() < 0.06 else (),
         arms=(arm,) if rng.random() < 0.2 else (),
         seed=int(rng.integers(2**31)),
     )
 
 
-def _random_view(rng: Generator, flat: bool) -> View:
+def _random_view(rng: Generator, height: float) -> View:
     scale = float(np.exp(rng.uniform(np.log(18), np.log(80))))
     elevation = rng.uniform(33, 90) if rng.random() < 0.8 else rng.uniform(80, 90)
     # A phone that looks straight down cannot tell which way is up, and a flat picture has no up.
-    any_way_up = flat or (elevation > 65 and rng.random() < 0.3)
+    any_way_up = not height or rng.random() < (0.3 if elevation > 65 else 0.15 * (height < 1))
     width = int(np.clip(scale * rng.uniform(13, 24), 400, 880)) // 16 * 16
     return View(
         size=(width, width * 3 // 4),
         scale=max(scale, 18 / np.sin(np.radians(elevation))),
         target=tuple(rng.normal(0, 1, 2)),
         elevation=elevation,
-        azimuth=rng.uniform(0, 360) if rng.random() < 0.75 else rng.normal(0, 5),
+        azimuth=rng.uniform(0, 360) if rng.random() < 0.65 else rng.normal(0, 7),
         roll=rng.uniform(0, 360) if any_way_up else rng.normal(0, 7),
         focal=rng.uniform(1, 2.5),
     )

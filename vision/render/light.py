@@ -18,6 +18,7 @@ class Light:
     shadow: float = 0  # the share of light that a cast shadow takes
     glare: float = 0  # the share of white at the heart of a reflection
     contrast: float = 1  # the exponent of the tone curve
+    crush: float = 0  # grey levels that the camera takes for black
     saturation: float = 1
     blur: float = 0.01  # in tile widths
     shake: float = 0  # in tile widths
@@ -27,19 +28,24 @@ class Light:
     seed: int = 0  # for where shadow and glare fall
 
 
+DAYLIGHT = Light()
+
+
 def random_light(rng: Generator) -> Light:
     def now_and_then(chance: float, low: float, high: float, usual: float = 0) -> float:
         return rng.uniform(low, high) if rng.random() < chance else usual
 
+    exposure = now_and_then(0.22, 0.27, 0.6, rng.uniform(0.65, 1.45))
     return Light(
-        exposure=now_and_then(0.22, 0.25, 0.6, rng.uniform(0.65, 1.4)),
+        exposure=exposure,
         warmth=now_and_then(0.35, -0.7, 1.1, rng.normal(0, 0.15)),
         tint=rng.normal(0, 0.03),
         uneven=rng.uniform(0, 0.2),
         shadow=now_and_then(0.25, 0.3, 0.68),
         glare=now_and_then(0.25, 0.2, 0.72),
-        contrast=now_and_then(0.5, 0.8, 1.5, 1),
-        saturation=now_and_then(0.5, 0.8, 1.25, 1),
+        contrast=now_and_then(0.5, 0.75, 1.2 if exposure < 0.6 else 1.7, 1),
+        crush=now_and_then(0.25, 0, 0.22) * 100 * min(exposure, 1),
+        saturation=now_and_then(0.5, 0.75, 1.35, 1),
         blur=now_and_then(0.15, 0.03, 0.075, rng.uniform(0.003, 0.025)),
         shake=now_and_then(0.08, 0.05, 0.2),
         sharpen=now_and_then(0.3, 0.3, 1.5),
@@ -62,7 +68,8 @@ def expose(picture: np.ndarray, light: Light, tile_pixels: float, rng: Generator
     grain = int(rng.choice([1, 2]))
     noise = rng.standard_normal((size[1] // grain, size[0] // grain, 3), np.float32) * light.noise
     scene += cv2.resize(noise, size)
-    curve = np.clip(180 * (np.arange(256) / 180) ** light.contrast, 0, 255).astype(np.uint8)
+    levels = np.maximum(np.arange(256) - light.crush, 0) / (180 - light.crush)
+    curve = np.clip(180 * levels**light.contrast, 0, 255).astype(np.uint8)
     photo = cv2.LUT(np.clip(scene, 0, 255).astype(np.uint8), curve)
     stored = cv2.imencode(".jpg", photo, [cv2.IMWRITE_JPEG_QUALITY, light.quality])[1]
     return np.asarray(cv2.imdecode(stored, cv2.IMREAD_COLOR))
@@ -84,8 +91,7 @@ def _fall_of_light(light: Light, size: tuple[int, int]) -> tuple[np.ndarray, np.
 def _through_lens(scene: np.ndarray, light: Light, tile_pixels: float) -> np.ndarray:
     scene = cv2.GaussianBlur(scene, (0, 0), max(0.3, light.blur * tile_pixels))
     if (length := round(light.shake * tile_pixels)) > 1:
-        streak = np.eye(length, dtype=np.float32)[: 1 if light.seed % 3 == 0 else None]
-        streak = np.ones_like(streak) if len(streak) == 1 else streak
+        streak = np.eye(length, dtype=np.float32) if light.seed % 3 else np.ones((1, length), np.float32)
         scene = cv2.filter2D(scene, -1, np.rot90(streak / streak.sum(), light.seed % 2).copy())
     if light.sharpen:
         soft = cv2.GaussianBlur(scene, (0, 0), 1.2)

@@ -77,11 +77,17 @@ def _paint_face(
         return shade * (color + (255 - color) * sheen)
 
     edge = centre + SQUARE * rng.uniform(0.97, 1) @ axes
-    canvas.fill(edge, lit(edition.black) * rng.uniform(0.85, 1.15), owner)
+    inset = edition.rounding * np.stack([np.roll(edge, 1, 0) - edge, np.roll(edge, -1, 0) - edge], axis=1)
+    canvas.fill((edge[:, None] + inset).reshape(-1, 3), lit(edition.black) * rng.uniform(0.85, 1.15), owner)
     if tile:
         outline = edition.outlines[tile.shape] @ turn(rng.normal(0, 0.02)) * rng.normal(1, 0.02)
         ink = edition.inks[tile.color] * rng.normal(1, 0.04) * rng.normal(1, 0.015, 3)
-        canvas.fill(centre + (outline + rng.normal(0, 0.015, 2)) @ axes, lit(ink))
+        symbol = centre + (outline + rng.normal(0, 0.018, 2)) @ axes
+        canvas.fill(symbol, lit(ink))
+        if edition.keyline != 1:
+            canvas.stroke(np.vstack([symbol, symbol[:1]]), lit(ink + 110 * (edition.keyline - 1)), 0.02)
+    if rng.random() < 0.6 * edition.gloss or rng.random() < 0.01 * edition.wear:
+        canvas.glaze(edge, rng.uniform(0.15, 0.6), rng)
     if rng.random() < 0.5:
         corner = rng.integers(4)
         bevel = np.roll(edge, corner, 0)[: rng.integers(2, 5)]

@@ -7,9 +7,9 @@ import numpy as np
 
 from vision.reading import Photo
 from vision.render.canvas import COVER, FRACTION_BITS, Canvas, fixed_point, lift
-from vision.render.clutter import CLUTTER, Arm, paint_arm
+from vision.render.clutter import CLUTTER, Arm, paint_arm, paint_cover
 from vision.render.edition import SQUARE, Edition
-from vision.render.light import Light, expose
+from vision.render.light import DAYLIGHT, Light, expose
 from vision.render.pieces import Piece, paint_piece
 from vision.render.tables import table_in_view
 from vision.render.view import View
@@ -23,8 +23,9 @@ class Scene:
     edition: Edition
     view: View
     table: str = "wood"
-    light: Light = Light()
+    light: Light = DAYLIGHT
     clutter: tuple[tuple[float, float], ...] = ()  # where other things lie
+    covers: tuple[tuple[float, float], ...] = ()  # where something lies on the pieces
     arms: tuple[Arm, ...] = ()
     seed: int = 0  # for the table's pattern and the clutter
 
@@ -55,6 +56,8 @@ def shoot(scene: Scene, noise_seed: int = 0) -> Shot:
     distance = [np.hypot(piece.x - view.eye[0], piece.y - view.eye[1]) for piece in scene.pieces]
     for number in np.argsort(distance)[::-1]:
         paint_piece(canvas, scene.pieces[number], scene.edition, FIRST_FACE + int(number))
+    for at in scene.covers:
+        paint_cover(canvas, np.array(at), rng)
     for arm in scene.arms:
         paint_arm(canvas, arm)
     photo = expose(canvas.picture(), scene.light, view.scale, np.random.default_rng([scene.seed, noise_seed]))

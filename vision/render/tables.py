@@ -69,11 +69,11 @@ def check(rng: Generator) -> np.ndarray:
 
 
 def dots(rng: Generator) -> np.ndarray:
-    texture = cloth(rng) * np.float32(rng.uniform(0.6, 1))
+    texture = _filled(hsv(rng.uniform(0, 360), rng.uniform(0.2, 1), rng.uniform(0.28, 0.8)))
     colors = [hsv(rng.uniform(0, 360), rng.random(), rng.uniform(0.7, 1)) for _ in range(rng.integers(1, 5))]
-    step, radius, scatter = SIDE / rng.integers(8, 22), rng.uniform(0.12, 0.42), rng.choice([0, 0.15])
+    step, radius, scatter = SIDE / rng.integers(8, 22), rng.uniform(0.1, 0.38), rng.choice([0, 0.15])
     motifs = [ring(np.full(20, radius))]
-    if rng.random() < 0.3:
+    if rng.random() < 0.2:
         motifs = [outline * radius / 0.4 for outline in random_outlines(rng).values()]
         motifs.append(ring(np.tile([radius, radius / 2], 5)))
     for y in np.arange(step / 2, SIDE, step):

@@ -14,6 +14,8 @@ from vision.patches import PATCH, prepare
 from vision.train.examples import Examples
 
 BATCH = 256
+# Most patches are soon mastered. Each round draws a share of all, and prefers those last got wrong.
+ROUND_SHARE, EASY = 0.3, 0.08
 FACTS, FEATURES, POSE = 6, 96, 7
 CONVOLUTIONS = ((3, 20, 2), (20, 32, 2), (32, 32, 1), (32, 48, 2), (48, 48, 1))  # in, out, stride
 POSE_WEIGHTS = (6, 6, 6, 6, 6, 1.5, 1.5)  # centre and size err by less than the direction does
@@ -44,29 +46,32 @@ class Network(nn.Module):
         return self.head(self.mix(torch.cat([self.trunk(tones), facts], dim=1)))
 
 
-def train_network(examples: Examples, epochs: int, seed: int, advance: Callable[[float], None]) -> Network:
+def train_network(examples: Examples, rounds: int, seed: int, advance: Callable[[float], None]) -> Network:
     """`advance` is told what share of the work each step has done."""
     torch.manual_seed(seed)
     rng = np.random.default_rng(seed)
     network = Network().to(memory_format=torch.channels_last)
     count = len(examples["labels"])
-    batches = max(1, count // BATCH)
+    batches = max(1, int(count * ROUND_SHARE) // BATCH)
+    hardness = np.ones(count)
     optimizer = torch.optim.AdamW(network.parameters(), weight_decay=0.05)
     schedule = torch.optim.lr_scheduler.OneCycleLR(
-        optimizer, 4e-3, total_steps=epochs * batches, pct_start=0.15
+        optimizer, 4e-3, total_steps=rounds * batches, pct_start=0.15
     )
-    for _ in range(epochs):
-        for chosen in np.array_split(rng.permutation(count)[: batches * BATCH], batches):
+    for _ in range(rounds):
+        drawn = np.argsort(rng.exponential(size=count) / hardness)[: batches * BATCH]
+        for chosen in np.array_split(rng.permutation(drawn), batches):
             tones, facts, labels, poses = map(torch.from_numpy, _varied(examples, chosen, rng))
             output = network(tones.contiguous(memory_format=torch.channels_last), facts)
             misses = (output[:, -POSE:] - poses) * torch.tensor(POSE_WEIGHTS) * (labels < NOTHING)[:, None]
-            loss = functional.cross_entropy(output[:, :-POSE], labels)
-            loss = loss + 2 * functional.smooth_l1_loss(misses, torch.zeros_like(misses), beta=0.5)
+            surprise = functional.cross_entropy(output[:, :-POSE], labels, reduction="none")
+            hardness[chosen] = np.clip(20 * surprise.detach().numpy(), EASY, 1)
+            loss = surprise.mean() + functional.smooth_l1_loss(misses, torch.zeros_like(misses), beta=0.5)
             optimizer.zero_grad()
             loss.backward()
             optimizer.step()
             schedule.step()
-            advance(1 / (epochs * batches))
+            advance(1 / (rounds * batches))
     return network.eval().to(memory_format=torch.contiguous_format)
 
 

@@ -1,4 +1,4 @@
-"""Draws `sample_images/`, and folders of labelled scenes."""
+"""Draws `sample_images/`."""
 
 import json
 from dataclasses import replace
@@ -6,10 +6,11 @@ from pathlib import Path
 
 import numpy as np
 
-from scorer.serial import Json, tile_json, turn_json
+from scorer.serial import Json, turn_json
+from vision.labels import labels_json, labels_of
 from vision.photos import to_jpeg
 from vision.render.games import play_out, table_for, with_board
-from vision.render.scene import Shot, shoot
+from vision.render.scene import shoot
 
 SEED, TURNS, SIZE = 11, 12, (1024, 768)
 
@@ -31,21 +32,7 @@ def write_samples(folder: Path) -> None:
     )
     shot = shoot(with_board(table, game.board))
     (folder / "board.jpg").write_bytes(to_jpeg(shot.photo))
-    _write_json(folder / "board.json", labels_of(shot))
-
-
-def labels_of(shot: Shot) -> Json:
-    """In the form that `vision.benchmark` reads. A tile that is partly hidden, or stands on edge, is unclear."""
-    tiles = []
-    for face in shot.faces:
-        piece = face.piece
-        if piece.tile and face.visible > 0:
-            pitch = float(np.sqrt(abs(np.linalg.det(face.basis))))
-            label = {**tile_json(piece.tile), "pixel": face.centre.round().tolist(), "pitch": round(pitch, 1)}
-            if piece.cell:
-                label |= {"x": piece.cell[0], "y": piece.cell[1]}
-            tiles.append(label | {"unclear": True} if piece.standing or face.visible < 1 else label)
-    return {"tiles": tiles}
+    _write_json(folder / "board.json", labels_json(labels_of(shot)))
 
 
 def _write_json(path: Path, content: Json) -> None:
