@@ -1,6 +1,6 @@
 """Advice: what can still come, where it is wanted, and what to do with a hand."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
 
@@ -51,10 +51,13 @@ class Swap:
     keep: tuple[Tile, ...]
 
 
-def lines_of_five(board: Board, variant: Variant, hand: Sequence[Tile] = ()) -> tuple[LineOfFive, ...]:
+def lines_of_five(
+    board: Board, variant: Variant, hand: Sequence[Tile] = (), through: Sequence[Cell] = ()
+) -> tuple[LineOfFive, ...]:
+    """All of them, or those that hold one of the cells in `through`."""
     left = unseen([*board.values(), *hand], variant)
     found = []
-    for line in lines_through(board, sorted(board)):
+    for line in lines_through(board, through or sorted(board)):
         if len(line.cells) == FULL_LINE - 1:
             (x0, y0), (x1, y1), (x4, y4) = line.cells[0], line.cells[1], line.cells[-1]
             ends = (2 * x0 - x1, 2 * y0 - y1), (x4 + x1 - x0, y4 + y1 - y0)
@@ -74,12 +77,15 @@ def best_moves(
     board: Board, hand: Sequence[Tile], variant: Variant, count: int | None = 10, bag: int | None = None
 ) -> tuple[Hint, ...]:
     """The best moves, the best first. With a `count`, the same tiles on the same cells are offered once."""
-    moves = legal_moves(board, hand, whole_hand_bonus=GOING_OUT_BONUS * (bag == 0))
+    moves = legal_moves(board, hand, whole_hand_bonus=GOING_OUT_BONUS * (bag == 0), shuffles=count is None)
     before = {line.cells: line.needs for line in lines_of_five(board, variant, hand) if line.open}
 
     def hint(move: Move, points: int) -> Hint:
         laid = dict(move)
-        lines = lines_of_five({**board, **laid}, variant, without(hand, list(laid.values())))
+        rest = without(hand, list(laid.values()))
+        lines = lines_of_five(
+            {**board, **laid}, variant, rest, through=[*laid, *(cells[0] for cells in before)]
+        )
         standing = {line.cells: line.open for line in lines}
         goes_out = bag == 0 and len(move) == len(hand)
         if goes_out:
@@ -88,17 +94,7 @@ def best_moves(
         blocks = tuple(needs for cells, needs in before.items() if standing.get(cells) is False)
         return Hint(move, points, opens, blocks, goes_out)
 
-    return tuple(hint(*found) for found in (moves if count is None else islice(unlike(moves), count)))
-
-
-def unlike(moves: Iterator[tuple[Move, int]]) -> Iterator[tuple[Move, int]]:
-    """The moves, without those that only shuffle an earlier one."""
-    seen = set()
-    for move, points in moves:
-        laid = dict(move)
-        if (key := (tuple(laid), frozenset(laid.values()))) not in seen:
-            seen.add(key)
-            yield move, points
+    return tuple(hint(*found) for found in islice(moves, count))
 
 
 def swap(board: Board, hand: Sequence[Tile], variant: Variant, bag: int | None = None) -> Swap:

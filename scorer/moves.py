@@ -31,17 +31,27 @@ class Stretch:
     points: int
 
 
-def legal_moves(board: Board, hand: Sequence[Tile], whole_hand_bonus: int = 0) -> Iterator[tuple[Move, int]]:
-    """Every legal move once, with its points, the best first. The bonus counts only for the order."""
+def legal_moves(
+    board: Board, hand: Sequence[Tile], whole_hand_bonus: int = 0, shuffles: bool = True
+) -> Iterator[tuple[Move, int]]:
+    """Every legal move once, with its points, the best first. The bonus counts only for the order.
+
+    Without `shuffles`, the same tiles come on the same cells in only one order.
+    """
     held = frozenset(hand)
     choices = {cell: fitting(board, cell) & held for cell in rim(board) or {MIDDLE}}
 
-    def fillings(cells: tuple[Cell, ...], line: tuple[Tile, ...]) -> Iterator[Move]:
+    def fillings(
+        cells: tuple[Cell, ...], line: tuple[Tile, ...], tried: set[frozenset[Tile]]
+    ) -> Iterator[Move]:
+        if not shuffles and frozenset(line) in tried:
+            return
+        tried.add(frozenset(line))
         if not cells:
             yield ()
             return
         for tile in sorted(choices.get(cells[0], held) & extensions(line)):
-            for rest in fillings(cells[1:], (*line, tile)):
+            for rest in fillings(cells[1:], (*line, tile), tried):
                 yield ((cells[0], tile), *rest)
 
     def rank(stretch: Stretch) -> tuple[int, int, tuple[Cell, ...]]:
@@ -51,7 +61,7 @@ def legal_moves(board: Board, hand: Sequence[Tile], whole_hand_bonus: int = 0) -
     most = len(largest_group(hand))
     found = stretches(board, choices, most) if board else openings(most)
     for stretch in sorted(found, key=rank):
-        for move in fillings(stretch.cells, stretch.old):
+        for move in fillings(stretch.cells, stretch.old, set()):
             yield move, stretch.points
 
 

@@ -4,6 +4,7 @@ import { $, on } from "./dom.js";
 
 const CELL = 100; // in the drawing's units
 const FINGER = 46; // pixels: a cell this large can be tapped surely
+const LEGIBLE = 22; // pixels: and one this large, read
 const SMALLEST = 8 / CELL;
 const LARGEST = 160 / CELL;
 const LARGEST_FITTED = 76 / CELL;
@@ -46,7 +47,7 @@ export class BoardView {
     this.#frame.innerHTML = this.#html = html;
     const { x, y, width, height } = $("svg", this.#frame).viewBox.baseVal;
     this.#whole = { x, y, width, height };
-    this.#keepInSight($(".cursor", this.#frame));
+    this.#keepInSight($(".cursor", this.#frame) ?? $(".new, .last", this.#frame));
     this.#look();
   }
 
@@ -65,19 +66,22 @@ export class BoardView {
 
   #look() {
     const { x, y, scale } = this.#view;
+    this.#frame.toggleAttribute("data-zoomed", this.#eye !== null);
     if (!scale) return; // the board is hidden
     const width = this.#frame.clientWidth / scale;
     const height = this.#frame.clientHeight / scale;
     $("svg", this.#frame)?.setAttribute("viewBox", `${x - width / 2} ${y - height / 2} ${width} ${height}`);
   }
 
-  /** Makes the selected cell large enough for a finger, and keeps it and its neighbours in the frame. */
-  #keepInSight(cursor) {
-    if (!cursor || !this.#frame.clientHeight) return;
-    const [x, y] = [cursor.dataset.x, cursor.dataset.y].map((cell) => (Number(cell) + 0.5) * CELL);
+  /** Keeps a square and its neighbours in the frame, large enough to read, or for a finger to tap. */
+  #keepInSight(square) {
+    if (!square || !this.#frame.clientHeight) return;
+    const [x, y] = [square.dataset.x, square.dataset.y].map((cell) => (Number(cell) + 0.5) * CELL);
     const view = this.#view;
-    if (view.scale < FINGER / CELL && matchMedia("(pointer: coarse)").matches) {
-      this.#eye = { x, y, scale: FINGER / CELL };
+    const tapping = square.matches(".cursor") && matchMedia("(pointer: coarse)").matches;
+    const least = square.matches(".last") ? 0 : (tapping ? FINGER : LEGIBLE) / CELL;
+    if (view.scale < least) {
+      this.#eye = { x, y, scale: least };
     } else if (this.#eye) {
       const near = (middle, wanted, pixels) => {
         const reach = Math.max(0, pixels / view.scale / 2 - 1.5 * CELL);

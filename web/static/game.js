@@ -9,7 +9,8 @@ import { photo } from "./photo.js";
 import { table } from "./table.js";
 import { tiles } from "./tiles.js";
 
-// A panel may have key(key), draw() to draw the board its own way, and play(kind) for a turn without tiles.
+// A panel may have key(key); draw(), to draw the board its own way; play(kind), for a turn without tiles;
+// and leave(). Its name is that of a [data-mode] tab and a [data-panel] section.
 const PANELS = { points: keypad, tiles, photo, coach };
 const CHEER_TIME = 1800; // milliseconds
 
@@ -47,8 +48,10 @@ function drawPanel() {
 }
 
 function open(newMode) {
+  if (newMode !== mode) PANELS[mode].leave?.();
   lastMode.set((mode = newMode));
   history.replaceState(null, "", location.pathname);
+  table.board.fit();
   drawPanel();
   scrollToLatest();
 }

@@ -1,12 +1,13 @@
 // Entering a turn as points.
 
 import { $, memory, on } from "./dom.js";
-import { attempt } from "./net.js";
+import { attempt, inOrder } from "./net.js";
 import { table } from "./table.js";
 
 const panel = $("#points-panel");
 const QWIRKLE = Number($("[data-qwirkle]").dataset.qwirkle);
 const kept = memory(`points-${table.id}`);
+const queue = inOrder();
 let { digits, qwirkles } = kept.get() ?? { digits: "", qwirkles: 0 };
 
 /** "15" with a Qwirkle is the whole turn; "3" with a Qwirkle can only be the rest of it. */
@@ -15,26 +16,26 @@ function points() {
   return typed >= QWIRKLE * qwirkles ? typed : typed + QWIRKLE * qwirkles;
 }
 
-function set(newDigits, newQwirkles) {
+function show(newDigits, newQwirkles) {
   [digits, qwirkles] = [newDigits, newQwirkles];
   const blank = !digits && !qwirkles;
   const addends = digits && points() !== Number(digits) ? `${QWIRKLE * qwirkles} + ${digits} = ` : "";
   $("#points").value = blank ? "" : `${"★".repeat(qwirkles)} ${addends}${points()}`.trim();
   $("[data-score]").disabled = blank;
-  $(".error", panel).textContent = "";
   kept.set(blank ? null : { digits, qwirkles });
+}
+
+function set(newDigits, newQwirkles) {
+  $(".error", panel).textContent = "";
+  show(newDigits, newQwirkles);
 }
 
 /** Clears the display at once, so that the next turn can be typed, and puts it back if refused. */
 async function send(play) {
   const typed = [digits, qwirkles];
   set("", 0);
-  await attempt(panel, () =>
-    table.send({ ...play, player: table.player }).catch((refusal) => {
-      set(...typed);
-      throw refusal;
-    }),
-  );
+  const saved = await queue(() => attempt(panel, () => table.send({ ...play, player: table.player })));
+  if (!saved) show(...typed);
 }
 
 const type = (digit) => set(String(Number(digits + digit)).slice(0, 2), qwirkles);

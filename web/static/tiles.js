@@ -1,7 +1,7 @@
 // Entering a turn as tiles, or laying an old turn's tiles again.
 
 import { $, fill, memory, on } from "./dom.js";
-import { ask, attempt, inOrder } from "./net.js";
+import { ask, attempt, complain, inOrder } from "./net.js";
 import { sketchControls } from "./picker.js";
 import { table } from "./table.js";
 
@@ -51,7 +51,8 @@ on(panel, "click", "[data-all]", (button) => {
 
 export const tiles = {
   // Not `run`: a redraw must not wipe the message that says why a save was refused.
-  draw: () => queue(() => attempt($("#trouble"), draw)),
+  draw: () => queue(() => draw().catch((refusal) => complain(panel, refusal.message))),
+  leave: () => turn !== undefined && restart(),
   layAgain: (turnId) => restart(undefined, turnId),
   lay: (move) => restart({ move }),
   key(key) {

@@ -1,0 +1,72 @@
+"""Every screen can be used by everyone."""
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from scorer import End
+from tests.browser.acting import open_game, press
+from tests.scorer.playing import NAMES, place, whole_game
+
+TOO_SMALL = """() => [...document.querySelectorAll("button, a, select, summary, input")]
+    .map((control) => control.closest("label") ?? control)
+    .filter((control) => control.checkVisibility({ visibilityProperty: true }))
+    .filter((control) => Math.min(control.offsetWidth, control.offsetHeight) < 44)
+    .map((control) => control.outerHTML.slice(0, 90))"""
+TOO_WIDE = """() => [document.documentElement, ...document.querySelectorAll(".side, dialog, .tabs, .bar")]
+    .filter((box) => box.scrollWidth > box.clientWidth + 1).map((box) => box.outerHTML.slice(0, 90))"""
+
+
+def inspect(page, ready):
+    expect(page.locator(ready).first).to_be_visible()
+    found = Axe().run(page).response["violations"]
+    serious = [
+        (one["id"], one["nodes"][0]["html"]) for one in found if one["impact"] in ("serious", "critical")
+    ]
+    assert (serious, page.evaluate(TOO_SMALL), page.evaluate(TOO_WIDE)) == ([], [], []), ready
+
+
+@pytest.mark.parametrize(("screen", "theme", "locale"), [("phone", "light", "de"), ("laptop", "dark", "en")])
+def test_every_screen(device, server, screen, theme, locale):
+    page = device(screen, color_scheme=theme, locale=locale, reduced_motion="reduce")
+    game_id = open_game(page, server, whole_game(1)[:16], players=NAMES)
+    inspect(page, "#pad button")
+    page.locator("#pad button").last.click()
+    page.locator("#turn summary").nth(2).click()
+    inspect(page, "#turn details[open]")
+    page.keyboard.press("Escape")
+    page.locator("[data-mode=tiles]").click()
+    page.locator("#board .fits").first.click()
+    inspect(page, "#offered button")
+    page.locator("[data-mode=photo]").click()
+    inspect(page, "#photo-panel")
+    page.locator("[data-opens=menu]").click()
+    inspect(page, "#menu")
+    page.locator("#coached").check()
+    expect(page.locator("#hand .slot").first).to_be_visible()
+    page.keyboard.type("r1g2b3")
+    expect(page.locator("#hand button")).to_have_count(3)
+    inspect(page, ".hints")
+    page.goto("/")
+    inspect(page, "#seats li")
+    server.games.change(game_id, 16, [End(0)])
+    for path, ready in [
+        (f"/games/{game_id}", ".race"),
+        (f"/games/{game_id}/replay", "#board .tile"),
+        (f"/referee?game={game_id}", "#board .tile"),
+        ("/rules", ".mistake"),
+        ("/history", ".standings"),
+    ]:
+        page.goto(path)
+        inspect(page, ready)
+
+
+def test_colour_letters_and_the_theme_outlast_a_reload(phone, server):
+    open_game(phone, server, [place("+r1 +o1")], mode="photo")
+    expect(phone.locator("#board .letter").first).to_be_hidden()
+    press(phone, "Menu")
+    phone.get_by_label("Colour letters").check()
+    phone.get_by_label("Theme").select_option("Dark")
+    phone.reload()
+    expect(phone.locator("#board .letter").filter(visible=True)).to_have_text(["R", "O"])
+    expect(phone.locator("html")).to_have_css("color-scheme", "dark")

@@ -1,0 +1,56 @@
+import json
+
+from playwright.sync_api import expect
+
+from tests.browser.acting import expect_totals, open_game, press, start_game
+from tests.web.calling import SAMPLE_PHOTOS, SAMPLES
+
+SAMPLE = json.loads((SAMPLES / "game" / "game.json").read_text())
+TURNS = SAMPLE["turns"]
+
+
+def totals_after(count):
+    return [
+        sum(turn["points"] for turn in TURNS[:count] if turn["player"] == name) for name in SAMPLE["players"]
+    ]
+
+
+def test_the_sample_game_photo_by_photo(phone):
+    start_game(phone, *SAMPLE["players"])
+    press(phone, "Photo")
+    for count, photo in enumerate(SAMPLE_PHOTOS, 1):
+        phone.get_by_label("Take a photo").set_input_files(photo)
+        expect_totals(phone, *totals_after(count))
+    press(phone, "Points")
+    phone.locator("#pad [data-turn]").last.click()
+    expect(phone.get_by_alt_text("The table after this turn")).not_to_have_js_property("naturalWidth", 0)
+
+
+def test_a_skipped_photo_asks_and_a_file_that_is_no_photo_says_so(laptop, server):
+    open_game(laptop, server, mode="photo")
+    chooser = laptop.get_by_label("Choose photos")
+    chooser.set_input_files(SAMPLES / "game" / "game.json")
+    expect(laptop.locator("#photo-panel")).to_contain_text("not a picture")
+    chooser.set_input_files([*SAMPLE_PHOTOS[:3], SAMPLE_PHOTOS[4]][::-1])
+    expect(laptop.locator(".call")).to_contain_text("several turns")
+    expect_totals(laptop, *totals_after(3))
+    press(laptop, f"Ben {TURNS[3]['points']}, Ann {TURNS[4]['points']}")
+    expect_totals(laptop, *totals_after(5))
+
+
+def test_the_referee_reads_a_photo(phone):
+    phone.goto("/referee")
+    expect(phone.locator("#board .cursor")).to_be_visible()
+    phone.get_by_label("Photograph the table").set_input_files(SAMPLE_PHOTOS[0])
+    expect(phone.locator("#ruling")).to_contain_text("Every line on the board is right.")
+    phone.locator("#board .tile").last.click()
+    expect(phone.locator("#ruling")).to_contain_text(f"Yes, legal. Points: {TURNS[0]['points']}")
+
+
+def test_the_coach_reads_a_hand(phone, server):
+    game_id = open_game(phone, server)
+    server.games.set_coached(game_id, True)
+    press(phone, "Coach")
+    phone.get_by_label("Photograph your hand").set_input_files(SAMPLE_PHOTOS[0])
+    expect(phone.locator("#hand button")).to_have_count(len(TURNS[0]["tiles"]))
+    expect(phone.locator(".hints b").first).to_have_text(str(TURNS[0]["points"]))

@@ -1,0 +1,74 @@
+import pytest
+
+from tests.web.calling import post, start, tiles, totals
+
+
+def test_a_short_game(client):
+    game = start(client)
+    post(client, game, tiles=tiles("+r1 +r2 +r3"))
+    assert post(client, game, trade=3).json["bag"] == 93
+    post(client, game, **{"pass": True})
+    shown = post(client, game, points=7).json
+    assert (shown["version"], shown["next"], shown["bag"], shown["over"]) == (4, "Ann", None, False)
+    assert shown["board"] == tiles("+r1 +r2 +r3")
+    assert shown["turns"][1] == {"player": "Ben", "tiles": [], "points": 0, "bonus": 0}
+    ended = post(client, game, "end", went_out="Ann").json
+    assert (totals(ended), ended["over"], ended["winners"]) == ([9, 7], True, ["Ann"])
+    assert totals(post(client, game, "undo").json) == [3, 7]
+    assert post(client, game, "redo").json["over"]
+
+
+def test_cubes_rolls_again(client):
+    shown = post(client, start(client, variant="cubes", first="Ben"), reroll=True).json
+    assert (shown["bag"], shown["next"]) == (78, "Ann")
+
+
+def test_check_changes_nothing(client):
+    game = start(client)
+    before = post(client, game, tiles=tiles("+r1 +r2")).json
+    verdict = client.post(f"{game}/check", json={"tiles": tiles(". . +r3")}).json
+    assert [verdict[key] for key in ("legal", "points", "qwirkles", "reasons")] == [True, 3, 0, []]
+    assert client.get(game).json == before
+
+
+REFUSED = {
+    "a stale version": ({"version": 0, "points": 3}, 409, "changed"),
+    "no version": ({"version": None, "points": 3}, 400, "version"),
+    "an illegal move": ({"tiles": tiles(". . +r1")}, 422, "twice"),
+    "an impossible score": ({"points": 85}, 422, "84"),
+    "half a point": ({"points": 2.5}, 400, "whole number"),
+    "true for points": ({"points": True}, 400, "whole number"),
+    "two kinds of turn": ({"points": 3, "pass": True}, 400, "exactly one"),
+    "no turn": ({"pass": False}, 400, "exactly one"),
+    "a pink tile": ({"tiles": [{"x": 0, "y": 1, "color": "pink", "shape": "circle"}]}, 400, "pink"),
+    "a cell far away": ({"tiles": [{"x": 10**9, "y": 0, "color": "red", "shape": "circle"}]}, 400, '"x"'),
+    "a stranger": ({"points": 3, "player": "Zoe"}, 422, "Zoe"),
+}
+
+
+@pytest.mark.parametrize(("fields", "status", "cause"), REFUSED.values(), ids=REFUSED)
+def test_a_refused_turn_names_the_cause_and_changes_nothing(client, fields, status, cause):
+    game = start(client)
+    before = post(client, game, tiles=tiles("+r1 +r2")).json
+    answer = post(client, game, **fields)
+    assert answer.status_code == status
+    assert cause in answer.json["error"]
+    assert client.get(game).json == before
+
+
+def test_an_illegal_move_has_reasons_and_may_stand(client):
+    game = start(client)
+    assert post(client, game, tiles=tiles("+r1 +r1")).json["reasons"] == ["duplicate"]
+    assert totals(post(client, game, tiles=tiles("+r1 +r1"), stands=True).json) == [2, 0]
+
+
+def test_an_unknown_game(client):
+    assert client.get("/api/games/none").status_code == 404
+    assert "no such game" in client.get("/games/none").text
+
+
+def test_the_coach_is_off_until_the_table_turns_it_on(client):
+    page = start(client).replace("/api/", "/ui/")
+    assert client.post(f"{page}/coach", json={}).status_code == 422
+    client.post(f"{page}/coached", json={"on": True})
+    assert client.post(f"{page}/coach", json={}).status_code == 200
