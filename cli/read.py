@@ -8,12 +8,12 @@ from pathlib import Path
 import click
 
 from scorer.messages import Message, Refusal
-from scorer.serial import Json, fault_json, tile_json
 from vision.annotate import annotate
 from vision.model import load_model
 from vision.photos import open_picture, photos_in, to_jpeg
 from vision.reader import read
-from vision.reading import Photo, Reading, Sighting
+from vision.reading import Photo, Reading
+from vision.serial import reading_json
 
 
 @click.command("read")
@@ -45,7 +45,9 @@ def command(photos: tuple[str, ...], as_json: bool, folder: Path | None) -> None
             continue
         if as_json:
             click.echo(
-                json.dumps({"file": file, "ms": round(milliseconds, 1), **to_json(reading, picture.shrunk)})
+                json.dumps(
+                    {"file": file, "ms": round(milliseconds, 1), **reading_json(reading, picture.shrunk)}
+                )
             )
         else:
             show(file, reading)
@@ -87,25 +89,6 @@ def save(drawing: Photo, folder: Path, stem: str, saved: set[str]) -> None:
             "The drawing cannot be saved in %(folder)s: %(cause)s.", folder=folder, cause=error.strerror
         )
         raise Refusal(message) from error
-
-
-def to_json(reading: Reading, shrunk: int) -> Json:
-    return {
-        "tiles": [
-            {"x": x, "y": y, **sighting_json(seen, shrunk)} for (x, y), seen in sorted(reading.board.items())
-        ],
-        "loose": [sighting_json(seen, shrunk) for seen in reading.loose],
-        "faults": [fault_json(fault) for fault in reading.faults],
-        "advice": [str(message) for message in reading.advice],
-    }
-
-
-def sighting_json(seen: Sighting, shrunk: int) -> Json:
-    return {
-        **tile_json(seen.tile),
-        "confidence": int(seen.confidence * 1000) / 1000,  # rounded down, so that no doubt prints as sure
-        "pixel": [round((value + 0.5) * shrunk - 0.5) for value in seen.pixel],
-    }
 
 
 def show(file: str, reading: Reading) -> None:

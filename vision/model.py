@@ -71,9 +71,7 @@ class Model:
         bases = (
             poses.bases @ distorted(change[:, 2:5].clip(-0.6, 0.6)) @ rotation(np.arctan2(sine, cosine) / 4)
         )
-        return Looks(
-            Poses(centres, bases).upright(), softmax(self._run("shape", features)), np.hypot(cosine, sine)
-        )
+        return Looks(Poses(centres, bases).upright(), self.classify(features), np.hypot(cosine, sine))
 
     def features(self, patches: np.ndarray, facts: np.ndarray) -> np.ndarray:
         parts = []
@@ -83,6 +81,9 @@ class Model:
                 self._network.setInput(tones)
                 parts.append(np.column_stack([self._network.forward(), known]))
         return np.maximum(self._run("mix", np.vstack(parts)), 0)
+
+    def classify(self, features: np.ndarray) -> np.ndarray:
+        return softmax(self._run("shape", features))
 
     def colors(self, measured: np.ndarray, known: np.ndarray) -> np.ndarray:
         """(n, inks.INKS) probabilities for all tiles of one picture; the arguments are `inks.describe`'s."""
