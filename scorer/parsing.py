@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, TypeVar
+from unicodedata import normalize
 
 from scorer.messages import Message, Refusal
 from scorer.names import player_names
@@ -142,7 +143,7 @@ def text(value: object, what: str) -> str:
 
 def one_of(choices: Mapping[str, T], value: object, what: str, usual: Iterable[str] = ()) -> T:
     """The choice that the value spells, whatever its case, spaces and hyphens."""
-    if isinstance(value, str) and (key := re.sub(r"[\W_]", "", value.lower())) in choices:
+    if isinstance(value, str) and (key := re.sub(r"[\W_]", "", normalize("NFKC", value).lower())) in choices:
         return choices[key]
     raise Malformed(
         Message(

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from scorer.moves import MIDDLE, next_places
-from scorer.parsing import fields_of, one_of, parse_board, parse_cell, parse_tile
+from scorer.parsing import MOST_TILES, fields_of, list_of, one_of, parse_board, parse_cell, parse_tile
 from scorer.rules import run_through
 from scorer.serial import Json, cell_json, move_json, tile_json
 from scorer.tiles import Board, Cell, Move, Tile, neighbors
@@ -23,6 +23,7 @@ class Sketch:
     new: Board
     cursor: Cell | None = None
     held: Tile | None = None  # picked before its cell, or as the correction for a game's tile
+    doubts: frozenset[Cell] = frozenset()  # tiles that a photo did not show clearly, until they are changed
 
     @property
     def move(self) -> Move:
@@ -48,9 +49,9 @@ class Sketch:
         if cell is None or (self.tool is Tool.TURN and cell in self.board):
             return replace(self, held=None if tile == self.held else tile)
         if cell in self.board:
-            return replace(self, board={**self.board, cell: tile})
+            return replace(self, board={**self.board, cell: tile}, doubts=self.doubts - {cell})
         if cell in self.new:
-            return replace(self, new={**self.new, cell: tile})
+            return replace(self, new={**self.new, cell: tile}, doubts=self.doubts - {cell})
         if self.tool is Tool.TABLE:
             laid = replace(self, board={**self.board, cell: tile}, held=None)
         else:
@@ -105,6 +106,7 @@ def acted(fields: Json, game_board: Board | None = None) -> Sketch:
         {cell: tile for cell, tile in parse_board(given.get("move", [])).items() if cell not in board},
         parse_cell(given["cursor"]) if "cursor" in given else None,
         parse_tile(given["held"]) if "held" in given else None,
+        frozenset(map(parse_cell, list_of(given.get("doubts", []), "doubts", MOST_TILES))),
     )
     if "tap" in action:
         sketch = sketch.tap(parse_cell(action["tap"]))
@@ -126,4 +128,5 @@ def sketch_json(sketch: Sketch) -> Json:
         "move": move_json(sketch.move),
         "cursor": sketch.cursor and cell_json(sketch.cursor),
         "held": sketch.held and tile_json(sketch.held),
+        "doubts": [cell_json(cell) for cell in sketch.doubts if cell in sketch.board or cell in sketch.new],
     }

@@ -1,9 +1,14 @@
 import json
+import math
 
+from PIL import Image
 from playwright.sync_api import expect
 
 from tests.browser.acting import expect_totals, open_game, press, start_game
 from tests.web.calling import SAMPLE_PHOTOS, SAMPLES
+from vision.model import load_model
+from vision.photos import load
+from vision.reader import read
 
 SAMPLE = json.loads((SAMPLES / "game" / "game.json").read_text())
 TURNS = SAMPLE["turns"]
@@ -36,6 +41,22 @@ def test_a_skipped_photo_asks_and_a_file_that_is_no_photo_says_so(laptop, server
     expect_totals(laptop, *totals_after(3))
     press(laptop, f"Ben {TURNS[3]['points']}, Ann {TURNS[4]['points']}")
     expect_totals(laptop, *totals_after(5))
+
+
+def test_an_illegal_move_is_called_and_can_stand(phone, server, tmp_path):
+    opening = read(load(SAMPLE_PHOTOS[0]), load_model()).board
+    (ax, ay), (bx, by) = (map(round, opening[cell].pixel) for cell in sorted(opening)[:2])
+    reach = round(0.42 * math.dist((ax, ay), (bx, by)))
+    with Image.open(SAMPLE_PHOTOS[0]) as photo:  # one symbol of the opening, pasted over another
+        photo.paste(photo.crop((ax - reach, ay - reach, ax + reach, ay + reach)), (bx - reach, by - reach))
+        photo.save(twins := tmp_path / "twins.png")
+    open_game(phone, server, mode="photo")
+    phone.get_by_label("Take a photo").set_input_files(twins)
+    expect(phone.locator(".call")).to_contain_text("cannot be in a line twice")
+    expect(phone.locator("#board .faulty")).to_have_count(2)
+    expect_totals(phone, 0, 0)
+    press(phone, "Let it stand")
+    expect_totals(phone, len(TURNS[0]["tiles"]), 0)
 
 
 def test_the_referee_reads_a_photo(phone):

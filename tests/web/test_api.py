@@ -62,6 +62,13 @@ def test_an_illegal_move_has_reasons_and_may_stand(client):
     assert totals(post(client, game, tiles=tiles("+r1 +r1"), stands=True).json) == [2, 0]
 
 
+def test_the_referee_marks_a_doubtful_tile_until_it_is_changed(client):
+    sketch = {"board": tiles("+r1 +r2"), "doubts": [{"x": 1, "y": 0}], "cursor": {"x": 1, "y": 0}}
+    assert "in doubt" in client.post("/ui/referee", json={"sketch": sketch}).json["board"]
+    fixed = client.post("/ui/referee", json={"sketch": sketch, "action": {"pick": tiles("+r3")[0]}}).json
+    assert (fixed["sketch"]["board"], "in doubt" in fixed["board"]) == (tiles("+r1 +r3"), False)
+
+
 def test_an_unknown_game(client):
     assert client.get("/api/games/none").status_code == 404
     assert "no such game" in client.get("/games/none").text

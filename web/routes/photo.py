@@ -3,7 +3,7 @@
 from flask import Blueprint, current_app, render_template
 
 from scorer.messages import Message, Refusal
-from scorer.serial import Json, board_json, game_json, move_json, tile_json
+from scorer.serial import Json, board_json, cell_json, game_json, move_json, tile_json
 from scorer.tiles import HAND_SIZE, Board
 from vision.advice import NO_TILES
 from vision.reading import Reading
@@ -31,10 +31,15 @@ def score(game_id: str) -> Json:
 @blueprint.post("/ui/referee/photo")
 def position() -> Json:
     reading = photos().read(uploaded_photo())
-    groups = tile_groups(reading)[:MOST_GROUPS]
-    choices = [(list(group.values()), board_json(group)) for group in groups]
+    choices = [
+        (
+            list(tiles.values()),
+            {"board": board_json(tiles), "doubts": [cell_json(at) for at in seen if not seen[at].sure]},
+        )
+        for tiles, seen in zip(tile_groups(reading), reading.groups[:MOST_GROUPS], strict=False)
+    ]
     return {
-        "board": board_json(groups[0]),
+        "group": choices[0][1],
         "regions": {"groups": render_template("parts/groups.html", groups=choices, advice=reading.advice)},
     }
 

@@ -41,6 +41,7 @@ def rule() -> Json:
         move,
         verdict,
         faulty=faulty_cells(faults),
+        doubt=sketch.doubts & {*board, *sketch.new},
         cursor=[sketch.cursor],
         free=rim([*board, *sketch.new]),
     )

@@ -69,7 +69,7 @@ function cheer(turnId) {
 function play(button) {
   const kind = button.dataset.play;
   if (PANELS[mode].play) PANELS[mode].play(kind);
-  else attempt(button, () => table.send({ type: kind, player: table.player }));
+  else attempt($(`[data-panel=${mode}]`), () => table.send({ type: kind, player: table.player }));
 }
 
 on(root, "click", "[data-mode]", (tab) => open(tab.dataset.mode));
@@ -112,8 +112,8 @@ onKey((key, { shiftKey }) => {
     "ctrl+z": $(`#status [data-event*=${shiftKey ? "redo" : "undo"}]`),
     "ctrl+y": $("#status [data-event*=redo]"),
     m: tabs[(tabs.findIndex((tab) => tab.dataset.mode === mode) + 1) % tabs.length],
-    t: $(`[data-panel=${mode}] [data-play]:not([data-play=pass])`),
-    x: $(`[data-panel=${mode}] [data-play=pass]`),
+    t: $(".keypad [data-play]:not([data-play=pass])"),
+    x: $(".keypad [data-play=pass]"),
   }[key];
   button?.click();
   return Boolean(button) || ($(".dock").offsetHeight > 0 && PANELS[mode].key?.(key));

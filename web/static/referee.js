@@ -42,12 +42,12 @@ on(panel, "change", "input[type=file]", (input) => {
   run(async () => {
     const answer = await askAboutPhoto("/ui/referee/photo", file, panel);
     fill(answer.regions);
-    await begin({ tool: "move", board: answer.board });
+    await begin({ tool: "move", ...answer.group });
   });
 });
 on(root, "click", "[data-group]", (button) => {
   for (const other of $$("[data-group]")) other.setAttribute("aria-pressed", other === button);
-  run(() => begin({ tool: "move", board: JSON.parse(button.dataset.group) }));
+  run(() => begin({ tool: "move", ...JSON.parse(button.dataset.group) }));
 });
 on(document, "click", "[data-clear]", () => {
   fill({ groups: "" });

@@ -53,6 +53,7 @@ export const tiles = {
   // Not `run`: a redraw must not wipe the message that says why a save was refused.
   draw: () => queue(() => draw().catch((refusal) => complain(panel, refusal.message))),
   leave: () => turn !== undefined && restart(),
+  play: (kind) => run(() => turn || sketch?.move?.length || table.send({ type: kind, player: table.player })),
   layAgain: (turnId) => restart(undefined, turnId),
   lay: (move) => restart({ move }),
   key(key) {
