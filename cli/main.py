@@ -1,6 +1,7 @@
 """The `qwirkle` command. A subcommand's module is imported only when it is called, to start fast."""
 
 import io
+import os
 import sys
 from importlib import import_module
 from typing import Any
@@ -20,6 +21,9 @@ class Subcommands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in SUBCOMMANDS:
             return None
+        # A bad file or a lost camera gets our message, not the decoder's. OpenCV reads these as it loads.
+        os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
+        os.environ.setdefault("OPENCV_LOG_LEVEL", "OFF")
         command: click.Command = import_module(f"cli.{cmd_name}").command
         command.hidden = cmd_name == "samples"  # only maintainers draw the bundled pictures again
         return command

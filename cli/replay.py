@@ -1,7 +1,6 @@
 """`qwirkle replay`: a game's score pad from its photos or its video."""
 
 import json
-import os
 from pathlib import Path
 
 import click
@@ -51,7 +50,6 @@ def command(inputs: tuple[str, ...], players: str, variant: str, quiet_time: flo
         replay = Replay(Game.new(players.split(","), VARIANTS[variant]), load_model())
     except Refusal as refusal:
         raise click.BadParameter(str(refusal), param_hint="--players") from refusal
-    os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")  # a bad file gets our message, not the decoder's
     failed = 0
     with progress_bar("Replaying") as advance:
         for file in files:

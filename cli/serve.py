@@ -27,13 +27,35 @@ PORT = 8036
     help="Where the games are kept.",
 )
 @click.option("--no-browser", is_flag=True, help="Do not open the page.")
-def command(port: int, data: Path, no_browser: bool) -> None:
+@click.option(
+    "--camera",
+    metavar="N|URL|FILE",
+    help="Watch the table with a webcam (0 is the first), an MJPEG or RTSP stream, or a video.",
+)
+@click.option(
+    "--lan", is_flag=True, help="Let paired phones, tablets and TVs on the same network join, over HTTPS."
+)
+def command(port: int, data: Path, no_browser: bool, camera: str | None, lan: bool) -> None:
     """Start the score pad and open it in the browser."""
-    from web.server import serving  # here, so that `--help` need not load Flask
+    # Imported here, so that `--help` need not load Flask.
+    from web.awake import system_awake
+    from web.camera.feed import parse_source
+    from web.server import serving
 
-    with until_stopped(), serving(data, port) as running:
+    source = None if camera is None else parse_source(camera)
+    with until_stopped(), serving(data, port, source, lan, system_awake) as running:
+        if running.lan:
+            invite(running.lan.invitation, running.lan.urls[0], running.lan.pairing.code())
         announce(running.url, no_browser)
         wait_forever()
+
+
+def invite(invitation: str, url: str, code: str) -> None:
+    import segno
+
+    segno.make(invitation).terminal(compact=True, border=2)
+    click.echo(f"Scan this with a phone, or open {url} and type the code {code[:3]} {code[3:]}.")
+    click.echo("The browser will warn once about the certificate, which this computer made itself: go on.")
 
 
 def announce(url: str, no_browser: bool) -> None:

@@ -13,7 +13,7 @@ from vision.poses import angle, distortion, inverse, rotation
 from vision.reading import Group, Reading, credible, poses_of
 
 PLAUSIBLE = 0.02  # a reading that gives the known tile this probability does not contradict it
-MOST_CONFLICTS = 0.25  # share of the overlap
+MOST_CONFLICTS = 0.25  # share of the overlap; one is always allowed, for a tile that the table corrected
 ON_GRID = 0.3  # tile widths from a cell's centre
 MOST_DRIFT = 1.5  # cells by which the grid may be off, far from the tiles that fixed it
 OFF_CENTRE = 0.3  # share of the frame's longer side; players keep their hands further out than the opening
@@ -104,7 +104,7 @@ def _fits(board: Board, group: Group, relit: bool) -> Iterator[Fit]:
                 for cell, seen in moved.items()
                 if cell in board
             )
-            if conflicts <= MOST_CONFLICTS * (count + conflicts):
+            if conflicts <= max(count > 1, MOST_CONFLICTS * (count + conflicts)):
                 yield Fit(moved, count, conflicts)
 
 

@@ -18,6 +18,7 @@ from scorer.coach import best_moves
 from scorer.moves import legal_moves
 from scorer.serial import Json, move_json
 from scorer.tiles import ALL_TILES, CLASSIC, HAND_SIZE, Cell, Move, Tile
+from web.camera.benchmark import filming, reaching_arms
 from web.server import serving
 
 
@@ -46,11 +47,17 @@ def time_best_moves(boards: int = 5, hands: int = 12) -> Timing:
 
 
 def time_manual_turn(pages: int = 30) -> Timing:
-    """Each turn of a game posted over HTTP, while that many pages listen and fetch every change."""
+    """Each turn of a game posted over HTTP, while a camera runs and that many pages fetch every change."""
     with TemporaryDirectory() as folder, serving(Path(folder)) as running:
         game_id = running.games.start(["Ann", "Ben"], CLASSIC)
         address, times = urlsplit(running.url).netloc, []
-        with listening(address, game_id, pages) as wait_for_pages, closing(HTTPConnection(address)) as server:
+        # The camera watches a game of its own, so that it does the same work whatever is posted here.
+        camera = filming(address, running.games.start(["Cy", "Di"], CLASSIC), reaching_arms())
+        with (
+            camera,
+            listening(address, game_id, pages) as wait_for_pages,
+            closing(HTTPConnection(address)) as server,
+        ):
             for version, move in enumerate(random_moves(0, 90)):
                 turn: Json = {"version": version, "tiles": move_json(move)}
                 start = time.perf_counter()

@@ -42,4 +42,5 @@ class Call:
     picture: bytes | None = None  # a JPEG of it
     choices: tuple[Choice, ...] = ()
     evidence: bytes | None = None  # kept with the turns that a choice adds
+    pending: bool = False  # it needs no answer: the choices only overrule what will happen anyway
     id: str = field(default_factory=lambda: secrets.token_hex(6), compare=False)

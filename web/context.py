@@ -5,6 +5,7 @@ from flask import current_app, request
 from scorer.messages import Message
 from scorer.parsing import LARGEST_JSON, Malformed, decode_json, fields_of, required, whole_number
 from scorer.serial import Json
+from web.camera.service import Cameras
 from web.games import Games
 
 LARGEST_BODY = 256 * 2**10  # bytes; a full board is about 7 kB
@@ -14,6 +15,11 @@ LARGEST_IMPORT = LARGEST_JSON
 
 def games() -> Games:
     service: Games = current_app.extensions["games"]
+    return service
+
+
+def cameras() -> Cameras:
+    service: Cameras = current_app.extensions["cameras"]
     return service
 
 

@@ -9,6 +9,7 @@ from scorer.names import BadName
 from scorer.parsing import Malformed
 from scorer.serial import Json, verdict_json
 from scorer.table import IllegalMove
+from web.camera.service import NotTheCamera, TooFast
 from web.games import NoSuchGame, Stale
 from web.guard import Forbidden
 from web.hub import TooManyPages
@@ -20,6 +21,8 @@ STATUSES: dict[type[Refusal], int] = {
     Forbidden: 403,
     NoSuchGame: 404,
     Stale: 409,
+    NotTheCamera: 409,
+    TooFast: 429,
     TooManyPages: 503,
     StoreError: 507,
 }

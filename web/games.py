@@ -66,6 +66,8 @@ class Games:
 
     def __init__(self, store: Store, now: Callable[[], datetime] = utc_now) -> None:
         self.hub = Hub()
+        self.changes = 0  # to any game, since the server started
+        self.playing = False  # whether the game that changed last goes on
         self._store = store
         self._now = now
         self._lock = threading.RLock()
@@ -79,6 +81,7 @@ class Games:
             secrets.token_hex(8), self._now().replace(microsecond=0), game.players, variant, first
         )
         self._store.add([saved])
+        self.changes, self.playing = self.changes + 1, True
         return saved.id
 
     def get(self, game_id: str) -> Game:
@@ -118,8 +121,14 @@ class Games:
                     dict.fromkeys(gained_tiles(scene.game, game), within_budget(evidence)) if evidence else {}
                 )
                 self._store.append(game_id, version, events, photos)
+                self.changes, self.playing = self.changes + 1, not game.over
             self._show(replace(scene, game=game, call=call))
             return game
+
+    def show(self, game_id: str, call: Call | None) -> None:
+        """Replaces the open call, and changes nothing else."""
+        with self._lock:
+            self._show(replace(self.scene(game_id), call=call))
 
     def answer(
         self, game_id: str, call_id: str, choice: int | None, totals: tuple[int, ...] | None = None

@@ -1,9 +1,9 @@
 """Keeps other web sites from using or reading the server through a player's browser."""
 
 import re
-from collections.abc import Collection
+import secrets
 
-from flask import Flask, Response, request
+from flask import Flask, Response, g, request
 
 from scorer.messages import Message, Refusal
 
@@ -23,11 +23,20 @@ class Forbidden(Refusal):
     pass
 
 
-def install(app: Flask, hosts: Collection[str]) -> None:
+def style_nonce() -> str:
+    """Lets this one answer carry a style sheet of its own."""
+    g.nonce = secrets.token_urlsafe()
+    return str(g.nonce)
+
+
+def install(app: Flask, by_address: bool) -> None:
+    """`by_address` also admits a numeric host, which no other site can be."""
+
     @app.before_request
     def refuse_other_sites() -> None:
         # A site can point its own name at this computer; then only the Host header gives it away.
-        if re.sub(r":\d+$", "", request.host.lower()) not in hosts:
+        host = re.sub(r":\d+$", "", request.host.lower())
+        if host not in LOOPBACK and not (by_address and re.fullmatch(r"[0-9]+(\.[0-9]+){3}", host)):
             raise Forbidden(Message("Open the address that the program printed when it started."))
         foreign = request.headers.get("Sec-Fetch-Site") in ("cross-site", "same-site")
         a_link = request.method == "GET" and request.headers.get("Sec-Fetch-Dest") == "document"
@@ -37,5 +46,7 @@ def install(app: Flask, hosts: Collection[str]) -> None:
     @app.after_request
     def add_headers(response: Response) -> Response:
         response.headers.update(HEADERS)
+        if "nonce" in g:
+            response.content_security_policy.style_src = f"'nonce-{g.nonce}'"
         response.headers.setdefault("Cache-Control", "no-store")
         return response

@@ -10,7 +10,8 @@ from web.chart import race
 from web.context import games
 from web.drawing import Drawing, draw_move
 from web.games import Scene
-from web.i18n import language
+from web.i18n import language, say
+from web.speech import announcements
 
 REGIONS = ("status", "players", "notices", "pad", "result")
 VIEWS_KEPT = 16
@@ -54,6 +55,7 @@ def render(scene: Scene) -> Json:
         "coached": scene.coached,
         "bare": not game.board and not (scene.call and scene.call.move),
         "cheer": game.turns[-1].id if game.turns and game.turns[-1].qwirkles else 0,
+        "speech": [(key, say(sentence)) for key, sentence in announcements(scene)],
         "board": board_html(scene_drawing(scene)),
         "regions": {name: render_template(f"parts/{name}.html", **values) for name in REGIONS},
     }

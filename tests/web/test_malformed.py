@@ -40,6 +40,9 @@ BODIES = {
     "/ui/games/<game_id>/coached": [{"on": True}],
     "/ui/games/<game_id>/coach": [{"hand": [TILE, TILE], "shown": 1}],
     "/ui/games/<game_id>/draft": [{"sketch": SKETCH, "action": a, "turn": 2, "player": 1} for a in ACTIONS],
+    "/ui/games/<game_id>/camera": [{"device": "phone", "quiet": 7}, {"state": "paused"}],
+    "/ui/games/<game_id>/camera/correct": [{"version": 2, "cell": {"x": 0, "y": 0}, "tile": TILE}],
+    "/pair": [{"code": "123456"}],
     "/ui/referee": [{"sketch": SKETCH, "action": action} for action in ACTIONS],
 }
 PHOTO_ROUTES = ["/api/games/<game_id>/photo", "/ui/games/<game_id>/hand", "/ui/referee/photo"]

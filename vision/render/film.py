@@ -38,17 +38,17 @@ class Film:
             yield self._frame()
 
     def lay(self, tiles: Board, side: float) -> Frames:
-        return self._reach(next(iter(tiles)), side, {**self.board, **tiles})
+        yield from self._reach(next(iter(tiles)), side, {**self.board, **tiles})
 
     def take(self, cells: Iterable[Cell], side: float) -> Frames:
         taken = list(cells)
-        return self._reach(
+        yield from self._reach(
             taken[0], side, {cell: tile for cell, tile in self.board.items() if cell not in taken}
         )
 
     def point(self, cell: Cell, side: float, seconds: float = 1, holding: Tile | None = None) -> Frames:
         """An arm that stays over a cell, with or without a tile at its fingertips, and lays nothing."""
-        return self._reach(cell, side, self.board, seconds, holding)
+        yield from self._reach(cell, side, self.board, seconds, holding)
 
     def _reach(
         self, cell: Cell, side: float, after: Board, stay: float = 0.4, holding: Tile | None = None

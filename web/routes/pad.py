@@ -7,7 +7,7 @@ from scorer.game import Game
 from scorer.journal import event_json, parse_event, parse_totals
 from scorer.parsing import flag, required, text, whole_number
 from scorer.serial import Json
-from web.context import body, games, version
+from web.context import body, cameras, games, version
 from web.draft import Target, draft
 from web.drawing import draw_move
 from web.games import Stale
@@ -18,7 +18,8 @@ blueprint = Blueprint("pad", __name__)
 
 @blueprint.get("/games/<game_id>")
 def page(game_id: str) -> str:
-    return render_template("game.html", game_id=game_id, game=games().get(game_id), view=view(game_id))
+    game, feed = games().get(game_id), cameras().feed
+    return render_template("game.html", game_id=game_id, game=game, view=view(game_id), feed=feed)
 
 
 @blueprint.get("/ui/games/<game_id>/view")

@@ -10,7 +10,8 @@ const LARGEST = 160 / CELL;
 const LARGEST_FITTED = 76 / CELL;
 const SLOP = 8; // pixels that a tap may wander
 
-export class BoardView {
+/** Dispatches "tile" with {x, y} when a tile is tapped on a board that is only being shown. */
+export class BoardView extends EventTarget {
   /** Called with {x, y}. */
   onTap = () => {};
 
@@ -22,6 +23,7 @@ export class BoardView {
   #travel = 0;
 
   constructor(frame) {
+    super();
     this.#frame = frame;
     new ResizeObserver(() => this.#look()).observe(frame);
     frame.addEventListener("pointerdown", (event) => this.#press(event));
@@ -135,10 +137,12 @@ export class BoardView {
   #click({ target, clientX, clientY }) {
     const dragged = this.#travel > SLOP;
     this.#travel = 0;
-    if (dragged || !$(".tappable", this.#frame)) return;
+    if (dragged) return;
     const square = target.closest("[data-x]")?.dataset;
     const { x, y } = this.#pointAt(clientX, clientY);
-    this.onTap(square ? { x: +square.x, y: +square.y } : { x: Math.floor(x / CELL), y: Math.floor(y / CELL) });
+    const cell = square ? { x: +square.x, y: +square.y } : { x: Math.floor(x / CELL), y: Math.floor(y / CELL) };
+    if ($(".tappable", this.#frame)) this.onTap(cell);
+    else if (target.closest(".tile")) this.dispatchEvent(new CustomEvent("tile", { detail: cell }));
   }
 }
 

@@ -1,17 +1,19 @@
 // The game's page: draws the view, and passes taps and keys to the panel that is open.
 
+import "./camera.js";
 import { coach } from "./coach.js";
 import { $, $$, fill, memory, on, onKey } from "./dom.js";
 import "./edits.js";
 import { keypad } from "./keypad.js";
 import { ask, attempt } from "./net.js";
 import { photo } from "./photo.js";
+import "./speech.js";
 import { table } from "./table.js";
 import { tiles } from "./tiles.js";
 
 // A panel may have key(key); draw(), to draw the board its own way; play(kind), for a turn without tiles;
 // and leave(). Its name is that of a [data-mode] tab and a [data-panel] section.
-const PANELS = { points: keypad, tiles, photo, coach };
+const PANELS = { points: keypad, tiles, photo, camera: {}, coach };
 const CHEER_TIME = 1800; // milliseconds
 
 const { root } = table;

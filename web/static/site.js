@@ -1,6 +1,7 @@
 // What every page has: dialogs, and this device's settings.
 
-import { $, $$, on } from "./dom.js";
+import { $, $$, fill, on } from "./dom.js";
+import { ask, attempt } from "./net.js";
 
 const YEAR = 365 * 24 * 60 * 60;
 
@@ -10,6 +11,7 @@ on(document, "click", "[data-opens]", (button) => {
   for (const line of $$(".error", dialog)) line.textContent = "";
   dialog.showModal();
 });
+on(document, "click", "[data-opens=devices]", () => attempt($("#devices"), () => ask("/ui/pairing").then(fill)));
 on(document, "click", "[data-closes]", (button) => button.closest("dialog").close());
 on(document, "pointerdown", "dialog", (dialog, { clientX, clientY, target }) => {
   const { left, right, top, bottom } = dialog.getBoundingClientRect();

@@ -1,0 +1,111 @@
+from contextlib import contextmanager
+from itertools import chain
+
+import pytest
+from playwright.sync_api import expect
+
+from scorer import CLASSIC, Place
+from tests.browser.acting import expect_pad, expect_totals, open_game, pick, press, square
+from tests.browser.conftest import PATIENCE, SCREENS
+from tests.vision.tables import column, row, small_table, tile
+from vision.photos import to_jpeg
+from vision.render.film import NEAR, Film
+
+RATE = 5  # frames a second that are drawn; Chromium plays 30
+LISTEN = "window.heard = []; speechSynthesis.speak = ({ text }) => text && heard.push(text);"
+
+
+@pytest.fixture
+def filming(chromium, server, tmp_path):
+    """A phone whose camera plays the frames, and then shows the last of them for a minute."""
+
+    @contextmanager
+    def phone(frames):
+        jpegs = [to_jpeg(frame, 70) for frame, _ in frames]
+        (video := tmp_path / "table.mjpeg").write_bytes(
+            b"".join(jpeg * (30 // RATE) for jpeg in jpegs) + jpegs[-1] * 1800
+        )
+        flags = (
+            "--use-fake-device-for-media-stream",
+            "--use-fake-ui-for-media-stream",
+            f"--use-file-for-fake-video-capture={video}",
+        )
+        with chromium(*flags) as browser:
+            page, errors = browser.new_page(base_url=server.url, locale="en", **SCREENS["phone"]), []
+            page.set_default_timeout(PATIENCE)
+            page.on("pageerror", errors.append)
+            yield page
+        assert errors == []
+
+    return phone
+
+
+def test_a_game_plays_itself_onto_a_second_page(filming, server, laptop):
+    film = Film(small_table(), RATE)
+    moves = [row("r1 r2 r3"), column("b1 g1", y=1), row("r4 r5 r6", x=3)]
+    with filming(
+        chain(film.wait(2), *(chain(film.lay(move, NEAR), film.wait(2.5)) for move in moves))
+    ) as phone:
+        game_id = open_game(phone, server, mode="camera")
+        laptop.add_init_script(LISTEN + "localStorage.speaks = 'true';")
+        laptop.goto(f"/games/{game_id}")
+        press(phone, "Start the camera")
+        expect(phone.locator(".viewfinder .found")).to_have_count(8)
+        expect(laptop.locator("#notices")).to_contain_text("Ann: 12 so far.")
+        expect_totals(laptop, 15, 3)
+        expect_pad(laptop, "3", "3", "★12")
+    assert laptop.evaluate("heard") == [
+        "Ann scores 3.",
+        "Ben scores 3.",
+        "Qwirkle!",
+        "Ann scores 12.",
+        "Ben is next.",
+    ]
+
+
+def test_the_camera_comes_back_by_itself(filming, server, laptop):
+    film = Film(small_table(), RATE)
+    film.board = row("r1 r2")
+    with filming(film.wait(0.2)) as phone:
+        game_id = open_game(phone, server, mode="camera")
+        laptop.goto(f"/games/{game_id}")
+        press(phone, "Start the camera")
+        lost = laptop.locator("#camera-lost")
+        expect(laptop.locator("#notices")).to_contain_text("Ann: 2 so far.")
+
+        for _ in range(3):
+            phone.get_by_label("Lens").dispatch_event("change")
+        press(phone, "Play")
+        press(phone, "Pause")
+        expect(laptop.locator("#camera-panel")).to_have_attribute("data-state", "paused")
+        press(phone, "Go on")
+
+        phone.context.set_offline(True)
+        expect(lost).to_be_visible()
+        phone.context.set_offline(False)
+        expect(lost).to_be_hidden()
+
+        phone.evaluate("document.querySelector('#lens').srcObject.getTracks()[0].stop()")  # as a lock does
+        for upset in (lambda: None, phone.reload):
+            upset()
+            with phone.expect_response(lambda response: "/camera/frame" in response.url and response.ok):
+                pass
+        expect_totals(laptop, 2, 0)
+        press(phone, "Stop")
+        expect(laptop.locator("#camera-panel")).to_have_attribute("data-state", "off")
+
+
+def test_a_missing_camera_is_explained(page, server):
+    open_game(page, server, mode="camera")
+    press(page, "Start the camera")
+    expect(page.locator("#camera-panel .error")).to_contain_text("camera")
+    press(page, "Add a device")
+    expect(page.locator("#invitation")).to_contain_text("qwirkle --lan")
+
+
+def test_a_tap_on_a_tile_corrects_it(page, server):
+    game_id = open_game(page, server, [Place(tuple(row("r1 r2").items()))], variant=CLASSIC, mode="camera")
+    square(page, (1, 0)).click()
+    pick(page, tile("r4"))
+    expect(page.locator("#correct")).to_be_hidden()
+    assert server.games.get(game_id).board[1, 0] == tile("r4")

@@ -1,0 +1,40 @@
+"""Real photos, which may not be passed on and so lie outside the repository."""
+
+import json
+import os
+from pathlib import Path
+
+import pytest
+
+from scorer.game import Game
+from scorer.tiles import VARIANTS
+from vision.benchmark import labelled_photos, measure
+from vision.photos import load, photos_in
+from vision.replay import Replay
+
+CORPUS = Path(os.environ.get("QWIRKLE_CORPUS", Path(__file__).parents[3] / "shared" / "corpus"))
+
+pytestmark = pytest.mark.skipif(
+    not CORPUS.is_dir(), reason="the corpus of real photos is absent; QWIRKLE_CORPUS can name it"
+)
+
+
+@pytest.mark.parametrize(
+    ("folder", "exact"), [("wild", 1), ("webcam", 0.92), ("degraded", 0.95), ("none", 1)]
+)
+def test_photos(folder, exact, model):
+    tally = measure(labelled_photos(CORPUS / "photos" / folder), model)
+    assert tally.right >= 0.995 * tally.tiles
+    assert tally.exact >= exact * tally.pictures
+    assert tally.sure >= 0.9 * tally.tiles
+    assert tally.sure_but_wrong <= tally.sure / 500
+
+
+@pytest.mark.parametrize("name", ["wood-table", "wood-handheld", "cubes", "doubts", "fouls"])
+def test_games(name, model):
+    truth = json.loads((CORPUS / "games" / name / "game.json").read_text())
+    replay = Replay(Game.new(truth["players"], VARIANTS[truth["variant"]]), model)
+    for path in photos_in(CORPUS / "games" / name):
+        replay.add_photo(load(path), path.name)
+    assert [turn.points for turn in replay.game.turns] == [turn["points"] for turn in truth["turns"]]
+    assert [reason for problem in replay.problems for reason in problem.reasons] == truth.get("illegal", [])

@@ -1,0 +1,1 @@
+"""Serving the home network: HTTPS, and only for paired devices."""

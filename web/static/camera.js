@@ -1,0 +1,150 @@
+// The camera panel: makes this device the camera, or shows how another one is doing.
+
+import { $, $$, memory, on } from "./dom.js";
+import { Lens } from "./lens.js";
+import { ask, attempt, complain, Refusal } from "./net.js";
+import { tilePicker } from "./picker.js";
+import { table } from "./table.js";
+
+const RETRY = 1000; // milliseconds, after a frame that did not get through
+const PATIENCE = 8000; // for an answer; a request can hang for minutes when the Wi-Fi drops
+
+const panel = $("#camera-panel");
+const aim = $("#aim");
+const url = `${table.url}/camera`;
+const lens = new Lens($("#lens"));
+const filming = memory("filming", "sessionStorage"); // {game, device}; it outlasts a reload
+const chosenLens = memory("lens");
+const chosenQuiet = memory("quiet");
+let device = null; // this page's name while it is the camera
+
+const sleep = (milliseconds) => new Promise((done) => setTimeout(done, milliseconds));
+
+function show({ state, connected, advice, quiet, size, tiles }) {
+  panel.dataset.state = state;
+  $("#camera-lost").hidden = state !== "lost";
+  for (const line of $$("[data-advice]")) {
+    const words = advice.join(" ") || (state === "watching" && size && line.dataset.fine) || "";
+    if (line.textContent !== words) line.textContent = words;
+  }
+  if (!aim.open) return;
+  if (document.activeElement.name !== "quiet") $("[name=quiet]", aim).value = quiet;
+  $("[data-report]").hidden = !size || !(device || (connected && location.hostname === "127.0.0.1"));
+  $("img", aim).hidden = Boolean(device) || !size;
+  if (!device && size) $("img", aim).src = `${url}/picture?${Date.now()}`;
+  const overlay = $(".viewfinder svg");
+  overlay.setAttribute("viewBox", `0 0 ${(size ?? [1, 1]).join(" ")}`);
+  overlay.replaceChildren(...tiles.map(mark));
+}
+
+function mark({ basis, color, shape, letter }) {
+  const group = $("template", aim).content.querySelector("g").cloneNode(true);
+  group.setAttribute("transform", `matrix(${basis.join(" ")}) scale(.01) translate(-50 -50)`);
+  group.classList.toggle("doubtful", letter === "?");
+  $("use", group).setAttribute("href", `#shape-${shape}`);
+  $("use", group).setAttribute("class", `ink ${color}`);
+  $("text", group).textContent = letter;
+  return group;
+}
+
+async function refresh() {
+  await ask(url).then(show, () => {}); // the pad itself says when the server is gone
+}
+
+async function openLens(choice) {
+  if (!navigator.mediaDevices) throw new Refusal(0, { error: panel.dataset.insecure });
+  await lens.open(choice).catch(({ name }) => {
+    throw new Refusal(0, { error: name === "NotAllowedError" ? panel.dataset.denied : panel.dataset.missing });
+  });
+  const choices = await lens.choices();
+  const select = $("[name=lens]", aim);
+  select.replaceChildren(...choices.map(({ deviceId, label }, index) => new Option(label || index + 1, deviceId)));
+  select.value = lens.id;
+}
+
+async function start() {
+  await openLens(chosenLens.get());
+  const name = [...crypto.getRandomValues(new Uint32Array(4))].map((part) => part.toString(36)).join("");
+  await ask(url, { device: name, quiet: chosenQuiet.get() }).catch((refusal) => {
+    lens.close();
+    throw refusal;
+  });
+  film(name);
+}
+
+function stop() {
+  filming.set((device = null));
+  lens.close();
+  aim.close();
+  refresh();
+}
+
+/** Sends one frame at a time, at the pace that the server asks for, for as long as this page is the camera. */
+async function film(name) {
+  filming.set({ game: table.id, device: (device = name) });
+  $("[data-report]").search = `device=${name}`;
+  while (device === name) {
+    let pause = RETRY;
+    try {
+      const frame = await lens.frame();
+      const answer = frame && (await Promise.race([ask(`${url}/frame?device=${name}`, frame), sleep(PATIENCE)]));
+      if (answer && device === name) {
+        show(answer);
+        pause = answer.pause * 1000;
+        if (answer.moved) moveTo(answer.moved, name);
+      }
+    } catch (error) {
+      if (error.name === "NotAllowedError") complain(panel, panel.dataset.denied);
+      if (device === name && ([404, 409].includes(error.status) || error.name === "NotAllowedError")) stop();
+    }
+    await sleep(pause);
+  }
+}
+
+function moveTo(game, name) {
+  device = null;
+  filming.set({ game, device: name });
+  location.href = `/games/${game}#camera`;
+}
+
+lens.addEventListener("change", () => {
+  $("video", aim).srcObject = lens.stream;
+  $("video", aim).hidden = !lens.stream;
+  $("[name=lens]", aim).parentElement.hidden = !lens.stream;
+});
+lens.dispatchEvent(new Event("change"));
+
+on(panel, "click", "[data-start]", async () => (await attempt(panel, start)) && aim.showModal());
+on(panel, "click", "[data-connected]", () => attempt(panel, () => ask(url, { device: "server" }).then(show)));
+on(panel, "click", "[data-switch]", ({ dataset }) => {
+  if (dataset.switch === "off" && device) stop();
+  attempt(panel, () => ask(url, { state: dataset.switch }).then(show));
+});
+on(aim, "change", "[name=lens]", ({ value }) => {
+  chosenLens.set(value);
+  attempt(aim, () => openLens(value));
+});
+on(aim, "change", "[name=quiet]", ({ value }) => {
+  chosenQuiet.set(Number(value));
+  attempt(aim, () => ask(url, { quiet: Number(value) }));
+});
+
+let corrected = null; // the cell
+tilePicker($("#correct"), async (tile) => {
+  const send = () => table.post("camera/correct", { version: table.view.version, cell: corrected, tile });
+  if (await attempt($("#correct"), send)) $("#correct").close();
+});
+table.board.addEventListener("tile", ({ detail }) => {
+  if (!["camera", "photo"].includes(table.root.dataset.showing)) return;
+  corrected = detail;
+  $("#correct").showModal();
+});
+
+table.live.on("camera", refresh);
+table.live.addEventListener("open", refresh);
+setInterval(() => aim.open && !device && refresh(), RETRY);
+
+if (filming.get()?.game === table.id) {
+  attempt(panel, () => openLens(chosenLens.get()));
+  film(filming.get().device);
+}

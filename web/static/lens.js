@@ -1,0 +1,81 @@
+// This device's camera. It keeps the screen awake, and opens again by itself when the system takes it away.
+
+const WIDEST = 1280; // pixels of a frame that is sent
+const QUALITY = 0.82;
+
+export class Lens extends EventTarget {
+  stream = null;
+  #video;
+  #canvas = document.createElement("canvas");
+  #choice = null;
+  #opening = Promise.resolve();
+  #wakeLock = null;
+
+  /** Dispatches "change" when `stream` is another. */
+  constructor(video) {
+    super();
+    this.#video = video;
+  }
+
+  get id() {
+    return this.#track?.getSettings().deviceId;
+  }
+
+  get #track() {
+    return this.stream?.getVideoTracks()[0];
+  }
+
+  /** Phones allow one open lens, so quick changes take their turns and the last one wins. */
+  open(choice = this.#choice) {
+    this.#choice = choice;
+    const step = () => choice === this.#choice && this.#open(choice);
+    return (this.#opening = this.#opening.then(step, step));
+  }
+
+  close() {
+    const step = () => {
+      this.#use(null);
+      this.#wakeLock?.release();
+    };
+    return (this.#opening = this.#opening.then(step, step));
+  }
+
+  async choices() {
+    return (await navigator.mediaDevices.enumerateDevices()).filter(({ kind }) => kind === "videoinput");
+  }
+
+  /** The picture of this moment as a JPEG, at the size that the lens has now; null if there is none. */
+  async frame() {
+    if (document.hidden) return null;
+    await this.#opening.catch(() => {});
+    if (this.#track?.readyState !== "live") await this.open();
+    this.#stayAwake();
+    if (this.#video.paused) await this.#video.play();
+    const { videoWidth, videoHeight } = this.#video;
+    if (!videoWidth || this.#track.muted) return null;
+    const scale = Math.min(1, WIDEST / Math.max(videoWidth, videoHeight));
+    Object.assign(this.#canvas, { width: Math.round(videoWidth * scale), height: Math.round(videoHeight * scale) });
+    this.#canvas.getContext("2d").drawImage(this.#video, 0, 0, this.#canvas.width, this.#canvas.height);
+    return new Promise((done) => this.#canvas.toBlob(done, "image/jpeg", QUALITY));
+  }
+
+  async #open(choice) {
+    this.#use(null);
+    const ask = (which) => navigator.mediaDevices.getUserMedia({ video: { width: WIDEST, height: (WIDEST * 3) / 4, ...which } });
+    const usual = () => ask({ facingMode: "environment" });
+    this.#use(await (choice ? ask({ deviceId: { exact: choice } }).catch(usual) : usual()));
+    this.#stayAwake();
+  }
+
+  #use(stream) {
+    for (const track of this.stream?.getTracks() ?? []) track.stop();
+    this.#video.srcObject = this.stream = stream;
+    this.dispatchEvent(new Event("change"));
+  }
+
+  async #stayAwake() {
+    if (this.#wakeLock && !this.#wakeLock.released) return;
+    // Refused on a low battery and unknown to old browsers; the camera works all the same.
+    this.#wakeLock = await navigator.wakeLock?.request("screen").catch(() => null);
+  }
+}
