@@ -95,7 +95,8 @@ def _blind(pyramid: Pyramid, model: Model, plane: Plane, seen: Group, cells: lis
         return frozenset()
     poses = _poses_near(plane, seen, cells)
     looks = model.look(pyramid, poses.upright(), on_grid=True)
-    unclear = ((looks.presence > FAINT) | (looks.odds[:, COVERED] > HIDDEN)) & _framed(poses, pyramid)
+    hidden = (looks.odds[:, COVERED] > HIDDEN) & ~like_the_table(pyramid, poses, plane.poses(rim(seen)))
+    unclear = ((looks.presence > FAINT) | hidden) & _framed(poses, pyramid)
     return frozenset(compress(cells, unclear))
 
 

@@ -63,8 +63,12 @@ def _opening(reading: Reading) -> Group:
     def oddness(group: Group) -> float:
         tiles = {cell: seen.tile for cell, seen in group.items()}
         straight = min(len(set(axis)) for axis in zip(*group, strict=True)) == 1
-        faulty, off = bool(board_faults(tiles)), _off_centre(group, reading)
-        if not straight and (len(group) > HAND_SIZE or not faulty):
+        faulty, off = (
+            {cell for fault in board_faults(tiles) for cell in fault.cells},
+            _off_centre(group, reading),
+        )
+        # A board has few faults. A heap, a box's picture, or a hand of cubes with its flanks has many.
+        if not straight and len(faulty) < len(group) / 2:
             return -len(group)
         doubtful = not any(seen.sure for seen in group.values())
         if (faulty and len(group) >= HAND_SIZE - 1) or (len(group) == 1 and doubtful):

@@ -176,6 +176,11 @@ def test_an_open_hand_of_cubes_outnumbers_the_opening_but_is_not_it(model):
     assert scores(table.game) == [("Ann", 2), ("Ben", 3)]
 
 
+def test_a_heap_of_tiles_is_no_game_under_way(model):
+    heap = row("r1 g2 b3 y4") | row("o5 r6 g1 b2", y=1)
+    assert Table(model).shows(heap).question.kind == "unreadable"
+
+
 def test_evidence_never_shows_a_rack_that_faces_the_lens(table):
     rack = hand([tile(f"y{shape}") for shape in range(1, 7)], (1, -1.8), 0, standing=True)
     photo = photo_of(OPENING | SECOND, replace(small_table(), pieces=tuple(rack)), elevation=45)

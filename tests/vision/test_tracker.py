@@ -1,5 +1,8 @@
 from dataclasses import replace
+from itertools import chain
 
+import cv2
+import numpy as np
 import pytest
 
 from scorer.events import Points, Trade
@@ -8,6 +11,7 @@ from tests.vision.tables import column, row, scores, small_table, tile
 from vision import advice
 from vision.live import overrules
 from vision.live.tracker import Tracker
+from vision.photos import decode, to_jpeg
 from vision.render.film import FAR, LEFT, NEAR, RIGHT, Film
 from vision.render.layouts import hand
 from vision.render.light import Light
@@ -137,6 +141,24 @@ def test_an_upset_in_mid_turn_changes_nothing(evening, upset):
     evening.wait(1)
     evening.lay(row("r4", x=3))
     evening.ends_with(("Ann", 2), ("Ben", 4))
+
+
+def test_a_trembling_flickering_picture_with_dropped_frames(evening):
+    rng = np.random.default_rng(0)
+
+    def poor(frames):
+        for frame, now in frames:
+            shift = np.column_stack([np.eye(2), rng.normal(0, 0.3, 2)])
+            frame = cv2.warpAffine(frame, shift, frame.shape[1::-1], borderMode=cv2.BORDER_REPLICATE)
+            if rng.random() < 0.6:
+                yield decode(to_jpeg(cv2.convertScaleAbs(frame, alpha=rng.normal(1, 0.03)), 50)), now
+
+    film = evening.film
+    for tiles in (column("b1 g1", y=1), row("r3 r4", x=2)):
+        evening.watch(poor(chain(film.lay(tiles, NEAR), film.wait(2))))
+        assert dict(evening.status.move) == tiles
+    evening.watch(poor(film.wait(LONG + 2)))
+    assert scores(evening.game) == [("Ann", 2), ("Ben", 3), ("Ann", 4)]
 
 
 def test_a_board_pushed_aside(evening):

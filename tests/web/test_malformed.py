@@ -1,6 +1,7 @@
 """Whatever is sent to a route, the answer is a result or a cause, and the pages still draw."""
 
 import io
+import itertools
 import random
 
 import pytest
@@ -8,6 +9,8 @@ from PIL import Image
 
 from tests.web.calling import SAMPLE_PHOTOS, post, start, tiles
 from tests.web.damage import spoiled_bytes, spoiled_json
+from web.app import create_app
+from web.camera.service import Cameras
 
 TILE, CELL = {"color": "red", "shape": "clover"}, {"x": 3, "y": 0}
 PLAY = {"type": "place", "tiles": tiles(". . . +r4"), "player": 1, "stands": True}
@@ -42,10 +45,10 @@ BODIES = {
     "/ui/games/<game_id>/draft": [{"sketch": SKETCH, "action": a, "turn": 2, "player": 1} for a in ACTIONS],
     "/ui/games/<game_id>/camera": [{"device": "phone", "quiet": 7}, {"state": "paused"}],
     "/ui/games/<game_id>/camera/correct": [{"version": 2, "cell": {"x": 0, "y": 0}, "tile": TILE}],
-    "/pair": [{"code": "123456"}],
     "/ui/referee": [{"sketch": SKETCH, "action": action} for action in ACTIONS],
 }
 PHOTO_ROUTES = ["/api/games/<game_id>/photo", "/ui/games/<game_id>/hand", "/ui/referee/photo"]
+FRAME_ROUTE = "/ui/games/<game_id>/camera/frame"
 
 
 def game_under_way(client):
@@ -58,7 +61,12 @@ def game_under_way(client):
 
 def test_every_route_that_takes_a_body_is_listed_here(client):
     rules = client.application.url_map.iter_rules()
-    assert {rule.rule for rule in rules if "POST" in rule.methods} == {*BODIES, *PHOTO_ROUTES}
+    assert {rule.rule for rule in rules if "POST" in rule.methods} == {
+        *BODIES,
+        *PHOTO_ROUTES,
+        FRAME_ROUTE,
+        "/pair",
+    }
 
 
 @pytest.mark.parametrize("route", BODIES)
@@ -92,4 +100,16 @@ def test_damaged_pictures(client, route, form):
         answer = client.post(
             path, data={"photo": (io.BytesIO(spoiled_bytes(picture.getvalue(), chance)), "a")}
         )
+        assert answer.status_code == 200 or (answer.status_code < 500 and answer.json["error"])
+
+
+def test_damaged_frames(games):
+    client = create_app(games, Cameras(games, clock=itertools.count().__next__)).test_client()
+    chance, path = random.Random(0), FRAME_ROUTE.replace("<game_id>", game_under_way(client))
+    for _ in range(30):
+        Image.open(SAMPLE_PHOTOS[0]).resize((chance.randint(16, 300), chance.randint(16, 300))).save(
+            picture := io.BytesIO(), "JPEG"
+        )
+        frame = chance.choice([picture.getvalue(), spoiled_bytes(picture.getvalue(), chance)])
+        answer = client.post(f"{path}?device=phone", data=frame)
         assert answer.status_code == 200 or (answer.status_code < 500 and answer.json["error"])

@@ -8,7 +8,9 @@ from vision.reading import Photo
 
 SIDE = 160  # pixels along a small frame
 CHANGE = 12  # grey levels, after TONES; above a dim webcam's noise at this size
+TREMOR = 0.2  # share of an edge's contrast that may change as well, for a table that trembles
 STIR = 4  # changed pixels that count as movement
+RESTLESS = 0.05  # share of the pixels around a tile; fewer may change by noise
 ARM_AREA = 0.006  # share of the frame
 UPHEAVAL = 0.4  # share of the frame's border; when more differs, the camera or the light has changed
 LEFT_LYING = 4.0  # seconds after which something still is part of the table
@@ -38,7 +40,7 @@ class Watcher:
 
     def see(self, frame: Photo, now: float) -> None:
         small = self._small(frame)
-        moving = _differs(small, self._last)
+        moving = _differs(small, _lit_like(self._last, small))
         self._last = small
         if np.count_nonzero(moving) >= STIR:
             self.stirred_at = now
@@ -54,7 +56,7 @@ class Watcher:
         """For each tile, whether no arm is within `reach` tile widths and nothing there moved `since`."""
         return np.array(
             [
-                not self._arms[at].any() and self._moved_at[at].max() <= since
+                not self._arms[at].any() and np.mean(self._moved_at[at] > since) < RESTLESS
                 for at in self._around(poses, reach)
             ],
             bool,
@@ -126,7 +128,8 @@ class Watcher:
 
 
 def _differs(one: Photo, other: Photo) -> np.ndarray:
-    blue, green, red = cv2.split(cv2.absdiff(one, other))
+    edges = cv2.morphologyEx(one, cv2.MORPH_GRADIENT, KERNEL)
+    blue, green, red = cv2.split(cv2.addWeighted(cv2.absdiff(one, other), 1, edges, -TREMOR, 0))
     return cv2.max(cv2.max(blue, green), red) > CHANGE
 
 
