@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from scorer.events import Adopt, End, Entry, Pass, Place, Play, Points, Reroll, Resume, Ruling, SetBag, Trade
 from scorer.messages import Message, Refusal
-from scorer.rules import GOING_OUT_BONUS, MOST_POINTS, QWIRKLE_POINTS, Reason, judge
+from scorer.rules import GOING_OUT_BONUS, MOST_POINTS, QWIRKLE_POINTS, Reason, judge, possible_points
 from scorer.supply import blocked
 from scorer.table import Ending, GameOver, HandTooSmall, IllegalMove, Table, Turn
 from scorer.tiles import HAND_SIZE
@@ -49,6 +49,8 @@ def play_objection(table: Table, play: Play) -> Refusal | None:
             return place_objection(table, play)
         case Points(points) if not 0 <= points <= MOST_POINTS:
             return Refusal(Message("A turn scores 0 to %(most)d points.", most=MOST_POINTS))
+        case Points(points) if points not in possible_points():
+            return Refusal(Message("No turn can score exactly %(points)d. Count it again.", points=points))
         case Points(points) if not 0 <= play.qwirkles * QWIRKLE_POINTS <= points:
             return Refusal(Message("Each Qwirkle scores 12 points."))
         case Points() if Reason.OCCUPIED in (verdict := judge(table.board, play.tiles or ())).reasons:

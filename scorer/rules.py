@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import lru_cache
-from itertools import islice
+from functools import cache, lru_cache
+from itertools import combinations_with_replacement, islice
 
 from scorer.messages import Message
 from scorer.tiles import ALL_TILES, CLASSIC, HAND_SIZE, Board, Cell, Move, Tile, neighbors
@@ -61,6 +61,13 @@ class Line:
     @property
     def points(self) -> int:
         return QWIRKLE_POINTS if self.qwirkle else len(self.cells)
+
+
+@cache
+def possible_points() -> frozenset[int]:
+    """What a turn can score: one line, and another across each of its tiles. Not 71, 73, or 78 to 83."""
+    lines = [0, *map(line_points, range(2, FULL_LINE + 1))]
+    return frozenset({1, *map(sum, combinations_with_replacement(lines, 1 + HAND_SIZE))})
 
 
 def line_points(length: int) -> int:

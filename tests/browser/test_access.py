@@ -7,6 +7,8 @@ from playwright.sync_api import expect
 from scorer import End
 from tests.browser.acting import open_game, press
 from tests.scorer.playing import NAMES, place, whole_game
+from tests.web.calling import SAMPLE_PHOTOS
+from vision.photos import load
 
 TOO_SMALL = """() => [...document.querySelectorAll("button, a, select, summary, input")]
     .map((control) => control.closest("label") ?? control)
@@ -40,6 +42,18 @@ def test_every_screen(device, server, screen, theme, locale):
     inspect(page, "#offered button")
     page.locator("[data-mode=photo]").click()
     inspect(page, "#photo-panel")
+    page.locator("[data-mode=camera]").click()
+    inspect(page, ".placement")
+    server.cameras.start(game_id, "another")
+    server.cameras.find(game_id).see(load(SAMPLE_PHOTOS[0]))
+    for opener, ready in [("[data-opens=aim]", ".viewfinder img"), ("#board .tile", "#correct")]:
+        page.locator(opener).first.click()
+        inspect(page, ready)
+        page.keyboard.press("Escape")
+    page.locator("[data-opens=menu]").click()
+    page.locator("#menu [data-opens=devices]").click()
+    inspect(page, "#invitation p")
+    page.keyboard.press("Escape")
     page.locator("[data-opens=menu]").click()
     inspect(page, "#menu")
     page.locator("#coached").check()

@@ -15,6 +15,7 @@ def pad(game):
 
 
 REFUSED = {
+    "seven lines, one short of all Qwirkles": (new(), Points(83), "exactly 83"),
     "too many points": (new(), Points(85), "0 to 84"),
     "negative points": (new(), Points(-1), "0 to 84"),
     "a Qwirkle of 7 points": (new(), Points(7, qwirkles=1), "12 points"),
