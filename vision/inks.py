@@ -12,8 +12,8 @@ INKS = 7  # the six colours in their order, then white, which stands in for purp
 UNKNOWN = -1
 
 _around = np.exp(2j * np.pi * np.arange(16) / 16)
-_margin = 0.43 * _around / np.maximum(abs(_around.real), abs(_around.imag))
-_probes = np.concatenate([[0], 0.05 * _around[::4], 0.1 * _around[::2], _margin])
+_edge = _around / np.maximum(abs(_around.real), abs(_around.imag))
+_probes = np.concatenate([[0], 0.05 * _around[::4], 0.1 * _around[::2], 0.37 * _edge, 0.44 * _edge])
 PROBES = np.column_stack([_probes.real, _probes.imag])
 ON_SYMBOL = 13  # the first probes; every shape is solid this near its centre
 
@@ -27,7 +27,7 @@ def measure(pyramid: Pyramid, poses: Poses) -> np.ndarray:
     """(n, 9): the BGR of each symbol, of its tile's black, and of the picture's bright parts."""
     colors = pyramid.sample(poses, PROBES).astype(np.float32)
     ink = np.sort(colors[:, :ON_SYMBOL], axis=1)[:, 3:-3].mean(axis=1)
-    black = np.sort(colors[:, ON_SYMBOL:], axis=1)[:, 2:8].mean(axis=1)
+    black = np.sort(colors[:, ON_SYMBOL:], axis=1)[:, 2:10].mean(axis=1)
     overview = pyramid[pyramid.level_within(1000)][::16, ::16].reshape(-1, 3)
     bright = np.sort(overview, axis=0)[len(overview) * 9 // 10]
     return np.column_stack([ink, black, np.broadcast_to(bright, ink.shape)])

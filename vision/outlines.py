@@ -81,10 +81,13 @@ def _round_blobs(contours: list[np.ndarray]) -> Poses:
 
 
 def contrast(probed: np.ndarray) -> np.ndarray:
-    """From the colours at PROBES: how far each symbol outshines its margin in any channel, up to 1."""
+    """From the colours at PROBES: how far each symbol stands out from its margin, up to 1."""
     colors = probed.astype(np.float32)
     ink, margin = colors[:, :4].mean(axis=1), np.sort(colors[:, 4:], axis=1)[:, 4:10].mean(axis=1)
-    return ((ink - margin) / (ink.max(axis=1, keepdims=True) + margin + 12)).max(axis=1)
+    brighter = ((ink - margin) / (ink.max(axis=1, keepdims=True) + margin + 12)).max(axis=1)
+    # Under glare, or where the probes slip onto a white table, only its colour sets a symbol apart.
+    richer = (np.ptp(ink, axis=1) - 2 * np.ptp(margin, axis=1)) / (2 * ink.max(axis=1) + 24)
+    return np.maximum(brighter, richer / 2)
 
 
 def _one_each(blobs: Poses) -> Poses:

@@ -28,7 +28,7 @@ def read_pyramid(pyramid: Pyramid, model: Model) -> Reading:
         measured = inks.measure(pyramid, tiles.poses)
         colors = model.colors(measured, np.full(len(tiles), inks.UNKNOWN))
         # An unclear cell is no tile, but it holds together the tiles on either side of it.
-        for grid in grow_grids(tiles.poses + unclear.poses):
+        for grid in grow_grids(tiles.poses + unclear):
             real = grid.members < len(tiles)
             members = grid.members[real]
             if len(members):

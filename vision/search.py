@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from vision.company import in_company
 from vision.grid import Grid, grow_grids
 from vision.model import COVERED, NO_LOOKS, Looks, Model
 from vision.outlines import LEAST_CONTRAST, PROBES, contrast, find_outlines
@@ -16,52 +17,44 @@ SMALLEST_TILE = 11  # pixels across in the photo itself; below it, any speck pas
 PRESENT = 0.5
 WORTH_A_LOOK = 0.1
 CERTAIN = 0.995  # such a tile gets no second look if it has neighbours
+TRUST = 0.65  # the weight of a look along the grid, against the first
 SAME_PLACE = 0.6  # tile widths
 MOST_ROUNDS = 6  # each finds tiles one cell further out
 
 
-def search(pyramid: Pyramid, model: Model) -> tuple[Looks, Looks]:
+def search(pyramid: Pyramid, model: Model) -> tuple[Looks, Poses]:
     """The tiles, and the cells beside them that are covered or may hold one."""
-    tiles = _second_look(pyramid, model, _first_look(pyramid, model))
-    looked, unclear = NO_POSES, NO_LOOKS
+    tiles, blobs = _first_look(pyramid, model)
+    tiles = _second_look(pyramid, model, tiles)
+    looked = unclear = NO_POSES
     for _ in range(MOST_ROUNDS):
-        grids = grow_grids(tiles.poses)
-        around = sum((grid.beside() for grid in grids if len(grid.members) > 1), NO_POSES)
-        settled = tiles[(tiles.certainty > 0.9) & (tiles.aligned > 0.7)].poses
-        cells = around[
-            _in_frame(around, pyramid) & ~_near(around, looked, 0.3) & ~_near(around, settled, SAME_PLACE)
-        ]
+        cells, gaps = _cells_beside(pyramid, tiles, looked)
         looked += cells
-        # Most of these cells are plain table. Worth a look are a hint of a symbol, and a gap between grids.
-        gap = _between(cells, grids) & ~like_the_table(pyramid, cells, around)
-        wanted = gap | (contrast(pyramid.sample(cells, PROBES)) > LEAST_CONTRAST / 2)
-        cells, looks = cells[wanted], model.look(pyramid, cells[wanted].upright(), on_grid=True)
-        bridging = gap[wanted] & (
-            _between(cells, [grid for grid in grids if len(grid.members) > 1])
-            | (looks.odds[:, COVERED] > PRESENT)
-        )
-        unclear += Looks(cells, looks.odds, looks.aligned)[bridging | (looks.presence > WORTH_A_LOOK)]
-        found = looks[looks.presence > PRESENT]
-        if not len(found):
+        looks = _weighed(model.look(pyramid, cells.upright(), on_grid=True), blobs)
+        unclear += cells[gaps | (looks.odds[:, COVERED] > PRESENT)]
+        if not len(found := looks[looks.presence > WORTH_A_LOOK]):
             break
         tiles = _one_each(found + tiles)
-    return tiles, unclear[~_near(unclear.poses, tiles.poses, SAME_PLACE)]
+    tiles = in_company(tiles, blobs.poses[~_near(blobs.poses, tiles.poses, SAME_PLACE)], pyramid)
+    unclear += tiles[(tiles.presence > WORTH_A_LOOK) & (tiles.presence <= PRESENT)].poses
+    tiles = tiles[tiles.presence > PRESENT]
+    return tiles, unclear[~_near(unclear, tiles.poses, SAME_PLACE)]
 
 
-def _first_look(pyramid: Pyramid, model: Model) -> Looks:
-    """Works on a small copy, and on a finer one only when the tiles prove small or few."""
-    tiles = NO_LOOKS
+def _first_look(pyramid: Pyramid, model: Model) -> tuple[Looks, Looks]:
+    """The likely tiles, and all blobs. It goes on to a finer copy only if the tiles prove small or few."""
+    tiles = seen = NO_LOOKS
     for level in range(pyramid.level_within(WORKING_SIDE), pyramid.level_within(FINEST_SIDE) - 1, -1):
         blobs = find_outlines(pyramid, level)
-        blobs = blobs[blobs.sizes > 0.8 * SMALLEST_TILE]
-        looks = model.look(
-            pyramid, blobs[~_near(blobs, tiles[tiles.certainty > CERTAIN].poses, 0.4)], on_grid=False
-        )
+        known = _near(blobs, tiles[tiles.certainty > CERTAIN].poses, 0.4)
+        blobs = blobs[~known & (blobs.sizes > 0.8 * SMALLEST_TILE)]
+        looks = model.look(pyramid, blobs, on_grid=False)
+        seen += Looks(blobs, looks.odds, looks.aligned)
         tiles = _one_each(tiles + looks[looks.presence > WORTH_A_LOOK])
         sizes = tiles[tiles.certainty > 0.9].poses.sizes
         if len(sizes) > 1 and np.median(sizes) >= LEAST_TILE * 2**level:
             break
-    return tiles
+    return tiles, seen
 
 
 def _second_look(pyramid: Pyramid, model: Model, tiles: Looks) -> Looks:
@@ -75,10 +68,39 @@ def _second_look(pyramid: Pyramid, model: Model, tiles: Looks) -> Looks:
     doubted = alone | (tiles.certainty < CERTAIN)
     again = model.look(pyramid, poses[doubted].upright(), on_grid=True)
     # With no neighbour to confirm the pose, the second look knows no more than the first.
-    trust = np.where(alone[doubted], 0.5, 0.7)[:, None]
-    odds = tiles.odds[doubted] ** (1 - trust) * again.odds**trust
-    tiles = tiles[~doubted] + Looks(again.poses, odds / odds.sum(axis=1, keepdims=True), again.aligned)
-    return _one_each(tiles[(tiles.presence > PRESENT) & (tiles.poses.sizes > SMALLEST_TILE)])
+    tiles = tiles[~doubted] + _combined(tiles[doubted].odds, again, np.where(alone[doubted], 0.5, TRUST))
+    return _one_each(tiles[(tiles.presence > WORTH_A_LOOK) & (tiles.poses.sizes > SMALLEST_TILE)])
+
+
+def _cells_beside(pyramid: Pyramid, tiles: Looks, looked: Poses) -> tuple[Poses, np.ndarray]:
+    """The cells beside the grids that are worth a look, and which of them are gaps in one board."""
+    grids = grow_grids(tiles[tiles.presence > PRESENT].poses)
+    rows = [grid for grid in grids if len(grid.members) > 1]
+    around = sum((grid.beside() for grid in rows), NO_POSES)
+    settled = tiles[(tiles.certainty > 0.9) & (tiles.aligned > 0.7)].poses
+    cells = around[
+        _in_frame(around, pyramid) & ~_near(around, looked, 0.3) & ~_near(around, settled, SAME_PLACE)
+    ]
+    # Most are plain table. What is not shows a hint of a symbol, or hides the link between two grids.
+    link = _between(cells, grids) & ~like_the_table(pyramid, cells, around)
+    wanted = link | (contrast(pyramid.sample(cells, PROBES)) > LEAST_CONTRAST / 2)
+    return cells[wanted], (link & _between(cells, rows))[wanted]
+
+
+def _weighed(looks: Looks, blobs: Looks) -> Looks:
+    """Along a grid, flanks and dots look more like tiles than they did alone. The first look still counts."""
+    if not len(looks) or not len(blobs):
+        return looks
+    other_size = np.abs(np.log(looks.poses.sizes[:, None] / blobs.poses.sizes)) > 0.35
+    distances = _distances(looks.poses, blobs.poses) + other_size
+    return _combined(
+        blobs.odds[distances.argmin(axis=1)], looks, np.where(distances.min(axis=1) < 0.2, TRUST, 1)
+    )
+
+
+def _combined(first: np.ndarray, second: Looks, trust: np.ndarray) -> Looks:
+    odds = (first + 1e-9) ** (1 - trust[:, None]) * second.odds ** trust[:, None]
+    return Looks(second.poses, odds / odds.sum(axis=1, keepdims=True), second.aligned)
 
 
 def _between(cells: Poses, grids: list[Grid]) -> np.ndarray:

@@ -15,13 +15,14 @@ from vision.render.scene import Scene
 from vision.render.view import View, turn
 
 TABLE_SHARES = {
-    "wood": 0.22,
-    "white": 0.16,
+    "wood": 0.19,
+    "white": 0.15,
     "black": 0.12,
-    "cloth": 0.1,
-    "check": 0.13,
-    "dots": 0.15,
-    "ruled": 0.07,
+    "cloth": 0.08,
+    "check": 0.11,
+    "dots": 0.17,
+    "ruled": 0.06,
+    "printed": 0.07,
     "blotched": 0.05,
 }
 
@@ -138,6 +139,9 @@ def random_scene(rng: Generator) -> Scene:
 def _random_view(rng: Generator, height: float) -> View:
     scale = float(np.exp(rng.uniform(np.log(18), np.log(80))))
     elevation = rng.uniform(33, 90) if rng.random() < 0.8 else rng.uniform(80, 90)
+    azimuth = rng.uniform(0, 360) if rng.random() < 0.65 else rng.normal(0, 7)
+    if height == 1 and rng.random() < 0.3:  # from here, a cube's flank looks just like one more tile
+        elevation, azimuth = rng.uniform(35, 58), rng.normal(0, 8)
     # A phone that looks straight down cannot tell which way is up, and a flat picture has no up.
     any_way_up = not height or rng.random() < (0.3 if elevation > 65 else 0.15 * (height < 1))
     width = int(np.clip(scale * rng.uniform(13, 24), 400, 880)) // 16 * 16
@@ -146,7 +150,7 @@ def _random_view(rng: Generator, height: float) -> View:
         scale=max(scale, 18 / np.sin(np.radians(elevation))),
         target=tuple(rng.normal(0, 1, 2)),
         elevation=elevation,
-        azimuth=rng.uniform(0, 360) if rng.random() < 0.65 else rng.normal(0, 7),
+        azimuth=azimuth,
         roll=rng.uniform(0, 360) if any_way_up else rng.normal(0, 7),
         focal=rng.uniform(1, 2.5),
     )

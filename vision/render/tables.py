@@ -92,6 +92,27 @@ def ruled(rng: Generator) -> np.ndarray:
     return texture
 
 
+def printed(rng: Generator) -> np.ndarray:
+    """Another game's board, or a quilt: small fields of a few colours, in lines of another."""
+    counts, paper = (
+        rng.choice([24, 32, 48], 2),
+        hsv(rng.uniform(0, 360), rng.uniform(0, 0.2), rng.uniform(0.7, 1)),
+    )
+    colors = np.array(
+        [
+            paper,
+            *(hsv(rng.uniform(0, 360), rng.uniform(0.3, 1), rng.uniform(0.5, 1)) for _ in range(3)),
+            any_color(rng),
+        ]
+    )
+    fields = colors[rng.integers(5, size=counts) * (rng.random(counts) < rng.uniform(0.15, 1))]
+    texture = cv2.resize(fields.astype(np.float32), (SIDE, SIDE), interpolation=cv2.INTER_NEAREST)
+    line = hsv(rng.uniform(0, 360), rng.uniform(0.2, 0.8), rng.uniform(0.3, 0.6))
+    for side, count in zip((texture, texture.swapaxes(0, 1)), counts, strict=True):
+        side[np.arange(SIDE) * count / SIDE % 1 < rng.uniform(0.08, 0.3)] = line
+    return texture
+
+
 def blotched(rng: Generator) -> np.ndarray:
     texture = cloth(rng)
     for _ in range(rng.integers(1, 4)):
@@ -101,7 +122,7 @@ def blotched(rng: Generator) -> np.ndarray:
 
 
 TABLES: dict[str, Callable[[Generator], np.ndarray]] = {
-    table.__name__: table for table in (wood, cloth, white, black, check, dots, ruled, blotched)
+    table.__name__: table for table in (wood, cloth, white, black, check, dots, ruled, printed, blotched)
 }
 
 

@@ -72,7 +72,7 @@ def _likeliest_junk(junk: Poses, truth: Poses, rng: Generator) -> Poses:
 
 def _grid_poses(truth: Poses, junk: Poses, pyramid: Pyramid, rng: Generator) -> Poses:
     """What a second look meets: tiles, the cells beside them, and junk that passed for a tile."""
-    junk = _some(junk, 14, rng)
+    junk = _some(junk, 20, rng)
     poses = Poses(
         junk.centres, junk.bases @ rotation(rng.integers(2, size=len(junk)) * rng.uniform(0, 6.3, len(junk)))
     )
@@ -80,7 +80,7 @@ def _grid_poses(truth: Poses, junk: Poses, pyramid: Pyramid, rng: Generator) -> 
         beside = Poses(truth.place(STEPS * 1.04).reshape(-1, 2), np.repeat(truth.bases, 4, axis=0))
         beside = beside[np.linalg.norm(truth.locate(beside.centres), axis=2).min(axis=0) > 0.6]
         nearest = np.linalg.norm(truth.locate(junk.centres), axis=2).argmin(axis=0)
-        poses = poses[:7] + Poses(junk.centres, truth.bases[nearest])[4:]
+        poses = poses[:9] + Poses(junk.centres, truth.bases[nearest])[4:]
         poses += _some(truth, 28, rng) + _some(beside, 22, rng)
     count = len(poses)
     slack = rng.choice([0.5, 1, 2], (count, 1), p=[0.4, 0.45, 0.15])
@@ -127,5 +127,8 @@ def _inks(
     ]
     colors[colors == list(Color).index(Color.PURPLE)] += scene.edition.white
     poses = truth[shown]
-    poses = Poses(poses.centres + rng.normal(0, 0.025, (len(poses), 2)) * poses.sizes[:, None], poses.bases)
+    poses = Poses(
+        poses.centres + rng.normal(0, 0.025, (len(poses), 2)) * poses.sizes[:, None],
+        poses.bases * rng.normal(1, 0.05, (len(poses), 1, 1)),
+    )
     return {"inks": inks.measure(pyramid, poses), "colors": colors, "scenes": np.full(len(colors), number)}
