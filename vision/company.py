@@ -56,7 +56,7 @@ def _factors(
     )
     darkness = measured[:count, 3:6].max(axis=1) + 8
     black = ~on_cloth & (darkness < 2 * np.median(darkness[certain]))
-    in_a_row = black & (distances.min(axis=1) < 1.3) & (np.abs(larger) < 2 * SAME_SIZE)
+    in_a_row = black & (distances.min(axis=1) < 1.3) & (np.abs(larger) < ALIKE_IN_SIZE)
     return np.select(
         [
             (np.abs(larger) > OTHER_SIZE) | must_be_front | (patterned & (on_cloth | (larger < -SAME_SIZE))),

@@ -1,6 +1,7 @@
 """How a photo differs from the known board."""
 
-from dataclasses import dataclass, field
+from collections.abc import Set
+from dataclasses import dataclass, field, replace
 from itertools import compress
 
 import numpy as np
@@ -32,6 +33,14 @@ class Difference:
     bare: frozenset[Cell] = frozenset()  # those of them in whose place the table shows
     blind: frozenset[Cell] = frozenset()  # cells beside the new tiles that may hold one more
     legible: bool = False
+
+    def without(self, dismissed: Set[Cell]) -> "Difference":
+        """Less the doubtful finds on cells where the table has said that there is no tile."""
+        ghosts = {cell for cell, one in self.new.items() if cell in dismissed and not one.sure}
+        seen, new = (
+            {cell: one for cell, one in some.items() if cell not in ghosts} for some in (self.seen, self.new)
+        )
+        return replace(self, seen=seen, new=new, blind=self.blind - dismissed)
 
 
 def compare(photo: Photo, model: Model, board: Board, expected: Board, last: Plane | None) -> Difference:

@@ -31,6 +31,7 @@ class Memory:
     told: Board = field(default_factory=dict)  # the table's answers about them
     missing: frozenset[Cell] = frozenset()  # scored tiles that had left the table
     kept: frozenset[Cell] = frozenset()  # those that the table wants to keep all the same
+    dismissed: frozenset[Cell] = frozenset()  # where the table said that no tile lies
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +52,7 @@ def follow(game: Game, photo: Photo, model: Model, memory: Memory) -> Outcome:
     difference = compare(photo, model, game.board, memory.waiting if game.board else {}, memory.plane)
     if not difference.legible:
         return replace(_asking(questions.unreadable(difference.reading)), memory=memory)
+    difference = difference.without(memory.dismissed)
     told = {cell: tile for cell, tile in memory.told.items() if cell in difference.new}
     memory = replace(memory, plane=difference.plane, told=told)
     earlier: tuple[Event, ...] = ()
@@ -77,8 +79,10 @@ def follow(game: Game, photo: Photo, model: Model, memory: Memory) -> Outcome:
 
 def answered(memory: Memory, answer: Answer) -> Memory:
     """The memory once the answer's events have been applied."""
+    if answer.cell and not answer.tile:
+        memory = replace(memory, dismissed=memory.dismissed | {answer.cell})
     if answer.events:
-        return Memory(memory.plane, kept=memory.kept)
+        return replace(memory, waiting={}, told={}, missing=frozenset())
     if answer.cell and answer.tile:
         return replace(memory, told={**memory.told, answer.cell: answer.tile})
     return replace(memory, kept=memory.kept | memory.missing, missing=frozenset())
@@ -123,15 +127,15 @@ def accepted(game: Game, waiting: Group, told: Board) -> tuple[Event, ...]:
 
 
 def _played_over(game: Game, new: Group, memory: Memory) -> tuple[Event, ...]:
-    """Settles the last photo's open tiles, if they all stayed and a further turn was laid."""
+    """Settles the last photo's open tiles, if they stayed and a further turn was laid."""
     stayed = {cell: new[cell] for cell in memory.waiting if cell in new}
     later = {cell: seen.tile for cell, seen in new.items() if cell not in stayed}
-    if not stayed or not later or len(stayed) < len(memory.waiting):
+    if not stayed or not later:
         return ()
-    if (
-        not game.judge(tuple(memory.waiting.items())).legal
-        and game.judge(tuple(as_read(new, memory.told).items())).legal
-    ):
+    whole = (
+        len(stayed) == len(memory.waiting) and game.judge(tuple(as_read(stayed, memory.told).items())).legal
+    )
+    if not whole and game.judge(tuple(as_read(new, memory.told).items())).legal:
         return ()  # the player mended the move
     events = accepted(game, stayed, memory.told)
     return events if splits(game.apply(*events).board, later) else ()

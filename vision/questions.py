@@ -123,9 +123,10 @@ def joining(game: Game, tiles: Board) -> Question | None:
 
 
 def taken_back(game: Game, bare: frozenset[Cell]) -> Question | None:
-    """Asked when the table shows where a tile of the last turn was."""
+    """Asked when the table shows where a tile of the last turn was, unless the board is being cleared."""
     index = max((index for index, turn in enumerate(game.turns) if turn.tiles), default=None)
-    if index is None or bare.isdisjoint(dict(game.turns[index].tiles)):
+    last = dict(game.turns[index].tiles) if index is not None else {}
+    if index is None or bare.isdisjoint(last) or len(bare - last.keys()) > 1:
         return None
     name = game.players[game.turns[index].player]
     answers = (Answer(Message("Undo that turn"), events=(Delete(index),)), Answer(Message("Keep it")))

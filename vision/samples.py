@@ -12,7 +12,7 @@ from vision.photos import to_jpeg
 from vision.render.games import play_out, table_for, with_board
 from vision.render.scene import shoot
 
-SEED, TURNS, SIZE = 11, 12, (1024, 768)
+SEED, TURNS, SIZE = 19, 12, (1024, 768)
 
 
 def write_samples(folder: Path) -> None:

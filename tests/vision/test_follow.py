@@ -95,6 +95,12 @@ def test_a_turn_in_two_lines_that_is_taken_back_scores_nothing(table):
     assert scores(table.game) == [("Ann", 3), ("Ben", 4)]
 
 
+def test_half_of_a_turn_in_two_lines_stays_and_play_goes_on(table):
+    table.shows(OPENING | SECOND | THIRD)
+    table.shows(OPENING | SECOND | FOURTH)
+    assert scores(table.game) == [("Ann", 3), ("Ben", 3), ("Ann", 4)]
+
+
 def test_old_tiles_may_be_covered_or_out_of_frame(table):
     table.shows(OPENING | SECOND)
     table.shows(OPENING | SECOND | THIRD, replace(small_table(), covers=((-0.5, 3.6),)))

@@ -5,7 +5,7 @@ import cv2
 import numpy as np
 import pytest
 
-from scorer.events import Points, Trade
+from scorer.events import End, Points, Trade
 from scorer.game import Game
 from tests.vision.tables import column, row, scores, small_table, tile
 from vision import advice
@@ -227,6 +227,24 @@ def test_a_swept_board_keeps_the_game_and_offers_to_end_it(evening):
     assert (scores(evening.game), evening.status.reading.advice) == ([("Ann", 2)], (advice.NO_TILES,))
     evening.take(evening.tracker.answer(evening.game, 0))
     assert evening.game.over
+
+
+def test_clearing_the_table_after_the_game_leaves_the_result_alone(evening):
+    evening.lay(column("b1 g1", y=1))
+    evening.game = evening.game.apply(End())
+    evening.take_back([(0, 1), (0, 2)])
+    evening.lay(row("r3", x=2))
+    evening.lay(column("o1", y=-1))
+    evening.ends_with(("Ann", 2), ("Ben", 3))
+    assert evening.game.over
+
+
+def test_a_move_after_the_end_is_scored_only_if_the_table_says_so(evening):
+    evening.game = evening.game.apply(End())
+    evening.lay(row("r3", x=2))
+    assert evening.game.over
+    evening.take(evening.tracker.answer(evening.game, 0))
+    assert (scores(evening.game), evening.game.over) == ([("Ann", 2), ("Ben", 3)], False)
 
 
 def test_one_tap_says_same_turn(evening):

@@ -12,7 +12,7 @@ from scorer.rules import Reason, Verdict
 from scorer.tiles import Cell, Move
 from vision import questions
 from vision.difference import Difference, compare
-from vision.doubts import doubtful
+from vision.doubts import as_read, doubtful
 from vision.evidence import board_picture
 from vision.follow import interpret
 from vision.live import overrules
@@ -150,7 +150,9 @@ class Tracker:
     def _read(self, frame: Photo, now: float, watcher: Watcher) -> None:
         turns, at_rest = self._turns, now - watcher.stirred_at >= REST
         self._read_at, self._due_at = now, math.inf
-        difference = compare(frame, self._model, turns.game.board, turns.tiles, self._plane)
+        difference = compare(frame, self._model, turns.game.board, turns.tiles, self._plane).without(
+            turns.dismissed
+        )
         self.status = replace(self.status, frame=frame, reading=difference.reading, board=difference.seen)
         if not difference.legible or difference.plane is None:
             if not turns.game.board and at_rest and not watcher.has_arms:
@@ -173,7 +175,7 @@ class Tracker:
             self._due_at = now + BUSY_PERIOD
         elif at_rest:
             watcher.forget_sides()
-        if not doubtful(turns.game.board, turns.pending.tiles, turns.told) and not difference.blind:
+        if not doubtful(turns.game.board, turns.pending.tiles, turns.told):
             self._retries = 0
         elif at_rest and self._retries <= RETRIES:
             self._retries += 1
@@ -183,11 +185,12 @@ class Tracker:
     def _take(self, difference: Difference, calm: set[Cell], now: float, watcher: Watcher) -> None:
         """Takes over the changes that no arm is near. A tile in a hand is not yet laid."""
         turns, bare = self._turns, difference.bare & calm
-        new = {
-            cell: seen
-            for cell, seen in difference.new.items()
-            if cell in calm and (seen.sure or cell not in turns.dismissed)
-        }
+        new = {cell: seen for cell, seen in difference.new.items() if cell in calm}
+        if turns.game.over:
+            # Clearing the table must not touch the result. Only a plain further move is worth a question.
+            further = not bare and turns.game.judge(tuple(as_read(new, {}).items())).legal
+            turns.keep(new if further else {}, now)
+            return
         if (final := turns.last) and not final.settled and not bare.isdisjoint(final.laying.tiles):
             turns.reopen()
         gone = difference.empty & calm
@@ -210,7 +213,7 @@ class Tracker:
         turns, status = self._turns, self.status
         waited = now - turns.pending.at
         if status.verdict and status.verdict.legal and waited >= turns.quiet:
-            if self._read_at < turns.pending.at + turns.quiet / 2:
+            if self._read_at < turns.pending.at + turns.quiet:
                 self._due_at = now  # nothing is scored from one frame alone
             elif self._found_at >= self._read_at and self._undisturbed(
                 watcher, WELL_CLEAR if waited < 2 * turns.quiet else CLEAR
@@ -233,10 +236,14 @@ class Tracker:
         """Brings the status up to date. Fouls and questions wait for `calling`: the move may not be whole."""
         turns, old = self._turns, self.status
         move = tuple(turns.tiles.items())
-        verdict, question = None, questions.taken_back(turns.game, self._missing)
+        verdict, question = None, None if turns.game.over else questions.taken_back(turns.game, self._missing)
         if move and self._last and not question:
             frame, difference = self._last
-            outcome = interpret(turns.game, frame, replace(difference, new=turns.pending.tiles), turns.told)
+            # While the move may grow anyway, it does not matter that a finger hides the next cell.
+            ending = calling and self._now - turns.pending.at >= turns.quiet
+            blind = difference.blind if ending else frozenset()
+            difference = replace(difference, new=turns.pending.tiles, blind=blind)
+            outcome = interpret(turns.game, frame, difference, turns.told)
             standing = old.move == move and bool(old.verdict or old.question)
             reasons = set(turns.game.judge(move).reasons)
             early = (reasons and reasons <= UNFINISHED) or 0 < self._retries <= RETRIES
