@@ -13,6 +13,7 @@ from vision.patches import Pyramid
 from vision.poses import Poses
 
 UNMISTAKABLE = 0.999  # probability of a tile; other games' pieces and printed grids stay below it
+LIKELY, BLACK = 0.95, 0.33  # failing that: this likely, on a ground with at most this share of its brightness
 # Factors on the odds that a find is a tile.
 RULED_OUT, SUSPECT, CONFIRMED = 0.01, 0.2, 10
 NO_SET_IN_SIGHT = 0.05
@@ -26,44 +27,48 @@ PATTERN = 3  # rejected blobs of one size and colour
 
 def in_company(tiles: Looks, rejected: Poses, pyramid: Pyramid) -> Looks:
     """The same looks, with new odds for all but the unmistakable ones. `rejected` are the other blobs."""
-    certain = tiles.presence > UNMISTAKABLE
-    if certain.all():
+    if np.all(tiles.presence > UNMISTAKABLE):
         return tiles
-    square = tiles.odds[:, :NOTHING].argmax(axis=1) == list(Shape).index(Shape.SQUARE)
-    factors = _factors(tiles.poses, certain, square, rejected, pyramid) if certain.any() else NO_SET_IN_SIGHT
     odds = tiles.odds.copy()
-    odds[:, :NOTHING] *= np.where(certain, 1, factors)[:, None]
+    odds[:, :NOTHING] *= _factors(tiles, tiles.poses + rejected, pyramid)[:, None]
     return Looks(tiles.poses, odds / odds.sum(axis=1, keepdims=True), tiles.aligned)
 
 
-def _factors(
-    tiles: Poses, certain: np.ndarray, square: np.ndarray, rejected: Poses, pyramid: Pyramid
-) -> np.ndarray:
-    count, blobs = len(tiles), tiles + rejected
-    measured = inks.measure(pyramid, blobs)
+def _factors(tiles: Looks, blobs: Poses, pyramid: Pyramid) -> np.ndarray:
+    """`blobs` begins with the tiles."""
+    count, sizes, measured = len(tiles), tiles.poses.sizes, inks.measure(pyramid, blobs)
     ink, margin = _tints(measured[:, :3]), _tints(measured[:count, 3:6])
+    darkness = measured[:count, 3:6].max(axis=1) + 8
     other_ink = np.linalg.norm(ink[:count, None] - ink, axis=2)
-    other_size = np.abs(np.log(tiles.sizes[:, None] / blobs.sizes))
-    offsets = tiles.locate(blobs.centres)
-    distances = np.linalg.norm(offsets[:, :count][:, certain], axis=2)
-    nearest = np.argsort(distances, axis=1)[:, :3]
-    larger = np.log(tiles.sizes / tiles.sizes[certain][nearest].mean(axis=1))
-
+    other_size = np.abs(np.log(sizes[:, None] / blobs.sizes))
     patterned = ((other_ink < SAME_PRINT) & (other_size < ALIKE_IN_SIZE))[:, count:].sum(axis=1) >= PATTERN
+
+    certain = tiles.presence > UNMISTAKABLE
+    if not certain.any():  # a few circles are all that some openings have
+        certain = (
+            (tiles.presence > LIKELY) & ~patterned & (darkness < BLACK * measured[:count, :3].max(axis=1) + 8)
+        )
+    if not certain.any():
+        return np.full(count, NO_SET_IN_SIGHT)
+
+    offsets = tiles.poses.locate(blobs.centres)
+    distances = np.linalg.norm(offsets[:, :count][:, certain], axis=2)
+    larger = np.log(sizes / sizes[certain][np.argsort(distances, axis=1)[:, :3]].mean(axis=1))
     on_cloth = np.linalg.norm(margin - np.median(margin[certain], axis=0), axis=1) > SAME_INK
     may_be_front, must_be_front, cubes = _fronts(
         offsets, other_size < 2 * ALIKE_IN_SIZE, other_ink < SAME_INK
     )
-    darkness = measured[:count, 3:6].max(axis=1) + 8
-    black = ~on_cloth & (darkness < 2 * np.median(darkness[certain]))
-    in_a_row = black & (distances.min(axis=1) < 1.3) & (np.abs(larger) < ALIKE_IN_SIZE)
+    as_black = ~on_cloth & (darkness < 2 * np.median(darkness[certain]))
+    in_a_row = as_black & (distances.min(axis=1) < 1.3) & (np.abs(larger) < ALIKE_IN_SIZE)
+    square = tiles.odds[:, :NOTHING].argmax(axis=1) == list(Shape).index(Shape.SQUARE)
     return np.select(
         [
+            certain,
             (np.abs(larger) > OTHER_SIZE) | must_be_front | (patterned & (on_cloth | (larger < -SAME_SIZE))),
             may_be_front | patterned,
             in_a_row & ~cubes & ~square,  # a square may still be the table, seen through a hole
         ],
-        [RULED_OUT, SUSPECT, CONFIRMED],
+        [1, RULED_OUT, SUSPECT, CONFIRMED],
         1,
     )
 

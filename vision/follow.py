@@ -48,8 +48,9 @@ class Outcome:
 
 def follow(game: Game, photo: Photo, model: Model, memory: Memory) -> Outcome:
     """What has happened since the game's last turn, by this photo."""
-    # An opening that was never scored may have been no opening, so it is sought afresh.
-    difference = compare(photo, model, game.board, memory.waiting if game.board else {}, memory.plane)
+    # An illegal opening may have been somebody's hand, so the board is then sought afresh.
+    expected = memory.waiting if game.board or splits({}, memory.waiting) else {}
+    difference = compare(photo, model, game.board, expected, memory.plane)
     if not difference.legible:
         return replace(_asking(questions.unreadable(difference.reading)), memory=memory)
     difference = difference.without(memory.dismissed)

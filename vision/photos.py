@@ -91,9 +91,7 @@ def _decode(data: bytes, most_pixels: int = MOST_PIXELS) -> Picture:
             jpeg = image.format in ("JPEG", "MPO")
             _check_size(image.size, most_pixels if jpeg else min(most_pixels, MOST_WHOLE_PIXELS))
             shrunk = 2 ** max(0, int(np.ceil(np.log2(max(image.size) / LONGEST_SIDE))))
-            photo = None
-            if jpeg and image.mode != "CMYK" and data.endswith(b"\xff\xd9") and shrunk in JPEG_SHRINKING:
-                photo = cv2.imdecode(np.frombuffer(data, np.uint8), JPEG_SHRINKING[shrunk])  # the fastest way
+            photo = _directly(data, image, shrunk)
             return Picture(_with_pillow(image, shrunk) if photo is None else photo, shrunk)
     except UnidentifiedImageError as error:
         raise BadPhoto(Message("This file is not a picture. Use a JPEG, HEIC, PNG or WebP photo.")) from error
@@ -120,6 +118,33 @@ def _check_size(size: tuple[int, int], most: int) -> None:
         )
     if min(size) < max(LEAST_SIDE, max(size) / 50):
         raise BadPhoto(Message("This picture is too small or too narrow to show a tile."))
+
+
+def _directly(data: bytes, image: Image.Image, shrunk: int) -> Photo | None:
+    """The usual kinds of photo, decoded faster and in less memory than Pillow needs. None for the others."""
+    if image.mode != "RGB" or image.has_transparency_data:
+        return None
+    packed = np.frombuffer(data, np.uint8)
+    if image.format in ("JPEG", "MPO"):
+        # OpenCV would fill in the rest of a JPEG that was cut short.
+        whole = data.endswith(b"\xff\xd9") and shrunk in JPEG_SHRINKING
+        return cv2.imdecode(packed, JPEG_SHRINKING[shrunk]) if whole else None
+    if image.format == "HEIF":
+        import pi_heif
+
+        heif = pi_heif.open_heif(
+            io.BytesIO(data), bgr_mode=True
+        )  # it owns the pixels, so it must outlive them
+        photo: Photo | None = np.asarray(heif)
+    elif image.format in ("PNG", "WEBP") and shrunk > 1:
+        photo = cv2.imdecode(packed, cv2.IMREAD_COLOR)
+    else:
+        return None
+    return (
+        None
+        if photo is None
+        else cv2.resize(photo, None, fx=1 / shrunk, fy=1 / shrunk, interpolation=cv2.INTER_AREA)
+    )
 
 
 def _with_pillow(image: Image.Image, shrunk: int) -> Photo:

@@ -89,6 +89,21 @@ def test_a_skipped_photo_is_asked_about_and_taken_when_play_goes_on(table):
     assert [points for _, points in scores(table.game)] in ([3, 3, 4, 4], [3, 4, 3, 4])
 
 
+def test_a_skipped_first_photo_costs_one_question(model):
+    table, second = Table(model), column("b1", y=1)
+    assert table.shows(OPENING | second).question.kind == "split"
+    assert table.shows(OPENING | second | THIRD, azimuth=100).result == "scored"
+    assert scores(table.game) == [("Ann", 3), ("Ben", 2), ("Ann", 4)]
+
+
+@pytest.mark.parametrize("shape", range(1, 7))
+def test_a_lone_tile_opens(model, shape):
+    table = Table(model)
+    table.shows(row(f"o{shape}", x=1))
+    table.shows(row(f"o{shape} g{shape}", x=1), azimuth=60)
+    assert scores(table.game) == [("Ann", 1), ("Ben", 2)]
+
+
 def test_a_turn_in_two_lines_that_is_taken_back_scores_nothing(table):
     table.shows(OPENING | SECOND | THIRD)
     table.shows(OPENING | FOURTH)

@@ -69,9 +69,13 @@ def test_what_is_transparent_becomes_a_white_table():
     assert decode(saved(Image.new("RGBA", (40, 30), (9, 9, 9, 0)), "PNG")).min() == 255
 
 
-@pytest.mark.parametrize(("kind", "tail"), [("JPEG", b""), ("JPEG", b"more"), ("BMP", b"")])
+@pytest.mark.parametrize(
+    ("kind", "tail"), [("JPEG", b""), ("JPEG", b"more"), ("BMP", b""), ("PNG", b""), ("WEBP", b"")]
+)
 def test_a_huge_photo_is_shrunk_and_says_by_how_much(kind, tail, tmp_path):
-    (path := tmp_path / "huge").write_bytes(saved(IMAGE.resize((8400, 600)), kind) + tail)
+    (exif := Image.Exif())[0x0112] = 1 if kind == "BMP" else 6
+    size = (8400, 600) if kind == "BMP" else (600, 8400)
+    (path := tmp_path / "huge").write_bytes(saved(IMAGE.resize(size), kind, exif=exif) + tail)
     picture = open_picture(path)
     assert (picture.photo.shape, picture.shrunk) == ((150, 2100, 3), 4)
 
