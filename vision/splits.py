@@ -25,7 +25,9 @@ def splits(board: Board, tiles: Board) -> list[Split]:
                     longer.append(((*split, move), (*points, verdict.points)))
         longer.sort(key=lambda entry: (sum(map(len, entry[0])), sum(entry[1]), entry[1]), reverse=True)
         if whole := [split for split, _ in longer if sum(map(len, split)) == len(tiles)]:
-            return whole
+            return (
+                whole if board else sorted(whole, key=lambda split: -len(split[0]))
+            )  # the largest group opens
         beam = longer[:BEAM]
     return []
 
