@@ -74,7 +74,7 @@ def _opening(reading: Reading) -> Group:
         if (faulty and len(group) >= HAND_SIZE - 1) or (len(group) == 1 and doubtful):
             return np.inf
         if faulty or len(group) == 1 or doubtful:
-            return off + OFF_CENTRE if off < OFF_CENTRE * (0.6 if faulty else 1) else np.inf
+            return off + OFF_CENTRE if off < OFF_CENTRE else np.inf
         return off
 
     group = min(filter(credible, reading.groups), key=oddness, default={})

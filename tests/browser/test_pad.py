@@ -201,7 +201,7 @@ def test_the_keyboard_does_it_all(laptop, server):
     expect_totals(laptop, 3, 2)
     laptop.keyboard.type("t")
     expect_pad(laptop, "3", "2", "trade")
-    laptop.keyboard.type("mmq\n")
+    laptop.keyboard.type("mmmq\n")
     expect_totals(laptop, 3, 14)
     laptop.keyboard.type("x")
     expect_pad(laptop, "3", "2", "trade", "★12", "pass")

@@ -135,7 +135,7 @@ def test_a_finger_over_one_tile_does_not_cut_the_board_in_two(model):
     scene = with_board(small_table(), row("r1 r2 r3 r4 r5 r6", x=-2))
     photo = shoot(scene).photo
     x, y = next(face.centre for face in shoot(scene).faces if face.piece.cell == (0, 0)).astype(int)
-    cv2.line(photo, (x, y - 5), (x, 420), (125, 150, 205), round(scene.view.scale * 0.95))
+    cv2.line(photo, (x, y - 5), (x, 420), (60, 85, 130), round(scene.view.scale * 0.95))
     board = read(photo, model).board
     assert [board[cell].tile for cell in sorted(board)] == list(row("r1 r2 r4 r5 r6").values())
     assert sorted(x for x, _ in board) == [0, 1, 3, 4, 5]

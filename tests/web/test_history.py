@@ -94,7 +94,7 @@ def test_standings_count_finished_games(games):
     for names, events in [
         (["Ann", "Ben"], [Points(14, qwirkles=1), Points(3), End()]),
         (["Ben", "ann"], [Points(5), Points(5), End()]),
-        (["Ann", "Ben"], [Points(80)]),
+        (["Ann", "Ben"], [Points(84)]),
     ]:
         games.change(games.start(names, CLASSIC), 0, events)
     assert standings(result for summary in games.summaries() for result in summary.results) == [
