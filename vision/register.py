@@ -63,13 +63,13 @@ def _opening(reading: Reading) -> Group:
     def oddness(group: Group) -> float:
         tiles = {cell: seen.tile for cell, seen in group.items()}
         straight = min(len(set(axis)) for axis in zip(*group, strict=True)) == 1
-        faulty, off = (
-            {cell for fault in board_faults(tiles) for cell in fault.cells},
-            _off_centre(group, reading),
-        )
-        # A board has few faults. A heap, a box's picture, or a hand of cubes with its flanks has many.
+        faulty = {cell for fault in board_faults(tiles) for cell in fault.cells}
+        off = _off_centre(group, reading)
+        # A board has few faults, unlike a heap or a hand of cubes with its flanks. And it reaches the
+        # middle of the picture, unlike the one printed on the box.
         if not straight and len(faulty) < len(group) / 2:
-            return -len(group)
+            nearest = min(_off_centre({cell: seen}, reading) for cell, seen in group.items())
+            return nearest - OFF_CENTRE / 3 if nearest < OFF_CENTRE else np.inf
         doubtful = not any(seen.sure for seen in group.values())
         if (faulty and len(group) >= HAND_SIZE - 1) or (len(group) == 1 and doubtful):
             return np.inf

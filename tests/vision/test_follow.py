@@ -10,7 +10,7 @@ from scorer.tiles import CLASSIC, CUBES, Color
 from tests.vision.tables import column, photo_of, row, scores, small_table, tile
 from vision.follow import Memory, answered, follow
 from vision.photos import decode
-from vision.render.layouts import hand
+from vision.render.layouts import hand, laid
 from vision.render.light import Light
 
 OPENING = row("r1 r2 r3")
@@ -194,6 +194,21 @@ def test_an_open_hand_of_cubes_outnumbers_the_opening_but_is_not_it(model):
     assert table.shows({}, scene).result == "unsure"
     table.shows(row("r1 r2"), scene)
     table.shows(row("r1 r2") | SECOND, scene, azimuth=40)
+    assert scores(table.game) == [("Ann", 2), ("Ben", 3)]
+
+
+def test_the_board_printed_on_the_box_is_neither_the_opening_nor_a_move(model):
+    scene = small_table(size=(800, 600))
+    lid = [
+        replace(piece, cell=None)
+        for piece in laid(row("g1 g2 g3", x=5, y=-3) | column("b1 y1 o1", x=5, y=-2), seed=1)
+    ]
+    table, scene = (
+        Table(model),
+        replace(scene, pieces=tuple(lid), view=replace(scene.view, target=(0, 1), scale=48)),
+    )
+    table.shows(row("r1 r2"), scene)
+    table.shows(row("r1 r2") | SECOND, scene)
     assert scores(table.game) == [("Ann", 2), ("Ben", 3)]
 
 
