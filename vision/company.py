@@ -52,14 +52,15 @@ def _factors(tiles: Looks, blobs: Poses, pyramid: Pyramid) -> np.ndarray:
         return np.full(count, NO_SET_IN_SIGHT)
 
     offsets = tiles.poses.locate(blobs.centres)
-    distances = np.linalg.norm(offsets[:, :count][:, certain], axis=2)
-    larger = np.log(sizes / sizes[certain][np.argsort(distances, axis=1)[:, :3]].mean(axis=1))
+    distances = np.linalg.norm(offsets[:, :count], axis=2)
+    larger = np.log(sizes / sizes[certain][np.argsort(distances[:, certain], axis=1)[:, :3]].mean(axis=1))
     on_cloth = np.linalg.norm(margin - np.median(margin[certain], axis=0), axis=1) > SAME_INK
     may_be_front, must_be_front, cubes = _fronts(
         offsets, other_size < 2 * ALIKE_IN_SIZE, other_ink < SAME_INK
     )
     as_black = ~on_cloth & (darkness < 2 * np.median(darkness[certain]))
-    in_a_row = as_black & (distances.min(axis=1) < 1.3) & (np.abs(larger) < ALIKE_IN_SIZE)
+    neighbored = ((distances > 0) & (distances < 1.3) & (tiles.presence > LIKELY)).any(axis=1)
+    in_a_row = as_black & neighbored & (np.abs(larger) < ALIKE_IN_SIZE)
     square = tiles.odds[:, :NOTHING].argmax(axis=1) == list(Shape).index(Shape.SQUARE)
     return np.select(
         [

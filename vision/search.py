@@ -15,7 +15,7 @@ FINEST_SIDE = 4100
 LEAST_TILE = 15  # pixels across a tile in that copy; with less, stars and dark inks begin to vanish
 SMALLEST_TILE = 11  # pixels across in the photo itself; below it, any speck passes for a symbol
 PRESENT = 0.5
-WORTH_A_LOOK = 0.1
+WORTH_A_LOOK = 0.03
 CERTAIN = 0.995  # such a tile gets no second look if it has neighbours
 TRUST = 0.65  # the weight of a look along the grid, against the first
 SAME_PLACE = 0.6  # tile widths
@@ -36,7 +36,7 @@ def search(pyramid: Pyramid, model: Model) -> tuple[Looks, Poses]:
             break
         tiles = _one_each(found + tiles)
     tiles = in_company(tiles, blobs.poses[~_near(blobs.poses, tiles.poses, SAME_PLACE)], pyramid)
-    unclear += tiles[(tiles.presence > WORTH_A_LOOK) & (tiles.presence <= PRESENT)].poses
+    unclear += tiles[(tiles.presence > PRESENT / 5) & (tiles.presence <= PRESENT)].poses
     tiles = tiles[tiles.presence > PRESENT]
     return tiles, unclear[~_near(unclear, tiles.poses, SAME_PLACE)]
 

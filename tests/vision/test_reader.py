@@ -52,6 +52,15 @@ def cluttered():
     )
 
 
+def beside_face_down():
+    scene = with_board(small_table(), row("r2 r4 r5 g5 r6") | row("g1", x=3, y=1) | row("g1", x=3, y=2))
+    blanks = [
+        replace(piece, tile=None, cell=None)
+        for piece in laid(row("r1", x=2, y=1) | row("r1", x=3, y=3), seed=3)
+    ]
+    return replace(scene, pieces=(*scene.pieces, *blanks), table="white")
+
+
 def full_board():
     board = play_out(seed=8, turns=99).board
     return with_board(table_for(board, (1280, 960), seed=8), board)
@@ -76,6 +85,7 @@ SCENES = {
     "one colour only": lambda: with_board(
         TABLE, {cell: Tile(Color.GREEN, one.shape) for cell, one in BOARD.items()}
     ),
+    "circles beside face-down tiles": beside_face_down,
     "white for purple": lambda: of_edition(inks={**TABLE.edition.inks, Color.PURPLE: np.full(3, 235.0)}),
     "scuffed": lambda: of_edition(wear=8),
     "warm light": lambda: replace(TABLE, light=Light(warmth=1)),
