@@ -39,7 +39,7 @@ def _factors(tiles: Looks, blobs: Poses, pyramid: Pyramid) -> np.ndarray:
     count, sizes, measured = len(tiles), tiles.poses.sizes, inks.measure(pyramid, blobs)
     ink, margin = _tints(measured[:, :3]), _tints(measured[:count, 3:6])
     darkness = measured[:count, 3:6].max(axis=1) + 8
-    other_ink = np.linalg.norm(ink[:count, None] - ink, axis=2)
+    other_ink = np.sqrt(sum((channel[:count, None] - channel) ** 2 for channel in ink.T))
     other_size = np.abs(np.log(sizes[:, None] / blobs.sizes))
     patterned = ((other_ink < SAME_PRINT) & (other_size < ALIKE_IN_SIZE))[:, count:].sum(axis=1) >= PATTERN
 
@@ -52,14 +52,14 @@ def _factors(tiles: Looks, blobs: Poses, pyramid: Pyramid) -> np.ndarray:
         return np.full(count, NO_SET_IN_SIGHT)
 
     offsets = tiles.poses.locate(blobs.centres)
-    distances = np.linalg.norm(offsets[:, :count], axis=2)
+    distances = tiles.poses.distances(tiles.poses.centres)
     larger = np.log(sizes / sizes[certain][np.argsort(distances[:, certain], axis=1)[:, :3]].mean(axis=1))
     on_cloth = np.linalg.norm(margin - np.median(margin[certain], axis=0), axis=1) > SAME_INK
     may_be_front, must_be_front, cubes = _fronts(
         offsets, other_size < 2 * ALIKE_IN_SIZE, other_ink < SAME_INK
     )
     as_black = ~on_cloth & (darkness < 2 * np.median(darkness[certain]))
-    neighbored = ((distances > 0) & (distances < 1.3) & (tiles.presence > LIKELY)).any(axis=1)
+    neighbored = ((distances > 0.5) & (distances < 1.3) & (tiles.presence > LIKELY)).any(axis=1)
     in_a_row = as_black & neighbored & (np.abs(larger) < ALIKE_IN_SIZE)
     square = tiles.odds[:, :NOTHING].argmax(axis=1) == list(Shape).index(Shape.SQUARE)
     return np.select(

@@ -2,6 +2,7 @@
 
 import heapq
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -31,8 +32,8 @@ class Grid:
     def beside(self) -> Poses:
         """Where a tile would lie in each empty cell that touches the grid."""
         empty = np.array(sorted(rim(map(tuple, self.cells.tolist()))))
-        steps = empty[:, None] - self.cells
-        touching = np.abs(steps).sum(axis=2) == 1
+        (x, y), (u, v) = empty.T, self.cells.T
+        touching = np.abs(x[:, None] - u) + np.abs(y[:, None] - v) == 1
         share = touching / touching.sum(axis=1, keepdims=True)
         bases = self._bases_at(empty)
         outward = (empty - share @ self.cells) * self.pitch
@@ -45,8 +46,7 @@ class Grid:
         return (weights @ self.poses.bases.reshape(-1, 4)).reshape(-1, 2, 2)
 
 
-@dataclass(frozen=True, slots=True)
-class Link:
+class Link(NamedTuple):
     to: int
     error: float
     side: int  # index into STEPS, along the first tile's own axes
@@ -58,6 +58,8 @@ def grow_grids(poses: Poses) -> list[Grid]:
     """Every pose in exactly one grid. The tidiest links are followed first."""
     links, left, grids = _links(poses), set(range(len(poses))), []
     for seed in sorted(left, key=lambda index: -len(links[index])):
+        if seed not in left:
+            continue
         placed: dict[Cell, tuple[int, int]] = {}
         lengths = []
         edge = [(0.0, seed, (0, 0), 0)]
@@ -72,28 +74,32 @@ def grow_grids(poses: Poses) -> list[Grid]:
                     dx, dy = STEPS[(link.side + quarters) % 4]
                     heapq.heappush(edge, (link.error, link.to, (x + dx, y + dy), quarters + link.quarters))
                     lengths.append(link.length)
-        if placed:
-            members, turns = np.array(list(placed.values())).T
-            aligned = Poses(poses.centres[members], poses.bases[members] @ rotation(-turns * np.pi / 2))
-            grids.append(Grid(members, np.array(list(placed)), aligned, float(np.mean(lengths or [1.04]))))
+        members, turns = np.array(list(placed.values())).T
+        aligned = Poses(poses.centres[members], poses.bases[members] @ rotation(-turns * np.pi / 2))
+        grids.append(Grid(members, np.array(list(placed)), aligned, float(np.mean(lengths or [1.04]))))
     return sorted(grids, key=lambda grid: -len(grid.members))
 
 
 def _links(poses: Poses) -> list[list[Link]]:
     offsets = poses.locate(poses.centres)
-    across, down = np.abs(offsets[..., 0]), np.abs(offsets[..., 1])
-    along, drift = np.maximum(across, down), np.minimum(across, down)
+    first, second = np.nonzero(
+        np.maximum(np.abs(offsets[..., 0]), np.abs(offsets[..., 1])) < 1.25 * MOST_STEP
+    )
     # The two tiles' views are averaged, so that one askew between straight neighbours still joins them.
-    along, drift = (along + along.T) / 2, (drift + drift.T) / 2
-    first, second = np.nonzero((along > LEAST_STEP) & (along < MOST_STEP) & (drift < MAX_DRIFT))
+    views = np.abs([offsets[first, second], offsets[second, first]])
+    along, drift = (
+        np.maximum(views[..., 0], views[..., 1]).mean(axis=0),
+        np.minimum(views[..., 0], views[..., 1]).mean(axis=0),
+    )
+    touching = (along > LEAST_STEP) & (along < MOST_STEP) & (drift < MAX_DRIFT)
+    first, second, lengths, drift = first[touching], second[touching], along[touching], drift[touching]
     change = inverse(poses.bases[first]) @ poses.bases[second]
     turn = angle(change)
     quarters = np.round(turn / (np.pi / 2)).astype(int)
     twist, misfit = np.abs(turn - quarters * np.pi / 2), np.abs(distortion(change)).max(axis=1)
     dx, dy = offsets[first, second].T
     sides = np.round(np.arctan2(dy, dx) / (np.pi / 2)).astype(int)
-    lengths = along[first, second]
-    errors = drift[first, second] + np.abs(lengths - 1.04) + twist / 2 + misfit
+    errors = drift + np.abs(lengths - 1.04) + twist / 2 + misfit
     fit = (twist < MOST_TWIST) & (misfit < MOST_MISFIT)
     links: list[list[Link]] = [[] for _ in range(len(poses))]
     columns = (first, second, errors, sides, quarters, lengths)

@@ -17,7 +17,8 @@ from vision.poses import NO_POSES, Poses, distorted, rotation
 WEIGHTS = Path(__file__).parent / "weights"
 NETWORK_FILE, LAYERS_FILE = "network.onnx", "layers.npz"
 NOTHING, COVERED = len(Shape), len(Shape) + 1  # the classes after the six shapes
-BATCH = 64  # patches; more no longer fit the processor's cache
+CHUNK = 64  # patches; more no longer fit the processor's cache
+BATCH = 8  # always this many, because the network plans its work anew for each other number
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,12 +76,10 @@ class Model:
 
     def features(self, patches: np.ndarray, facts: np.ndarray) -> np.ndarray:
         parts = []
-        for start in range(0, len(patches), BATCH):
-            tones, known = prepare(patches[start : start + BATCH], facts[start : start + BATCH])
-            with self._busy:
-                self._network.setInput(tones)
-                parts.append(np.column_stack([self._network.forward(), known]))
-        return np.maximum(self._run("mix", np.vstack(parts)), 0)
+        for start in range(0, len(patches), CHUNK):
+            tones, known = prepare(patches[start : start + CHUNK], facts[start : start + CHUNK])
+            parts.append(np.maximum(self._run("mix", np.column_stack([self._convolved(tones), known])), 0))
+        return np.vstack(parts)
 
     def classify(self, features: np.ndarray) -> np.ndarray:
         return softmax(self._run("shape", features))
@@ -88,6 +87,15 @@ class Model:
     def colors(self, measured: np.ndarray, known: np.ndarray) -> np.ndarray:
         """(n, inks.INKS) probabilities for all tiles of one picture; the arguments are `inks.describe`'s."""
         return softmax(self._run("color", inks.describe(measured, known)))
+
+    def _convolved(self, tones: np.ndarray) -> np.ndarray:
+        described, batch = [], np.zeros((BATCH, *tones.shape[1:]), np.float32)
+        with self._busy:
+            for start in range(0, len(tones), BATCH):
+                batch[: len(tones) - start] = tones[start : start + BATCH]
+                self._network.setInput(batch)
+                described.append(self._network.forward().copy())
+        return np.vstack(described)[: len(tones)]
 
     def _run(self, name: str, values: np.ndarray) -> np.ndarray:
         """A stack of dense layers, rectified between them."""
@@ -105,4 +113,7 @@ def softmax(scores: np.ndarray) -> np.ndarray:
 
 @cache
 def load_model() -> Model:
+    # Once glibc has seen a block this large, it keeps a frame's buffers for the next frame, and does not
+    # hand them back to the system in between. The block is never touched, so it costs no memory.
+    np.empty(24 * 2**20, np.uint8)
     return Model()

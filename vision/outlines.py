@@ -93,16 +93,20 @@ def contrast(probed: np.ndarray) -> np.ndarray:
 def _one_each(blobs: Poses) -> Poses:
     """Merges the blobs that several thresholds found in one place into the one of middle size."""
     sizes, (x, y) = blobs.sizes, blobs.centres.T
-    left, kept = np.ones(len(blobs), bool), []
-    for first, size in enumerate(sizes.tolist()):
-        if left[first]:
-            near = np.flatnonzero(left & (np.abs(x - x[first]) < 0.2 * size))
-            alike = (
-                (np.abs(y[near] - y[first]) < 0.2 * size)
-                & (sizes[near] < 1.5 * size)
-                & (sizes[near] > 0.45 * size)
-            )
-            same = near[alike]
-            left[same] = False
-            kept.append(same[np.argsort(sizes[same])[len(same) // 2]])
+    order = np.argsort(x)
+    starts, stops = (np.searchsorted(x[order], x + reach * sizes).tolist() for reach in (-0.2, 0.2))
+    by_x, size_of, y_of = order.tolist(), sizes.tolist(), y.tolist()
+    merged: set[int] = set()
+    kept = []
+    for first, size in enumerate(size_of):
+        if first not in merged:
+            same = [
+                other
+                for other in by_x[starts[first] : stops[first]]
+                if abs(y_of[other] - y_of[first]) < 0.2 * size
+                and 0.45 * size < size_of[other] < 1.5 * size
+                and other not in merged
+            ]
+            merged.update(same)
+            kept.append(sorted(same, key=size_of.__getitem__)[len(same) // 2])
     return blobs[np.array(kept, int)]

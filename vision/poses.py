@@ -33,7 +33,15 @@ class Poses:
 
     def locate(self, pixels: np.ndarray) -> np.ndarray:
         """(k, 2) pixels to (n, k, 2) points, in tile widths from each centre."""
-        return (pixels[None] - self.centres[:, None]) @ inverse(self.bases).swapaxes(1, 2)
+        back = inverse(self.bases)
+        points = (back.reshape(-1, 2) @ pixels.T).reshape(len(self), 2, len(pixels))
+        points -= back @ self.centres[..., None]
+        return points.swapaxes(1, 2)
+
+    def distances(self, pixels: np.ndarray) -> np.ndarray:
+        """(n, k): tile widths from each centre to each of (k, 2) pixels."""
+        points = self.locate(pixels)
+        return np.sqrt(points[..., 0] ** 2 + points[..., 1] ** 2)
 
     def upright(self) -> "Poses":
         """The same squares, each turned by quarters so that its top is nearest the photo's."""

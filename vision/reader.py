@@ -46,10 +46,7 @@ def sightings(poses: Poses, shapes: np.ndarray, colors: np.ndarray, measured: np
     six = np.column_stack([colors[:, :-2], colors[:, -2:].sum(axis=1)])
     odds = six[:, :, None] * shapes[:, None]
     flat = odds.reshape(len(odds), -1)
-    columns = zip(
-        flat.argmax(axis=1).tolist(), flat.max(axis=1).tolist(), poses.centres.tolist(), strict=True
-    )
-    return [
-        Sighting(ALL_TILES[best], confidence, (x, y), poses.bases[index], odds[index], measured[index])
-        for index, (best, confidence, (x, y)) in enumerate(columns)
-    ]
+    tiles = [ALL_TILES[best] for best in flat.argmax(axis=1).tolist()]
+    pixels = [(x, y) for x, y in poses.centres.tolist()]
+    confidence, presence = flat.max(axis=1).tolist(), flat.sum(axis=1).tolist()
+    return list(map(Sighting, tiles, confidence, presence, pixels, poses.bases, odds, measured))

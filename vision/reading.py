@@ -24,6 +24,7 @@ class Sighting:
 
     tile: Tile
     confidence: float
+    presence: float  # the probability that it is a tile at all
     pixel: Point  # the symbol's centre
     basis: np.ndarray = field(repr=False)  # (2, 2): the tile's edges in pixels, along its group's x and y
     odds: np.ndarray = field(repr=False)  # (6, 6) by colour and shape; the rest to 1 is "no tile"
@@ -32,10 +33,6 @@ class Sighting:
     @property
     def sure(self) -> bool:
         return self.confidence >= SURE
-
-    @property
-    def presence(self) -> float:
-        return float(self.odds.sum())
 
     @property
     def corners(self) -> tuple[Point, ...]:

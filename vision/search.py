@@ -3,7 +3,7 @@
 import numpy as np
 
 from vision.company import in_company
-from vision.grid import Grid, grow_grids
+from vision.grid import MOST_STEP, Grid, grow_grids
 from vision.model import COVERED, NO_LOOKS, Looks, Model
 from vision.outlines import LEAST_CONTRAST, PROBES, contrast, find_outlines
 from vision.patches import Pyramid
@@ -19,6 +19,7 @@ WORTH_A_LOOK = 0.03
 CERTAIN = 0.995  # such a tile gets no second look if it has neighbours
 TRUST = 0.65  # the weight of a look along the grid, against the first
 SAME_PLACE = 0.6  # tile widths
+NEIGHBORHOOD = 3.3  # tile widths; tiles further off have no say in a pose
 MOST_ROUNDS = 6  # each finds tiles one cell further out
 
 
@@ -59,16 +60,18 @@ def _first_look(pyramid: Pyramid, model: Model) -> tuple[Looks, Looks]:
 
 def _second_look(pyramid: Pyramid, model: Model, tiles: Looks) -> Looks:
     """Looks again, straight on, at whatever is in doubt or stands alone."""
-    grids = grow_grids(tiles.poses)
-    if not grids:
-        return tiles
-    tiles = tiles[np.concatenate([grid.members for grid in grids])]
-    poses = sum((grid.smoothed() for grid in grids), NO_POSES)
-    alone = np.concatenate([np.full(len(grid.members), len(grid.members) == 1) for grid in grids])
-    doubted = alone | (tiles.certainty < CERTAIN)
-    again = model.look(pyramid, poses[doubted].upright(), on_grid=True)
-    # With no neighbour to confirm the pose, the second look knows no more than the first.
-    tiles = tiles[~doubted] + _combined(tiles[doubted].odds, again, np.where(alone[doubted], 0.5, TRUST))
+    distances = tiles.poses.distances(tiles.poses.centres)
+    doubted = (tiles.certainty < CERTAIN) | ((distances < MOST_STEP).sum(axis=1) == 1)
+    nearby = np.flatnonzero((distances[doubted] < NEIGHBORHOOD).any(axis=0))
+    if grids := grow_grids(tiles.poses[nearby]):
+        members = nearby[np.concatenate([grid.members for grid in grids])]
+        poses, wanted = sum((grid.smoothed() for grid in grids), NO_POSES), doubted[members]
+        again = model.look(pyramid, poses[wanted].upright(), on_grid=True)
+        # With no neighbour to confirm the pose, the second look knows no more than the first.
+        trust = np.concatenate(
+            [np.full(len(grid.members), TRUST if len(grid.members) > 1 else 0.5) for grid in grids]
+        )
+        tiles = tiles[~doubted] + _combined(tiles.odds[members[wanted]], again, trust[wanted])
     return _one_each(tiles[(tiles.presence > WORTH_A_LOOK) & (tiles.poses.sizes > SMALLEST_TILE)])
 
 
@@ -82,7 +85,8 @@ def _cells_beside(pyramid: Pyramid, tiles: Looks, looked: Poses) -> tuple[Poses,
         _in_frame(around, pyramid) & ~_near(around, looked, 0.3) & ~_near(around, settled, SAME_PLACE)
     ]
     # Most are plain table. What is not shows a hint of a symbol, or hides the link between two grids.
-    link = _between(cells, grids) & ~like_the_table(pyramid, cells, around)
+    link = _between(cells, grids)
+    link[link] = ~like_the_table(pyramid, cells[link], around) if link.any() else False
     wanted = link | (contrast(pyramid.sample(cells, PROBES)) > LEAST_CONTRAST / 2)
     return cells[wanted], (link & _between(cells, rows))[wanted]
 
@@ -92,7 +96,7 @@ def _weighed(looks: Looks, blobs: Looks) -> Looks:
     if not len(looks) or not len(blobs):
         return looks
     other_size = np.abs(np.log(looks.poses.sizes[:, None] / blobs.poses.sizes)) > 0.35
-    distances = _distances(looks.poses, blobs.poses) + other_size
+    distances = looks.poses.distances(blobs.poses.centres) + other_size
     return _combined(
         blobs.odds[distances.argmin(axis=1)], looks, np.where(distances.min(axis=1) < 0.2, TRUST, 1)
     )
@@ -105,23 +109,20 @@ def _combined(first: np.ndarray, second: Looks, trust: np.ndarray) -> Looks:
 
 def _between(cells: Poses, grids: list[Grid]) -> np.ndarray:
     """Whether each cell touches two grids."""
+    if len(grids) < 2:
+        return np.zeros(len(cells), bool)
     return sum((_near(cells, grid.poses, 1.3) for grid in grids), np.zeros(len(cells))) > 1
 
 
 def _one_each(looks: Looks) -> Looks:
     """Of the looks that overlap, the most certain."""
     looks = looks[np.argsort(-looks.certainty, kind="stable")]
-    close = _distances(looks.poses, looks.poses) < SAME_PLACE
+    close = looks.poses.distances(looks.poses.centres) < SAME_PLACE
     return looks[~np.triu(close | close.T, 1).any(axis=0)]
 
 
 def _near(poses: Poses, others: Poses, reach: float) -> np.ndarray:
-    return _distances(others, poses).min(axis=0, initial=np.inf) < reach
-
-
-def _distances(poses: Poses, others: Poses) -> np.ndarray:
-    offsets = poses.locate(others.centres)
-    return np.sqrt(offsets[..., 0] ** 2 + offsets[..., 1] ** 2)
+    return others.distances(poses.centres).min(axis=0, initial=np.inf) < reach
 
 
 def _in_frame(poses: Poses, pyramid: Pyramid) -> np.ndarray:
