@@ -44,6 +44,7 @@ def main(arguments: list[str]) -> None:
     set_up(testing)
     if testing:
         os.chdir(ROOT)
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the command itself does
         command = [str(PYTHON), "-m", "pytest", *arguments[1:]]
     else:
         command = [str(PROGRAMS / "qwirkle"), *arguments]

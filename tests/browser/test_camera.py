@@ -72,6 +72,7 @@ def test_the_camera_comes_back_by_itself(filming, server, laptop):
         press(phone, "Start the camera")
         lost = laptop.locator("#camera-lost")
         expect(laptop.locator("#notices")).to_contain_text("Ann: 2 so far.")
+        expect(laptop.locator("#camera-panel")).to_be_visible()
 
         for _ in range(3):
             phone.get_by_label("Lens").dispatch_event("change")

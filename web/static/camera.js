@@ -21,6 +21,7 @@ let device = null; // this page's name while it is the camera
 const sleep = (milliseconds) => new Promise((done) => setTimeout(done, milliseconds));
 
 function show({ state, connected, advice, quiet, size, tiles }) {
+  if (panel.dataset.state === "off" && state !== "off") table.dispatchEvent(new Event("filmed"));
   panel.dataset.state = state;
   $("#camera-lost").hidden = state !== "lost";
   for (const line of $$("[data-advice]")) {

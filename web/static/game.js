@@ -121,6 +121,11 @@ onKey((key, { shiftKey }) => {
   return Boolean(button) || ($(".dock").offsetHeight > 0 && PANELS[mode].key?.(key));
 });
 
+// Once a camera keeps the score, the keypad is only in the way: unless someone is using it.
+let touched = false;
+on(root, "pointerdown", ".dock", () => (touched = true));
+table.addEventListener("filmed", () => mode === "points" && !touched && open("camera"));
+
 table.addEventListener("change", draw);
 new ResizeObserver(scrollToLatest).observe($("#pad"));
 draw();
