@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 import click
 
+from cli.complaints import complain
 from scorer.messages import Message, Refusal
 from scorer.parsing import LARGEST_JSON, Case, decode_json, parse_case
 from scorer.serial import Json
@@ -17,24 +18,18 @@ def answer_cases(
     file: str, solve: Callable[[Case], T], to_json: Callable[[T], Json] | None, show: Callable[[T], None]
 ) -> None:
     """Prints one answer for each case, as JSON if `to_json` is given. A bad case does not stop the rest."""
-
-    def complain(cause: str) -> None:
-        if to_json:
-            click.echo(json.dumps({"file": file, "error": cause}))
-        else:
-            click.echo(f"{click.format_filename(file)}: {cause}", err=True)
-
+    as_json = to_json is not None
     try:
         cases = cases_in(file)
     except Refusal as refusal:
-        complain(str(refusal))
+        complain(file, str(refusal), as_json)
         raise SystemExit(1) from refusal
     failed = False
     for number, case in enumerate(cases, 1):
         try:
             answer = solve(parse_case(case))
         except Refusal as refusal:
-            complain(f"Case {number}: {refusal}" if len(cases) > 1 else str(refusal))
+            complain(file, f"Case {number}: {refusal}" if len(cases) > 1 else str(refusal), as_json)
             failed = True
             continue
         if to_json:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import click
 
+from cli.complaints import complain
 from scorer.messages import Message, Refusal
 from vision.annotate import annotate
 from vision.model import load_model
@@ -40,7 +41,7 @@ def command(photos: tuple[str, ...], as_json: bool, folder: Path | None) -> None
             if folder:
                 save(annotate(picture.photo, reading), folder, Path(file).stem, saved)
         except Refusal as refusal:
-            complain(file, refusal, as_json)
+            complain(file, str(refusal), as_json)
             failed = True
             continue
         if as_json:
@@ -58,13 +59,6 @@ def command(photos: tuple[str, ...], as_json: bool, folder: Path | None) -> None
 def files_for(name: str) -> list[str]:
     """A folder without photos is passed on as it is, to be refused by name."""
     return (Path(name).is_dir() and list(map(str, photos_in(Path(name))))) or [name]
-
-
-def complain(file: str, refusal: Refusal, as_json: bool) -> None:
-    if as_json:
-        click.echo(json.dumps({"file": file, "error": str(refusal)}))
-    else:
-        click.echo(f"{click.format_filename(file)}: {refusal}", err=True)
 
 
 def with_progress(files: list[str]) -> Iterable[str]:

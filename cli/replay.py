@@ -7,8 +7,9 @@ import click
 import rich
 from rich.text import Text
 
+from cli.complaints import complain
 from cli.progress import progress_bar
-from cli.read import complain, files_for
+from cli.read import files_for
 from cli.terminal import board_picture, score_table
 from scorer.game import Game
 from scorer.messages import Refusal
@@ -61,7 +62,7 @@ def command(inputs: tuple[str, ...], players: str, variant: str, quiet_time: flo
                     advance(1 / len(files))
                     replay.add_photo(load(file), Path(file).name)
             except Refusal as refusal:
-                complain(file, refusal, as_json)
+                complain(file, str(refusal), as_json)
                 failed += 1
     if as_json and failed < len(files):
         click.echo(json.dumps(to_json(replay)))

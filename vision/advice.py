@@ -26,7 +26,7 @@ WASHED_OUT = 0.55  # a tile's black, as a share of its ink's brightness
 
 def advise(board: Group, pyramid: Pyramid) -> tuple[Message, ...]:
     if not board:
-        dark = np.percentile(pyramid[pyramid.level_within(1000)][::8, ::8].max(axis=2), 90) < DARK
+        dark = np.percentile(pyramid[pyramid.working_level][::8, ::8].max(axis=2), 90) < DARK
         return (NO_TILES, TOO_DARK) if dark else (NO_TILES,)
     poses, measured = poses_of(board.values()), np.array([seen.ink for seen in board.values()])
     ink, black = measured[:, :3].max(axis=1), measured[:, 3:6].mean(axis=1)

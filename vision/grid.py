@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from scorer.tiles import Cell, neighbors, rim
-from vision.poses import Poses, angle, distortion, inverse, rotation
+from vision.poses import PITCH, Poses, angle, distortion, inverse, rotation
 
 # In tile widths. At a drift of 0.5 a tile would fit two cells equally well.
 MAX_DRIFT = 0.38
@@ -76,7 +76,7 @@ def grow_grids(poses: Poses) -> list[Grid]:
                     lengths.append(link.length)
         members, turns = np.array(list(placed.values())).T
         aligned = Poses(poses.centres[members], poses.bases[members] @ rotation(-turns * np.pi / 2))
-        grids.append(Grid(members, np.array(list(placed)), aligned, float(np.mean(lengths or [1.04]))))
+        grids.append(Grid(members, np.array(list(placed)), aligned, float(np.mean(lengths or [PITCH]))))
     return sorted(grids, key=lambda grid: -len(grid.members))
 
 
@@ -99,7 +99,7 @@ def _links(poses: Poses) -> list[list[Link]]:
     twist, misfit = np.abs(turn - quarters * np.pi / 2), np.abs(distortion(change)).max(axis=1)
     dx, dy = offsets[first, second].T
     sides = np.round(np.arctan2(dy, dx) / (np.pi / 2)).astype(int)
-    errors = drift + np.abs(lengths - 1.04) + twist / 2 + misfit
+    errors = drift + np.abs(lengths - PITCH) + twist / 2 + misfit
     fit = (twist < MOST_TWIST) & (misfit < MOST_MISFIT)
     links: list[list[Link]] = [[] for _ in range(len(poses))]
     columns = (first, second, errors, sides, quarters, lengths)

@@ -28,7 +28,7 @@ def measure(pyramid: Pyramid, poses: Poses) -> np.ndarray:
     colors = pyramid.sample(poses, PROBES).astype(np.float32)
     ink = np.sort(colors[:, :ON_SYMBOL], axis=1)[:, 3:-3].mean(axis=1)
     black = np.sort(colors[:, ON_SYMBOL:], axis=1)[:, 2:10].mean(axis=1)
-    overview = pyramid[pyramid.level_within(1000)][::16, ::16].reshape(-1, 3)
+    overview = pyramid[pyramid.working_level][::16, ::16].reshape(-1, 3)
     bright = np.sort(overview, axis=0)[len(overview) * 9 // 10]
     return np.column_stack([ink, black, np.broadcast_to(bright, ink.shape)])
 

@@ -8,6 +8,7 @@ from vision.reading import Photo
 
 PATCH = 32  # pixels across
 SHARP_ENOUGH = 20  # pixels across a tile; patches come from the smallest copy that still has this many
+WORKING_SIDE = 1000  # pixels; the whole picture is surveyed in the first halving that is no larger
 OUTSIDE = (110, 110, 110)  # what lies beyond the frame
 
 # Fine in the middle and coarse at the rim: the tile fills half the patch, and the rest shows most of
@@ -30,6 +31,10 @@ class Pyramid:
         while len(self._levels) <= level:
             self._levels.append(cv2.pyrDown(self._levels[-1]))
         return self._levels[level]
+
+    @property
+    def working_level(self) -> int:
+        return self.level_within(WORKING_SIDE)
 
     def level_within(self, side: int) -> int:
         return max(0, int(np.ceil(np.log2(max(self.size) / side))))

@@ -7,10 +7,8 @@ import cv2
 import numpy as np
 
 from scorer.tiles import Cell
-from vision.poses import CORNERS, Poses, angle, inverse
+from vision.poses import CORNERS, PITCH, Poses, angle, inverse
 from vision.reading import Group, poses_of
-
-PITCH = 1.04  # tile widths from cell to cell, as people lay them
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+PITCH = 1.04  # tile widths from cell to cell, as people lay them
 CORNERS = np.array([[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]])
 
 

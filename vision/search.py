@@ -10,9 +10,10 @@ from vision.patches import Pyramid
 from vision.poses import NO_POSES, Poses
 from vision.surface import like_the_table
 
-WORKING_SIDE = 1000  # pixels; blobs are sought in the first halving that is no larger
 FINEST_SIDE = 4100
-LEAST_TILE = 15  # pixels across a tile in that copy; with less, stars and dark inks begin to vanish
+LEAST_TILE = (
+    15  # pixels across a tile in the copy that is searched; with less, stars and dark inks begin to vanish
+)
 SMALLEST_TILE = 11  # pixels across in the photo itself; below it, any speck passes for a symbol
 PRESENT = 0.5
 WORTH_A_LOOK = 0.03
@@ -45,7 +46,7 @@ def search(pyramid: Pyramid, model: Model) -> tuple[Looks, Poses]:
 def _first_look(pyramid: Pyramid, model: Model) -> tuple[Looks, Looks]:
     """The likely tiles, and all blobs. It goes on to a finer copy only if the tiles prove small or few."""
     tiles = seen = NO_LOOKS
-    for level in range(pyramid.level_within(WORKING_SIDE), pyramid.level_within(FINEST_SIDE) - 1, -1):
+    for level in range(pyramid.working_level, pyramid.level_within(FINEST_SIDE) - 1, -1):
         blobs = find_outlines(pyramid, level)
         known = _near(blobs, tiles[tiles.certainty > CERTAIN].poses, 0.4)
         blobs = blobs[~known & (blobs.sizes > 0.8 * SMALLEST_TILE)]

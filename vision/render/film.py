@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from scorer.tiles import Board, Cell, Tile
+from vision.poses import PITCH
 from vision.reading import Photo
 from vision.render.canvas import Canvas
 from vision.render.clutter import Arm, paint_arm
@@ -56,7 +57,7 @@ class Film:
         steps = max(2, round(REACH_TIME * self._rate))
         away = np.array([np.cos(side), np.sin(side)])
         path = [
-            np.array(cell) * 1.04 + away * 0.6 * self.scene.view.reach * (step / steps) ** 1.5
+            np.array(cell) * PITCH + away * 0.6 * self.scene.view.reach * (step / steps) ** 1.5
             for step in range(steps)
         ]
         for tip in path[::-1] + [path[0]] * round(stay * self._rate):

@@ -9,6 +9,7 @@ from scorer.events import Place
 from scorer.game import Game
 from scorer.moves import legal_moves
 from scorer.tiles import ALL_TILES, CLASSIC, HAND_SIZE, Board, Cell, Shape, Tile, Variant
+from vision.poses import PITCH
 from vision.render.edition import random_edition
 from vision.render.layouts import laid
 from vision.render.scene import Scene
@@ -46,7 +47,7 @@ def table_for(
     cells: Iterable[Cell], size: tuple[int, int], seed: int, cubes: bool = False, margin: float = 2
 ) -> Scene:
     """A bare table in good light, with a camera that has room for all the cells."""
-    spots = np.array(list(cells)) * 1.04
+    spots = np.array(list(cells)) * PITCH
     low, high = spots.min(axis=0), spots.max(axis=0)
     scale = float(np.min(size / (high - low + 1 + 2 * margin)))
     rng = np.random.default_rng(seed)

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.random import Generator
 
 from scorer.tiles import ALL_TILES, Board, Cell, Color, Tile, neighbors
+from vision.poses import PITCH
 from vision.render.clutter import Arm
 from vision.render.edition import random_edition
 from vision.render.light import random_light
@@ -27,7 +28,7 @@ TABLE_SHARES = {
 }
 
 
-def laid(board: Board, seed: int, crooked: float = 0.02, pitch: float = 1.04) -> list[Piece]:
+def laid(board: Board, seed: int, crooked: float = 0.02, pitch: float = PITCH) -> list[Piece]:
     """A board as people lay it. A cell's piece lies the same way whatever else is on the board."""
     pieces = []
     for (x, y), tile in board.items():

@@ -9,7 +9,7 @@ from vision import inks
 from vision.model import COVERED, NOTHING
 from vision.outlines import find_outlines
 from vision.patches import Pyramid, circumstances, cut, sample
-from vision.poses import CORNERS, NO_POSES, Poses, angle, distorted, distortion, inverse, rotation
+from vision.poses import CORNERS, NO_POSES, PITCH, Poses, angle, distorted, distortion, inverse, rotation
 from vision.render.layouts import random_scene
 from vision.render.scene import Face, Scene, Shot, shoot
 
@@ -77,7 +77,7 @@ def _grid_poses(truth: Poses, junk: Poses, pyramid: Pyramid, rng: Generator) -> 
         junk.centres, junk.bases @ rotation(rng.integers(2, size=len(junk)) * rng.uniform(0, 6.3, len(junk)))
     )
     if len(truth):
-        beside = Poses(truth.place(STEPS * 1.04).reshape(-1, 2), np.repeat(truth.bases, 4, axis=0))
+        beside = Poses(truth.place(STEPS * PITCH).reshape(-1, 2), np.repeat(truth.bases, 4, axis=0))
         beside = beside[np.linalg.norm(truth.locate(beside.centres), axis=2).min(axis=0) > 0.6]
         nearest = np.linalg.norm(truth.locate(junk.centres), axis=2).argmin(axis=0)
         poses = poses[:9] + Poses(junk.centres, truth.bases[nearest])[4:]

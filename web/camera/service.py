@@ -87,7 +87,7 @@ class Cameras:
         return newest if newest != game_id and not self._games.get(newest).over else None
 
     def check(self) -> None:
-        """Call it every second: it notices lost cameras, and points the server's own at each new game."""
+        """Call it often: it notices lost cameras, and points the server's own at each new game."""
         with self._lock:
             for watch in self._watches.values():
                 watch.check()
