@@ -7,9 +7,9 @@ from typing import Any, TypeVar
 import click
 
 from cli.complaints import complain
+from scorer.formats.parsing import LARGEST_JSON, Case, decode_json, parse_case
+from scorer.formats.serial import Json
 from scorer.messages import Message, Refusal
-from scorer.parsing import LARGEST_JSON, Case, decode_json, parse_case
-from scorer.serial import Json
 
 T = TypeVar("T")
 

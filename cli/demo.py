@@ -10,9 +10,9 @@ import rich
 
 from cli.serve import announce, until_stopped, wait_forever
 from cli.terminal import score_table
-from scorer.events import End
+from scorer.formats.parsing import decode_json, parse_variant
+from scorer.game.events import End
 from scorer.messages import Refusal
-from scorer.parsing import decode_json, parse_variant
 
 PATIENCE = 10  # seconds to wait for the browser, so that the first move is not missed
 

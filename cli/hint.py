@@ -10,8 +10,8 @@ from rich.text import Text
 from cli.cases import answer_cases
 from cli.terminal import board_picture, tile_text
 from scorer.coach import Hint, Swap, best_moves, swap
-from scorer.parsing import Case, parse_hand, required, whole_number
-from scorer.serial import Json, move_json, tile_json
+from scorer.formats.parsing import Case, parse_hand, required, whole_number
+from scorer.formats.serial import Json, move_json, tile_json
 from scorer.tiles import Board
 
 

@@ -11,9 +11,9 @@ from cli.complaints import complain
 from cli.progress import progress_bar
 from cli.read import files_for
 from cli.terminal import board_picture, score_table
-from scorer.game import Game
+from scorer.formats.serial import Json, turn_json
+from scorer.game.game import Game
 from scorer.messages import Refusal
-from scorer.serial import Json, turn_json
 from scorer.tiles import VARIANTS
 from vision.live.turns import QUIET
 from vision.model import load_model

@@ -6,10 +6,10 @@ from itertools import pairwise
 from rich.table import Table
 from rich.text import Text
 
-from scorer.game import Game
-from scorer.pad import rounds, turn_word
-from scorer.rules import Verdict
-from scorer.table import Turn
+from scorer.game.game import Game
+from scorer.game.pad import rounds, turn_word
+from scorer.game.table import Turn
+from scorer.rules.referee import Verdict
 from scorer.tiles import Board, Cell, Color, Shape, Tile
 
 GLYPHS = dict(zip(Shape, "●■◆♣✦✹", strict=True))

@@ -3,11 +3,11 @@
 The names in `__all__` are the project's public Python interface.
 """
 
-from scorer.events import End, Pass, Place, Points, Redo, Reroll, Trade, Undo
-from scorer.game import Game
+from scorer.game.events import End, Pass, Place, Points, Redo, Reroll, Trade, Undo
+from scorer.game.game import Game
+from scorer.game.table import IllegalMove
 from scorer.messages import Refusal
-from scorer.rules import Reason, Verdict, judge
-from scorer.table import IllegalMove
+from scorer.rules.referee import Reason, Verdict, judge
 from scorer.tiles import CLASSIC, CUBES, Color, Shape, Tile
 
 __all__ = [

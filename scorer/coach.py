@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from itertools import islice
 
 from scorer.messages import Message
-from scorer.moves import largest_group, legal_moves
 from scorer.names import tile_name
-from scorer.rules import FULL_LINE, GOING_OUT_BONUS, extensions, fitting, lines_through
-from scorer.supply import still_to_come, unseen
+from scorer.rules.moves import largest_group, legal_moves
+from scorer.rules.referee import FULL_LINE, GOING_OUT_BONUS, extensions, fitting, lines_through
+from scorer.rules.supply import still_to_come, unseen
 from scorer.tiles import Board, Cell, Move, Tile, Variant, rim
 
 

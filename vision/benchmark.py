@@ -11,8 +11,8 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from scorer.formats.parsing import decode_json
 from scorer.messages import Message, Refusal
-from scorer.parsing import decode_json
 from scorer.tiles import CLASSIC, CUBES
 from vision.labels import Label, Labels, labels_of, parse_labels
 from vision.model import Model

@@ -7,7 +7,7 @@ illegal and another is not, the table is asked.
 from itertools import product
 from math import prod
 
-from scorer.rules import line_faults, lines_through
+from scorer.rules.referee import line_faults, lines_through
 from scorer.tiles import Board, Cell, Tile
 from vision.reading import SURE, Group
 

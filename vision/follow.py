@@ -3,11 +3,12 @@
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from scorer.events import Event
-from scorer.game import Game
+from scorer.game.events import Event
+from scorer.game.game import Game
 from scorer.messages import Message
-from scorer.moves import next_places
-from scorer.rules import Verdict
+from scorer.rules.moves import next_places
+from scorer.rules.referee import Verdict
+from scorer.rules.splits import splits
 from scorer.tiles import Board, Cell, Move
 from vision import questions
 from vision.difference import Difference, compare
@@ -17,7 +18,6 @@ from vision.model import Model
 from vision.plane import Plane
 from vision.questions import Answer, Question, placing
 from vision.reading import Group, Photo
-from vision.splits import splits
 
 Result = Literal["scored", "unchanged", "illegal", "unsure"]
 

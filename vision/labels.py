@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from scorer.formats.parsing import parse_tile
+from scorer.formats.serial import Json, tile_json
 from scorer.messages import Message, Refusal
-from scorer.parsing import parse_tile
-from scorer.serial import Json, tile_json
 from scorer.tiles import Cell, Tile
 from vision.reading import Point
 from vision.render.scene import Shot

@@ -4,16 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from scorer.events import Adopt, Delete, End, Event, Fill, Place, Resume
-from scorer.game import Game
+from scorer.game.events import Adopt, Delete, End, Event, Fill, Place, Resume
+from scorer.game.game import Game
+from scorer.game.play import objection
 from scorer.messages import Message
 from scorer.names import tile_name
-from scorer.play import objection
+from scorer.rules.splits import Split, splits
 from scorer.tiles import HAND_SIZE, Board, Cell, Move, Tile
 from vision.doubts import guesses
 from vision.evidence import tile_picture
 from vision.reading import Group, Photo, Reading
-from vision.splits import Split, splits
 
 MOST_SPLITS = 2  # offered at once
 MOST_UNSEEN = 16  # tiles; the order of the turns that laid more cannot be worked out

@@ -7,7 +7,7 @@ from typing import TypeAlias
 import numpy as np
 
 from scorer.messages import Message
-from scorer.rules import Fault, board_faults
+from scorer.rules.referee import Fault, board_faults
 from scorer.tiles import ALL_TILES, Cell, Shape, Tile
 from vision.poses import CORNERS, Poses
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from scorer.rules import board_faults, judge
+from scorer.rules.referee import board_faults, judge
 from scorer.tiles import HAND_SIZE, Board, Cell, Color, Shape, rim
 from vision.plane import Plane
 from vision.poses import angle, distortion, inverse, rotation

@@ -7,9 +7,9 @@ from typing import Literal
 
 import cv2
 
-from scorer.game import Game
+from scorer.game.game import Game
 from scorer.messages import Message, Refusal
-from scorer.rules import Reason, Verdict
+from scorer.rules.referee import Reason, Verdict
 from scorer.tiles import Cell, Move
 from vision.follow import Memory, follow
 from vision.live import overrules

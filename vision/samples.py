@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from scorer.serial import Json, turn_json
+from scorer.formats.serial import Json, turn_json
 from vision.labels import labels_json, labels_of
 from vision.photos import to_jpeg
 from vision.render.games import play_out, table_for, with_board

@@ -1,6 +1,6 @@
 """A reading as the JSON that other programs read."""
 
-from scorer.serial import Json, fault_json, tile_json
+from scorer.formats.serial import Json, fault_json, tile_json
 from vision.reading import Reading, Sighting
 
 

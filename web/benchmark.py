@@ -13,10 +13,10 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from scorer import rules
 from scorer.coach import best_moves
-from scorer.moves import legal_moves
-from scorer.serial import Json, move_json
+from scorer.formats.serial import Json, move_json
+from scorer.rules import referee
+from scorer.rules.moves import legal_moves
 from scorer.tiles import ALL_TILES, CLASSIC, HAND_SIZE, Cell, Move, Tile
 from web.camera.benchmark import filming, reaching_arms
 from web.server import serving
@@ -39,7 +39,7 @@ def time_best_moves(boards: int = 5, hands: int = 12) -> Timing:
                 if number % 2
                 else chance.sample(ALL_TILES, HAND_SIZE)
             )
-            rules.extensions.cache_clear()
+            referee.extensions.cache_clear()
             start = time.perf_counter()
             best_moves(board, hand, CLASSIC)
             times.append(time.perf_counter() - start)

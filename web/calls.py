@@ -4,9 +4,9 @@ import secrets
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
-from scorer.events import Adopt, Event
+from scorer.game.events import Adopt, Event
 from scorer.messages import Message
-from scorer.rules import Verdict
+from scorer.rules.referee import Verdict
 from scorer.tiles import Cell, Move, Tile
 
 

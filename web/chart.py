@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from scorer.pad import Box
+from scorer.game.pad import Box
 
 WIDTH, HEIGHT = 300, 130  # of the plot, in the chart's own units
 

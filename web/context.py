@@ -2,9 +2,9 @@
 
 from flask import current_app, request
 
+from scorer.formats.parsing import LARGEST_JSON, Malformed, decode_json, fields_of, required, whole_number
+from scorer.formats.serial import Json
 from scorer.messages import Message
-from scorer.parsing import LARGEST_JSON, Malformed, decode_json, fields_of, required, whole_number
-from scorer.serial import Json
 from web.camera.service import Cameras
 from web.games import Games
 

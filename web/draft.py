@@ -4,13 +4,13 @@ from dataclasses import dataclass, replace
 
 from flask import render_template
 
-from scorer.events import Correct, Event, Fill, Place, Points, Replace
-from scorer.game import Game
-from scorer.journal import event_json
-from scorer.moves import next_places
-from scorer.play import place_objection, seat_objection
-from scorer.serial import Json, move_json
-from scorer.supply import still_to_come
+from scorer.formats.journal import event_json
+from scorer.formats.serial import Json, move_json
+from scorer.game.events import Correct, Event, Fill, Place, Points, Replace
+from scorer.game.game import Game
+from scorer.game.play import place_objection, seat_objection
+from scorer.rules.moves import next_places
+from scorer.rules.supply import still_to_come
 from scorer.tiles import ALL_TILES, Move, Tile
 from web.drawing import draw_move
 from web.sketch import Sketch, acted, sketch_json

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from flask import Flask
 
+from scorer.game.pad import turn_word
 from scorer.messages import Message
 from scorer.names import COLOR_NAMES, SHAPE_NAMES, tile_name
-from scorer.pad import turn_word
-from scorer.rules import GOING_OUT_BONUS, QWIRKLE_POINTS, Fault, Verdict
+from scorer.rules.referee import GOING_OUT_BONUS, QWIRKLE_POINTS, Fault, Verdict
 from scorer.tiles import Board, Cell, Color, Move, Tile
 
 LETTERS = {

@@ -4,11 +4,11 @@ from flask import Flask, render_template, request
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException
 
+from scorer.formats.parsing import Malformed
+from scorer.formats.serial import Json, verdict_json
+from scorer.game.table import IllegalMove
 from scorer.messages import Message, Refusal
 from scorer.names import BadName
-from scorer.parsing import Malformed
-from scorer.serial import Json, verdict_json
-from scorer.table import IllegalMove
 from web.camera.service import NotTheCamera, TooFast
 from web.games import NoSuchGame, Stale
 from web.guard import Forbidden

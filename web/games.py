@@ -8,11 +8,11 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import lru_cache
 
-from scorer.archive import MOST_EVENTS, SavedGame
-from scorer.events import Event
-from scorer.game import Game
+from scorer.formats.archive import MOST_EVENTS, SavedGame
+from scorer.game.events import Event
+from scorer.game.game import Game
+from scorer.game.standings import Result, results
 from scorer.messages import Message, Refusal
-from scorer.standings import Result, results
 from scorer.tiles import Variant
 from web.calls import Call
 from web.evidence import within_budget

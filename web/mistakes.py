@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
+from scorer.formats.notation import position
 from scorer.messages import Message
-from scorer.notation import position
-from scorer.rules import Verdict, judge
+from scorer.rules.referee import Verdict, judge
 from web.drawing import Drawing, draw_move
 
 

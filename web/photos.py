@@ -3,9 +3,9 @@
 import threading
 from functools import partial
 
-from scorer.game import Game
+from scorer.game.game import Game
+from scorer.game.table import GameOver
 from scorer.messages import Message
-from scorer.table import GameOver
 from vision.follow import Memory, Outcome, answered, follow
 from vision.model import load_model
 from vision.photos import decode

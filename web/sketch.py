@@ -3,10 +3,10 @@
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from scorer.moves import MIDDLE, next_places
-from scorer.parsing import MOST_TILES, fields_of, list_of, one_of, parse_board, parse_cell, parse_tile
-from scorer.rules import run_through
-from scorer.serial import Json, cell_json, move_json, tile_json
+from scorer.formats.parsing import MOST_TILES, fields_of, list_of, one_of, parse_board, parse_cell, parse_tile
+from scorer.formats.serial import Json, cell_json, move_json, tile_json
+from scorer.rules.moves import MIDDLE, next_places
+from scorer.rules.referee import run_through
 from scorer.tiles import Board, Cell, Move, Tile, neighbors
 
 

@@ -10,9 +10,9 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from scorer.archive import SavedGame
-from scorer.events import Event
-from scorer.journal import event_json, parse_event
+from scorer.formats.archive import SavedGame
+from scorer.formats.journal import event_json, parse_event
+from scorer.game.events import Event
 from scorer.messages import Message, Refusal
 from scorer.tiles import VARIANTS
 

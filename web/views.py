@@ -4,8 +4,8 @@ import threading
 
 from flask import current_app, render_template
 
-from scorer.pad import rounds
-from scorer.serial import Json
+from scorer.formats.serial import Json
+from scorer.game.pad import rounds
 from web.chart import race
 from web.context import games
 from web.drawing import Drawing, draw_move

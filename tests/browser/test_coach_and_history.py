@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from scorer import End
-from scorer.notation import tile
+from scorer.formats.notation import tile
 from tests.browser.acting import expect_totals, lay, open_game, pick, press
 from tests.scorer.playing import place
 

@@ -1,8 +1,8 @@
 from playwright.sync_api import expect
 
 from scorer import Points
-from scorer.events import SetBag
-from scorer.notation import tile
+from scorer.formats.notation import tile
+from scorer.game.events import SetBag
 from scorer.tiles import neighbors
 from tests.browser.acting import (
     expect_pad,

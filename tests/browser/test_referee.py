@@ -2,8 +2,8 @@
 
 from playwright.sync_api import expect
 
-from scorer.events import SetBag
-from scorer.notation import position, tile
+from scorer.formats.notation import position, tile
+from scorer.game.events import SetBag
 from tests.browser.acting import expect_totals, lay, open_game, press, square
 from tests.scorer.playing import place
 

@@ -3,8 +3,8 @@
 from functools import cache
 
 from scorer import CLASSIC, Game, Pass, Place, Reroll, Trade
-from scorer.moves import legal_moves
-from scorer.notation import position
+from scorer.formats.notation import position
+from scorer.rules.moves import legal_moves
 from tests.scorer.naive import Box
 
 NAMES = ("Ann", "Ben", "Cy", "Di", "Ed", "Flo", "Gus", "Hal")

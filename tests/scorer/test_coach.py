@@ -1,7 +1,7 @@
 from scorer import CLASSIC, CUBES
 from scorer.coach import best_moves, dead_cells, lines_of_five, swap
-from scorer.notation import position, tile
-from scorer.supply import unseen
+from scorer.formats.notation import position, tile
+from scorer.rules.supply import unseen
 
 
 def board(drawing):

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from scorer.game import Game
+from scorer.game.game import Game
 from scorer.tiles import VARIANTS
 from vision.benchmark import labelled_photos, measure
 from vision.photos import load, photos_in

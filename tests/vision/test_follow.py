@@ -4,8 +4,8 @@ import cv2
 import numpy as np
 import pytest
 
-from scorer.events import Place, Points
-from scorer.game import Game
+from scorer.game.events import Place, Points
+from scorer.game.game import Game
 from scorer.tiles import CLASSIC, CUBES, Color
 from tests.vision.tables import column, photo_of, row, scores, small_table, tile
 from vision.follow import Memory, answered, follow

@@ -5,8 +5,8 @@ import cv2
 import numpy as np
 import pytest
 
-from scorer.events import End, Points, Trade
-from scorer.game import Game
+from scorer.game.events import End, Points, Trade
+from scorer.game.game import Game
 from tests.vision.tables import column, row, scores, small_table, tile
 from vision import advice
 from vision.live import overrules

@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 
 from scorer import CLASSIC, Refusal
-from scorer.events import End
+from scorer.game.events import End
 from tests.vision.tables import column, photo_of, row, scores, small_table, tile
 from vision.photos import decode, to_jpeg
 from vision.render.film import NEAR, Film

@@ -6,8 +6,8 @@ from contextlib import closing
 import pytest
 
 from scorer import CLASSIC, End, Points, Undo
-from scorer.events import Reassign
-from scorer.standings import Standing, standings
+from scorer.game.events import Reassign
+from scorer.game.standings import Standing, standings
 from tests.scorer.playing import whole_game
 from tests.web.calling import post, start
 from web.app import create_app

@@ -4,9 +4,9 @@ import json
 from PIL import Image
 
 from scorer import CLASSIC
-from scorer.events import Adopt
+from scorer.formats.notation import position
+from scorer.game.events import Adopt
 from scorer.messages import Message
-from scorer.notation import position
 from tests.web.calling import SAMPLE_PHOTOS, SAMPLES, post, start, totals
 from web.calls import Call, Choice
 

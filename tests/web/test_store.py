@@ -12,9 +12,9 @@ import pytest
 from PIL import Image
 
 from scorer import CLASSIC, Undo
-from scorer.archive import parse_export
-from scorer.events import Insert, Trade
-from scorer.serial import game_json
+from scorer.formats.archive import parse_export
+from scorer.formats.serial import game_json
+from scorer.game.events import Insert, Trade
 from tests.scorer.playing import place, whole_game
 from web.evidence import LARGEST_PHOTO
 from web.games import Games

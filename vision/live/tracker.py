@@ -5,10 +5,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from itertools import compress
 
-from scorer.events import Delete, Event
-from scorer.game import Game
+from scorer.game.events import Delete, Event
+from scorer.game.game import Game
 from scorer.messages import Message, Refusal
-from scorer.rules import Reason, Verdict
+from scorer.rules.referee import Reason, Verdict
 from scorer.tiles import Cell, Move
 from vision import questions
 from vision.difference import Difference, compare

@@ -2,16 +2,16 @@
 
 from dataclasses import dataclass, field, replace
 
-from scorer.events import Delete, Event, Pass, Place, Play, Reroll, Trade
-from scorer.game import Game
+from scorer.game.events import Delete, Event, Pass, Place, Play, Reroll, Trade
+from scorer.game.game import Game
 from scorer.messages import Message
+from scorer.rules.splits import splits
 from scorer.tiles import HAND_SIZE, Board, Cell, Tile
 from vision import questions
 from vision.doubts import as_read, doubtful, likeliest_legal
 from vision.follow import accepted
 from vision.live.seats import Seats, Whose
 from vision.reading import Group
-from vision.splits import splits
 
 QUIET = 7.0  # seconds without a change after which a move is final
 

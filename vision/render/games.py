@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from scorer.events import Place
-from scorer.game import Game
-from scorer.moves import legal_moves
+from scorer.game.events import Place
+from scorer.game.game import Game
+from scorer.rules.moves import legal_moves
 from scorer.tiles import ALL_TILES, CLASSIC, HAND_SIZE, Board, Cell, Shape, Tile, Variant
 from vision.poses import PITCH
 from vision.render.edition import random_edition

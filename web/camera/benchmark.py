@@ -16,7 +16,7 @@ from urllib.parse import urlsplit
 import cv2
 import psutil
 
-from scorer.game import Game
+from scorer.game.game import Game
 from scorer.tiles import CLASSIC
 from vision.model import load_model
 from vision.photos import to_jpeg

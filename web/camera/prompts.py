@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from scorer.events import Delete, Pass, Reroll
-from scorer.game import Game
+from scorer.game.events import Delete, Pass, Reroll
+from scorer.game.game import Game
 from scorer.messages import Message
 from vision.live import overrules
 from vision.live.tracker import Status

@@ -5,8 +5,8 @@ import json
 from importlib.metadata import version
 from zipfile import ZipFile
 
-from scorer.game import Game
-from scorer.serial import board_json, move_json
+from scorer.formats.serial import board_json, move_json
+from scorer.game.game import Game
 from vision.annotate import annotate
 from vision.live.tracker import Status
 from vision.photos import to_jpeg

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable
 from enum import StrEnum
 
-from scorer.game import Game
+from scorer.game.game import Game
 from scorer.messages import Message, Refusal
 from vision.live.tracker import Status, Tracker, Update
 from vision.live.turns import Turns

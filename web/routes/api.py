@@ -3,11 +3,7 @@
 from flask import Blueprint, url_for
 from flask.typing import ResponseReturnValue
 
-from scorer.events import End, Event, Pass, Place, Play, Points, Redo, Reroll, Trade, Undo
-from scorer.game import Game
-from scorer.messages import Message, Refusal
-from scorer.names import tidy
-from scorer.parsing import (
+from scorer.formats.parsing import (
     Malformed,
     flag,
     parse_new_tiles,
@@ -18,7 +14,11 @@ from scorer.parsing import (
     text,
     whole_number,
 )
-from scorer.serial import Json, game_json, verdict_json
+from scorer.formats.serial import Json, game_json, verdict_json
+from scorer.game.events import End, Event, Pass, Place, Play, Points, Redo, Reroll, Trade, Undo
+from scorer.game.game import Game
+from scorer.messages import Message, Refusal
+from scorer.names import tidy
 from web.context import body, games, version
 from web.i18n import say, translate
 

@@ -4,10 +4,10 @@ from functools import partial
 
 from flask import Blueprint, Response, abort, request
 
-from scorer.events import Correct
+from scorer.formats.parsing import Malformed, one_of, parse_cell, parse_tile, required, text, whole_number
+from scorer.formats.serial import Json
+from scorer.game.events import Correct
 from scorer.messages import Message
-from scorer.parsing import Malformed, one_of, parse_cell, parse_tile, required, text, whole_number
-from scorer.serial import Json
 from vision.evidence import aiming_picture
 from vision.live import overrules
 from vision.live.tracker import Status

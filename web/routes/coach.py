@@ -3,10 +3,10 @@
 from flask import Blueprint, render_template
 
 from scorer.coach import best_moves, dead_cells, lines_of_five, swap
+from scorer.formats.parsing import parse_hand, whole_number
+from scorer.formats.serial import Json, move_json
 from scorer.messages import Message, Refusal
-from scorer.parsing import parse_hand, whole_number
-from scorer.serial import Json, move_json
-from scorer.supply import unseen
+from scorer.rules.supply import unseen
 from scorer.tiles import HAND_SIZE
 from web.context import body, games
 from web.drawing import draw_move

@@ -5,9 +5,9 @@ import json
 
 from flask import Blueprint, Response, render_template, request, send_file
 
-from scorer.archive import export_csv, export_json, parse_export
-from scorer.serial import Json
-from scorer.standings import standings
+from scorer.formats.archive import export_csv, export_json, parse_export
+from scorer.formats.serial import Json
+from scorer.game.standings import standings
 from web.context import LARGEST_IMPORT, games, raw_body
 from web.drawing import draw_move
 from web.views import board_html

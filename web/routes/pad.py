@@ -2,11 +2,11 @@
 
 from flask import Blueprint, Response, abort, render_template
 
-from scorer.events import Place, Replace
-from scorer.game import Game
-from scorer.journal import event_json, parse_event, parse_totals
-from scorer.parsing import flag, required, text, whole_number
-from scorer.serial import Json
+from scorer.formats.journal import event_json, parse_event, parse_totals
+from scorer.formats.parsing import flag, required, text, whole_number
+from scorer.formats.serial import Json
+from scorer.game.events import Place, Replace
+from scorer.game.game import Game
 from web.context import body, cameras, games, version
 from web.draft import Target, draft
 from web.drawing import draw_move

@@ -17,8 +17,8 @@ from flask import (
 )
 from flask.typing import ResponseReturnValue
 
+from scorer.formats.serial import Json
 from scorer.messages import Message
-from scorer.serial import Json
 from web.context import games
 from web.guard import style_nonce
 from web.i18n import say

@@ -2,8 +2,8 @@
 
 from flask import Blueprint, current_app, render_template
 
+from scorer.formats.serial import Json, board_json, cell_json, game_json, move_json, tile_json
 from scorer.messages import Message, Refusal
-from scorer.serial import Json, board_json, cell_json, game_json, move_json, tile_json
 from scorer.tiles import HAND_SIZE, Board
 from vision.advice import NO_TILES
 from vision.reading import Reading

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from flask import Blueprint, render_template, request
 
-from scorer.parsing import text
-from scorer.rules import board_faults, judge
-from scorer.serial import Json, board_json
-from scorer.table import warnings
+from scorer.formats.parsing import text
+from scorer.formats.serial import Json, board_json
+from scorer.game.table import warnings
+from scorer.rules.referee import board_faults, judge
 from scorer.tiles import CLASSIC, rim
 from web.context import body, games
 from web.drawing import draw_move, faulty_cells

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from scorer.editing import edited
-from scorer.events import Edit, Entry, Event, Play, Redo, Undo
+from scorer.game.editing import edited
+from scorer.game.events import Edit, Entry, Event, Play, Redo, Undo
+from scorer.game.play import advance, objection, resumed, seat_objection
+from scorer.game.table import Table
 from scorer.messages import Message, Refusal
 from scorer.names import player_names
-from scorer.play import advance, objection, resumed, seat_objection
-from scorer.table import Table
 from scorer.tiles import CLASSIC, HAND_SIZE, Variant
 
 

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
-from scorer.game import Game
-from scorer.rules import Fault, Verdict
-from scorer.table import Table, Turn
+from scorer.game.game import Game
+from scorer.game.table import Table, Turn
+from scorer.rules.referee import Fault, Verdict
 from scorer.tiles import Board, Cell, Move, Tile
 
 Json: TypeAlias = dict[str, Any]

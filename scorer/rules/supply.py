@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from scorer.rules import fitting
+from scorer.rules.referee import fitting
 from scorer.tiles import ALL_TILES, Board, Shape, Tile, Variant, rim
 
 

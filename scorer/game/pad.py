@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from scorer.events import Pass, Reroll, Trade
-from scorer.game import Game
+from scorer.game.events import Pass, Reroll, Trade
+from scorer.game.game import Game
+from scorer.game.table import Turn
 from scorer.messages import Message
-from scorer.table import Turn
 
 WORDS = {Trade: Message("trade"), Pass: Message("pass"), Reroll: Message("re-roll")}
 

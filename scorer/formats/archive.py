@@ -7,12 +7,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from scorer.events import Event
-from scorer.game import Game
-from scorer.journal import TYPE_NAMES, event_json, parse_event
-from scorer.messages import Message, Refusal
-from scorer.pad import boxes
-from scorer.parsing import (
+from scorer.formats.journal import TYPE_NAMES, event_json, parse_event
+from scorer.formats.parsing import (
     Malformed,
     decode_json,
     fields_of,
@@ -24,7 +20,11 @@ from scorer.parsing import (
     text,
     whole_number,
 )
-from scorer.serial import Json, turn_json
+from scorer.formats.serial import Json, turn_json
+from scorer.game.events import Event
+from scorer.game.game import Game
+from scorer.game.pad import boxes
+from scorer.messages import Message, Refusal
 from scorer.tiles import Variant
 
 FORMAT, FORMAT_VERSION = "qwirkle-games", 1

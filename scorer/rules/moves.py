@@ -7,7 +7,7 @@ and fits tiles to a stretch only when it is asked for the next move.
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from scorer.rules import (
+from scorer.rules.referee import (
     ACROSS,
     DOWN,
     FULL_LINE,

@@ -6,7 +6,7 @@ import pytest
 
 from scorer import CLASSIC, CUBES, Color, IllegalMove, Place, Shape, Tile, Undo, judge
 from scorer.coach import best_moves
-from scorer.moves import legal_moves, next_places
+from scorer.rules.moves import legal_moves, next_places
 from scorer.tiles import ALL_TILES, rim
 from tests.scorer import naive
 from tests.scorer.playing import new, whole_game

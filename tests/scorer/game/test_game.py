@@ -1,9 +1,9 @@
 import pytest
 
 from scorer import CUBES, End, Game, Pass, Place, Points, Redo, Refusal, Reroll, Tile, Trade, Undo
-from scorer.events import Adopt, Correct, Delete, Fill, Insert, Reassign, Replace, Resume, SetBag
-from scorer.notation import position, tile
-from scorer.pad import rounds
+from scorer.formats.notation import position, tile
+from scorer.game.events import Adopt, Correct, Delete, Fill, Insert, Reassign, Replace, Resume, SetBag
+from scorer.game.pad import rounds
 from scorer.tiles import Color, Shape
 from tests.scorer.playing import move, new, place, whole_game
 

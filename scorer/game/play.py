@@ -7,11 +7,24 @@ that `objection` would have refused as a misfit.
 from dataclasses import replace
 from typing import TypeVar
 
-from scorer.events import Adopt, End, Entry, Pass, Place, Play, Points, Reroll, Resume, Ruling, SetBag, Trade
+from scorer.game.events import (
+    Adopt,
+    End,
+    Entry,
+    Pass,
+    Place,
+    Play,
+    Points,
+    Reroll,
+    Resume,
+    Ruling,
+    SetBag,
+    Trade,
+)
+from scorer.game.table import Ending, GameOver, HandTooSmall, IllegalMove, Table, Turn
 from scorer.messages import Message, Refusal
-from scorer.rules import GOING_OUT_BONUS, MOST_POINTS, QWIRKLE_POINTS, Reason, judge, possible_points
-from scorer.supply import blocked
-from scorer.table import Ending, GameOver, HandTooSmall, IllegalMove, Table, Turn
+from scorer.rules.referee import GOING_OUT_BONUS, MOST_POINTS, QWIRKLE_POINTS, Reason, judge, possible_points
+from scorer.rules.supply import blocked
 from scorer.tiles import HAND_SIZE
 
 T = TypeVar("T", bound=Table)

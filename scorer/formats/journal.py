@@ -7,11 +7,7 @@ from collections.abc import Callable
 from dataclasses import MISSING, dataclass, fields
 from typing import Any
 
-from scorer import events
-from scorer.events import Event, Play
-from scorer.messages import Message
-from scorer.names import MOST_PLAYERS
-from scorer.parsing import (
+from scorer.formats.parsing import (
     Malformed,
     fields_of,
     flag,
@@ -24,7 +20,11 @@ from scorer.parsing import (
     required,
     whole_number,
 )
-from scorer.serial import Json, board_json, cell_json, move_json, tile_json
+from scorer.formats.serial import Json, board_json, cell_json, move_json, tile_json
+from scorer.game import events
+from scorer.game.events import Event, Play
+from scorer.messages import Message
+from scorer.names import MOST_PLAYERS
 
 TYPES: dict[str, type[Event]] = {
     "place": events.Place,

@@ -1,8 +1,8 @@
 import pytest
 
 from scorer import judge
-from scorer.notation import position, tile
-from scorer.rules import board_faults, judge_in_play
+from scorer.formats.notation import position, tile
+from scorer.rules.referee import board_faults, judge_in_play
 
 # A tile is a colour's initial and a shape's number; + marks the move, / starts a row.
 CASES = {

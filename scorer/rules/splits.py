@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import TypeAlias
 
-from scorer.rules import FULL_LINE, judge_in_play
+from scorer.rules.referee import FULL_LINE, judge_in_play
 from scorer.tiles import Board, Cell, Move
 
 Split: TypeAlias = tuple[Move, ...]

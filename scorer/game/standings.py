@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from scorer.table import Table
+from scorer.game.table import Table
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from scorer.events import (
+from scorer.game.events import (
     Adopt,
     Correct,
     Delete,
@@ -18,9 +18,9 @@ from scorer.events import (
     Reassign,
     Replace,
 )
+from scorer.game.play import seat_objection
+from scorer.game.table import Table
 from scorer.messages import Message, Refusal
-from scorer.play import seat_objection
-from scorer.table import Table
 
 
 def edited(

@@ -3,11 +3,11 @@
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from scorer.events import Play
+from scorer.game.events import Play
 from scorer.messages import Message, Refusal
 from scorer.names import COLOR_NAMES, tile_name
-from scorer.rules import GOING_OUT_BONUS, Verdict, judge_in_play
-from scorer.supply import unseen
+from scorer.rules.referee import GOING_OUT_BONUS, Verdict, judge_in_play
+from scorer.rules.supply import unseen
 from scorer.tiles import Board, Move, Variant
 
 

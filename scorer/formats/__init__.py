@@ -1,0 +1,1 @@
+"""Games, events and tiles as JSON and as text."""
