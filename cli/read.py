@@ -9,12 +9,12 @@ import click
 
 from cli.complaints import complain
 from scorer.messages import Message, Refusal
-from vision.annotate import annotate
-from vision.model import load_model
-from vision.photos import open_picture, photos_in, to_jpeg
-from vision.reader import read
-from vision.reading import Photo, Reading
-from vision.serial import reading_json
+from vision.images.annotate import annotate
+from vision.images.photos import open_picture, photos_in, to_jpeg
+from vision.read.model import load_model
+from vision.read.reader import read
+from vision.read.reading import Photo, Reading
+from vision.read.serial import reading_json
 
 
 @click.command("read")

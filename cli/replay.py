@@ -15,9 +15,9 @@ from scorer.formats.serial import Json, turn_json
 from scorer.game.game import Game
 from scorer.messages import Refusal
 from scorer.tiles import VARIANTS
+from vision.images.photos import load
 from vision.live.turns import QUIET
-from vision.model import load_model
-from vision.photos import load
+from vision.read.model import load_model
 from vision.replay import VIDEO_SUFFIXES, Problem, Replay
 
 

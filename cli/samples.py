@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from vision.samples import write_samples
+from vision.render.samples import write_samples
 
 
 @click.command("samples")

@@ -9,7 +9,7 @@ from math import prod
 
 from scorer.rules.referee import line_faults, lines_through
 from scorer.tiles import Board, Cell, Tile
-from vision.reading import SURE, Group
+from vision.read.reading import SURE, Group
 
 FOUL_ODDS = 0.2  # how an illegal reading weighs against a legal one; far more often than tables really err
 WORTH_OFFERING = 0.01

@@ -11,13 +11,13 @@ from scorer.rules.referee import Verdict
 from scorer.rules.splits import splits
 from scorer.tiles import Board, Cell, Move
 from vision import questions
-from vision.difference import Difference, compare
 from vision.doubts import as_read, doubtful, likeliest_legal
-from vision.evidence import board_picture
-from vision.model import Model
-from vision.plane import Plane
+from vision.geometry.plane import Plane
+from vision.images.evidence import board_picture
+from vision.locate.difference import Difference, compare
 from vision.questions import Answer, Question, placing
-from vision.reading import Group, Photo
+from vision.read.model import Model
+from vision.read.reading import Group, Photo
 
 Result = Literal["scored", "unchanged", "illegal", "unsure"]
 

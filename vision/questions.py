@@ -12,8 +12,8 @@ from scorer.names import tile_name
 from scorer.rules.splits import Split, splits
 from scorer.tiles import HAND_SIZE, Board, Cell, Move, Tile
 from vision.doubts import guesses
-from vision.evidence import tile_picture
-from vision.reading import Group, Photo, Reading
+from vision.images.evidence import tile_picture
+from vision.read.reading import Group, Photo, Reading
 
 MOST_SPLITS = 2  # offered at once
 MOST_UNSEEN = 16  # tiles; the order of the turns that laid more cannot be worked out

@@ -15,9 +15,9 @@ from vision.follow import Memory, follow
 from vision.live import overrules
 from vision.live.tracker import Tracker
 from vision.live.turns import QUIET
-from vision.model import Model
 from vision.questions import Question
-from vision.reading import Photo
+from vision.read.model import Model
+from vision.read.reading import Photo
 
 Moment = str | float  # a photo's name, or a second of the video
 

@@ -7,11 +7,11 @@ from scorer.game.game import Game
 from scorer.game.table import GameOver
 from scorer.messages import Message
 from vision.follow import Memory, Outcome, answered, follow
-from vision.model import load_model
-from vision.photos import decode
+from vision.images.photos import decode
 from vision.questions import Answer, placing
-from vision.reader import read
-from vision.reading import Photo, Reading
+from vision.read.model import load_model
+from vision.read.reader import read
+from vision.read.reading import Photo, Reading
 from web.calls import Call, Choice
 from web.games import Games
 

@@ -8,7 +8,7 @@ from scorer import End
 from tests.browser.acting import open_game, press
 from tests.scorer.playing import NAMES, place, whole_game
 from tests.web.calling import SAMPLE_PHOTOS
-from vision.photos import load
+from vision.images.photos import load
 
 TOO_SMALL = """() => [...document.querySelectorAll("button, a, select, summary, input")]
     .map((control) => control.closest("label") ?? control)

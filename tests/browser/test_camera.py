@@ -8,7 +8,7 @@ from scorer import CLASSIC, Place
 from tests.browser.acting import expect_pad, expect_totals, open_game, pick, press, square
 from tests.browser.conftest import PATIENCE, SCREENS
 from tests.vision.tables import column, row, small_table, tile
-from vision.photos import to_jpeg
+from vision.images.photos import to_jpeg
 from vision.render.film import NEAR, Film
 
 RATE = 5  # frames a second that are drawn; Chromium plays 30

@@ -6,9 +6,9 @@ from playwright.sync_api import expect
 
 from tests.browser.acting import expect_totals, open_game, press, start_game
 from tests.web.calling import SAMPLE_PHOTOS, SAMPLES
-from vision.model import load_model
-from vision.photos import load
-from vision.reader import read
+from vision.images.photos import load
+from vision.read.model import load_model
+from vision.read.reader import read
 
 SAMPLE = json.loads((SAMPLES / "game" / "game.json").read_text())
 TURNS = SAMPLE["turns"]

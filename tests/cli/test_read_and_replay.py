@@ -8,7 +8,7 @@ from click.testing import CliRunner
 
 from cli.main import main
 from tests.vision.tables import column, photo_of, row, small_table
-from vision.photos import load, to_jpeg
+from vision.images.photos import load, to_jpeg
 from vision.render.film import NEAR, Film
 
 SAMPLES = Path(__file__).parents[2] / "sample_images"

@@ -1,6 +1,6 @@
 import pytest
 
-from vision.model import load_model
+from vision.read.model import load_model
 
 
 @pytest.fixture(scope="session")

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pytest
 
+from cli.benchmark.reading import labelled_photos, measure
 from scorer.game.game import Game
 from scorer.tiles import VARIANTS
-from vision.benchmark import labelled_photos, measure
-from vision.photos import load, photos_in
+from vision.images.photos import load, photos_in
 from vision.replay import Replay
 
 CORPUS = Path(os.environ.get("QWIRKLE_CORPUS", Path(__file__).parents[3] / "shared" / "corpus"))

@@ -9,7 +9,7 @@ from scorer.game.game import Game
 from scorer.tiles import CLASSIC, CUBES, Color
 from tests.vision.tables import column, photo_of, row, scores, small_table, tile
 from vision.follow import Memory, answered, follow
-from vision.photos import decode
+from vision.images.photos import decode
 from vision.render.layouts import hand, laid
 from vision.render.light import Light
 

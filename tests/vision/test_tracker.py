@@ -8,10 +8,10 @@ import pytest
 from scorer.game.events import End, Points, Trade
 from scorer.game.game import Game
 from tests.vision.tables import column, row, scores, small_table, tile
-from vision import advice
+from vision.images.photos import decode, to_jpeg
 from vision.live import overrules
 from vision.live.tracker import Tracker
-from vision.photos import decode, to_jpeg
+from vision.read import advice
 from vision.render.film import FAR, LEFT, NEAR, RIGHT, Film
 from vision.render.layouts import hand
 from vision.render.light import Light

@@ -14,7 +14,7 @@ import pytest
 from scorer import CLASSIC, Refusal
 from scorer.game.events import End
 from tests.vision.tables import column, photo_of, row, scores, small_table, tile
-from vision.photos import decode, to_jpeg
+from vision.images.photos import decode, to_jpeg
 from vision.render.film import NEAR, Film
 from vision.render.layouts import hand
 from web.app import create_app

@@ -15,8 +15,8 @@ from http.client import HTTPConnection
 
 import pytest
 
+from cli.benchmark.pad import time_best_moves, time_manual_turn
 from scorer import CLASSIC, Points, Refusal
-from web.benchmark import time_best_moves, time_manual_turn
 from web.games import Games
 from web.server import serving
 from web.store import Store

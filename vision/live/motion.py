@@ -3,8 +3,8 @@
 import cv2
 import numpy as np
 
-from vision.poses import Poses
-from vision.reading import Photo
+from vision.geometry.poses import Poses
+from vision.read.reading import Photo
 
 SIDE = 160  # pixels along a small frame
 CHANGE = 12  # grey levels, after TONES; above a dim webcam's noise at this size

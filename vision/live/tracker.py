@@ -11,18 +11,18 @@ from scorer.messages import Message, Refusal
 from scorer.rules.referee import Reason, Verdict
 from scorer.tiles import Cell, Move
 from vision import questions
-from vision.difference import Difference, compare
 from vision.doubts import as_read, doubtful
-from vision.evidence import board_picture
 from vision.follow import interpret
+from vision.geometry.plane import Plane
+from vision.images.evidence import board_picture
 from vision.live import overrules
 from vision.live.motion import Watcher
 from vision.live.turns import QUIET, Turns
-from vision.model import Model
-from vision.plane import Plane
+from vision.locate.difference import Difference, compare
+from vision.locate.register import PLAUSIBLE
 from vision.questions import Question
-from vision.reading import Group, Photo, Reading, Sighting, poses_of
-from vision.register import PLAUSIBLE
+from vision.read.model import Model
+from vision.read.reading import Group, Photo, Reading, Sighting, poses_of
 
 # All in seconds.
 REST = 0.25  # of stillness before a frame is read

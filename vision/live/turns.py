@@ -11,7 +11,7 @@ from vision import questions
 from vision.doubts import as_read, doubtful, likeliest_legal
 from vision.follow import accepted
 from vision.live.seats import Seats, Whose
-from vision.reading import Group
+from vision.read.reading import Group
 
 QUIET = 7.0  # seconds without a change after which a move is final
 

@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from scorer.tiles import Board, Cell, Tile
-from vision.poses import PITCH
-from vision.reading import Photo
+from vision.geometry.poses import PITCH
+from vision.read.reading import Photo
 from vision.render.canvas import Canvas
 from vision.render.clutter import Arm, paint_arm
 from vision.render.games import with_board

@@ -9,7 +9,7 @@ from scorer.game.events import Place
 from scorer.game.game import Game
 from scorer.rules.moves import legal_moves
 from scorer.tiles import ALL_TILES, CLASSIC, HAND_SIZE, Board, Cell, Shape, Tile, Variant
-from vision.poses import PITCH
+from vision.geometry.poses import PITCH
 from vision.render.edition import random_edition
 from vision.render.layouts import laid
 from vision.render.scene import Scene

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.random import Generator
 
 from scorer.tiles import ALL_TILES, Board, Cell, Color, Tile, neighbors
-from vision.poses import PITCH
+from vision.geometry.poses import PITCH
 from vision.render.clutter import Arm
 from vision.render.edition import random_edition
 from vision.render.light import random_light

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from vision.reading import Photo
+from vision.read.reading import Photo
 from vision.render.canvas import COVER, FRACTION_BITS, Canvas, fixed_point, lift
 from vision.render.clutter import CLUTTER, Arm, paint_arm, paint_cover
 from vision.render.edition import SQUARE, Edition

@@ -8,8 +8,8 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.neural_network import MLPClassifier
 
-from vision import inks
-from vision.model import NOTHING
+from vision.read import inks
+from vision.read.model import NOTHING
 from vision.train.examples import Examples
 
 Layers = dict[str, np.ndarray]

@@ -5,11 +5,21 @@ import numpy as np
 from numpy.random import Generator
 
 from scorer.tiles import Color, Shape, neighbors
-from vision import inks
-from vision.model import COVERED, NOTHING
-from vision.outlines import find_outlines
-from vision.patches import Pyramid, circumstances, cut, sample
-from vision.poses import CORNERS, NO_POSES, PITCH, Poses, angle, distorted, distortion, inverse, rotation
+from vision.geometry.poses import (
+    CORNERS,
+    NO_POSES,
+    PITCH,
+    Poses,
+    angle,
+    distorted,
+    distortion,
+    inverse,
+    rotation,
+)
+from vision.read import inks
+from vision.read.model import COVERED, NOTHING
+from vision.read.outlines import find_outlines
+from vision.read.patches import Pyramid, circumstances, cut, sample
 from vision.render.layouts import random_scene
 from vision.render.scene import Face, Scene, Shot, shoot
 

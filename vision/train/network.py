@@ -9,8 +9,8 @@ import torch
 from torch import nn
 from torch.nn import functional
 
-from vision.model import COVERED, NOTHING
-from vision.patches import PATCH, prepare
+from vision.read.model import COVERED, NOTHING
+from vision.read.patches import PATCH, prepare
 from vision.train.examples import Examples
 
 BATCH = 256

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from vision.model import LAYERS_FILE, NETWORK_FILE, Model
+from vision.read.model import LAYERS_FILE, NETWORK_FILE, Model
 from vision.train.classifiers import fit_color, fit_shape_and_pose
 from vision.train.examples import Examples, joined, shard
 from vision.train.network import export, train_network

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 import cv2
 
 from scorer.messages import Message, Refusal
-from vision.reading import Photo
+from vision.read.reading import Photo
 from vision.replay import video_frames
 
 SCHEMES = ("http", "https", "rtsp", "rtsps")

@@ -7,10 +7,10 @@ from zipfile import ZipFile
 
 from scorer.formats.serial import board_json, move_json
 from scorer.game.game import Game
-from vision.annotate import annotate
+from vision.images.annotate import annotate
+from vision.images.photos import to_jpeg
 from vision.live.tracker import Status
-from vision.photos import to_jpeg
-from vision.serial import reading_json
+from vision.read.serial import reading_json
 
 
 def bug_report(status: Status, game: Game) -> bytes:

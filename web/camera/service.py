@@ -7,7 +7,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from scorer.messages import Message, Refusal
-from vision.photos import decode
+from vision.images.photos import decode
 from web.camera.feed import Feed
 from web.camera.watch import SLOW, State, Watch
 from web.games import Games, NoSuchGame

@@ -8,8 +8,8 @@ from scorer.game.game import Game
 from scorer.messages import Message, Refusal
 from vision.live.tracker import Status, Tracker, Update
 from vision.live.turns import Turns
-from vision.model import load_model
-from vision.reading import Photo
+from vision.read.model import load_model
+from vision.read.reading import Photo
 from web.calls import Call
 from web.camera.prompts import call_for
 from web.games import Games, Stale

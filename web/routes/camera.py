@@ -8,11 +8,11 @@ from scorer.formats.parsing import Malformed, one_of, parse_cell, parse_tile, re
 from scorer.formats.serial import Json
 from scorer.game.events import Correct
 from scorer.messages import Message
-from vision.evidence import aiming_picture
+from vision.images.evidence import aiming_picture
 from vision.live import overrules
 from vision.live.tracker import Status
 from vision.live.turns import QUIET
-from vision.reading import Sighting
+from vision.read.reading import Sighting
 from web.camera.report import bug_report
 from web.camera.service import LARGEST_FRAME, SERVER, NotTheCamera
 from web.camera.watch import State

@@ -5,8 +5,8 @@ from flask import Blueprint, current_app, render_template
 from scorer.formats.serial import Json, board_json, cell_json, game_json, move_json, tile_json
 from scorer.messages import Message, Refusal
 from scorer.tiles import HAND_SIZE, Board
-from vision.advice import NO_TILES
-from vision.reading import Reading
+from vision.read.advice import NO_TILES
+from vision.read.reading import Reading
 from web.context import games, uploaded_photo
 from web.i18n import say
 from web.photos import PhotoScorer

@@ -1,0 +1,127 @@
+"""`qwirkle benchmark`: accuracy and speed on this computer."""
+
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING
+
+import click
+
+if TYPE_CHECKING:
+    from cli.benchmark.reading import Tally
+
+Rows = Iterator[tuple[str, str]]
+SCENES = 80  # of each kind
+
+
+def accuracy() -> Rows:
+    from cli.benchmark.reading import measure, rendered_photos
+    from vision.read.model import load_model
+
+    for pieces, cubes in (("tiles", False), ("cubes", True)):
+        for light, harsh in (("good light", False), ("any light", True)):
+            yield (
+                f"rendered {pieces}, {light}",
+                summary(measure(rendered_photos(SCENES, cubes, harsh), load_model())),
+            )
+
+
+def speed() -> Rows:
+    import cv2
+
+    from cli.benchmark.reading import against_decoding
+    from vision.images.photos import load, to_jpeg
+    from vision.read.model import load_model
+
+    threads = cv2.getNumThreads()
+    cv2.setNumThreads(1)
+    for turns in (8, 99):
+        tiles, reading, decoding = against_decoding(turns, load_model())
+        yield f"reading {tiles} tiles", f"{reading:.0f} ms, {reading / decoding:.1f} times the JPEG decode"
+    cv2.setNumThreads(threads)
+    photo = load(Path(__file__).parents[2] / "sample_images" / "board.jpg")
+    for title, size in (("12 megapixels", (4000, 3000)), ("50 megapixels", (8160, 6120))):
+        with TemporaryDirectory() as folder:
+            (path := Path(folder) / "photo.jpg").write_bytes(to_jpeg(cv2.resize(photo, size), 92))
+            seconds, megabytes = min(cold_read(path) for _ in range(3))
+        yield f"qwirkle read, {title}", f"{seconds:.2f} s from a cold start, {megabytes:.0f} MB"
+
+
+def pad() -> Rows:
+    from cli.benchmark.pad import time_best_moves, time_manual_turn
+
+    for title, timing in (
+        ("best moves on 100 tiles", time_best_moves()),
+        ("a turn by hand, with 30 pages and a camera", time_manual_turn()),
+    ):
+        yield title, f"{timing.median:.0f} ms, at worst {timing.worst:.0f} ms"
+
+
+def camera() -> Rows:
+    from cli.benchmark.camera import replay_pace, simulate_evening, still_table_share
+
+    yield "replaying a rendered video", f"{replay_pace():.0f} times real time"
+    yield "watching a still table", f"{still_table_share():.1%} of one core"
+    evening = simulate_evening()
+    memory = ", ".join(f"{megabytes:.0f}" for megabytes in evening.megabytes)
+    yield (
+        "a three-hour evening",
+        f"{memory} MB after each hour; {evening.right} of {evening.turns} turns right",
+    )
+
+
+def in_folder(folder: Path) -> Rows:
+    from cli.benchmark.camera import replay_pace
+    from cli.benchmark.reading import labelled_photos, measure
+    from vision.read.model import load_model
+    from vision.replay import VIDEO_SUFFIXES
+
+    videos = sorted(path for path in folder.iterdir() if path.suffix.lower() in VIDEO_SUFFIXES)
+    for video in videos:
+        yield video.name, f"{replay_pace(video):.0f} times real time"
+    if not videos:
+        yield folder.name, summary(measure(labelled_photos(folder), load_model()))
+
+
+PARTS: dict[str, Callable[[], Rows]] = {part.__name__: part for part in (accuracy, speed, pad, camera)}
+
+
+@click.command("benchmark")
+@click.argument("folders", nargs=-1, type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.option(
+    "--only", type=click.Choice(list(PARTS)), multiple=True, help="Run this part alone; may be repeated."
+)
+def command(folders: tuple[Path, ...], only: tuple[str, ...]) -> None:
+    """Measure accuracy and speed on rendered scenes, or on FOLDERS of labelled photos or of videos."""
+    parts = [PARTS[name]() for name in only or (() if folders else PARTS)]
+    for rows in [*parts, *map(in_folder, folders)]:
+        for title, figures in rows:
+            click.echo(f"{title:44}{figures}")
+
+
+def summary(tally: "Tally") -> str:
+    return (
+        f"{tally.right} of {tally.tiles} tiles right, {tally.exact} of {tally.pictures} pictures exact, "
+        f"{tally.sure_but_wrong} wrong of {tally.sure} sure, {statistics.median(tally.milliseconds):.0f} ms"
+    )
+
+
+def cold_read(photo: Path) -> tuple[float, float]:
+    """The seconds and the most megabytes that a new process takes to read the photo."""
+    import psutil
+
+    words = [sys.executable, "-c", "from cli.main import main; main()", "read", str(photo)]
+    start, peak = time.perf_counter(), 0
+    with psutil.Popen(words, stdout=subprocess.DEVNULL) as process:
+        while process.poll() is None:
+            with suppress(psutil.NoSuchProcess):
+                peak = max(peak, process.memory_info().rss)
+            time.sleep(0.002)
+    if process.returncode:
+        raise click.ClickException("qwirkle read failed.")
+    return time.perf_counter() - start, peak / 1e6

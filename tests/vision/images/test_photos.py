@@ -1,0 +1,126 @@
+import io
+import struct
+import zlib
+from pathlib import Path
+
+import cv2
+import numpy as np
+import pytest
+from PIL import Image
+
+from tests.vision.tables import photo_of, row
+from vision.images.photos import BadPhoto, decode, open_picture, photos_in
+
+PHOTO = photo_of(row("r1 g1 b1"))
+IMAGE = Image.fromarray(PHOTO[..., ::-1])
+# What a camera stores so that each EXIF orientation shows the picture upright.
+STORED_AS = {
+    2: "FLIP_LEFT_RIGHT",
+    3: "ROTATE_180",
+    4: "FLIP_TOP_BOTTOM",
+    5: "TRANSPOSE",
+    6: "ROTATE_90",
+    7: "TRANSVERSE",
+    8: "ROTATE_270",
+}
+
+
+def saved(image, kind, **options):
+    stream = io.BytesIO()
+    image.save(stream, kind, **options)
+    return stream.getvalue()
+
+
+def turned(orientation, kind, mode="RGB"):
+    exif = Image.Exif()
+    exif[0x0112] = orientation
+    return saved(IMAGE.transpose(Image.Transpose[STORED_AS[orientation]]).convert(mode), kind, exif=exif)
+
+
+FILES = {
+    **{f"JPEG turned {number}": turned(number, "JPEG") for number in STORED_AS},
+    "PNG turned": turned(6, "PNG"),
+    "WebP turned": turned(8, "WEBP"),
+    "CMYK turned": turned(6, "JPEG", "CMYK"),
+    "progressive JPEG": saved(IMAGE, "JPEG", progressive=True),
+    "JPEG with a film clip after it": turned(6, "JPEG") + b"ftypmp42" * 50,
+    "PNG with alpha": saved(IMAGE.convert("RGBA"), "PNG"),
+    "PNG with a palette": saved(IMAGE.quantize(255), "PNG"),
+    "PNG of 16 bits": cv2.imencode(".png", PHOTO.astype(np.uint16) * 257)[1].tobytes(),
+    "TIFF": saved(IMAGE, "TIFF"),
+    "HEIC": (Path(__file__).parent / "three-circles.heic").read_bytes(),
+}
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_every_form_gives_the_upright_photo(name):
+    photo = decode(FILES[name])
+    assert photo.shape == PHOTO.shape
+    assert cv2.absdiff(photo, PHOTO).mean() < (12 if name == "HEIC" else 4)
+
+
+def test_sixteen_bit_grey_keeps_its_tones():
+    grey = cv2.cvtColor(PHOTO, cv2.COLOR_BGR2GRAY)
+    photo = decode(cv2.imencode(".png", grey.astype(np.uint16) * 257)[1].tobytes())
+    assert np.array_equal(photo[..., 1], grey)
+
+
+def test_what_is_transparent_becomes_a_white_table():
+    assert decode(saved(Image.new("RGBA", (40, 30), (9, 9, 9, 0)), "PNG")).min() == 255
+
+
+@pytest.mark.parametrize(
+    ("kind", "tail"), [("JPEG", b""), ("JPEG", b"more"), ("BMP", b""), ("PNG", b""), ("WEBP", b"")]
+)
+def test_a_huge_photo_is_shrunk_and_says_by_how_much(kind, tail, tmp_path):
+    (exif := Image.Exif())[0x0112] = 1 if kind == "BMP" else 6
+    size = (8400, 600) if kind == "BMP" else (600, 8400)
+    (path := tmp_path / "huge").write_bytes(saved(IMAGE.resize(size), kind, exif=exif) + tail)
+    picture = open_picture(path)
+    assert (picture.photo.shape, picture.shrunk) == ((150, 2100, 3), 4)
+
+
+def png_header(width, height):
+    chunks = [b"IHDR" + struct.pack(">IIBBBBB", width, height, 8, 2, 0, 0, 0), b"IDAT"]
+    return b"\x89PNG\r\n\x1a\n" + b"".join(
+        struct.pack(">I", len(c) - 4) + c + struct.pack(">I", zlib.crc32(c)) for c in chunks
+    )
+
+
+BAD = {
+    "empty": (b"", "empty"),
+    "text": (b"Ann 12, Ben 9", "not a picture"),
+    "half a JPEG": (saved(IMAGE, "JPEG")[:9000], "damaged"),
+    "half a PNG": (saved(IMAGE, "PNG")[:9000], "damaged"),
+    "half a HEIC": (FILES["HEIC"][:900], "damaged|not a picture"),
+    "too many pixels": (png_header(10_000, 10_000), "more than 70 megapixels"),
+    "far too many pixels": (png_header(60_000, 60_000), "too large"),
+    "a speck": (saved(Image.new("RGB", (1, 1)), "PNG"), "too small"),
+}
+
+
+@pytest.mark.parametrize("name", BAD)
+def test_a_bad_file_is_refused_with_its_cause(name):
+    data, cause = BAD[name]
+    with pytest.raises(BadPhoto, match=cause):
+        decode(data)
+
+
+@pytest.mark.parametrize("name", ["JPEG turned 6", "PNG turned", "WebP turned", "TIFF", "HEIC"])
+def test_a_damaged_file_gives_a_photo_or_a_refusal(name):
+    rng = np.random.default_rng(0)
+    for _ in range(40):
+        data = np.frombuffer(FILES[name], np.uint8).copy()
+        data[rng.integers(0, rng.choice([60, 700]), 3)] = rng.integers(0, 256, 3)
+        try:
+            photo = decode(data.tobytes())
+        except BadPhoto:
+            continue
+        assert (photo.dtype, photo.shape[2]) == (np.uint8, 3)
+
+
+def test_a_folder_gives_its_photos_in_natural_order(tmp_path):
+    for name in ("10.jpg", "2.JPG", "1 Züge.HEIC", "notes.txt", "game.json", "._2.JPG", "Thumbs.db"):
+        (tmp_path / name).touch()
+    (tmp_path / "3.jpg").mkdir()
+    assert [path.name for path in photos_in(tmp_path)] == ["1 Züge.HEIC", "2.JPG", "10.jpg"]

@@ -1,0 +1,183 @@
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pytest
+
+from cli.benchmark.reading import Tally, mark, measure
+from scorer.tiles import ALL_TILES, Color, Tile
+from tests.vision.tables import photo_of, row, small_table, tile
+from vision.images.annotate import DOUBTFUL, FAULTY, ON_BOARD, annotate
+from vision.read import advice
+from vision.read.reader import read
+from vision.render.clutter import Arm
+from vision.render.games import play_out, table_for, with_board
+from vision.render.labels import labels_of
+from vision.render.layouts import TABLE_SHARES, hand, laid, strewn
+from vision.render.light import Light
+from vision.render.scene import shoot
+
+BOARD = play_out(seed=5, turns=12).board
+TABLE = with_board(table_for(BOARD, (800, 600), seed=5), BOARD)
+
+
+def seen_from(scene=TABLE, **view):
+    return replace(scene, view=replace(scene.view, **view))
+
+
+def of_edition(**changes):
+    return replace(TABLE, edition=replace(TABLE.edition, **changes))
+
+
+def holed_block(table):
+    block = {
+        (x, y): ALL_TILES[6 * y + x] for x in range(5) for y in range(5) if (x, y) not in {(1, 1), (3, 2)}
+    }
+    return replace(with_board(table_for(block, (640, 480), seed=2), block), table=table)
+
+
+def cubes(elevation, azimuth):
+    scene = with_board(table_for(BOARD, (900, 680), seed=6, cubes=True, margin=3.5), BOARD)
+    open_hand = hand(ALL_TILES[::6], (min(x for x, _ in BOARD) - 3, 0), 1.5, standing=False)
+    return seen_from(replace(scene, pieces=(*scene.pieces, *open_hand)), elevation=elevation, azimuth=azimuth)
+
+
+def cluttered():
+    scene = seen_from(scale=TABLE.view.scale * 0.7)
+    left, right = min(x for x, _ in BOARD) - 3.5, max(x for x, _ in BOARD) + 4.5
+    rack = hand(ALL_TILES[::7], (0, min(y for _, y in BOARD) - 3), 0, standing=True)
+    face_down = strewn(np.random.default_rng(1), 6, 6, [*scene.pieces, *rack], face_down=1)
+    return replace(
+        scene, pieces=(*scene.pieces, *rack, *face_down), clutter=((left, -3), (left, 3), (right, 0))
+    )
+
+
+def beside_face_down():
+    scene = with_board(small_table(), row("r2 r4 r5 g5 r6") | row("g1", x=3, y=1) | row("g1", x=3, y=2))
+    blanks = [
+        replace(piece, tile=None, cell=None)
+        for piece in laid(row("r1", x=2, y=1) | row("r1", x=3, y=3), seed=3)
+    ]
+    return replace(scene, pieces=(*scene.pieces, *blanks), table="white")
+
+
+def full_board():
+    board = play_out(seed=8, turns=99).board
+    return with_board(table_for(board, (1280, 960), seed=8), board)
+
+
+SCENES = {
+    **{f"turned {angle}": lambda angle=angle: seen_from(azimuth=angle) for angle in (20, 45, 110, 200)},
+    **{f"on a {table} table": lambda table=table: replace(TABLE, table=table) for table in TABLE_SHARES},
+    **{
+        f"holes that show a {table} table": lambda table=table: holed_block(table)
+        for table in ("white", "wood")
+    },
+    "from straight above": lambda: seen_from(elevation=90),
+    "from 35 degrees": lambda: seen_from(elevation=35, azimuth=30),
+    "upside down": lambda: seen_from(elevation=80, roll=180),
+    "tiles of 18 pixels in a large frame": lambda: seen_from(size=(1920, 1080), scale=18.5, elevation=88),
+    "one row fills the frame": lambda: with_board(
+        table_for(row("r6 r1 r2"), (1800, 600), 4, margin=0.05), row("r6 r1 r2")
+    ),
+    "crooked rows": lambda: replace(TABLE, pieces=tuple(laid(BOARD, 1, crooked=0.06, pitch=1.14))),
+    "a whole game": full_board,
+    "one colour only": lambda: with_board(
+        TABLE, {cell: Tile(Color.GREEN, one.shape) for cell, one in BOARD.items()}
+    ),
+    "circles beside face-down tiles": beside_face_down,
+    "white for purple": lambda: of_edition(inks={**TABLE.edition.inks, Color.PURPLE: np.full(3, 235.0)}),
+    "scuffed": lambda: of_edition(wear=8),
+    "warm light": lambda: replace(TABLE, light=Light(warmth=1)),
+    "cold light": lambda: replace(TABLE, light=Light(warmth=-0.6)),
+    "dim and noisy": lambda: replace(TABLE, light=Light(exposure=0.35, noise=4, quality=50)),
+    "half in shadow": lambda: replace(TABLE, light=Light(shadow=0.6)),
+    "glare": lambda: replace(TABLE, light=Light(glare=0.55)),
+    "soft focus": lambda: replace(TABLE, light=Light(blur=0.045)),
+    "clutter and a hidden hand": cluttered,
+    "cubes from above": lambda: cubes(70, 10),
+    "cubes that show their flanks": lambda: cubes(50, 35),
+    "cut by the frame": lambda: seen_from(scale=TABLE.view.scale * 1.45),
+}
+
+
+@pytest.mark.parametrize("scene", SCENES.values(), ids=SCENES)
+def test_the_board_is_read_exactly(scene, model):
+    shot = shoot(scene())
+    tally = measure([(shot.photo, labels_of(shot))], model)
+    assert (tally.right, tally.exact, tally.sure_but_wrong) == (tally.tiles, 1, 0)
+    assert tally.sure >= 0.8 * tally.tiles > 0
+
+
+def test_the_marking_notices_a_wrong_a_missing_and_an_invented_tile(model):
+    shot = shoot(TABLE)
+    reading, labels, tally = read(shot.photo, model), labels_of(shot), Tally()
+    first, second, _, *rest = labels.tiles
+    other = next(one for one in ALL_TILES if one != first.tile)
+    mark(
+        reading,
+        replace(labels, tiles=(replace(first, tile=other), second, replace(second, pixel=(1, 1)), *rest)),
+        tally,
+    )
+    assert (tally.exact, tally.tiles - tally.right, tally.sure_but_wrong) == (0, 2, 2)
+
+
+def test_loose_tiles_at_any_angle_keep_square_and_diamond_apart(model):
+    pieces = strewn(np.random.default_rng(4), 12, 2.2, [], face_down=0)
+    pieces = [replace(piece, tile=tile("b2" if number % 2 else "b3")) for number, piece in enumerate(pieces)]
+    shot = shoot(
+        replace(seen_from(small_table(size=(800, 600)), target=(0, 0)), pieces=tuple(pieces), table="white")
+    )
+    tally = measure([(shot.photo, replace(labels_of(shot), strewn=True))], model)
+    assert tally.right == tally.tiles >= 10
+
+
+@pytest.mark.parametrize("table", TABLE_SHARES)
+def test_a_table_without_face_up_tiles_has_no_board(table, model):
+    face_down = strewn(np.random.default_rng(2), 6, 2, [], face_down=1)
+    scene = replace(TABLE, pieces=tuple(face_down), table=table, clutter=((-6, 0), (6, 2), (0, -5)))
+    reading = read(shoot(scene).photo, model)
+    assert not reading.board
+    assert reading.advice[0] == advice.NO_TILES
+
+
+def test_a_finger_over_one_tile_does_not_cut_the_board_in_two(model):
+    scene = with_board(small_table(), row("r1 r2 r3 r4 r5 r6", x=-2))
+    photo = shoot(scene).photo
+    x, y = next(face.centre for face in shoot(scene).faces if face.piece.cell == (0, 0)).astype(int)
+    cv2.line(photo, (x, y - 5), (x, 420), (60, 85, 130), round(scene.view.scale * 0.95))
+    board = read(photo, model).board
+    assert [board[cell].tile for cell in sorted(board)] == list(row("r1 r2 r4 r5 r6").values())
+    assert sorted(x for x, _ in board) == [0, 1, 3, 4, 5]
+
+
+ADVICE = {
+    "good light": (TABLE, None),
+    "dark": (replace(TABLE, light=Light(exposure=0.2)), advice.TOO_DARK),
+    "far": (seen_from(scale=17), advice.TOO_FAR),
+    "low": (seen_from(elevation=28), advice.TOO_LOW),
+    "glare": (replace(TABLE, light=Light(glare=0.75, seed=2)), advice.GLARE),
+    "blurred": (replace(TABLE, light=Light(blur=0.09)), advice.BLURRED),
+    "at the edge": (seen_from(scale=TABLE.view.scale * 1.4), advice.AT_EDGE),
+}
+
+
+@pytest.mark.parametrize(("scene", "expected"), ADVICE.values(), ids=ADVICE)
+def test_advice_names_the_trouble(scene, expected, model):
+    given = read(shoot(scene).photo, model).advice
+    assert expected in given if expected else not given
+
+
+@pytest.mark.parametrize("blur", [0.1, 0.14, 0.2])
+def test_a_hopeless_picture_is_never_misread_with_confidence(blur, model):
+    shot = shoot(replace(TABLE, light=Light(blur=blur), arms=(Arm((9, 9), 1),)))
+    assert measure([(shot.photo, labels_of(shot))], model).sure_but_wrong == 0
+
+
+def test_a_faulty_line_is_reported_and_drawn(model):
+    photo = photo_of(row("r1 r2 r1") | {(1, 1): tile("b2")})
+    reading = read(photo, model)
+    assert [(fault.reason, fault.cells) for fault in reading.faults] == [("duplicate", ((0, 0), (2, 0)))]
+    drawing = annotate(photo, reading)
+    shown = {color for color in (ON_BOARD, FAULTY, DOUBTFUL) if np.all(drawing == color, axis=2).sum() > 50}
+    assert shown == {ON_BOARD, FAULTY}

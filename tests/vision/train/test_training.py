@@ -1,0 +1,34 @@
+import numpy as np
+import pytest
+
+from vision.read import inks
+from vision.read.model import NOTHING, WEIGHTS, Model
+from vision.train.classifiers import fit_color, fit_shape_and_pose
+from vision.train.examples import scene_examples, shard
+
+
+@pytest.fixture(scope="module")
+def examples():
+    return shard(seed=77, numbers=range(24))
+
+
+def test_a_seed_gives_the_same_examples():
+    one, again, other = (scene_examples(seed, 0)["patches"] for seed in (1, 1, 2))
+    assert np.array_equal(one, again)
+    assert not np.array_equal(one, other)
+
+
+def test_the_shipped_model_agrees_with_the_labels_of_scenes_it_never_saw(examples, model):
+    named = model.classify(model.features(examples["patches"], examples["facts"])).argmax(axis=1)
+    assert np.mean(np.minimum(named, NOTHING) == np.minimum(examples["labels"], NOTHING)) > 0.96
+
+
+def test_fitted_classifiers_work_as_stored_arrays(examples, model, tmp_path):
+    features = model.features(examples["patches"], examples["facts"])
+    np.savez(tmp_path / "layers.npz", **fit_shape_and_pose(features, examples), **fit_color(examples, seed=0))
+    (tmp_path / "network.onnx").write_bytes((WEIGHTS / "network.onnx").read_bytes())
+    fitted = Model(tmp_path)
+    assert np.mean(fitted.classify(features).argmax(axis=1) == examples["labels"]) > 0.95
+    scene = examples["scenes"] == np.bincount(examples["scenes"]).argmax()
+    named = fitted.colors(examples["inks"][scene], np.full(scene.sum(), inks.UNKNOWN)).argmax(axis=1)
+    assert np.mean(named == examples["colors"][scene]) > 0.6

@@ -1,0 +1,1 @@
+"""Where squares, grids and the board's plane lie in a picture."""

@@ -1,0 +1,1 @@
+"""Decodes photos and video, and makes the pictures that are shown or kept."""

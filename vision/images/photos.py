@@ -1,0 +1,175 @@
+"""Opens photos as phones and editors save them."""
+
+import io
+import warnings
+from dataclasses import dataclass
+from pathlib import Path
+
+import cv2
+import numpy as np
+from PIL import Image, ImageOps, UnidentifiedImageError
+
+from scorer.messages import Message, Refusal
+from vision.read.reading import Photo
+
+FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "BMP", "GIF", "AVIF")
+SUFFIXES = {
+    ".avif",
+    ".bmp",
+    ".gif",
+    ".heic",
+    ".heif",
+    ".jfif",
+    ".jpeg",
+    ".jpg",
+    ".png",
+    ".tif",
+    ".tiff",
+    ".webp",
+}
+MOST_PIXELS = 210_000_000  # a JPEG shrinks as it is decoded; the largest phone sensors have 200 million
+MOST_WHOLE_PIXELS = 70_000_000  # other formats are decoded whole
+MOST_BYTES = 400_000_000
+LONGEST_SIDE = 4100  # larger photos are halved until they fit
+LEAST_SIDE = 16
+JPEG_SHRINKING = {
+    1: cv2.IMREAD_COLOR,
+    2: cv2.IMREAD_REDUCED_COLOR_2,
+    4: cv2.IMREAD_REDUCED_COLOR_4,
+    8: cv2.IMREAD_REDUCED_COLOR_8,
+}
+
+Image.MAX_IMAGE_PIXELS = MOST_PIXELS  # Pillow's own limit lies below a 200-megapixel phone's
+
+
+class BadPhoto(Refusal):
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class Picture:
+    photo: Photo
+    shrunk: int  # pixels of the file across one pixel of the photo
+
+
+def load(path: Path | str) -> Photo:
+    return open_picture(path).photo
+
+
+def decode(data: bytes, most_pixels: int = MOST_PIXELS) -> Photo:
+    """An upright BGR photo, at most LONGEST_SIDE across."""
+    return _decode(data, most_pixels).photo
+
+
+def open_picture(path: Path | str) -> Picture:
+    try:
+        if Path(path).stat().st_size > MOST_BYTES:
+            raise BadPhoto(Message("This file is too large to be a photo."))
+        data = Path(path).read_bytes()
+    except OSError as error:
+        raise BadPhoto(Message("The file cannot be opened: %(cause)s.", cause=error.strerror)) from error
+    return _decode(data)
+
+
+def photos_in(folder: Path) -> list[Path]:
+    """In the order that a person expects: 2.jpg before 10.jpg."""
+    from natsort import natsorted, ns  # slow to import, and only folders need it
+
+    files = [path for path in folder.iterdir() if path.suffix.lower() in SUFFIXES and path.is_file()]
+    return natsorted((path for path in files if not path.name.startswith(".")), alg=ns.PATH | ns.IGNORECASE)
+
+
+def to_jpeg(photo: Photo, quality: int = 80) -> bytes:
+    return cv2.imencode(".jpg", photo, [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes()
+
+
+def _decode(data: bytes, most_pixels: int = MOST_PIXELS) -> Picture:
+    if not data:
+        raise BadPhoto(Message("The file is empty."))
+    try:
+        with warnings.catch_warnings(action="ignore"), _header(data) as image:
+            jpeg = image.format in ("JPEG", "MPO")
+            _check_size(image.size, most_pixels if jpeg else min(most_pixels, MOST_WHOLE_PIXELS))
+            shrunk = 2 ** max(0, int(np.ceil(np.log2(max(image.size) / LONGEST_SIDE))))
+            photo = _directly(data, image, shrunk)
+            return Picture(_with_pillow(image, shrunk) if photo is None else photo, shrunk)
+    except UnidentifiedImageError as error:
+        raise BadPhoto(Message("This file is not a picture. Use a JPEG, HEIC, PNG or WebP photo.")) from error
+    except Image.DecompressionBombError as error:
+        raise BadPhoto(Message("This file is too large to be a photo.")) from error
+    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError, TypeError, cv2.error) as error:
+        raise BadPhoto(Message("This picture is damaged or incomplete. Take or copy it again.")) from error
+
+
+def _header(data: bytes) -> Image.Image:
+    formats = list(FORMATS)
+    if data[4:8] == b"ftyp":
+        import pi_heif  # slow to import, and most photos do not need it
+
+        pi_heif.register_heif_opener()
+        formats.append("HEIF")
+    return Image.open(io.BytesIO(data), formats=formats)
+
+
+def _check_size(size: tuple[int, int], most: int) -> None:
+    if size[0] * size[1] > most:
+        raise BadPhoto(
+            Message("This picture has more than %(most)d megapixels. Use a smaller one.", most=most // 10**6)
+        )
+    if min(size) < max(LEAST_SIDE, max(size) / 50):
+        raise BadPhoto(Message("This picture is too small or too narrow to show a tile."))
+
+
+def _directly(data: bytes, image: Image.Image, shrunk: int) -> Photo | None:
+    """The usual kinds of photo, decoded faster and in less memory than Pillow needs. None for the others."""
+    if image.mode != "RGB" or image.has_transparency_data:
+        return None
+    packed = np.frombuffer(data, np.uint8)
+    if image.format in ("JPEG", "MPO"):
+        # OpenCV would fill in the rest of a JPEG that was cut short.
+        whole = data.endswith(b"\xff\xd9") and shrunk in JPEG_SHRINKING
+        return cv2.imdecode(packed, JPEG_SHRINKING[shrunk]) if whole else None
+    if image.format == "HEIF":
+        import pi_heif
+
+        heif = pi_heif.open_heif(
+            io.BytesIO(data), bgr_mode=True
+        )  # it owns the pixels, so it must outlive them
+        photo: Photo | None = np.asarray(heif)
+    elif image.format in ("PNG", "WEBP") and shrunk > 1:
+        photo = cv2.imdecode(packed, cv2.IMREAD_COLOR)
+    else:
+        return None
+    return (
+        None
+        if photo is None
+        else cv2.resize(photo, None, fx=1 / shrunk, fy=1 / shrunk, interpolation=cv2.INTER_AREA)
+    )
+
+
+def _with_pillow(image: Image.Image, shrunk: int) -> Photo:
+    width = image.width
+    image.draft(None, (image.width // shrunk, image.height // shrunk))
+    shrunk = round(shrunk * image.width / width)
+    exif = image.getexif()
+    if image.mode.startswith("I"):  # 16-bit grey, which `convert` would clip to white
+        image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
+    if image.mode not in ("RGB", "RGBA") or "transparency" in image.info:
+        image = image.convert("RGBA" if image.has_transparency_data else "RGB")
+    small = _reduced(image, shrunk)
+    small.getexif().update(exif)
+    ImageOps.exif_transpose(small, in_place=True)
+    if small.mode == "RGBA":
+        table = Image.new("RGB", small.size, "white")
+        table.paste(small, mask=small)
+        small = table
+    return cv2.cvtColor(np.asarray(small), cv2.COLOR_RGB2BGR)
+
+
+def _reduced(image: Image.Image, factor: int) -> Image.Image:
+    """Strip by strip, because reducing a picture with alpha would first copy all of it."""
+    small = Image.new(image.mode, (image.width // factor, image.height // factor))
+    for top in range(0, image.height, 256 * factor):
+        strip = image.crop((0, top, image.width, min(top + 256 * factor, image.height)))
+        small.paste(strip.reduce(factor), (0, top // factor))
+    return small

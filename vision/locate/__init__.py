@@ -1,0 +1,1 @@
+"""A picture's tiles to the cells of the known board."""

@@ -1,0 +1,167 @@
+"""Lays a reading over the known board by the tiles' identities, so that the camera may move at will."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from scorer.rules.referee import board_faults, judge
+from scorer.tiles import HAND_SIZE, Board, Cell, Color, Shape, rim
+from vision.geometry.plane import Plane
+from vision.geometry.poses import angle, distortion, inverse, rotation
+from vision.read.reading import Group, Reading, credible, poses_of
+
+PLAUSIBLE = 0.02  # a reading that gives the known tile this probability does not contradict it
+MOST_CONFLICTS = 0.25  # share of the overlap; one is always allowed, for a tile that the table corrected
+ON_GRID = 0.3  # tile widths from a cell's centre
+MOST_DRIFT = 1.5  # cells by which the grid may be off, far from the tiles that fixed it
+OFF_CENTRE = 0.3  # share of the frame's longer side; players keep their hands further out than the opening
+EASILY_CONFUSED = ({Color.RED, Color.ORANGE}, {Color.ORANGE, Color.YELLOW}, {Color.BLUE, Color.PURPLE})
+
+
+@dataclass(frozen=True, slots=True)
+class Fit:
+    group: Group  # on the board's cells
+    agreeing: int
+    conflicts: int
+
+    @property
+    def score(self) -> int:
+        return self.agreeing - 2 * self.conflicts
+
+
+def register(board: Board, reading: Reading, last: Plane | None) -> Group:
+    """Every tile of the reading that belongs to the board, old or new, by its cell. Empty if none does."""
+    if not board:
+        return _opening(reading)
+    return _registered(board, reading, last, relit=False) or _registered(board, reading, last, relit=True)
+
+
+def _registered(board: Board, reading: Reading, last: Plane | None, relit: bool) -> Group:
+    """`relit` allows for light that has turned the colours into their neighbours."""
+    fits = [list(_fits(board, group, relit)) for group in reading.groups]
+    best = max((fit.score for choices in fits for fit in choices), default=0)
+    tied = [(index, fit) for index, choices in enumerate(fits) for fit in choices if fit.score == best]
+    if not tied:
+        return {}
+    chosen, fit = min(tied, key=lambda pair: _unlikeliness(board, pair[1].group, reading, last))
+    # Two or three tiles recur by chance in a hand or a box's picture, unless they lie where they lay before.
+    needed = min(len(board), 3 + len(board) // 30)
+    if fit.agreeing < needed and _moved(board, fit.group, last) > ON_GRID:
+        return {}
+    seen = dict(fit.group)
+    for index, group in enumerate(reading.groups):
+        if index != chosen:
+            seen = _joined(board, seen, group, fits[index]) | seen
+    return seen
+
+
+def _opening(reading: Reading) -> Group:
+    """The legal line nearest the middle; or a whole board, if play began unseen."""
+
+    def oddness(group: Group) -> float:
+        tiles = {cell: seen.tile for cell, seen in group.items()}
+        straight = min(len(set(axis)) for axis in zip(*group, strict=True)) == 1
+        faulty = {cell for fault in board_faults(tiles) for cell in fault.cells}
+        off = _off_centre(group, reading)
+        # A board has few faults, unlike a heap or a hand of cubes with its flanks. And it reaches the
+        # middle of the picture, unlike the one printed on the box.
+        if not straight and len(faulty) < len(group) / 2:
+            nearest = min(_off_centre({cell: seen}, reading) for cell, seen in group.items())
+            return nearest - OFF_CENTRE / 3 if nearest < OFF_CENTRE else np.inf
+        doubtful = not any(seen.sure for seen in group.values())
+        if (faulty and len(group) >= HAND_SIZE - 1) or (len(group) == 1 and doubtful):
+            return np.inf
+        if faulty or len(group) == 1 or doubtful:
+            return off + OFF_CENTRE if off < OFF_CENTRE else np.inf
+        return off
+
+    group = min(filter(credible, reading.groups), key=oddness, default={})
+    return group if group and np.isfinite(oddness(group)) else {}
+
+
+def _fits(board: Board, group: Group, relit: bool) -> Iterator[Fit]:
+    by_shape: dict[Shape, list[Cell]] = defaultdict(list)
+    for cell, tile in board.items():
+        by_shape[tile.shape].append(cell)
+    pairs = [
+        (here, there)
+        for here, seen in group.items()
+        for there in by_shape[seen.tile.shape]
+        if seen.tile == board[there]
+        or seen.chance(board[there]) > PLAUSIBLE
+        or (relit and {seen.tile.color, board[there].color} in EASILY_CONFUSED)
+    ]
+    votes: Counter[tuple[int, int, int]] = Counter()
+    for here, (x, y) in pairs:
+        for quarters in range(4):
+            u, v = turned(here, quarters)
+            votes[quarters, x - u, y - v] += 1
+    most = max(votes.values(), default=0)
+    for (quarters, dx, dy), count in votes.most_common(12):
+        if count >= 0.7 * most:
+            moved = _shifted(group, quarters, (dx, dy))
+            # Light can change every colour at once, but no shape.
+            conflicts = sum(
+                board[cell].shape != seen.tile.shape and seen.sure
+                for cell, seen in moved.items()
+                if cell in board
+            )
+            if conflicts <= max(count > 1, MOST_CONFLICTS * (count + conflicts)):
+                yield Fit(moved, count, conflicts)
+
+
+def _unlikeliness(
+    board: Board, group: Group, reading: Reading, last: Plane | None
+) -> tuple[bool, bool, float]:
+    """A small board can fit in several ways: the pixels decide, then the rules, then the middle."""
+    move = [(cell, seen.tile) for cell, seen in group.items() if cell not in board]
+    return _moved(board, group, last) > 2 * ON_GRID, not judge(board, move).legal, _off_centre(group, reading)
+
+
+def _joined(board: Board, seen: Group, group: Group, fits: list[Fit]) -> Group:
+    """A further group on the board's cells, if it is a part cut off by an arm, or lies just beside it."""
+    plane, poses = Plane.through(seen), poses_of(group.values())
+    places = plane.cells(poses.centres)
+    for fit in sorted(fits, key=lambda fit: -fit.score):
+        drift = np.abs(places - list(fit.group)).max()
+        if fit.agreeing > 3 or drift < (MOST_DRIFT if fit.agreeing > 1 else 1.5 * ON_GRID):
+            return fit.group if seen.keys().isdisjoint(fit.group) else {}
+    cells = [(x, y) for x, y in np.round(places).astype(int).tolist()]
+    change = inverse(plane.poses(cells).bases) @ poses.bases
+    quarters = angle(change) / (np.pi / 2)
+    tidy = np.abs(places - cells).max() < ON_GRID and np.abs(quarters - quarters.round()).max() < 0.15
+    if not tidy or np.abs(distortion(change)).max() > 0.15 or not all(one.sure for one in group.values()):
+        return {}
+    taken = board.keys() | seen.keys()
+    hidden = board.keys() - seen.keys()
+    stray = len(group) <= 2 and not rim(taken | rim(taken)).isdisjoint(cells)
+    if taken.isdisjoint(cells) and (stray or not rim(hidden).isdisjoint(cells)):
+        return dict(zip(cells, _shifted(group, round(quarters[0]), (0, 0)).values(), strict=True))
+    return {}
+
+
+def _moved(board: Board, group: Group, last: Plane | None) -> float:
+    """Tile widths by which the known tiles have moved since the last picture."""
+    known = [cell for cell in group if cell in board]
+    if last is None or not known:
+        return np.inf
+    poses = poses_of(group[cell] for cell in known)
+    return float(np.mean(np.linalg.norm(last.pixels(known) - poses.centres, axis=1) / poses.sizes))
+
+
+def _off_centre(group: Group, reading: Reading) -> float:
+    middle = np.mean([seen.pixel for seen in group.values()], axis=0)
+    return float(np.linalg.norm(middle - np.divide(reading.size, 2))) / max(reading.size)
+
+
+def turned(cell: Cell, quarters: int) -> Cell:
+    x, y = cell
+    return ((x, y), (-y, x), (-x, -y), (y, -x))[quarters % 4]
+
+
+def _shifted(group: Group, quarters: int, by: Cell) -> Group:
+    back = rotation(np.array(-quarters * np.pi / 2))
+    moved = ((turned(cell, quarters), seen) for cell, seen in group.items())
+    return {(x + by[0], y + by[1]): replace(seen, basis=seen.basis @ back) for (x, y), seen in moved}

@@ -1,0 +1,43 @@
+"""What would make a picture easier to read."""
+
+import numpy as np
+
+from scorer.messages import Message
+from vision.geometry.poses import CORNERS, distortion
+from vision.read.focus import SOFT, softness
+from vision.read.patches import Pyramid
+from vision.read.reading import Group, poses_of
+
+NO_TILES = Message(
+    "No face-up tiles can be seen. Point the camera at the board, from above and close enough."
+)
+TOO_DARK = Message("It is too dark. Switch on more light.")
+TOO_FAR = Message("The tiles are very small. Move the camera closer.")
+TOO_LOW = Message("The camera is too low. Look at the table more from above.")
+GLARE = Message("A light is mirrored in the tiles. Move the lamp or the camera a little.")
+BLURRED = Message("The picture is not sharp. Hold the camera still and let it focus.")
+AT_EDGE = Message("The board is reaching the edge of the picture. Move the camera back.")
+
+DARK = 60  # grey level of the picture's bright parts, or of the inks
+SMALL = 22  # pixels across a tile; the reader is trained down to 18
+STEEP = 0.3  # the stretch, as `distortion` measures it, of a tile seen from 35 degrees
+WASHED_OUT = 0.55  # a tile's black, as a share of its ink's brightness
+
+
+def advise(board: Group, pyramid: Pyramid) -> tuple[Message, ...]:
+    if not board:
+        dark = np.percentile(pyramid[pyramid.working_level][::8, ::8].max(axis=2), 90) < DARK
+        return (NO_TILES, TOO_DARK) if dark else (NO_TILES,)
+    poses, measured = poses_of(board.values()), np.array([seen.ink for seen in board.values()])
+    ink, black = measured[:, :3].max(axis=1), measured[:, 3:6].mean(axis=1)
+    stretch = distortion(poses.bases)[:, 1:]
+    reach = poses.place(2 * CORNERS)
+    troubles = {
+        TOO_DARK: np.median(ink) < DARK,
+        TOO_FAR: np.median(poses.sizes) < SMALL,
+        TOO_LOW: np.median(np.hypot(*stretch.T)) > STEEP,
+        GLARE: np.any(black > np.maximum(WASHED_OUT * ink, 2 * DARK)),
+        BLURRED: softness(pyramid, poses) > SOFT,
+        AT_EDGE: np.any((reach < 0) | (reach > pyramid.size)),
+    }
+    return tuple(message for message, applies in troubles.items() if applies)

@@ -1,0 +1,30 @@
+"""Measures blur, and takes away the model's confidence where there is more than it was trained on."""
+
+import numpy as np
+
+from vision.geometry.poses import Poses
+from vision.read.patches import Pyramid
+
+# As `softness` measures them. Training goes up to SOFT; at HOPELESS a clover and a circle are the same blot.
+SOFT, HOPELESS = 0.08, 0.12
+
+_steps = np.linspace(-0.5, 0.5, 25)
+CROSS = np.vstack([np.column_stack([_steps, 0 * _steps]), np.column_stack([0 * _steps, _steps])])
+
+
+def softness(pyramid: Pyramid, poses: Poses) -> float:
+    """In tile widths, the spread of the blur that would give the steepest edge on a typical tile."""
+    cuts = (
+        pyramid.sample(poses[:: 1 + len(poses) // 20], CROSS)
+        .max(axis=2)
+        .reshape(-1, 2, len(_steps))
+        .astype(float)
+    )
+    steepest = np.abs(np.diff(cuts)).max(axis=(1, 2)) * (len(_steps) - 1)
+    return float(np.median(np.ptp(cuts, axis=(1, 2)) / (steepest + 1)) / np.sqrt(2 * np.pi))
+
+
+def tempered(shapes: np.ndarray, blur: float) -> np.ndarray:
+    """(n, 6) probabilities, drawn toward an even guess."""
+    doubt = np.interp(blur, (SOFT, HOPELESS), (0, 0.8))
+    return (1 - doubt) * shapes + doubt * shapes.mean(axis=1, keepdims=True)

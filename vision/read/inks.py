@@ -1,0 +1,88 @@
+"""Measures a tile's ink, and describes it against the other inks in the same picture.
+
+One photo's orange is another's red, so a colour is never named alone.
+"""
+
+import numpy as np
+
+from vision.geometry.poses import Poses
+from vision.read.patches import Pyramid
+
+INKS = 7  # the six colours in their order, then white, which stands in for purple
+UNKNOWN = -1
+
+_around = np.exp(2j * np.pi * np.arange(16) / 16)
+_edge = _around / np.maximum(abs(_around.real), abs(_around.imag))
+_probes = np.concatenate([[0], 0.05 * _around[::4], 0.1 * _around[::2], 0.37 * _edge, 0.44 * _edge])
+PROBES = np.column_stack([_probes.real, _probes.imag])
+ON_SYMBOL = 13  # the first probes; every shape is solid this near its centre
+
+HUE_STEPS = np.radians(
+    [-180, -140, -105, -75, -52, -36, -25, -16, -8, 0, 8, 16, 25, 36, 52, 75, 105, 140, 180]
+)
+GREY = 0.15  # below this saturation, after taking away glare, a hue means nothing
+
+
+def measure(pyramid: Pyramid, poses: Poses) -> np.ndarray:
+    """(n, 9): the BGR of each symbol, of its tile's black, and of the picture's bright parts."""
+    colors = pyramid.sample(poses, PROBES).astype(np.float32)
+    ink = np.sort(colors[:, :ON_SYMBOL], axis=1)[:, 3:-3].mean(axis=1)
+    black = np.sort(colors[:, ON_SYMBOL:], axis=1)[:, 2:10].mean(axis=1)
+    overview = pyramid[pyramid.working_level][::16, ::16].reshape(-1, 3)
+    bright = np.sort(overview, axis=0)[len(overview) * 9 // 10]
+    return np.column_stack([ink, black, np.broadcast_to(bright, ink.shape)])
+
+
+def describe(measured: np.ndarray, known: np.ndarray) -> np.ndarray:
+    """The colour model's input for all tiles of one picture. `known` holds each one's ink, or UNKNOWN."""
+    ink, black, bright = measured[:, :3], measured[:, 3:6], measured[:, 6:]
+    plain, clear = _tone(ink), _tone(np.maximum(ink - 0.7 * black, 0))
+    hue = np.arctan2(clear[:, 1], clear[:, 0])
+    saturation = np.hypot(clear[:, 0], clear[:, 1])
+    others = 1 - np.eye(len(ink), dtype=np.float32)
+    around = others @ clear / max(len(ink) - 1, 1)
+    return np.column_stack(
+        [
+            2 * plain,
+            2 * clear,
+            *(
+                wave(turns * hue) * np.minimum(saturation / GREY, 1)
+                for turns in (1, 3, 6)
+                for wave in (np.cos, np.sin)
+            ),
+            _tone(black),
+            _tone(bright),
+            clear[:, 2] - around[:, 2],
+            _hues_nearby(hue, others * (saturation > GREY)),
+            _against_known(clear, known, others),
+        ]
+    ).astype(np.float32)
+
+
+def _tone(colors: np.ndarray) -> np.ndarray:
+    """(n, 3): two axes of the colour wheel, free of exposure, and brightness."""
+    top = colors.max(axis=1) + 4
+    blue, green, red = colors.T / top
+    return np.column_stack([red - (green + blue) / 2, 0.866 * (green - blue), np.log(top / 128) / 2])
+
+
+def _hues_nearby(hue: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """For each tile, how well each step of hue away from its own is filled by other tiles."""
+    count, steps = len(hue), len(HUE_STEPS)
+    apart = (hue[None] - hue[:, None] + np.pi) % (2 * np.pi) - np.pi
+    place = np.interp(apart, HUE_STEPS, np.arange(steps)).clip(0, steps - 1.001)
+    lower = place.astype(int)
+    slots, upper = (lower + steps * np.arange(count)[:, None]).ravel(), (place - lower) * weights
+    mass = np.bincount(slots, (weights - upper).ravel(), count * steps)
+    mass += np.bincount(slots + 1, upper.ravel(), count * steps)
+    return (2 * mass / (mass + 1.5)).reshape(count, steps)
+
+
+def _against_known(tones: np.ndarray, known: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """For each tile and ink: whether other tiles are known to have that ink, and how they differ from it."""
+    members = (known[:, None] == np.arange(INKS)).astype(np.float32)
+    counts = (others @ members)[..., None]
+    sums = (others @ (members[..., None] * tones[:, None]).reshape(len(tones), -1)).reshape(-1, INKS, 3)
+    apart = (sums / np.maximum(counts, 1) - tones[:, None]) * (counts > 0)
+    close = np.exp(-np.linalg.norm(apart[..., :2], axis=2, keepdims=True) / 0.12) * (counts > 0)
+    return np.concatenate([counts / (counts + 1), apart, 2 * close], axis=2).reshape(len(tones), -1)

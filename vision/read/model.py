@@ -1,0 +1,119 @@
+"""The trained model: a small network describes a patch, and scikit-learn's weights say what it shows."""
+
+import threading
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import cv2
+import numpy as np
+
+from scorer.tiles import Shape
+from vision.geometry.poses import NO_POSES, Poses, distorted, rotation
+from vision.read import inks
+from vision.read.patches import Pyramid, circumstances, cut, prepare
+
+WEIGHTS = Path(__file__).parents[1] / "weights"
+NETWORK_FILE, LAYERS_FILE = "network.onnx", "layers.npz"
+NOTHING, COVERED = len(Shape), len(Shape) + 1  # the classes after the six shapes
+CHUNK = 64  # patches; more no longer fit the processor's cache
+BATCH = 8  # always this many, because the network plans its work anew for each other number
+
+
+@dataclass(frozen=True, slots=True)
+class Looks:
+    """What the model makes of some patches."""
+
+    poses: Poses  # of the tile in each, if there is one
+    odds: np.ndarray  # (n, 8): the shapes, NOTHING and COVERED
+    aligned: np.ndarray  # (n,) from 0 to 1: how clearly the direction of the tile's edges shows
+
+    def __len__(self) -> int:
+        return len(self.odds)
+
+    def __getitem__(self, chosen: Any) -> "Looks":
+        return Looks(self.poses[chosen], self.odds[chosen], self.aligned[chosen])
+
+    def __add__(self, other: "Looks") -> "Looks":
+        return Looks(
+            self.poses + other.poses,
+            np.vstack([self.odds, other.odds]),
+            np.append(self.aligned, other.aligned),
+        )
+
+    @property
+    def presence(self) -> np.ndarray:
+        return self.odds[:, :NOTHING].sum(axis=1)
+
+    @property
+    def certainty(self) -> np.ndarray:
+        """The probability that there is a tile, and that its likeliest shape is right."""
+        return self.odds[:, :NOTHING].max(axis=1)
+
+
+NO_LOOKS = Looks(NO_POSES, np.empty((0, COVERED + 1)), np.empty(0))
+
+
+class Model:
+    def __init__(self, folder: Path = WEIGHTS) -> None:
+        self._network = cv2.dnn.readNetFromONNX(np.fromfile(folder / NETWORK_FILE, np.uint8))
+        self._busy = threading.Lock()  # a network holds its input between two calls
+        with np.load(folder / LAYERS_FILE) as stored:
+            self._layers = dict(stored)
+
+    def look(self, pyramid: Pyramid, poses: Poses, on_grid: bool) -> Looks:
+        if not len(poses):
+            return NO_LOOKS
+        features = self.features(cut(pyramid, poses), circumstances(poses, on_grid))
+        change = self._run("pose", features).astype(float)
+        cosine, sine = change[:, 5:].T
+        centres = poses.centres + (poses.bases @ change[:, :2, None])[..., 0]
+        bases = (
+            poses.bases @ distorted(change[:, 2:5].clip(-0.6, 0.6)) @ rotation(np.arctan2(sine, cosine) / 4)
+        )
+        return Looks(Poses(centres, bases).upright(), self.classify(features), np.hypot(cosine, sine))
+
+    def features(self, patches: np.ndarray, facts: np.ndarray) -> np.ndarray:
+        parts = []
+        for start in range(0, len(patches), CHUNK):
+            tones, known = prepare(patches[start : start + CHUNK], facts[start : start + CHUNK])
+            parts.append(np.maximum(self._run("mix", np.column_stack([self._convolved(tones), known])), 0))
+        return np.vstack(parts)
+
+    def classify(self, features: np.ndarray) -> np.ndarray:
+        return softmax(self._run("shape", features))
+
+    def colors(self, measured: np.ndarray, known: np.ndarray) -> np.ndarray:
+        """(n, inks.INKS) probabilities for all tiles of one picture; the arguments are `inks.describe`'s."""
+        return softmax(self._run("color", inks.describe(measured, known)))
+
+    def _convolved(self, tones: np.ndarray) -> np.ndarray:
+        described, batch = [], np.zeros((BATCH, *tones.shape[1:]), np.float32)
+        with self._busy:
+            for start in range(0, len(tones), BATCH):
+                batch[: len(tones) - start] = tones[start : start + BATCH]
+                self._network.setInput(batch)
+                described.append(self._network.forward().copy())
+        return np.vstack(described)[: len(tones)]
+
+    def _run(self, name: str, values: np.ndarray) -> np.ndarray:
+        """A stack of dense layers, rectified between them."""
+        depth = 0
+        while (weights := self._layers.get(f"{name}.{depth}")) is not None:
+            values = (np.maximum(values, 0) if depth else values) @ weights[:-1] + weights[-1]
+            depth += 1
+        return values
+
+
+def softmax(scores: np.ndarray) -> np.ndarray:
+    odds = np.exp(scores - scores.max(axis=1, keepdims=True))
+    return odds / odds.sum(axis=1, keepdims=True)
+
+
+@cache
+def load_model() -> Model:
+    # Once glibc has seen a block this large, it keeps a frame's buffers for the next frame, and does not
+    # hand them back to the system in between. The block is never touched, so it costs no memory.
+    np.empty(24 * 2**20, np.uint8)
+    return Model()

@@ -1,0 +1,78 @@
+"""Cuts squares out of a photo and straightens them. Training and reading both cut here."""
+
+import cv2
+import numpy as np
+
+from vision.geometry.poses import Poses, distortion
+from vision.read.reading import Photo
+
+PATCH = 32  # pixels across
+SHARP_ENOUGH = 20  # pixels across a tile; patches come from the smallest copy that still has this many
+WORKING_SIDE = 1000  # pixels; the whole picture is surveyed in the first halving that is no larger
+OUTSIDE = (110, 110, 110)  # what lies beyond the frame
+
+# Fine in the middle and coarse at the rim: the tile fills half the patch, and the rest shows most of
+# its neighbours, which is what tells a top from a flank and a tile from a hole.
+_even = np.linspace(-1, 1, PATCH)
+_steps = 0.8 * _even + 0.55 * _even**3
+PATCH_POINTS = np.stack(np.meshgrid(_steps, _steps), axis=-1).reshape(-1, 2)
+TONES = np.sqrt(np.arange(256, dtype=np.float32) / 255)  # spreads the darks, where purple on black lives
+FACE = slice(PATCH // 4, 3 * PATCH // 4)
+
+
+class Pyramid:
+    """A photo and its halvings, made when first needed. Pixel p of one is pixel 2p of the one before."""
+
+    def __init__(self, photo: Photo) -> None:
+        self.size = (photo.shape[1], photo.shape[0])
+        self._levels = [photo]
+
+    def __getitem__(self, level: int) -> Photo:
+        while len(self._levels) <= level:
+            self._levels.append(cv2.pyrDown(self._levels[-1]))
+        return self._levels[level]
+
+    @property
+    def working_level(self) -> int:
+        return self.level_within(WORKING_SIDE)
+
+    def level_within(self, side: int) -> int:
+        return max(0, int(np.ceil(np.log2(max(self.size) / side))))
+
+    def sample(self, poses: Poses, points: np.ndarray, sharpness: int = SHARP_ENOUGH) -> np.ndarray:
+        """(n, k, 3) uint8: the colour at each of (k, 2) points on each tile."""
+        colors = np.empty((len(poses), len(points), 3), np.uint8)
+        levels = np.log2(np.maximum(poses.sizes / sharpness, 1)).astype(int)
+        for level in set(levels.tolist()):
+            chosen = levels == level
+            colors[chosen] = sample(self[level], poses[chosen], points, 0.5**level)
+        return colors
+
+
+def sample(image: np.ndarray, poses: Poses, points: np.ndarray, scale: float = 1) -> np.ndarray:
+    """As `Pyramid.sample`, from one image that is `scale` times the size of the photo."""
+    frames = np.concatenate([poses.bases, poses.centres[..., None]], axis=2).astype(np.float32) * scale
+    spots = np.vstack([points.T, np.ones(len(points))]).astype(np.float32)
+    return cv2.remap(image, frames[:, 0] @ spots, frames[:, 1] @ spots, cv2.INTER_LINEAR, borderValue=OUTSIDE)
+
+
+def cut(pyramid: Pyramid, poses: Poses) -> np.ndarray:
+    """(n, PATCH, PATCH, 3) uint8."""
+    return pyramid.sample(poses, PATCH_POINTS).reshape(-1, PATCH, PATCH, 3)
+
+
+def circumstances(poses: Poses, on_grid: bool) -> np.ndarray:
+    """(n, 4): what straightening hides (size, foreshortening), and whether the pose is a tile's own."""
+    size, along, between = distortion(poses.bases.swapaxes(1, 2)).T
+    return np.column_stack([np.minimum(size, 4) - 3.3, 4 * along, 4 * between, np.full(len(poses), on_grid)])
+
+
+def prepare(patches: np.ndarray, facts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The network's inputs: (n, 3, PATCH, PATCH) of even exposure, and `circumstances` with the exposure."""
+    planes = np.ascontiguousarray(patches.transpose(0, 3, 1, 2))
+    tones = cv2.LUT(planes.reshape(len(patches), -1), TONES).reshape(planes.shape)
+    face = tones[:, :, FACE, FACE].reshape(len(patches), -1)
+    mean, spread = face.mean(axis=1), face.std(axis=1)
+    tones -= mean[:, None, None, None]
+    tones *= 1 / (spread + 0.04)[:, None, None, None]
+    return tones, np.column_stack([facts, 4 * mean - 2, 10 * spread - 1.5]).astype(np.float32)

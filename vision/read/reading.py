@@ -1,0 +1,83 @@
+"""What was seen in one picture."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import TypeAlias
+
+import numpy as np
+
+from scorer.messages import Message
+from scorer.rules.referee import Fault, board_faults
+from scorer.tiles import ALL_TILES, Cell, Shape, Tile
+from vision.geometry.poses import CORNERS, Poses
+
+Photo: TypeAlias = np.ndarray  # uint8 (height, width, 3), BGR, upright
+Point: TypeAlias = tuple[float, float]  # x, y in the photo's pixels
+
+SURE = 0.9  # from this confidence on, a tile is scored without asking
+BEYOND_DOUBT = 0.98  # probability that something is a tile, whichever it is
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Sighting:
+    """One face-up tile."""
+
+    tile: Tile
+    confidence: float
+    presence: float  # the probability that it is a tile at all
+    pixel: Point  # the symbol's centre
+    basis: np.ndarray = field(repr=False)  # (2, 2): the tile's edges in pixels, along its group's x and y
+    odds: np.ndarray = field(repr=False)  # (6, 6) by colour and shape; the rest to 1 is "no tile"
+    ink: np.ndarray = field(repr=False)  # as `vision.inks.measure` gives it
+
+    @property
+    def sure(self) -> bool:
+        return self.confidence >= SURE
+
+    @property
+    def corners(self) -> tuple[Point, ...]:
+        return tuple((x, y) for x, y in (self.pixel + CORNERS @ self.basis.T).tolist())
+
+    @property
+    def guesses(self) -> tuple[tuple[Tile, float], ...]:
+        """Every tile with its probability, the likeliest first."""
+        return tuple(
+            sorted(zip(ALL_TILES, self.odds.ravel().tolist(), strict=True), key=lambda guess: -guess[1])
+        )
+
+    def chance(self, tile: Tile) -> float:
+        return float(self.odds[divmod(ALL_TILES.index(tile), len(Shape))])
+
+
+Group: TypeAlias = dict[Cell, Sighting]  # tiles that hang together, on a grid of their own
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    groups: tuple[Group, ...]  # the largest credible one first; a lone tile is a group of one
+    size: tuple[int, int]  # the photo's width and height
+    advice: tuple[Message, ...] = ()  # what would make the picture easier to read
+
+    @property
+    def board(self) -> Group:
+        return self.groups[0] if self.groups and credible(self.groups[0]) else {}
+
+    @property
+    def loose(self) -> list[Sighting]:
+        return [seen for group in self.groups[bool(self.board) :] for seen in group.values()]
+
+    @property
+    def faults(self) -> tuple[Fault, ...]:
+        return board_faults({cell: seen.tile for cell, seen in self.board.items()})
+
+
+def credible(group: Group) -> bool:
+    """Whether these are tiles at all. A cloth or another game can offer a row of faint likenesses."""
+    presence = [seen.presence for seen in group.values()]
+    return max(presence) > BEYOND_DOUBT and sum(presence) > 0.8 * len(presence)
+
+
+def poses_of(sightings: Iterable[Sighting]) -> Poses:
+    listed = list(sightings)
+    centres, bases = [seen.pixel for seen in listed], [seen.basis for seen in listed]
+    return Poses(np.reshape(centres, (-1, 2)), np.reshape(bases, (-1, 2, 2)))
