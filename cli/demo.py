@@ -24,7 +24,7 @@ PATIENCE = 10  # seconds to wait for the browser, so that the first move is not 
 @click.option("--exit", "then_exit", is_flag=True, help="Stop serving when the game is over.")
 def command(port: int, pace: float, no_browser: bool, then_exit: bool) -> None:
     """Watch a sample game being scored from its photos. Nothing is added to your history."""
-    from web.server import serving  # here, so that `--help` need not load Flask
+    from web.host.server import serving  # here, so that `--help` need not load Flask
 
     sample = files("sample_images") / "game"
     about = decode_json((sample / "game.json").read_bytes())

@@ -38,9 +38,9 @@ PORT = 8036
 def command(port: int, data: Path, no_browser: bool, camera: str | None, lan: bool) -> None:
     """Start the score pad and open it in the browser."""
     # Imported here, so that `--help` need not load Flask.
-    from web.awake import system_awake
-    from web.camera.feed import parse_source
-    from web.server import serving
+    from web.host.awake import system_awake
+    from web.host.feed import parse_source
+    from web.host.server import serving
 
     source = None if camera is None else parse_source(camera)
     with until_stopped(), serving(data, port, source, lan, system_awake) as running:

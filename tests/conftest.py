@@ -3,8 +3,8 @@ from contextlib import closing
 import pytest
 
 from web.app import create_app
-from web.games import Games
-from web.store import Store
+from web.games.service import Games
+from web.games.store import Store
 
 
 @pytest.fixture

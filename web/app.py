@@ -5,14 +5,14 @@ import mimetypes
 from flask import Flask
 from jinja2 import StrictUndefined
 
-from web import drawing, errors, guard, i18n
-from web.camera.service import Cameras
-from web.context import LARGEST_BODY
-from web.games import Games
-from web.lan.network import Lan
-from web.photos import PhotoScorer
-from web.routes import api, camera, coach, history, home, pad, pairing, photo, referee
-from web.views import Views
+from web.following.cameras import Cameras
+from web.following.photos import PhotoScorer
+from web.games.service import Games
+from web.host.network import Lan
+from web.pages import drawing, i18n
+from web.pages.views import Views
+from web.routes import api, camera, coach, errors, guard, history, home, pad, pairing, photo, referee
+from web.routes.context import LARGEST_BODY
 
 
 def create_app(games: Games, cameras: Cameras | None = None, lan: Lan | None = None) -> Flask:

@@ -23,10 +23,10 @@ from vision.read.model import load_model
 from vision.render.film import LEFT, RIGHT, Film, Frames
 from vision.render.games import play_out, table_for
 from vision.replay import Replay, video_frames
-from web.camera.watch import Watch
-from web.games import Games
-from web.server import serving
-from web.store import Store
+from web.following.watch import Watch
+from web.games.service import Games
+from web.games.store import Store
+from web.host.server import serving
 
 SIZE = (1280, 720)
 PLAYERS = ("Ann", "Ben")

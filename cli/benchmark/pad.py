@@ -19,7 +19,7 @@ from scorer.formats.serial import Json, move_json
 from scorer.rules import referee
 from scorer.rules.moves import legal_moves
 from scorer.tiles import ALL_TILES, CLASSIC, HAND_SIZE, Cell, Move, Tile
-from web.server import serving
+from web.host.server import serving
 
 
 class Timing(NamedTuple):

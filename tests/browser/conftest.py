@@ -4,7 +4,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from web.server import serving
+from web.host.server import serving
 
 SCREENS = {
     "phone": {"viewport": {"width": 360, "height": 680}, "has_touch": True, "is_mobile": True},

@@ -28,7 +28,7 @@ class Sighting:
     pixel: Point  # the symbol's centre
     basis: np.ndarray = field(repr=False)  # (2, 2): the tile's edges in pixels, along its group's x and y
     odds: np.ndarray = field(repr=False)  # (6, 6) by colour and shape; the rest to 1 is "no tile"
-    ink: np.ndarray = field(repr=False)  # as `vision.inks.measure` gives it
+    ink: np.ndarray = field(repr=False)  # as `vision.read.inks.measure` gives it
 
     @property
     def sure(self) -> bool:

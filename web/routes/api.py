@@ -19,8 +19,8 @@ from scorer.game.events import End, Event, Pass, Place, Play, Points, Redo, Rero
 from scorer.game.game import Game
 from scorer.messages import Message, Refusal
 from scorer.names import tidy
-from web.context import body, games, version
-from web.i18n import say, translate
+from web.pages.i18n import say, translate
+from web.routes.context import body, games, version
 
 blueprint = Blueprint("api", __name__, url_prefix="/api/games")
 

@@ -13,14 +13,14 @@ from vision.live import overrules
 from vision.live.tracker import Status
 from vision.live.turns import QUIET
 from vision.read.reading import Sighting
-from web.camera.report import bug_report
-from web.camera.service import LARGEST_FRAME, SERVER, NotTheCamera
-from web.camera.watch import State
-from web.context import body, cameras, games, raw_body, version
-from web.drawing import LETTERS
-from web.i18n import say
+from web.following.cameras import LARGEST_FRAME, SERVER, NotTheCamera
+from web.following.report import bug_report
+from web.following.watch import State
+from web.pages.drawing import LETTERS
+from web.pages.i18n import say
+from web.pages.views import view
+from web.routes.context import body, cameras, games, raw_body, version
 from web.routes.pad import jpeg
-from web.views import view
 
 LONGEST_QUIET = 600  # seconds
 

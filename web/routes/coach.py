@@ -8,9 +8,9 @@ from scorer.formats.serial import Json, move_json
 from scorer.messages import Message, Refusal
 from scorer.rules.supply import unseen
 from scorer.tiles import HAND_SIZE
-from web.context import body, games
-from web.drawing import draw_move
-from web.views import board_html
+from web.pages.drawing import draw_move
+from web.pages.views import board_html
+from web.routes.context import body, games
 
 blueprint = Blueprint("coach", __name__)
 

@@ -8,9 +8,9 @@ from flask import Blueprint, Response, render_template, request, send_file
 from scorer.formats.archive import export_csv, export_json, parse_export
 from scorer.formats.serial import Json
 from scorer.game.standings import standings
-from web.context import LARGEST_IMPORT, games, raw_body
-from web.drawing import draw_move
-from web.views import board_html
+from web.pages.drawing import draw_move
+from web.pages.views import board_html
+from web.routes.context import LARGEST_IMPORT, games, raw_body
 
 blueprint = Blueprint("history", __name__)
 

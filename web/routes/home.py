@@ -3,8 +3,8 @@
 from flask import Blueprint, render_template
 
 from scorer.names import FEWEST_PLAYERS, MOST_PLAYERS
-from web.context import games
-from web.mistakes import MISTAKES, illustrated
+from web.pages.mistakes import MISTAKES, illustrated
+from web.routes.context import games
 
 blueprint = Blueprint("home", __name__)
 

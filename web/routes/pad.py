@@ -7,11 +7,11 @@ from scorer.formats.parsing import flag, required, text, whole_number
 from scorer.formats.serial import Json
 from scorer.game.events import Place, Replace
 from scorer.game.game import Game
-from web.context import body, cameras, games, version
-from web.draft import Target, draft
-from web.drawing import draw_move
-from web.games import Stale
-from web.views import view
+from web.games.service import Stale
+from web.pages.draft import Target, draft
+from web.pages.drawing import draw_move
+from web.pages.views import view
+from web.routes.context import body, cameras, games, version
 
 blueprint = Blueprint("pad", __name__)
 

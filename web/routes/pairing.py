@@ -19,11 +19,11 @@ from flask.typing import ResponseReturnValue
 
 from scorer.formats.serial import Json
 from scorer.messages import Message
-from web.context import games
-from web.guard import style_nonce
-from web.i18n import say
-from web.lan.network import Lan
-from web.lan.pairing import NotPaired
+from web.host.network import Lan
+from web.host.pairing import NotPaired
+from web.pages.i18n import say
+from web.routes.context import games
+from web.routes.guard import style_nonce
 
 COOKIE = "qwirkle-pairing"
 COOKIE_AGE = 400 * 24 * 60 * 60  # seconds; the most that browsers grant

@@ -7,9 +7,9 @@ from scorer.messages import Message, Refusal
 from scorer.tiles import HAND_SIZE, Board
 from vision.read.advice import NO_TILES
 from vision.read.reading import Reading
-from web.context import games, uploaded_photo
-from web.i18n import say
-from web.photos import PhotoScorer
+from web.following.photos import PhotoScorer
+from web.pages.i18n import say
+from web.routes.context import games, uploaded_photo
 
 blueprint = Blueprint("photo", __name__)
 

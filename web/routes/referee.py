@@ -9,10 +9,10 @@ from scorer.formats.serial import Json, board_json
 from scorer.game.table import warnings
 from scorer.rules.referee import board_faults, judge
 from scorer.tiles import CLASSIC, rim
-from web.context import body, games
-from web.drawing import draw_move, faulty_cells
-from web.sketch import acted, sketch_json
-from web.views import board_html
+from web.pages.drawing import draw_move, faulty_cells
+from web.pages.sketch import acted, sketch_json
+from web.pages.views import board_html
+from web.routes.context import body, games
 
 blueprint = Blueprint("referee", __name__)
 

@@ -1,0 +1,270 @@
+import io
+import json
+import threading
+import time
+from contextlib import contextmanager
+from dataclasses import replace
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from zipfile import ZipFile
+
+import cv2
+import numpy as np
+import pytest
+
+from scorer import CLASSIC, Refusal
+from scorer.game.events import End
+from tests.vision.tables import column, photo_of, row, scores, small_table, tile
+from vision.images.photos import decode, to_jpeg
+from vision.render.film import NEAR, Film
+from vision.render.layouts import hand
+from web.app import create_app
+from web.following.cameras import Cameras
+from web.host.feed import parse_source
+from web.host.server import serving
+from web.pages.speech import announcements
+
+
+class Phone:
+    """Films a table and posts the frames, on a clock of its own."""
+
+    def __init__(self, games, scene=None):
+        self.film, self.games = Film(scene or small_table()), games
+        self.cameras = Cameras(games, clock=lambda: self.film.now)
+        self.client = create_app(games, cameras=self.cameras).test_client()
+        self.id = games.start(["Ann", "Ben"], CLASSIC)
+        self.url = f"/ui/games/{self.id}/camera"
+        self.client.post(self.url, json={"device": "phone", "quiet": 3})
+        self.send(self.film.wait(0.4))
+
+    @property
+    def call(self):
+        return self.games.scene(self.id).call
+
+    @property
+    def scores(self):
+        return scores(self.games.get(self.id))
+
+    def send(self, frames, device="phone"):
+        return [
+            self.client.post(f"{self.url}/frame?device={device}", data=to_jpeg(frame)) for frame, _ in frames
+        ][-1]
+
+    def lay(self, tiles, then=4):
+        self.send(self.film.lay(tiles, NEAR))
+        return self.send(self.film.wait(then))
+
+    def tap(self, label, **more):
+        choice = [str(choice.label) for choice in self.call.choices].index(label)
+        answer = {"call": self.call.id, "choice": choice, **more}
+        assert self.client.post(f"/ui/games/{self.id}/answer", json=answer).status_code == 200
+
+
+@pytest.fixture
+def phone(games):
+    phone = Phone(games)
+    phone.lay(row("r1 r2"))
+    return phone
+
+
+def test_a_pending_move_shows_on_every_page_and_then_becomes_a_turn_with_a_photo(phone, games):
+    phone.lay(row("r3", x=2), then=1)
+    assert "Ben: 3 so far." in phone.client.get(f"/ui/games/{phone.id}/view").json["regions"]["notices"]
+    phone.send(phone.film.wait(3))
+    assert (phone.scores, phone.call) == ([("Ann", 2), ("Ben", 3)], None)
+    assert games.photo(phone.id, games.get(phone.id).turns[-1].id)
+
+
+TAPS = {
+    "Done": [("Ann", 2), ("Ben", 3)],
+    "Same turn": [("Ann", 3)],
+    "Ben traded": [("Ann", 2), ("Ben", 0), ("Ann", 3)],
+    "That was Ann": [("Ann", 2), ("Ann", 3)],
+}
+
+
+@pytest.mark.parametrize("label", TAPS)
+def test_one_tap_overrules_the_tracker(phone, label):
+    phone.lay(row("r3", x=2), then=1)
+    phone.tap(label)
+    phone.send(phone.film.wait(4))
+    assert phone.scores == TAPS[label]
+
+
+def test_a_foul_is_called_aloud_and_may_stand(phone, games):
+    phone.lay(row("r1", x=2))
+    assert "cannot be in a line twice" in str(list(announcements(games.scene(phone.id)))[-1][1])
+    phone.tap("Let it stand")
+    assert phone.scores == [("Ann", 2), ("Ben", 3)]
+
+
+@pytest.mark.parametrize("wait", [1, 4], ids=["pending", "final"])
+def test_any_tile_can_be_corrected_and_stays_so(phone, games, wait):
+    phone.lay(row("r3", x=2), then=wait)
+    correction = {
+        "version": games.get(phone.id).version,
+        "cell": {"x": 2, "y": 0},
+        "tile": {"color": "red", "shape": "star8"},
+    }
+    assert phone.client.post(f"{phone.url}/correct", json=correction).status_code == 200
+    phone.send(phone.film.wait(4))
+    phone.lay(column("b1", y=1))
+    assert (games.get(phone.id).board[2, 0], len(phone.scores)) == (tile("r6"), 3)
+
+
+def test_joining_asks_for_the_totals_so_far(games):
+    phone = Phone(games)
+    phone.lay(
+        row("r1 r2 r3 r4") | column("b1 g1 y1", y=1) | column("o4 p4", x=3, y=-2) | row("y2 y5", x=1, y=3)
+    )
+    phone.tap("Go on from this board", totals=[9, 7])
+    phone.lay(row("r5", x=4))
+    assert games.get(phone.id).totals == (14, 7)
+
+
+def test_a_paused_camera_scores_nothing_until_it_goes_on(phone):
+    phone.client.post(phone.url, json={"state": "paused"})
+    phone.lay(row("r3", x=2))
+    assert len(phone.scores) == 1
+    phone.client.post(phone.url, json={"state": "watching"})
+    phone.send(phone.film.wait(5))
+    assert phone.scores == [("Ann", 2), ("Ben", 3)]
+
+
+def test_a_lost_camera_is_announced_and_taken_back(phone):
+    phone.film.now += 10
+    phone.cameras.check()
+    assert phone.client.get(phone.url).json["state"] == "lost"
+    assert phone.send(phone.film.wait(0.2)).json["state"] == "watching"
+
+
+def test_only_the_device_that_started_last_is_the_camera(phone):
+    phone.client.post(phone.url, json={"device": "tablet"})
+    assert phone.send(phone.film.wait(0.2)).status_code == 409
+    assert phone.send(phone.film.wait(0.2), device="tablet").status_code == 200
+
+
+def test_a_camera_goes_on_after_a_restart_of_the_server(phone, games):
+    phone.client = create_app(games, cameras=Cameras(games, clock=lambda: phone.film.now)).test_client()
+    phone.lay(row("r3", x=2), then=8)
+    assert phone.scores == [("Ann", 2), ("Ben", 3)]
+
+
+def test_the_camera_moves_on_to_the_rematch(phone, games):
+    rematch = games.start(["Ann", "Ben"], CLASSIC)
+    assert phone.send(phone.film.wait(0.2)).json["moved"] is None
+    games.change(phone.id, games.get(phone.id).version, [End()])
+    assert phone.send(phone.film.wait(0.2)).json["moved"] == rematch
+
+
+@pytest.mark.parametrize(
+    ("frame", "later", "status", "cause"),
+    [
+        (b"no picture", 1, 422, "not a picture"),
+        (to_jpeg(np.zeros((3000, 4000, 3), np.uint8)), 1, 422, "more than 9 megapixels"),
+        (bytes(5 * 2**20), 1, 413, "too large"),
+        (b"", 0.01, 429, "25 times a second"),
+    ],
+    ids=["no picture", "too many pixels", "too many bytes", "too soon"],
+)
+def test_a_bad_frame_is_refused(phone, frame, later, status, cause):
+    phone.film.now += later
+    answer = phone.client.post(f"{phone.url}/frame?device=phone", data=frame)
+    assert (answer.status_code, cause in answer.json["error"]) == (status, True)
+
+
+def yellow(jpeg):
+    return np.count_nonzero(
+        cv2.inRange(cv2.cvtColor(decode(jpeg), cv2.COLOR_BGR2HSV), (22, 150, 90), (36, 255, 255))
+    )
+
+
+def test_no_other_device_is_shown_a_rack_that_faces_the_lens(games):
+    scene = small_table()
+    rack = hand([tile(word) for word in ("y1", "y2", "y2", "y4", "y5", "y5")], (1, -2), 0, standing=True)
+    phone = Phone(games, replace(scene, pieces=tuple(rack), view=replace(scene.view, elevation=45)))
+    phone.lay(row("r1 r2"))
+    assert [one["color"] for one in phone.client.get(phone.url).json["tiles"]] == ["red", "red"]
+    assert yellow(phone.client.get(f"{phone.url}/picture").data) == 0
+    assert yellow(games.photo(phone.id, games.get(phone.id).turns[0].id)) == 0
+    assert phone.client.get(f"{phone.url}/report?device=tablet").status_code == 409
+
+    with ZipFile(io.BytesIO(phone.client.get(f"{phone.url}/report?device=phone").data)) as report:
+        assert yellow(report.read("frame.jpg")) > 500
+        assert len(json.loads(report.read("reading.json"))["scored"]) == 2
+
+
+@contextmanager
+def mjpeg_server(photo, port=0):
+    jpeg, stopped = to_jpeg(photo), threading.Event()
+
+    class Stream(BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.send_response(200)
+            self.send_header("Content-Type", "multipart/x-mixed-replace; boundary=frame")
+            self.end_headers()
+            header = b"--frame\r\nContent-Type: image/jpeg\r\nContent-Length: %d\r\n\r\n" % len(jpeg)
+            while not stopped.wait(0.04):
+                self.wfile.write(header + jpeg + b"\r\n")
+
+    with ThreadingHTTPServer(("127.0.0.1", port), Stream) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        try:
+            yield server.server_port
+        finally:
+            stopped.set()
+            server.shutdown()
+
+
+def eventually(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+def watched_game(running):
+    game_id = running.games.start(["Ann", "Ben"], CLASSIC)
+    eventually(lambda: running.cameras.find(game_id))
+    running.cameras.find(game_id).tracker.quiet = 1
+    return game_id
+
+
+def test_a_network_camera_that_drops_out_is_announced_and_found_again(tmp_path):
+    first = mjpeg_server(photo_of(row("r1 r2")))
+    port = first.__enter__()
+    with serving(tmp_path, camera=f"http://127.0.0.1:{port}/video") as running:
+        game_id = watched_game(running)
+        eventually(lambda: running.games.get(game_id).totals == (2, 0))
+        first.__exit__(None, None, None)
+        eventually(lambda: running.cameras.find(game_id).state == "lost")
+        with mjpeg_server(photo_of(row("r1 r2 r3")), port):
+            eventually(lambda: running.games.get(game_id).totals == (2, 3))
+            assert running.cameras.find(game_id).state == "watching"
+
+
+def test_a_video_file_is_a_camera_and_the_computer_stays_awake_for_it(tmp_path):
+    photo, awake = photo_of(row("r1 r2 r3")), []
+    writer = cv2.VideoWriter(
+        str(video := tmp_path / "game.mp4"), cv2.VideoWriter.fourcc(*"mp4v"), 5, photo.shape[1::-1]
+    )
+    writer.write(photo)
+    writer.release()
+
+    @contextmanager
+    def keep_awake():
+        awake.append("held")
+        yield
+        awake.append("released")
+
+    with serving(tmp_path / "data", camera=parse_source(str(video)), keep_awake=keep_awake) as running:
+        game_id = watched_game(running)
+        eventually(lambda: running.games.get(game_id).totals == (3, 0) and awake == ["held"])
+        running.games.change(game_id, 1, [End()])
+        eventually(lambda: awake == ["held", "released"])
+
+
+def test_a_camera_that_is_no_number_address_or_video_is_refused(tmp_path):
+    (notes := tmp_path / "notes.mp4").write_text("no video")
+    for source, cause in [(tmp_path / "absent.mp4", "a video file that exists"), (notes, "not a video")]:
+        with pytest.raises(Refusal, match=cause):
+            parse_source(str(source))

@@ -1,0 +1,112 @@
+import io
+import json
+import os
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from scorer import CLASSIC, Undo
+from scorer.formats.archive import parse_export
+from scorer.formats.serial import game_json
+from scorer.game.events import Insert, Trade
+from tests.scorer.playing import place, whole_game
+from web.games.evidence import LARGEST_PHOTO
+from web.games.service import Games
+from web.games.store import FILE_NAME, Store, StoreError
+
+FIXTURES = Path(__file__).parents[2] / "fixtures"
+
+
+def jpeg(side=32, **options):
+    noise = np.random.default_rng(0).integers(0, 256, (side, side, 3), dtype=np.uint8)
+    Image.fromarray(noise).save(saved := io.BytesIO(), "JPEG", **options)
+    return saved.getvalue()
+
+
+@pytest.mark.parametrize("stored", sorted(FIXTURES.glob("stored-*")), ids=lambda path: path.name)
+def test_games_of_every_earlier_version_open_whole(stored, tmp_path):
+    """These files are never written again. A new format adds a folder."""
+    shutil.copy(stored / FILE_NAME, tmp_path)
+    expected = json.loads((stored / "expected.json").read_text(encoding="utf-8"))
+    exported = {saved.id: saved.play() for saved in parse_export((stored / "export.json").read_bytes())}
+    with closing(Store(tmp_path)) as store:
+        games = Games(store)
+        assert games.ids() == [game["id"] for game in expected]
+        for game in expected:
+            assert game.items() <= game_json(game["id"], games.get(game["id"])).items()
+            assert exported[game["id"]] == games.get(game["id"])
+        assert games.photo(expected[-1]["id"], 1)
+
+
+def test_a_newer_database_is_refused_untouched(tmp_path):
+    Store(tmp_path).close()
+    with closing(sqlite3.connect(tmp_path / FILE_NAME)) as db:
+        db.execute("PRAGMA user_version = 99")
+    before = (tmp_path / FILE_NAME).read_bytes()
+    with pytest.raises(StoreError, match="newer version"):
+        Store(tmp_path)
+    assert (tmp_path / FILE_NAME).read_bytes() == before
+
+
+def test_a_file_that_is_no_database_is_refused_untouched(tmp_path):
+    (tmp_path / FILE_NAME).write_text("shopping list " * 20)
+    with pytest.raises(StoreError, match="not a database"):
+        Store(tmp_path)
+    assert (tmp_path / FILE_NAME).read_text() == "shopping list " * 20
+
+
+@pytest.mark.skipif(not hasattr(os, "geteuid"), reason="a folder's mode means nothing on Windows")
+def test_a_read_only_folder_harms_no_game():
+    with TemporaryDirectory() as name:  # unlike tmp_path, another user can reach it
+        folder, user = Path(name), os.geteuid()
+        stored = Path(shutil.copy(FIXTURES / "stored-1" / FILE_NAME, folder))
+        folder.chmod(0o555)
+        os.seteuid(user or 65534)  # root may write anywhere
+        try:
+            with pytest.raises(StoreError, match="read-only"):
+                Store(folder)
+        finally:
+            os.seteuid(user)
+        assert stored.read_bytes() == (FIXTURES / "stored-1" / FILE_NAME).read_bytes()
+
+
+def test_a_folder_that_cannot_be_made(tmp_path):
+    (tmp_path / "file").touch()
+    with pytest.raises(StoreError, match="Cannot save in"):
+        Store(tmp_path / "file" / "games")
+
+
+def test_a_photo_follows_its_turn_and_goes_with_its_game(games):
+    game_id = games.start(["Ann", "Ben"], CLASSIC)
+    games.change(game_id, 0, [place("+r1")], evidence=jpeg())
+    game = games.change(game_id, 1, [Insert(0, Trade())])
+    assert [games.photo(game_id, turn.id) for turn in game.turns] == [None, jpeg()]
+    game = games.change(game_id, 2, [Undo(), Undo(), place("+b1")])
+    assert games.photo(game_id, game.turns[0].id) is None
+    games.delete(game_id)
+    assert (games.ids(), games.photo(game_id, 1)) == ([], None)
+
+
+@pytest.mark.parametrize("side", [32, 1500])
+def test_a_kept_photo_is_small_and_has_no_exif(games, side):
+    exif = Image.Exif()
+    exif[0x010F] = "A phone"
+    game_id = games.start(["Ann", "Ben"], CLASSIC)
+    games.change(game_id, 0, [place("+r1")], evidence=jpeg(side, exif=exif))
+    assert len(kept := games.photo(game_id, 1)) <= LARGEST_PHOTO
+    assert b"A phone" not in kept
+
+
+def test_the_oldest_photos_go_when_the_budget_is_spent(tmp_path):
+    with closing(Store(tmp_path, photo_budget=2 * len(jpeg()))) as store:
+        games = Games(store)
+        game_id = games.start(["Ann", "Ben"], CLASSIC)
+        for version, turn in enumerate(whole_game(1)[:3]):
+            games.change(game_id, version, [turn], evidence=jpeg())
+        assert [bool(games.photo(game_id, turn)) for turn in (1, 2, 3)] == [False, True, True]

@@ -1,0 +1,115 @@
+"""Whatever is sent to a route, the answer is a result or a cause, and the pages still draw."""
+
+import io
+import itertools
+import random
+
+import pytest
+from PIL import Image
+
+from tests.web.calling import SAMPLE_PHOTOS, post, start, tiles
+from tests.web.damage import spoiled_bytes, spoiled_json
+from web.app import create_app
+from web.following.cameras import Cameras
+
+TILE, CELL = {"color": "red", "shape": "clover"}, {"x": 3, "y": 0}
+PLAY = {"type": "place", "tiles": tiles(". . . +r4"), "player": 1, "stands": True}
+SKETCH = {"tool": "move", "board": tiles("+r1 +r2"), "move": tiles(". . +r3"), "cursor": CELL, "held": TILE}
+ACTIONS = [{"tap": CELL}, {"pick": TILE}, {"step": CELL}, {"back": True}, {"press": True}]
+EVENTS = [
+    PLAY,
+    {"type": "points", "points": 14, "qwirkles": 1, "tiles": tiles(". / +b1")},
+    {"type": "trade", "count": 2},
+    {"type": "bag", "count": 1},
+    {"type": "end", "went_out": 1},
+    {"type": "adopt", "board": tiles("+r1"), "totals": [3, 4], "next": 1},
+    {"type": "replace", "index": 1, "play": PLAY},
+    {"type": "insert", "index": 1, "play": {"type": "pass", "player": 0}, "shift": False},
+    {"type": "delete", "index": 0, "shift": False},
+    {"type": "reassign", "index": 0, "player": 1},
+    {"type": "fill", "index": 1, "tiles": tiles(". / +b1")},
+    {"type": "correct", "cell": {"x": 0, "y": 0}, "tile": TILE},
+]
+BODIES = {
+    "/api/games": [{"players": ["Ann", "Ben"], "variant": "cubes", "first": "Ben"}],
+    "/api/games/<game_id>/turns": [{"version": 2, **PLAY, "player": "Ann"}, {"version": 2, "trade": 2}],
+    "/api/games/<game_id>/undo": [{"version": 2}],
+    "/api/games/<game_id>/redo": [{"version": 2}],
+    "/api/games/<game_id>/end": [{"version": 2, "went_out": "Ann"}],
+    "/api/games/<game_id>/check": [PLAY],
+    "/api/import": [],  # an export, made in the test
+    "/ui/games/<game_id>/events": [{"version": 2, "event": event} for event in EVENTS],
+    "/ui/games/<game_id>/answer": [{"call": "a", "choice": 0, "totals": [1, 2]}],
+    "/ui/games/<game_id>/coached": [{"on": True}],
+    "/ui/games/<game_id>/coach": [{"hand": [TILE, TILE], "shown": 1}],
+    "/ui/games/<game_id>/draft": [{"sketch": SKETCH, "action": a, "turn": 2, "player": 1} for a in ACTIONS],
+    "/ui/games/<game_id>/camera": [{"device": "phone", "quiet": 7}, {"state": "paused"}],
+    "/ui/games/<game_id>/camera/correct": [{"version": 2, "cell": {"x": 0, "y": 0}, "tile": TILE}],
+    "/ui/referee": [{"sketch": SKETCH, "action": action} for action in ACTIONS],
+}
+PHOTO_ROUTES = ["/api/games/<game_id>/photo", "/ui/games/<game_id>/hand", "/ui/referee/photo"]
+FRAME_ROUTE = "/ui/games/<game_id>/camera/frame"
+
+
+def game_under_way(client):
+    game = start(client)
+    post(client, game, tiles=tiles("+r1 +r2 +r3"))
+    game_id = post(client, game, points=2).json["id"]
+    client.post(f"/ui/games/{game_id}/coached", json={"on": True})
+    return game_id
+
+
+def test_every_route_that_takes_a_body_is_listed_here(client):
+    rules = client.application.url_map.iter_rules()
+    assert {rule.rule for rule in rules if "POST" in rule.methods} == {
+        *BODIES,
+        *PHOTO_ROUTES,
+        FRAME_ROUTE,
+        "/pair",
+    }
+
+
+@pytest.mark.parametrize("route", BODIES)
+def test_malformed_json(client, games, route):
+    chance, game_id = random.Random(route), game_under_way(client)
+    bodies = BODIES[route] or [client.get("/api/export.json").json]
+    for body in bodies * max(40, 120 // len(bodies)):
+        data = spoiled_json(body, chance)
+        answer = client.post(route.replace("<game_id>", game_id), data=data)
+        assert answer.status_code < 300 or (answer.status_code < 500 and answer.json["error"]), data
+        if games.get(game_id).version != 2:
+            assert answer.status_code == 200, data
+            assert games.saved(game_id).play() == games.get(game_id), data
+            for page in [
+                f"/games/{game_id}",
+                f"/ui/games/{game_id}/replay/2",
+                f"/api/games/{game_id}/export.csv",
+            ]:
+                assert client.get(page).status_code == 200, data
+            game_id = game_under_way(client)
+    assert client.get("/history").status_code == 200
+
+
+@pytest.mark.parametrize("route", PHOTO_ROUTES)
+@pytest.mark.parametrize("form", ["JPEG", "PNG", "WEBP"])
+def test_damaged_pictures(client, route, form):
+    chance, path = random.Random(route + form), route.replace("<game_id>", game_under_way(client))
+    Image.open(SAMPLE_PHOTOS[0]).reduce(6).save(picture := io.BytesIO(), form)
+    assert client.post(path, data={"photo": "no file"}).status_code == 400
+    for _ in range(10):
+        answer = client.post(
+            path, data={"photo": (io.BytesIO(spoiled_bytes(picture.getvalue(), chance)), "a")}
+        )
+        assert answer.status_code == 200 or (answer.status_code < 500 and answer.json["error"])
+
+
+def test_damaged_frames(games):
+    client = create_app(games, Cameras(games, clock=itertools.count().__next__)).test_client()
+    chance, path = random.Random(0), FRAME_ROUTE.replace("<game_id>", game_under_way(client))
+    for _ in range(30):
+        Image.open(SAMPLE_PHOTOS[0]).resize((chance.randint(16, 300), chance.randint(16, 300))).save(
+            picture := io.BytesIO(), "JPEG"
+        )
+        frame = chance.choice([picture.getvalue(), spoiled_bytes(picture.getvalue(), chance)])
+        answer = client.post(f"{path}?device=phone", data=frame)
+        assert answer.status_code == 200 or (answer.status_code < 500 and answer.json["error"])

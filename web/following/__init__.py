@@ -1,0 +1,1 @@
+"""Follows each game's table, through photos and cameras."""

@@ -1,0 +1,1 @@
+"""The games: the one door for changes, the store behind it, and news for open pages."""

@@ -1,0 +1,118 @@
+"""The app on a production WSGI server."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager, nullcontext
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from cheroot import wsgi
+from flask import Flask
+
+from scorer.messages import Message, Refusal
+from web.app import create_app
+from web.following.cameras import Cameras
+from web.following.photos import PhotoScorer
+from web.games.hub import MOST_LISTENERS
+from web.games.service import Games, utc_now
+from web.games.store import Store
+from web.host.awake import KeepAwake, Vigil
+from web.host.certificate import certificate
+from web.host.feed import Feed
+from web.host.network import Lan, PatientTls, own_addresses
+from web.host.pairing import Pairing
+
+THREADS = MOST_LISTENERS + 16
+HOST, EVERYWHERE = "127.0.0.1", "0.0.0.0"
+ROUND = 0.5  # seconds between looks at the cameras
+
+
+class Server(wsgi.Server):
+    def error_log(self, msg: str = "", level: int = logging.INFO, traceback: bool = False) -> None:
+        # cheroot reports each page that closes in the middle of its stream; Flask logs the real errors.
+        logging.getLogger(__name__).debug(msg, exc_info=traceback)
+
+
+@dataclass(frozen=True, slots=True)
+class Running:
+    url: str  # for a browser on this computer
+    games: Games
+    photos: PhotoScorer
+    cameras: Cameras
+    lan: Lan | None
+
+
+@contextmanager
+def serving(
+    folder: Path,
+    port: int = 0,
+    camera: int | str | Path | None = None,
+    lan: bool = False,
+    keep_awake: KeepAwake = nullcontext,
+) -> Iterator[Running]:
+    """Serves the games in the folder, in the background, until the block ends. Port 0 takes a free one."""
+    with ExitStack() as stack:
+        games = Games(stack.enter_context(closing(Store(folder))))
+        cameras = Cameras(games, None if camera is None else stack.enter_context(closing(Feed(camera))))
+        network = Lan(Pairing(folder), own_addresses(), port) if lan else None
+        app = create_app(games, cameras, network)
+        if network:
+            tls = PatientTls(certificate(folder, network.addresses, utc_now()))
+            network.port = stack.enter_context(_listening(app, EVERYWHERE, port, tls))
+            # This computer's own browser needs no certificate, and so meets no warning.
+            try:
+                port = stack.enter_context(_listening(app, HOST, (network.port + 1) % 2**16))
+            except Refusal:
+                port = stack.enter_context(_listening(app, HOST, 0))
+        else:
+            port = stack.enter_context(_listening(app, HOST, port))
+        stack.callback(games.hub.close)
+        stack.enter_context(_in_background(cameras.run_feed))
+        stack.enter_context(_in_background(partial(_keep_watch, cameras, Vigil(games, keep_awake))))
+        yield Running(f"http://{HOST}:{port}", games, app.extensions["photos"], cameras, network)
+
+
+@contextmanager
+def _listening(app: Flask, host: str, port: int, tls: PatientTls | None = None) -> Iterator[int]:
+    server = Server((host, port), app, numthreads=THREADS, request_queue_size=128, shutdown_timeout=2)
+    server.ssl_adapter = tls
+    try:
+        server.prepare()
+    except OSError as error:
+        message = Message(
+            "Port %(port)d is not free. Is another copy running? If not, choose another with --port.",
+            port=port,
+        )
+        raise Refusal(message) from error
+    thread = threading.Thread(target=server.serve, name="server", daemon=True)
+    thread.start()
+    try:
+        yield server.bind_addr[1]
+    finally:
+        server.stop()
+        thread.join()
+
+
+@contextmanager
+def _in_background(work: Callable[[threading.Event], None]) -> Iterator[None]:
+    """Runs the work in a thread, and sets its event when the block ends."""
+    thread = threading.Thread(target=work, args=[stop := threading.Event()], daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        stop.set()
+        thread.join()
+
+
+def _keep_watch(cameras: Cameras, vigil: Vigil, stop: threading.Event) -> None:
+    with closing(vigil):
+        while not stop.wait(ROUND):
+            try:
+                cameras.check()
+            except Refusal as refusal:  # a game was deleted meanwhile, or the disk is failing
+                logging.getLogger(__name__).warning("%s", refusal)
+            vigil.check(time.monotonic())

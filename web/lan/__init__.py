@@ -1,1 +1,0 @@
-"""Serving the home network: HTTPS, and only for paired devices."""

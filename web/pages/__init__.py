@@ -1,0 +1,1 @@
+"""What the templates need: views, drawings, speech and languages."""

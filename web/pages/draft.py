@@ -1,0 +1,85 @@
+"""Entering a turn by its tiles: where they fit, what they would score, and the event that saves them."""
+
+from dataclasses import dataclass, replace
+
+from flask import render_template
+
+from scorer.formats.journal import event_json
+from scorer.formats.serial import Json, move_json
+from scorer.game.events import Correct, Event, Fill, Place, Points, Replace
+from scorer.game.game import Game
+from scorer.game.play import place_objection, seat_objection
+from scorer.rules.moves import next_places
+from scorer.rules.supply import still_to_come
+from scorer.tiles import ALL_TILES, Move, Tile
+from web.pages.drawing import draw_move
+from web.pages.sketch import Sketch, acted, sketch_json
+from web.pages.views import board_html
+
+
+@dataclass(frozen=True, slots=True)
+class Target:
+    """The turn that the tiles are for."""
+
+    index: int | None  # of an old turn; None for the next one
+    player: int | None  # of the next turn, if not the one whose turn it is
+
+
+def draft(game: Game, target: Target, fields: Json) -> Json:
+    if refusal := seat_objection(game, target.player):
+        raise refusal
+    old = None if target.index is None else game.turns[target.index]
+    table = game if target.index is None else game.before_turn(target.index)
+    seat = old.player if old else table.next if target.player is None else target.player
+    if old and "sketch" not in fields:
+        fields = {**fields, "sketch": {"move": move_json(old.tiles)}}
+    sketch = acted(fields, table.board)
+    move, verdict = sketch.move, table.judge(sketch.move)
+
+    left = still_to_come([*table.board.values(), *sketch.new.values()], game.variant)
+    places = {cell: tiles & left for cell, tiles in next_places(table.board, move).items()}
+    fits = [cell for cell, tiles in places.items() if (sketch.held in tiles if sketch.held else tiles)]
+    last = next((turn.tiles for turn in reversed(table.turns) if turn.tiles and not move), ())
+    drawing = draw_move(table.board, move, verdict, fits=fits, cursor=[sketch.cursor], last=dict(last))
+
+    refusal = place_objection(table, Place(move, seat)) if move else None
+    event = correction(sketch) or saving(game, target, move, stands=refusal is not None)
+    values = {
+        "game": game,
+        "sketch": sketch,
+        "verdict": verdict,
+        "refusal": refusal,
+        "warnings": table.warnings(move),
+        "name": game.players[seat],
+        "index": target.index,
+        "event": event_json(event),
+        "offered": offered(places.get(sketch.cursor, frozenset()) if sketch.cursor else frozenset()),
+    }
+    return {
+        "sketch": sketch_json(sketch),
+        "board": board_html(drawing, tappable=True),
+        "regions": {name: render_template(f"parts/{name}.html", **values) for name in ("offered", "draft")},
+    }
+
+
+def offered(tiles: frozenset[Tile]) -> list[Tile]:
+    """The tiles that fit a cell, those of one colour first. Beside a lone tile they are ten."""
+    if len(tiles) > 10:
+        return []
+    colors = [tile.color for tile in tiles]
+    return sorted(tiles, key=lambda tile: (-colors.count(tile.color), ALL_TILES.index(tile)))
+
+
+def correction(sketch: Sketch) -> Correct | None:
+    if sketch.cursor and sketch.cursor in sketch.board and sketch.held:
+        return Correct(sketch.cursor, sketch.held)
+    return None
+
+
+def saving(game: Game, target: Target, move: Move, stands: bool) -> Event:
+    place = Place(move, stands=stands)
+    if target.index is None:
+        return replace(place, player=target.player)
+    if isinstance(game.turns[target.index].play, Points):
+        return Fill(target.index, move)
+    return Replace(target.index, place)

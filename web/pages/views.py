@@ -1,0 +1,73 @@
+"""The parts of a game's page that follow the game, rendered once however many pages ask."""
+
+import threading
+
+from flask import current_app, render_template
+
+from scorer.formats.serial import Json
+from scorer.game.pad import rounds
+from web.games.service import Scene
+from web.pages.chart import race
+from web.pages.drawing import Drawing, draw_move
+from web.pages.i18n import language, say
+from web.pages.speech import announcements
+from web.routes.context import games
+
+REGIONS = ("status", "players", "notices", "pad", "result")
+VIEWS_KEPT = 16
+
+
+class Views:
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._kept: dict[tuple[str, str], tuple[Scene, Json]] = {}
+
+    def of(self, scene: Scene) -> Json:
+        key = scene.id, language()
+        with self._lock:
+            if key not in self._kept or self._kept[key][0] is not scene:
+                if len(self._kept) >= VIEWS_KEPT:
+                    self._kept.clear()
+                self._kept[key] = scene, render(scene)
+            return self._kept[key][1]
+
+
+def view(game_id: str) -> Json:
+    views: Views = current_app.extensions["views"]
+    return views.of(games().scene(game_id))
+
+
+def render(scene: Scene) -> Json:
+    game, rows = scene.game, rounds(scene.game)
+    values = {
+        "scene": scene,
+        "game": game,
+        "rounds": rows,
+        "race": race(rows, game.totals),
+        "winners": [game.players[seat] for seat in game.winners],
+        "best": max((turn for turn in game.turns if turn.points), key=lambda turn: turn.points, default=None),
+    }
+    return {
+        "stamp": scene.stamp,
+        "version": game.version,
+        "next": game.next,
+        "over": game.over,
+        "coached": scene.coached,
+        "bare": not game.board and not (scene.call and scene.call.move),
+        "cheer": game.turns[-1].id if game.turns and game.turns[-1].qwirkles else 0,
+        "speech": [(key, say(sentence)) for key, sentence in announcements(scene)],
+        "board": board_html(scene_drawing(scene)),
+        "regions": {name: render_template(f"parts/{name}.html", **values) for name in REGIONS},
+    }
+
+
+def scene_drawing(scene: Scene) -> Drawing:
+    game, call = scene.game, scene.call
+    if call and call.move:
+        return draw_move(game.board, call.move, call.verdict, doubt=[call.cell])
+    last = next((turn.tiles for turn in reversed(game.turns) if turn.tiles), ())
+    return draw_move(game.board, (), None, last=[cell for cell, _ in last if cell in game.board])
+
+
+def board_html(drawing: Drawing, tappable: bool = False) -> str:
+    return render_template("parts/board.html", drawing=drawing, tappable=tappable)

@@ -1,0 +1,60 @@
+"""Refusals as HTTP answers: JSON for programs and scripts, a page for people."""
+
+from flask import Flask, render_template, request
+from flask.typing import ResponseReturnValue
+from werkzeug.exceptions import HTTPException
+
+from scorer.formats.parsing import Malformed
+from scorer.formats.serial import Json, verdict_json
+from scorer.game.table import IllegalMove
+from scorer.messages import Message, Refusal
+from scorer.names import BadName
+from web.following.cameras import NotTheCamera, TooFast
+from web.games.hub import TooManyPages
+from web.games.service import NoSuchGame, Stale
+from web.games.store import StoreError
+from web.pages.i18n import say, translate
+from web.routes.guard import Forbidden
+
+STATUSES: dict[type[Refusal], int] = {
+    Malformed: 400,
+    Forbidden: 403,
+    NoSuchGame: 404,
+    Stale: 409,
+    NotTheCamera: 409,
+    TooFast: 429,
+    TooManyPages: 503,
+    StoreError: 507,
+}
+
+
+def install(app: Flask) -> None:
+    app.register_error_handler(Refusal, refused)
+    app.register_error_handler(HTTPException, failed)
+
+
+def refused(refusal: Refusal) -> ResponseReturnValue:
+    body: Json = {"error": say(refusal.message)}
+    if isinstance(refusal, IllegalMove):
+        body |= verdict_json(refusal.verdict, translate)
+    if isinstance(refusal, BadName):
+        body["seat"] = refusal.seat
+    return answer(body, next((status for kind, status in STATUSES.items() if isinstance(refusal, kind)), 422))
+
+
+def failed(error: HTTPException) -> ResponseReturnValue:
+    causes = {
+        404: Message("There is nothing at this address."),
+        413: Message(
+            "That is too large: the limit is %(most)d kB.", most=(request.max_content_length or 0) >> 10
+        ),
+        500: Message("Something went wrong in the program. The game is as it was last saved."),
+    }
+    status = error.code or 500
+    return answer({"error": say(causes[status]) if status in causes else error.description}, status)
+
+
+def answer(body: Json, status: int) -> ResponseReturnValue:
+    if request.path.startswith(("/api/", "/ui/")):
+        return body, status
+    return render_template("error.html", error=body["error"]), status
