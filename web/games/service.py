@@ -33,7 +33,7 @@ class Stale(Refusal):
 
 
 @dataclass(frozen=True, slots=True)
-class Scene:
+class Sheet:
     """All that a game's pages show."""
 
     id: str
@@ -71,7 +71,7 @@ class Games:
         self._store = store
         self._now = now
         self._lock = threading.RLock()
-        self._scenes: dict[str, Scene] = {}  # the least recently used first
+        self._sheets: dict[str, Sheet] = {}  # the least recently used first
         self._summary = lru_cache(maxsize=None)(self._summarize)
 
     def start(self, players: Sequence[str], variant: Variant, first: int = 0) -> str:
@@ -85,17 +85,17 @@ class Games:
         return saved.id
 
     def get(self, game_id: str) -> Game:
-        return self.scene(game_id).game
+        return self.sheet(game_id).game
 
-    def scene(self, game_id: str) -> Scene:
+    def sheet(self, game_id: str) -> Sheet:
         with self._lock:
-            scene = self._scenes.pop(game_id, None) or Scene(
+            sheet = self._sheets.pop(game_id, None) or Sheet(
                 game_id, self.saved(game_id).play(), None, self._store.coached(game_id)
             )
-            self._scenes[game_id] = scene
-            if len(self._scenes) > GAMES_IN_MEMORY:
-                del self._scenes[next(iter(self._scenes))]
-            return scene
+            self._sheets[game_id] = sheet
+            if len(self._sheets) > GAMES_IN_MEMORY:
+                del self._sheets[next(iter(self._sheets))]
+            return sheet
 
     def change(
         self,
@@ -110,56 +110,56 @@ class Games:
         The evidence, a JPEG, is kept with each turn that gains tiles. `call` replaces the open call.
         """
         with self._lock:
-            scene = self.scene(game_id)
-            if version != scene.game.version:
+            sheet = self.sheet(game_id)
+            if version != sheet.game.version:
                 raise Stale
             if version + len(events) > MOST_EVENTS:
                 raise Refusal(Message("This game has too many entries. Start a new one."))
-            game = scene.game.apply(*events)
+            game = sheet.game.apply(*events)
             if events:
                 photos = (
-                    dict.fromkeys(gained_tiles(scene.game, game), within_budget(evidence)) if evidence else {}
+                    dict.fromkeys(gained_tiles(sheet.game, game), within_budget(evidence)) if evidence else {}
                 )
                 self._store.append(game_id, version, events, photos)
                 self.changes, self.playing = self.changes + 1, not game.over
-            self._show(replace(scene, game=game, call=call))
+            self._show(replace(sheet, game=game, call=call))
             return game
 
     def show(self, game_id: str, call: Call | None) -> None:
         """Replaces the open call, and changes nothing else."""
         with self._lock:
-            self._show(replace(self.scene(game_id), call=call))
+            self._show(replace(self.sheet(game_id), call=call))
 
     def answer(
         self, game_id: str, call_id: str, choice: int | None, totals: tuple[int, ...] | None = None
     ) -> None:
         """Takes one of the open call's choices; None only closes the call."""
         with self._lock:
-            scene = self.scene(game_id)
-            if scene.call is None or scene.call.id != call_id:
+            sheet = self.sheet(game_id)
+            if sheet.call is None or sheet.call.id != call_id:
                 raise Stale
             if choice is None:
-                self.change(game_id, scene.game.version, [])
+                self.change(game_id, sheet.game.version, [])
                 return
-            if not 0 <= choice < len(scene.call.choices):
+            if not 0 <= choice < len(sheet.call.choices):
                 raise Stale
-            taken = scene.call.choices[choice]
+            taken = sheet.call.choices[choice]
             events = taken.events if totals is None else taken.with_totals(totals).events
-            self.change(game_id, scene.game.version, events, scene.call.evidence)
+            self.change(game_id, sheet.game.version, events, sheet.call.evidence)
         if taken.chosen:
             taken.chosen()
 
     def set_coached(self, game_id: str, coached: bool) -> None:
         with self._lock:
-            scene = self.scene(game_id)
+            sheet = self.sheet(game_id)
             self._store.set_coached(game_id, coached)
-            self._show(replace(scene, coached=coached))
+            self._show(replace(sheet, coached=coached))
 
     def delete(self, game_id: str) -> None:
         with self._lock:
             self.saved(game_id)
             self._store.delete(game_id)
-            self._scenes.pop(game_id, None)
+            self._sheets.pop(game_id, None)
             self._summary.cache_clear()
             self.hub.publish(game_id, "game", None)
 
@@ -190,14 +190,14 @@ class Games:
                 if known is None or len(game.events) > len(known.events):
                     news[game.id] = game
             self._store.add(list(news.values()))
-            for game_id in news.keys() & self._scenes.keys():
-                del self._scenes[game_id]
-                self._show(self.scene(game_id))
+            for game_id in news.keys() & self._sheets.keys():
+                del self._sheets[game_id]
+                self._show(self.sheet(game_id))
             return len(news)
 
-    def _show(self, scene: Scene) -> None:
-        self._scenes[scene.id] = scene
-        self.hub.publish(scene.id, "game", scene.stamp)
+    def _show(self, sheet: Sheet) -> None:
+        self._sheets[sheet.id] = sheet
+        self.hub.publish(sheet.id, "game", sheet.stamp)
 
     def _summarize(self, game_id: str, _version: int) -> Summary:
         saved = self.saved(game_id)

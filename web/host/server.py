@@ -19,7 +19,7 @@ from web.following.photos import PhotoScorer
 from web.games.hub import MOST_LISTENERS
 from web.games.service import Games, utc_now
 from web.games.store import Store
-from web.host.awake import KeepAwake, Vigil
+from web.host.awake import KeepAwake, Wakefulness
 from web.host.certificate import certificate
 from web.host.feed import Feed
 from web.host.network import Lan, PatientTls, own_addresses
@@ -71,7 +71,7 @@ def serving(
             port = stack.enter_context(_listening(app, HOST, port))
         stack.callback(games.hub.close)
         stack.enter_context(_in_background(cameras.run_feed))
-        stack.enter_context(_in_background(partial(_keep_watch, cameras, Vigil(games, keep_awake))))
+        stack.enter_context(_in_background(partial(_make_rounds, cameras, Wakefulness(games, keep_awake))))
         yield Running(f"http://{HOST}:{port}", games, app.extensions["photos"], cameras, network)
 
 
@@ -108,11 +108,11 @@ def _in_background(work: Callable[[threading.Event], None]) -> Iterator[None]:
         thread.join()
 
 
-def _keep_watch(cameras: Cameras, vigil: Vigil, stop: threading.Event) -> None:
-    with closing(vigil):
+def _make_rounds(cameras: Cameras, wakefulness: Wakefulness, stop: threading.Event) -> None:
+    with closing(wakefulness):
         while not stop.wait(ROUND):
             try:
                 cameras.check()
             except Refusal as refusal:  # a game was deleted meanwhile, or the disk is failing
                 logging.getLogger(__name__).warning("%s", refusal)
-            vigil.check(time.monotonic())
+            wakefulness.check(time.monotonic())

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from scorer.messages import Message
-from web.games.service import Scene
+from web.games.service import Sheet
 
 
-def announcements(scene: Scene) -> Iterator[tuple[str, Message]]:
-    game, call = scene.game, scene.call
+def announcements(sheet: Sheet) -> Iterator[tuple[str, Message]]:
+    game, call = sheet.game, sheet.call
     last = game.turns[-1] if game.turns else None
     if last and last.points:
         key = f"turn {last.id} {last.player} {last.points}"

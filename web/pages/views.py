@@ -6,7 +6,7 @@ from flask import current_app, render_template
 
 from scorer.formats.serial import Json
 from scorer.game.pad import rounds
-from web.games.service import Scene
+from web.games.service import Sheet
 from web.pages.chart import race
 from web.pages.drawing import Drawing, draw_move
 from web.pages.i18n import language, say
@@ -20,27 +20,27 @@ VIEWS_KEPT = 16
 class Views:
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._kept: dict[tuple[str, str], tuple[Scene, Json]] = {}
+        self._kept: dict[tuple[str, str], tuple[Sheet, Json]] = {}
 
-    def of(self, scene: Scene) -> Json:
-        key = scene.id, language()
+    def of(self, sheet: Sheet) -> Json:
+        key = sheet.id, language()
         with self._lock:
-            if key not in self._kept or self._kept[key][0] is not scene:
+            if key not in self._kept or self._kept[key][0] is not sheet:
                 if len(self._kept) >= VIEWS_KEPT:
                     self._kept.clear()
-                self._kept[key] = scene, render(scene)
+                self._kept[key] = sheet, render(sheet)
             return self._kept[key][1]
 
 
 def view(game_id: str) -> Json:
     views: Views = current_app.extensions["views"]
-    return views.of(games().scene(game_id))
+    return views.of(games().sheet(game_id))
 
 
-def render(scene: Scene) -> Json:
-    game, rows = scene.game, rounds(scene.game)
+def render(sheet: Sheet) -> Json:
+    game, rows = sheet.game, rounds(sheet.game)
     values = {
-        "scene": scene,
+        "sheet": sheet,
         "game": game,
         "rounds": rows,
         "race": race(rows, game.totals),
@@ -48,21 +48,21 @@ def render(scene: Scene) -> Json:
         "best": max((turn for turn in game.turns if turn.points), key=lambda turn: turn.points, default=None),
     }
     return {
-        "stamp": scene.stamp,
+        "stamp": sheet.stamp,
         "version": game.version,
         "next": game.next,
         "over": game.over,
-        "coached": scene.coached,
-        "bare": not game.board and not (scene.call and scene.call.move),
+        "coached": sheet.coached,
+        "bare": not game.board and not (sheet.call and sheet.call.move),
         "cheer": game.turns[-1].id if game.turns and game.turns[-1].qwirkles else 0,
-        "speech": [(key, say(sentence)) for key, sentence in announcements(scene)],
-        "board": board_html(scene_drawing(scene)),
+        "speech": [(key, say(sentence)) for key, sentence in announcements(sheet)],
+        "board": board_html(sheet_drawing(sheet)),
         "regions": {name: render_template(f"parts/{name}.html", **values) for name in REGIONS},
     }
 
 
-def scene_drawing(scene: Scene) -> Drawing:
-    game, call = scene.game, scene.call
+def sheet_drawing(sheet: Sheet) -> Drawing:
+    game, call = sheet.game, sheet.call
     if call and call.move:
         return draw_move(game.board, call.move, call.verdict, doubt=[call.cell])
     last = next((turn.tiles for turn in reversed(game.turns) if turn.tiles), ())

@@ -19,10 +19,10 @@ HINTS = 5
 
 @blueprint.post("/ui/games/<game_id>/coach")
 def advise(game_id: str) -> Json:
-    scene, fields = games().scene(game_id), body()
-    if not scene.coached:
+    sheet, fields = games().sheet(game_id), body()
+    if not sheet.coached:
         raise Refusal(Message("The coach is off. The table can turn it on in the menu."))
-    game, hand = scene.game, parse_hand(fields.get("hand", []))
+    game, hand = sheet.game, parse_hand(fields.get("hand", []))
     hints = best_moves(game.board, hand, game.variant, HINTS, game.bag)
     shown = whole_number(fields.get("shown", 0), "shown") % len(hints) if hints else None
     move = () if shown is None else hints[shown].tiles

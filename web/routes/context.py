@@ -9,7 +9,7 @@ from web.following.cameras import Cameras
 from web.games.service import Games
 
 LARGEST_BODY = 256 * 2**10  # bytes; a full board is about 7 kB
-LARGEST_PHOTO = 80 * 2**20
+LARGEST_UPLOAD = 80 * 2**20
 LARGEST_IMPORT = LARGEST_JSON
 
 
@@ -37,7 +37,7 @@ def version(fields: Json) -> int:
 
 
 def uploaded_photo() -> bytes:
-    request.max_content_length = LARGEST_PHOTO
+    request.max_content_length = LARGEST_UPLOAD
     if "photo" not in request.files:
         raise Malformed(Message('Send the picture as the file "photo" of a multipart form.'))
     return request.files["photo"].read()

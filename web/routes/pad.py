@@ -88,7 +88,7 @@ def turn_photo(game_id: str, turn_id: int) -> Response:
 
 @blueprint.get("/ui/games/<game_id>/calls/<call_id>/picture")
 def call_picture(game_id: str, call_id: str) -> Response:
-    call = games().scene(game_id).call
+    call = games().sheet(game_id).call
     return jpeg(call.picture if call and call.id == call_id else None)
 
 

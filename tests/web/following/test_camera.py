@@ -38,7 +38,7 @@ class Phone:
 
     @property
     def call(self):
-        return self.games.scene(self.id).call
+        return self.games.sheet(self.id).call
 
     @property
     def scores(self):
@@ -92,7 +92,7 @@ def test_one_tap_overrules_the_tracker(phone, label):
 
 def test_a_foul_is_called_aloud_and_may_stand(phone, games):
     phone.lay(row("r1", x=2))
-    assert "cannot be in a line twice" in str(list(announcements(games.scene(phone.id)))[-1][1])
+    assert "cannot be in a line twice" in str(list(announcements(games.sheet(phone.id)))[-1][1])
     phone.tap("Let it stand")
     assert phone.scores == [("Ann", 2), ("Ben", 3)]
 

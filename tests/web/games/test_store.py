@@ -16,7 +16,7 @@ from scorer.formats.archive import parse_export
 from scorer.formats.serial import game_json
 from scorer.game.events import Insert, Trade
 from tests.scorer.playing import place, whole_game
-from web.games.evidence import LARGEST_PHOTO
+from web.games.evidence import LARGEST_EVIDENCE
 from web.games.service import Games
 from web.games.store import FILE_NAME, Store, StoreError
 
@@ -99,7 +99,7 @@ def test_a_kept_photo_is_small_and_has_no_exif(games, side):
     exif[0x010F] = "A phone"
     game_id = games.start(["Ann", "Ben"], CLASSIC)
     games.change(game_id, 0, [place("+r1")], evidence=jpeg(side, exif=exif))
-    assert len(kept := games.photo(game_id, 1)) <= LARGEST_PHOTO
+    assert len(kept := games.photo(game_id, 1)) <= LARGEST_EVIDENCE
     assert b"A phone" not in kept
 
 
