@@ -1,0 +1,135 @@
+"""All that the turn engine is ever told. A game's log is a list of these.
+
+Times are seconds on a clock that never goes back. What people enter on the pad is no change of this
+kind: the engine finds it in the game.
+"""
+
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from scorer.tiles import Cell, Tile
+
+
+@dataclass(frozen=True, slots=True)
+class Seen:
+    """A tile on a cell, as it was read."""
+
+    cell: Cell
+    odds: tuple[tuple[Tile, float], ...]  # the likeliest first; never empty
+    presence: float = 1.0  # the probability that it is a tile at all
+
+    @property
+    def tile(self) -> Tile:
+        return self.odds[0][0]
+
+    @property
+    def confidence(self) -> float:
+        return self.odds[0][1]
+
+
+@dataclass(frozen=True, slots=True)
+class Arm:
+    """Whoever laid a tile. It names nobody: each story works out how likely it is for each player."""
+
+    side: float  # degrees from the board's x axis toward its y axis, to where the arm came from
+    sleeve: tuple[int, int, int] | None = None  # blue, green, red, 0 to 255
+
+
+@dataclass(frozen=True, slots=True)
+class Landed:
+    """Tiles that a camera found at one moment. They were laid between `since` and `at`, in any order."""
+
+    tiles: tuple[Seen, ...]
+    since: float
+    at: float
+    arm: Arm | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Lifted:
+    """A camera sees the bare table where these tiles lay."""
+
+    cells: tuple[Cell, ...]
+    at: float
+
+
+@dataclass(frozen=True, slots=True)
+class Reread:
+    """A better reading of tiles that were in doubt."""
+
+    tiles: tuple[Seen, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Photographed:
+    """How a photo differs from what lay there before. A photo is taken when a turn is over."""
+
+    tiles: tuple[Seen, ...] = ()
+    lifted: tuple[Cell, ...] = ()
+    hidden: tuple[Cell, ...] = ()  # beside the new tiles, where one more may lie unseen
+
+
+@dataclass(frozen=True, slots=True)
+class Waited:
+    """Nothing has changed until now. It is worth saying only from `Outlook.due` on."""
+
+    at: float
+
+
+@dataclass(frozen=True, slots=True)
+class Edited:
+    """Somebody has written on the pad."""
+
+
+@dataclass(frozen=True, slots=True)
+class Paced:
+    """The table sets its quiet time: the seconds without a change after which a move is written down."""
+
+    quiet: float
+
+
+@dataclass(frozen=True, slots=True)
+class Named:
+    """The table says what lies on a cell. None is no tile."""
+
+    cell: Cell
+    tile: Tile | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Whose:
+    """The table says who laid the tile on a cell. With no cell: whose move is under way, or comes next."""
+
+    player: int
+    cell: Cell | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Linked:
+    """The table says whether two tiles were laid in one turn."""
+
+    cell: Cell
+    other: Cell
+    together: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Withdrawn:
+    """The table has taken back the tiles that are not yet on the pad."""
+
+
+@dataclass(frozen=True, slots=True)
+class Released:
+    """The table wants tiles scored after all that it had taken off the pad."""
+
+
+@dataclass(frozen=True, slots=True)
+class Closed:
+    """The table has closed a question or a note, and wants things left as they are."""
+
+    key: str
+
+
+Observed: TypeAlias = Landed | Lifted | Reread | Photographed
+Said: TypeAlias = Paced | Named | Whose | Linked | Withdrawn | Released | Closed
+Change: TypeAlias = Observed | Waited | Edited | Said
