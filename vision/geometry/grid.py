@@ -9,12 +9,16 @@ import numpy as np
 from scorer.tiles import Cell, neighbors, rim
 from vision.geometry.poses import PITCH, Poses, angle, distortion, inverse, rotation
 
-# In tile widths. At a drift of 0.5 a tile would fit two cells equally well.
-MAX_DRIFT = 0.38
-LEAST_STEP, MOST_STEP = 0.7, 1.5
-MOST_TWIST = np.radians(27)  # between neighbours
-MOST_MISFIT = 0.33  # between neighbours' sizes and foreshortenings, as `distortion` measures them
-SMOOTHING = 1.6  # cells over which the tiles' bases are averaged
+# In tile widths.
+MAX_DRIFT = 0.38  # to the side of a row; at 0.5 a tile would fit two cells equally well
+LEAST_STEP, MOST_STEP = 0.7, 1.5  # along it; nearer tiles would overlap, and further ones may be a cell apart
+PAIR_REACH = 1.25 * MOST_STEP  # as one tile sees the other; wider, because the two views are then averaged
+
+MOST_TWIST = np.radians(27)  # between neighbours; at 45 degrees either edge could be the row's direction
+# Between neighbours' sizes and foreshortenings, as `distortion` measures them. Tiles that touch are seen
+# from nearly the same distance and angle.
+MOST_MISFIT = 0.33
+SMOOTHING = 1.6  # cells over which the tiles' bases are averaged; few, so that a row may still bend
 STEPS = neighbors((0, 0))  # each a quarter turn from the one before
 
 
@@ -82,9 +86,7 @@ def grow_grids(poses: Poses) -> list[Grid]:
 
 def _links(poses: Poses) -> list[list[Link]]:
     offsets = poses.locate(poses.centres)
-    first, second = np.nonzero(
-        np.maximum(np.abs(offsets[..., 0]), np.abs(offsets[..., 1])) < 1.25 * MOST_STEP
-    )
+    first, second = np.nonzero(np.maximum(np.abs(offsets[..., 0]), np.abs(offsets[..., 1])) < PAIR_REACH)
     # The two tiles' views are averaged, so that one askew between straight neighbours still joins them.
     views = np.abs([offsets[first, second], offsets[second, first]])
     along, drift = (

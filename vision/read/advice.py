@@ -18,25 +18,28 @@ GLARE = Message("A light is mirrored in the tiles. Move the lamp or the camera a
 BLURRED = Message("The picture is not sharp. Hold the camera still and let it focus.")
 AT_EDGE = Message("The board is reaching the edge of the picture. Move the camera back.")
 
-DARK = 60  # grey level of the picture's bright parts, or of the inks
+DARK = 60  # grey level of the picture's bright parts, or of the inks; below it, colours sink into noise
+BRIGHT_PARTS = 90  # percentile of the picture's grey levels; a lamp or a glint alone does not reach it
 SMALL = 22  # pixels across a tile; the reader is trained down to 18
 STEEP = 0.3  # the stretch, as `distortion` measures it, of a tile seen from 35 degrees
-WASHED_OUT = 0.55  # a tile's black, as a share of its ink's brightness
+WASHED_OUT = 0.55  # a tile's black, as a share of its ink's brightness; above it, the symbol fades
+LEAST_GLARE = 2 * DARK  # grey level of a tile's black; below it, a dim ink is at fault and no mirrored light
+ROOM = 2  # tile widths across the square around each tile that must be in frame, to warn before one is cut
 
 
 def advise(board: Group, pyramid: Pyramid) -> tuple[Message, ...]:
     if not board:
-        dark = np.percentile(pyramid[pyramid.working_level][::8, ::8].max(axis=2), 90) < DARK
+        dark = np.percentile(pyramid[pyramid.working_level][::8, ::8].max(axis=2), BRIGHT_PARTS) < DARK
         return (NO_TILES, TOO_DARK) if dark else (NO_TILES,)
     poses, measured = poses_of(board.values()), np.array([seen.ink for seen in board.values()])
     ink, black = measured[:, :3].max(axis=1), measured[:, 3:6].mean(axis=1)
     stretch = distortion(poses.bases)[:, 1:]
-    reach = poses.place(2 * CORNERS)
+    reach = poses.place(ROOM * CORNERS)
     troubles = {
         TOO_DARK: np.median(ink) < DARK,
         TOO_FAR: np.median(poses.sizes) < SMALL,
         TOO_LOW: np.median(np.hypot(*stretch.T)) > STEEP,
-        GLARE: np.any(black > np.maximum(WASHED_OUT * ink, 2 * DARK)),
+        GLARE: np.any(black > np.maximum(WASHED_OUT * ink, LEAST_GLARE)),
         BLURRED: softness(pyramid, poses) > SOFT,
         AT_EDGE: np.any((reach < 0) | (reach > pyramid.size)),
     }

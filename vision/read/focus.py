@@ -5,8 +5,11 @@ import numpy as np
 from vision.geometry.poses import Poses
 from vision.read.patches import Pyramid
 
-# As `softness` measures them. Training goes up to SOFT; at HOPELESS a clover and a circle are the same blot.
+# In tile widths, as `softness` measures them. Training goes up to SOFT; at HOPELESS a clover and a circle
+# are the same blot.
 SOFT, HOPELESS = 0.08, 0.12
+MOST_DOUBT = 0.8  # share of a shape's odds that is spread evenly; below 1, so the likeliest shape still leads
+ENOUGH_TILES = 20  # to measure at most; their median stands for the rest, which saves time
 
 _steps = np.linspace(-0.5, 0.5, 25)
 CROSS = np.vstack([np.column_stack([_steps, 0 * _steps]), np.column_stack([0 * _steps, _steps])])
@@ -15,7 +18,7 @@ CROSS = np.vstack([np.column_stack([_steps, 0 * _steps]), np.column_stack([0 * _
 def softness(pyramid: Pyramid, poses: Poses) -> float:
     """In tile widths, the spread of the blur that would give the steepest edge on a typical tile."""
     cuts = (
-        pyramid.sample(poses[:: 1 + len(poses) // 20], CROSS)
+        pyramid.sample(poses[:: 1 + len(poses) // ENOUGH_TILES], CROSS)
         .max(axis=2)
         .reshape(-1, 2, len(_steps))
         .astype(float)
@@ -26,5 +29,5 @@ def softness(pyramid: Pyramid, poses: Poses) -> float:
 
 def tempered(shapes: np.ndarray, blur: float) -> np.ndarray:
     """(n, 6) probabilities, drawn toward an even guess."""
-    doubt = np.interp(blur, (SOFT, HOPELESS), (0, 0.8))
+    doubt = np.interp(blur, (SOFT, HOPELESS), (0, MOST_DOUBT))
     return (1 - doubt) * shapes + doubt * shapes.mean(axis=1, keepdims=True)

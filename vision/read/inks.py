@@ -20,7 +20,7 @@ ON_SYMBOL = 13  # the first probes; every shape is solid this near its centre
 HUE_STEPS = np.radians(
     [-180, -140, -105, -75, -52, -36, -25, -16, -8, 0, 8, 16, 25, 36, 52, 75, 105, 140, 180]
 )
-GREY = 0.15  # below this saturation, after taking away glare, a hue means nothing
+GREY = 0.15  # saturation from 0 to 1, after taking away glare; below it, a hue means nothing
 
 
 def measure(pyramid: Pyramid, poses: Poses) -> np.ndarray:

@@ -18,7 +18,8 @@ WEIGHTS = Path(__file__).parents[1] / "weights"
 NETWORK_FILE, LAYERS_FILE = "network.onnx", "layers.npz"
 NOTHING, COVERED = len(Shape), len(Shape) + 1  # the classes after the six shapes
 CHUNK = 64  # patches; more no longer fit the processor's cache
-BATCH = 8  # always this many, because the network plans its work anew for each other number
+BATCH = 8  # patches; always this many, because the network plans its work anew for each other number
+MOST_CORRECTION = 0.6  # to a pose, as `distortion` measures it; a patch of no tile may ask for any
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,7 +71,9 @@ class Model:
         cosine, sine = change[:, 5:].T
         centres = poses.centres + (poses.bases @ change[:, :2, None])[..., 0]
         bases = (
-            poses.bases @ distorted(change[:, 2:5].clip(-0.6, 0.6)) @ rotation(np.arctan2(sine, cosine) / 4)
+            poses.bases
+            @ distorted(change[:, 2:5].clip(-MOST_CORRECTION, MOST_CORRECTION))
+            @ rotation(np.arctan2(sine, cosine) / 4)
         )
         return Looks(Poses(centres, bases).upright(), self.classify(features), np.hypot(cosine, sine))
 

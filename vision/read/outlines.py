@@ -6,17 +6,25 @@ import numpy as np
 from vision.geometry.poses import NO_POSES, Poses, determinant, matrices, square_root
 from vision.read.patches import Pyramid, sample
 
-# Steps of equal ratio, so that a symbol stands clear at one of them however dim its corner of the table.
+# Grey levels, in steps of equal ratio, so that a symbol stands clear at one of them however dim its corner
+# of the table.
 BRIGHTNESS_LEVELS = (20, 30, 44, 64, 92, 130, 180)
 CHROMA_LEVELS = (14, 32, 70)
 # All six symbols spread alike in every direction, and about equally far: a blob's second moments give
 # both the size of its tile and its foreshortening.
-TILE_PER_SPREAD = 5.6
-LEAST_AREA = 10  # pixels
+TILE_PER_SPREAD = 5.6  # a tile's width, in standard deviations of its symbol
+LEAST_AREA = 10  # square pixels; fewer show no shape
+LEAST_CORNERS, MOST_CORNERS = 6, 1500  # points on a contour; fewer make a speck, more a ragged background
+LEAST_SPREAD = 1e-3  # determinant of the moments, in pixels to the fourth; a mere line gives no pose
 LEAST_FILL = 0.5  # of the ellipse with the same moments; a four-pointed star fills 0.7
 MOST_STRETCH = 3.4  # the far edge of a table seen from 35 degrees is stretched about 2.7 times
-LEAST_CONTRAST = 0.07
+LEAST_CONTRAST = 0.07  # as `contrast` measures it; low, because the model can only judge what is found
 MOST_BLOBS = 450  # the strongest; a patterned cloth offers thousands
+MOST_UNMERGED = 6 * MOST_BLOBS  # blobs; until they are merged, a symbol counts once for each threshold
+
+# One symbol at two thresholds keeps its centre, but swells or shrinks.
+MERGE_REACH = 0.2  # tile widths along each axis, which is still on the symbol
+MERGE_SMALLEST, MERGE_LARGEST = 0.45, 1.5  # times the size of the stronger blob
 
 _around = np.exp(1j * np.pi * (np.arange(12) + 0.5) / 6)
 _probes = np.concatenate([0.1 * _around[::3], 0.46 * _around])
@@ -34,14 +42,14 @@ def find_outlines(pyramid: Pyramid, level: int) -> Poses:
         for plane, thresholds in ((brightness, BRIGHTNESS_LEVELS), (chroma, CHROMA_LEVELS))
         for threshold in thresholds
         for contour in _contours(plane, threshold)
-        if 6 <= len(contour) <= 1500
+        if LEAST_CORNERS <= len(contour) <= MOST_CORNERS
     ]
     blobs = _round_blobs(contours) if contours else NO_POSES
     if not len(blobs):
         return NO_POSES
     strength = contrast(sample(image, blobs, PROBES))
-    strongest = np.argsort(-strength)[: min(np.sum(strength > LEAST_CONTRAST), 6 * MOST_BLOBS)]
-    blobs = _one_each(blobs[strongest])[:MOST_BLOBS]
+    strongest = np.argsort(-strength)[: min(np.sum(strength > LEAST_CONTRAST), MOST_UNMERGED)]
+    blobs = _merged(blobs[strongest])[:MOST_BLOBS]
     return Poses(blobs.centres * 2**level, blobs.bases * 2**level)
 
 
@@ -74,7 +82,7 @@ def _round_blobs(contours: list[np.ndarray]) -> Poses:
         & (stretch > 0)
         & (stretch < MOST_STRETCH + 1 / MOST_STRETCH)
     )
-    good &= determinant(spread) > 1e-3
+    good &= determinant(spread) > LEAST_SPREAD
     centres = np.column_stack([cx, cy]) + points[starts[large]]
     # A contour runs through the middle of a blob's outermost pixels, a little inside its true edge.
     return Poses(centres[good], TILE_PER_SPREAD * (square_root(spread[good]) + 0.2 * np.eye(2)))
@@ -90,11 +98,13 @@ def contrast(probed: np.ndarray) -> np.ndarray:
     return np.maximum(brighter, richer / 2)
 
 
-def _one_each(blobs: Poses) -> Poses:
+def _merged(blobs: Poses) -> Poses:
     """Merges the blobs that several thresholds found in one place into the one of middle size."""
     sizes, (x, y) = blobs.sizes, blobs.centres.T
     order = np.argsort(x)
-    starts, stops = (np.searchsorted(x[order], x + reach * sizes).tolist() for reach in (-0.2, 0.2))
+    starts, stops = (
+        np.searchsorted(x[order], x + reach * sizes).tolist() for reach in (-MERGE_REACH, MERGE_REACH)
+    )
     by_x, size_of, y_of = order.tolist(), sizes.tolist(), y.tolist()
     merged: set[int] = set()
     kept = []
@@ -103,8 +113,8 @@ def _one_each(blobs: Poses) -> Poses:
             same = [
                 other
                 for other in by_x[starts[first] : stops[first]]
-                if abs(y_of[other] - y_of[first]) < 0.2 * size
-                and 0.45 * size < size_of[other] < 1.5 * size
+                if abs(y_of[other] - y_of[first]) < MERGE_REACH * size
+                and MERGE_SMALLEST * size < size_of[other] < MERGE_LARGEST * size
                 and other not in merged
             ]
             merged.update(same)

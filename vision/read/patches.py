@@ -6,10 +6,10 @@ import numpy as np
 from vision.geometry.poses import Poses, distortion
 from vision.read.reading import Photo
 
-PATCH = 32  # pixels across
+PATCH = 32  # pixels across, which is what the network was trained on
 SHARP_ENOUGH = 20  # pixels across a tile; patches come from the smallest copy that still has this many
 WORKING_SIDE = 1000  # pixels; the whole picture is surveyed in the first halving that is no larger
-OUTSIDE = (110, 110, 110)  # what lies beyond the frame
+OUTSIDE = (110, 110, 110)  # BGR of what lies beyond the frame: a grey that is neither tile nor ink
 
 # Fine in the middle and coarse at the rim: the tile fills half the patch, and the rest shows most of
 # its neighbours, which is what tells a top from a flank and a tile from a hole.

@@ -14,8 +14,10 @@ from vision.geometry.poses import CORNERS, Poses
 Photo: TypeAlias = np.ndarray  # uint8 (height, width, 3), BGR, upright
 Point: TypeAlias = tuple[float, float]  # x, y in the photo's pixels
 
-SURE = 0.9  # from this confidence on, a tile is scored without asking
-BEYOND_DOUBT = 0.98  # probability that something is a tile, whichever it is
+SURE = 0.9  # probability that a tile is named right; from here on, it is scored without asking
+# Probabilities that something is a tile, whichever it is.
+BEYOND_DOUBT = 0.98  # a group needs one such tile, because faint likenesses cannot vouch for each other
+LEAST_MEAN_PRESENCE = 0.8  # over a group, so that one good likeness does not carry a row of faint ones
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -74,7 +76,7 @@ class Reading:
 def credible(group: Group) -> bool:
     """Whether these are tiles at all. A cloth or another game can offer a row of faint likenesses."""
     presence = [seen.presence for seen in group.values()]
-    return max(presence) > BEYOND_DOUBT and sum(presence) > 0.8 * len(presence)
+    return max(presence) > BEYOND_DOUBT and sum(presence) > LEAST_MEAN_PRESENCE * len(presence)
 
 
 def poses_of(sightings: Iterable[Sighting]) -> Poses:

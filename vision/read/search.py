@@ -8,39 +8,50 @@ from vision.read.model import COVERED, NO_LOOKS, Looks, Model
 from vision.read.outlines import LEAST_CONTRAST, PROBES, contrast, find_outlines
 from vision.read.patches import Pyramid
 from vision.read.surface import like_the_table
-from vision.read.surroundings import in_company
+from vision.read.surroundings import weigh_against_picture
 
-FINEST_SIDE = 4100
-LEAST_TILE = (
-    15  # pixels across a tile in the copy that is searched; with less, stars and dark inks begin to vanish
-)
-SMALLEST_TILE = 11  # pixels across in the photo itself; below it, any speck passes for a symbol
-PRESENT = 0.5
-WORTH_A_LOOK = 0.03
+# In pixels.
+FINEST_SIDE = 4100  # of the largest copy that is searched; a 12-megapixel photo just fits
+AMPLE_TILE = 15  # across a tile in the copy that is searched; with less, stars and dark inks begin to vanish
+SMALLEST_TILE = 11  # across a tile in the photo itself; below it, any speck passes for a symbol
+SMALLEST_BLOB = 0.8 * SMALLEST_TILE  # lower, because a blob gives its tile's size only roughly
+
+# Probabilities that there is a tile, as `Looks.presence` gives them.
+PRESENT = 0.5  # likelier than not
+UNCLEAR = PRESENT / 5  # too faint to report, but enough to hold a board together
+WORTH_A_LOOK = 0.03  # low, because a second look or the whole picture may still confirm it
+HIDDEN = 0.5  # probability that a cell is covered: likelier than not
+
+# Probabilities that there is a tile and that its shape is right, as `Looks.certainty` gives them.
 CERTAIN = 0.995  # such a tile gets no second look if it has neighbours
-TRUST = 0.65  # the weight of a look along the grid, against the first
-SAME_PLACE = 0.6  # tile widths
-NEIGHBORHOOD = 3.3  # tile widths; tiles further off have no say in a pose
-MOST_ROUNDS = 6  # each finds tiles one cell further out
+RELIABLE = 0.9  # such a tile's size and place can be built on
+WELL_ALIGNED = 0.7  # as `Looks.aligned`; with vaguer edges, a tile gains from a look along the grid
+
+# The weight of a second look against the first, from 0 to 1.
+TRUST = 0.65  # along a grid it sees the tile straight on, so it counts for more
+TRUST_ALONE = 0.5  # with no neighbour to confirm the pose, it knows no more than the first
+
+# In tile widths.
+SAME_BLOB = 0.2  # a blob this near a look's centre is the very symbol that it saw
+SAME_CELL = 0.3  # a cell this near one that was looked at would show the same again
+ON_A_TILE = 0.4  # a blob this near a tile's centre lies on that tile's face
+SAME_PLACE = 0.6  # two tiles this near would overlap, so they are one
+TOUCHING = 1.3  # reaches the next cell, but not the diagonal one
+NEIGHBORHOOD = 3.3  # three cells; tiles further off have no say in a pose
+FRAME_MARGIN = 0.1  # a centre nearer the frame leaves too little of its symbol in sight
+
+SAME_BLOB_SIZE = 0.35  # log of the ratio of sizes; beyond it, a blob is not the symbol that a look saw
+HINT_OF_A_SYMBOL = LEAST_CONTRAST / 2  # as `contrast` measures it; beside a grid, a fainter one will do
+MOST_ROUNDS = 6  # each finds tiles one cell further out, and a line has six
 
 
 def search(pyramid: Pyramid, model: Model) -> tuple[Looks, Poses]:
     """The tiles, and the cells beside them that are covered or may hold one."""
     tiles, blobs = _first_look(pyramid, model)
     tiles = _second_look(pyramid, model, tiles)
-    looked = unclear = NO_POSES
-    for _ in range(MOST_ROUNDS):
-        cells, gaps = _cells_beside(pyramid, tiles, looked)
-        looked += cells
-        looks = _weighed(model.look(pyramid, cells.upright(), on_grid=True), blobs)
-        unclear += cells[gaps | (looks.odds[:, COVERED] > PRESENT)]
-        if not len(found := looks[looks.presence > WORTH_A_LOOK]):
-            break
-        tiles = _one_each(found + tiles)
-    tiles = in_company(tiles, blobs.poses[~_near(blobs.poses, tiles.poses, SAME_PLACE)], pyramid)
-    unclear += tiles[(tiles.presence > PRESENT / 5) & (tiles.presence <= PRESENT)].poses
-    tiles = tiles[tiles.presence > PRESENT]
-    return tiles, unclear[~_near(unclear, tiles.poses, SAME_PLACE)]
+    tiles, unclear = _look_along_grids(pyramid, model, tiles, blobs)
+    tiles = weigh_against_picture(tiles, _apart_from(blobs.poses, tiles.poses), pyramid)
+    return _decide(tiles, unclear)
 
 
 def _first_look(pyramid: Pyramid, model: Model) -> tuple[Looks, Looks]:
@@ -48,13 +59,13 @@ def _first_look(pyramid: Pyramid, model: Model) -> tuple[Looks, Looks]:
     tiles = seen = NO_LOOKS
     for level in range(pyramid.working_level, pyramid.level_within(FINEST_SIDE) - 1, -1):
         blobs = find_outlines(pyramid, level)
-        known = _near(blobs, tiles[tiles.certainty > CERTAIN].poses, 0.4)
-        blobs = blobs[~known & (blobs.sizes > 0.8 * SMALLEST_TILE)]
+        known = _near(blobs, tiles[tiles.certainty > CERTAIN].poses, ON_A_TILE)
+        blobs = blobs[~known & (blobs.sizes > SMALLEST_BLOB)]
         looks = model.look(pyramid, blobs, on_grid=False)
         seen += Looks(blobs, looks.odds, looks.aligned)
         tiles = _one_each(tiles + looks[looks.presence > WORTH_A_LOOK])
-        sizes = tiles[tiles.certainty > 0.9].poses.sizes
-        if len(sizes) > 1 and np.median(sizes) >= LEAST_TILE * 2**level:
+        sizes = tiles[tiles.certainty > RELIABLE].poses.sizes
+        if len(sizes) > 1 and np.median(sizes) >= AMPLE_TILE * 2**level:
             break
     return tiles, seen
 
@@ -68,12 +79,32 @@ def _second_look(pyramid: Pyramid, model: Model, tiles: Looks) -> Looks:
         members = nearby[np.concatenate([grid.members for grid in grids])]
         poses, wanted = sum((grid.smoothed() for grid in grids), NO_POSES), doubted[members]
         again = model.look(pyramid, poses[wanted].upright(), on_grid=True)
-        # With no neighbour to confirm the pose, the second look knows no more than the first.
         trust = np.concatenate(
-            [np.full(len(grid.members), TRUST if len(grid.members) > 1 else 0.5) for grid in grids]
+            [np.full(len(grid.members), TRUST if len(grid.members) > 1 else TRUST_ALONE) for grid in grids]
         )
         tiles = tiles[~doubted] + _combined(tiles.odds[members[wanted]], again, trust[wanted])
     return _one_each(tiles[(tiles.presence > WORTH_A_LOOK) & (tiles.poses.sizes > SMALLEST_TILE)])
+
+
+def _look_along_grids(pyramid: Pyramid, model: Model, tiles: Looks, blobs: Looks) -> tuple[Looks, Poses]:
+    """The tiles with those found beside their grids, and the cells there that are gaps or covered."""
+    looked = unclear = NO_POSES
+    for _ in range(MOST_ROUNDS):
+        cells, gaps = _cells_beside(pyramid, tiles, looked)
+        looked += cells
+        looks = _with_first_look(model.look(pyramid, cells.upright(), on_grid=True), blobs)
+        unclear += cells[gaps | (looks.odds[:, COVERED] > HIDDEN)]
+        if not len(found := looks[looks.presence > WORTH_A_LOOK]):
+            break
+        tiles = _one_each(found + tiles)
+    return tiles, unclear
+
+
+def _decide(finds: Looks, unclear: Poses) -> tuple[Looks, Poses]:
+    """The finds that are tiles, and the unclear cells, which the faint finds join."""
+    tiles = finds[finds.presence > PRESENT]
+    faint = finds[(finds.presence > UNCLEAR) & (finds.presence <= PRESENT)]
+    return tiles, _apart_from(unclear + faint.poses, tiles.poses)
 
 
 def _cells_beside(pyramid: Pyramid, tiles: Looks, looked: Poses) -> tuple[Poses, np.ndarray]:
@@ -81,25 +112,25 @@ def _cells_beside(pyramid: Pyramid, tiles: Looks, looked: Poses) -> tuple[Poses,
     grids = grow_grids(tiles[tiles.presence > PRESENT].poses)
     rows = [grid for grid in grids if len(grid.members) > 1]
     around = sum((grid.beside() for grid in rows), NO_POSES)
-    settled = tiles[(tiles.certainty > 0.9) & (tiles.aligned > 0.7)].poses
+    settled = tiles[(tiles.certainty > RELIABLE) & (tiles.aligned > WELL_ALIGNED)].poses
     cells = around[
-        _in_frame(around, pyramid) & ~_near(around, looked, 0.3) & ~_near(around, settled, SAME_PLACE)
+        _in_frame(around, pyramid) & ~_near(around, looked, SAME_CELL) & ~_near(around, settled, SAME_PLACE)
     ]
     # Most are plain table. What is not shows a hint of a symbol, or hides the link between two grids.
     link = _between(cells, grids)
     link[link] = ~like_the_table(pyramid, cells[link], around) if link.any() else False
-    wanted = link | (contrast(pyramid.sample(cells, PROBES)) > LEAST_CONTRAST / 2)
+    wanted = link | (contrast(pyramid.sample(cells, PROBES)) > HINT_OF_A_SYMBOL)
     return cells[wanted], (link & _between(cells, rows))[wanted]
 
 
-def _weighed(looks: Looks, blobs: Looks) -> Looks:
+def _with_first_look(looks: Looks, blobs: Looks) -> Looks:
     """Along a grid, flanks and dots look more like tiles than they did alone. The first look still counts."""
     if not len(looks) or not len(blobs):
         return looks
-    other_size = np.abs(np.log(looks.poses.sizes[:, None] / blobs.poses.sizes)) > 0.35
+    other_size = np.abs(np.log(looks.poses.sizes[:, None] / blobs.poses.sizes)) > SAME_BLOB_SIZE
     distances = looks.poses.distances(blobs.poses.centres) + other_size
     return _combined(
-        blobs.odds[distances.argmin(axis=1)], looks, np.where(distances.min(axis=1) < 0.2, TRUST, 1)
+        blobs.odds[distances.argmin(axis=1)], looks, np.where(distances.min(axis=1) < SAME_BLOB, TRUST, 1)
     )
 
 
@@ -112,7 +143,7 @@ def _between(cells: Poses, grids: list[Grid]) -> np.ndarray:
     """Whether each cell touches two grids."""
     if len(grids) < 2:
         return np.zeros(len(cells), bool)
-    return sum((_near(cells, grid.poses, 1.3) for grid in grids), np.zeros(len(cells))) > 1
+    return sum((_near(cells, grid.poses, TOUCHING) for grid in grids), np.zeros(len(cells))) > 1
 
 
 def _one_each(looks: Looks) -> Looks:
@@ -122,10 +153,14 @@ def _one_each(looks: Looks) -> Looks:
     return looks[~np.triu(close | close.T, 1).any(axis=0)]
 
 
+def _apart_from(poses: Poses, tiles: Poses) -> Poses:
+    return poses[~_near(poses, tiles, SAME_PLACE)]
+
+
 def _near(poses: Poses, others: Poses, reach: float) -> np.ndarray:
     return others.distances(poses.centres).min(axis=0, initial=np.inf) < reach
 
 
 def _in_frame(poses: Poses, pyramid: Pyramid) -> np.ndarray:
-    margin = 0.1 * poses.sizes[:, None]
+    margin = FRAME_MARGIN * poses.sizes[:, None]
     return np.all((poses.centres > margin) & (poses.centres < pyramid.size - margin), axis=1)
