@@ -171,7 +171,10 @@ def test_advice_names_the_trouble(scene, expected, model):
 @pytest.mark.parametrize("blur", [0.1, 0.14, 0.2])
 def test_a_hopeless_picture_is_never_misread_with_confidence(blur, model):
     shot = shoot(replace(TABLE, light=Light(blur=blur), arms=(Arm((9, 9), 1),)))
-    assert measure([(shot.photo, labels_of(shot))], model).sure_but_wrong == 0
+    reading, tally = read(shot.photo, model), Tally()
+    mark(reading, labels_of(shot), tally)
+    assert len(reading.board) >= 0.8 * tally.tiles > 0
+    assert tally.sure_but_wrong == 0
 
 
 def test_a_faulty_line_is_reported_and_drawn(model):

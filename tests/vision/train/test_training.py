@@ -23,12 +23,15 @@ def test_the_shipped_model_agrees_with_the_labels_of_scenes_it_never_saw(example
     assert np.mean(np.minimum(named, NOTHING) == np.minimum(examples["labels"], NOTHING)) > 0.96
 
 
-def test_fitted_classifiers_work_as_stored_arrays(examples, model, tmp_path):
+def test_fitted_classifiers_work_as_stored_arrays_on_scenes_they_never_saw(examples, model, tmp_path):
     features = model.features(examples["patches"], examples["facts"])
     np.savez(tmp_path / "layers.npz", **fit_shape_and_pose(features, examples), **fit_color(examples, seed=0))
     (tmp_path / "network.onnx").write_bytes((WEIGHTS / "network.onnx").read_bytes())
-    fitted = Model(tmp_path)
-    assert np.mean(fitted.classify(features).argmax(axis=1) == examples["labels"]) > 0.95
-    scene = examples["scenes"] == np.bincount(examples["scenes"]).argmax()
-    named = fitted.colors(examples["inks"][scene], np.full(scene.sum(), inks.UNKNOWN)).argmax(axis=1)
-    assert np.mean(named == examples["colors"][scene]) > 0.6
+    fitted, unseen = Model(tmp_path), shard(seed=78, numbers=range(12))
+
+    shapes = fitted.classify(model.features(unseen["patches"], unseen["facts"])).argmax(axis=1)
+    assert np.mean(shapes == unseen["labels"]) > 0.95
+
+    pictures = [unseen["inks"][unseen["scenes"] == scene] for scene in np.unique(unseen["scenes"])]
+    colors = np.vstack([fitted.colors(one, np.full(len(one), inks.UNKNOWN)) for one in pictures])
+    assert np.mean(colors.argmax(axis=1) == unseen["colors"]) > 0.85
