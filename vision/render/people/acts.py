@@ -1,0 +1,92 @@
+"""What a script is made of. Times are seconds from the start of the film."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from scorer.game.game import Game
+from scorer.rules.referee import Reason
+from scorer.tiles import Cell, Tile
+
+REACH_TIME = 0.7  # seconds from rest to a cell, and again back: an unhurried arm
+
+
+@dataclass(frozen=True, slots=True)
+class Person:
+    side: float  # degrees from the board's x axis toward its y axis, so they grow clockwise
+    sleeve: tuple[int, int, int]  # blue, green, red, 0 to 255
+
+
+class Deed(StrEnum):
+    LAY = "lay"
+    LIFT = "lift"
+    POINT = "point"
+    STRAIGHTEN = "straighten"
+    SORT = "sort"
+    DRAW = "draw"
+
+
+@dataclass(frozen=True, slots=True)
+class Reach:
+    deed: Deed
+    player: int
+    turn: int  # the index in `Game.turns` of the turn that it goes with
+    at: float  # when the fingers arrive, and a tile lands or leaves
+    stay: float  # seconds until they withdraw
+    cells: tuple[Cell, ...] = ()  # one; several for a finger that counts; none off the board
+    tile: Tile | None = None  # that is laid or lifted
+    hand: tuple[Tile, ...] | None = None  # what the player holds afterwards, if that changes
+
+    @property
+    def until(self) -> float:
+        return self.at + self.stay
+
+
+@dataclass(frozen=True, slots=True)
+class Hidden:
+    """A spell in which the camera sees nothing of the board, while play goes on."""
+
+    at: float
+    until: float
+
+
+@dataclass(frozen=True, slots=True)
+class Foul:
+    """A tile that breaks a rule, and lies there until it is taken back."""
+
+    player: int
+    turn: int
+    cell: Cell
+    tile: Tile
+    reasons: tuple[Reason, ...]
+    at: float
+    until: float
+
+
+@dataclass(frozen=True, slots=True)
+class Script:
+    game: Game  # as it truly ends; `game.first` opened it
+    people: tuple[Person, ...]  # in the order of `game.players`
+    dealt: tuple[tuple[Tile, ...], ...]  # the hands at the start
+    acts: tuple[Reach | Hidden, ...]  # in the order of their `at`
+    fouls: tuple[Foul, ...]
+    length: float  # seconds, with a quiet time after the last act
+
+    @property
+    def reaches(self) -> tuple[Reach, ...]:
+        return tuple(act for act in self.acts if isinstance(act, Reach))
+
+    @property
+    def spells(self) -> tuple[Hidden, ...]:
+        return tuple(act for act in self.acts if isinstance(act, Hidden))
+
+    def board_at(self, time: float) -> dict[Cell, Tile]:
+        """What lies on the table, seen or not, and whether or not it stays."""
+        board = {}
+        for reach in self.reaches:
+            if reach.at > time:
+                break
+            if reach.deed is Deed.LAY and reach.tile:
+                board[reach.cells[0]] = reach.tile
+            elif reach.deed is Deed.LIFT:
+                del board[reach.cells[0]]
+        return board
