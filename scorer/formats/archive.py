@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from scorer.formats.journal import TYPE_NAMES, event_json, parse_event
+from scorer.formats.journal import MOST_EVENTS, TYPE_NAMES, event_json, parse_event
 from scorer.formats.parsing import (
     Malformed,
     decode_json,
@@ -21,15 +21,14 @@ from scorer.formats.parsing import (
     whole_number,
 )
 from scorer.formats.serial import Json, turn_json
-from scorer.game.events import Event
+from scorer.game.events import Amend, Event, Retell
 from scorer.game.game import Game
 from scorer.game.pad import boxes
 from scorer.messages import Message, Refusal
 from scorer.tiles import Variant
 
-FORMAT, FORMAT_VERSION = "qwirkle-games", 1
+FORMAT, FORMAT_VERSION = "qwirkle-games", 2
 MOST_GAMES = 10_000  # in one file
-MOST_EVENTS = 5_000  # in one game, where a long one has about 100
 CSV_COLUMNS = [
     "game",
     "started",
@@ -59,7 +58,10 @@ class SavedGame:
 
 
 def export_json(games: Iterable[SavedGame]) -> Json:
-    return {"format": FORMAT, "version": FORMAT_VERSION, "games": [saved_json(saved) for saved in games]}
+    """Under the lowest version that has all their events, so that as many programs as possible open it."""
+    listed = list(games)
+    newer = any(isinstance(event, Amend | Retell) for saved in listed for event in saved.events)
+    return {"format": FORMAT, "version": 2 if newer else 1, "games": [saved_json(saved) for saved in listed]}
 
 
 def saved_json(saved: SavedGame) -> Json:

@@ -22,7 +22,7 @@ from scorer.formats.parsing import (
 )
 from scorer.formats.serial import Json, board_json, cell_json, move_json, tile_json
 from scorer.game import events
-from scorer.game.events import Event, Play
+from scorer.game.events import NEW, Entry, Event, Play, Ruling
 from scorer.messages import Message
 from scorer.names import MOST_PLAYERS
 
@@ -42,9 +42,12 @@ TYPES: dict[str, type[Event]] = {
     "reassign": events.Reassign,
     "fill": events.Fill,
     "correct": events.Correct,
+    "amend": events.Amend,
+    "retell": events.Retell,
     "undo": events.Undo,
     "redo": events.Redo,
 }
+MOST_EVENTS = 5_000  # in one game, where a long one has about 100
 TYPE_NAMES = {kind: name for name, kind in TYPES.items()}
 
 
@@ -75,6 +78,19 @@ def parse_play(value: object, what: str) -> Play:
     raise Malformed(Message('"%(what)s" must be a turn.', what=what))
 
 
+def parse_entries(value: object, what: str) -> tuple[Entry, ...]:
+    entries = []
+    for item in list_of(value, what, MOST_EVENTS):
+        if not isinstance(event := parse_event(item), Play | Ruling):
+            raise Malformed(Message('"%(what)s" must be a turn.', what=what))
+        entries.append(Entry(whole_number(fields_of(item, what).get("id", NEW), "id"), event))
+    return tuple(entries)
+
+
+def entries_json(entries: tuple[Entry, ...]) -> list[Json]:
+    return [event_json(entry.event) | ({} if entry.id == NEW else {"id": entry.id}) for entry in entries]
+
+
 def parse_totals(value: object, what: str) -> tuple[int, ...]:
     return tuple(whole_number(total, what) for total in list_of(value, what, MOST_PLAYERS))
 
@@ -87,11 +103,13 @@ class Form:
 
 FORMS = {
     **dict.fromkeys(
-        ["count", "index", "next", "player", "points", "qwirkles", "went_out"], Form(whole_number, int)
+        ["count", "id", "index", "next", "player", "points", "qwirkles", "start", "went_out"],
+        Form(whole_number, int),
     ),
-    **dict.fromkeys(["shift", "stands"], Form(flag, bool)),
+    **dict.fromkeys(["joins", "shift", "stands"], Form(flag, bool)),
     "board": Form(lambda value, _: parse_board(value), board_json),
     "cell": Form(lambda value, _: parse_cell(value), cell_json),
+    "entries": Form(parse_entries, entries_json),
     "play": Form(parse_play, event_json),
     "tile": Form(lambda value, _: parse_tile(value), tile_json),
     "tiles": Form(parse_move, move_json),

@@ -2,9 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import count
 
 from scorer.game.events import (
+    NEW,
     Adopt,
+    Amend,
     Correct,
     Delete,
     Edit,
@@ -17,8 +20,10 @@ from scorer.game.events import (
     Points,
     Reassign,
     Replace,
+    Resume,
+    Retell,
 )
-from scorer.game.play import seat_objection
+from scorer.game.play import objection, resumed, seat_objection
 from scorer.game.table import Table
 from scorer.messages import Message, Refusal
 
@@ -30,6 +35,8 @@ def edited(
     entries = list(record)
     if isinstance(edit, Correct):
         return corrected(entries, edit), None
+    if isinstance(edit, Amend):
+        return amended(entries, edit)
     if not 0 <= edit.index < len(table.turns) + isinstance(edit, Insert):
         raise Refusal(Message("There is no such turn in this game."))
     if isinstance(edit, Insert | Delete | Reassign) and not edit.shift:
@@ -53,6 +60,35 @@ def edited(
                 raise Refusal(Message("Only a turn that was entered as points can be filled in."))
             entries[at] = replace(entries[at], event=replace(old, tiles=tiles))
     return entries, entries[at]
+
+
+def amended(entries: list[Entry], amend: Amend) -> tuple[list[Entry], Entry]:
+    for at, entry in enumerate(entries):
+        if entry.id == amend.id and isinstance(entry.event, Adopt):
+            entries[at] = Entry(entry.id, replace(entry.event, totals=amend.totals, next=amend.next))
+            return entries, entries[at]
+    raise Refusal(Message("There is no such turn in this game."))
+
+
+def retold(record: Sequence[Entry], table: Table, retell: Retell, new_id: int) -> list[Entry]:
+    """The entries that follow `retell.start`, each with an id. Ids from `new_id` on are free."""
+    old = [entry.id for entry in retell.entries if entry.id != NEW]
+    ids = [*(entry.id for entry in record[: retell.start]), *old]
+    if (
+        not 0 <= retell.start <= len(record)
+        or len(set(ids)) < len(ids)
+        or not all(0 < n < new_id for n in ids)
+    ):
+        raise Refusal(Message("There is no such turn in this game."))
+    for event in (entry.event for entry in retell.entries):
+        if isinstance(event, Play):
+            refusal = seat_objection(table, event.player)
+        else:
+            refusal = None if isinstance(event, Resume) else objection(resumed(table), event)
+        if refusal:
+            raise refusal
+    fresh = count(new_id)
+    return [Entry(entry.id or next(fresh), entry.event) for entry in retell.entries]
 
 
 def position(entries: list[Entry], table: Table, index: int) -> int:

@@ -130,7 +130,36 @@ class Correct:
     tile: Tile
 
 
-Edit: TypeAlias = Replace | Insert | Delete | Reassign | Fill | Correct
+@dataclass(frozen=True, slots=True)
+class Amend:
+    """Other totals, or another next player, for the `Adopt` that stands in the record under this id."""
+
+    id: int
+    totals: tuple[int, ...]
+    next: int | None = None
+
+
+Edit: TypeAlias = Replace | Insert | Delete | Reassign | Fill | Correct | Amend
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """One line of a game's record, as it reads after all edits."""
+
+    id: int  # given when the line is first written, and never again; edits keep it
+    event: Play | Ruling
+
+
+NEW = 0  # in a `Retell`, the id of an entry that has none yet
+
+
+@dataclass(frozen=True, slots=True)
+class Retell:
+    """The record from position `start` on, told anew in one step."""
+
+    start: int
+    entries: tuple[Entry, ...]
+    joins: bool = False  # it is no step of its own: an undo takes it back with the event before
 
 
 @dataclass(frozen=True, slots=True)
@@ -143,12 +172,4 @@ class Redo:
     pass
 
 
-Event: TypeAlias = Play | Ruling | Edit | Undo | Redo
-
-
-@dataclass(frozen=True, slots=True)
-class Entry:
-    """One line of a game's record, as it reads after all edits."""
-
-    id: int  # the game's version when the line was first written; edits keep it
-    event: Play | Ruling
+Event: TypeAlias = Play | Ruling | Edit | Retell | Undo | Redo

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import islice
 
-from scorer.game.editing import edited
-from scorer.game.events import Edit, Entry, Event, Play, Redo, Undo
+from scorer.game.editing import edited, retold
+from scorer.game.events import Edit, Entry, Event, Play, Redo, Retell, Undo
 from scorer.game.play import advance, objection, resumed, seat_objection
 from scorer.game.table import Table
 from scorer.messages import Message, Refusal
@@ -23,6 +24,7 @@ class Game(Table):
     version: int = field(default=0, compare=False)  # how many events were applied; an undo is one more
     before: Game | None = field(default=None, compare=False, repr=False)  # where an undo leads
     undone: Game | None = field(default=None, compare=False, repr=False)  # where a redo leads
+    _last_id: int = field(default=0, compare=False, repr=False)  # the highest ever given to an entry
 
     @classmethod
     def new(cls, players: Sequence[str], variant: Variant = CLASSIC, first: int = 0) -> Game:
@@ -44,7 +46,9 @@ class Game(Table):
         """The game after the events. Raises a `Refusal` that says why one of them cannot happen."""
         game = self
         for event in events:
-            game = replace(game._after(event), version=game.version + 1)
+            after = game._after(event)
+            newest = max((entry.id for entry in after.record), default=0) if isinstance(event, Retell) else 0
+            game = replace(after, version=game.version + 1, _last_id=max(game._new_id, newest))
         return game
 
     def before_turn(self, index: int) -> Game:
@@ -62,6 +66,10 @@ class Game(Table):
             game = game._with(entry)
             yield game
 
+    @property
+    def _new_id(self) -> int:
+        return max(self.version, self._last_id) + 1
+
     def _after(self, event: Event) -> Game:
         if isinstance(event, Undo):
             if self.before is None:
@@ -73,15 +81,26 @@ class Game(Table):
             return self.undone
         if isinstance(event, Edit):
             return replace(self._edited(event), before=self)
+        if isinstance(event, Retell):
+            before, undone = (self.before, self.undone) if event.joins else (self, None)
+            return replace(self._retold(event), before=before, undone=undone)
         if refusal := objection(self, event):
             raise refusal
-        return replace(self._with(Entry(self.version + 1, event)), before=self, undone=None)
+        return replace(self._with(Entry(self._new_id, event)), before=self, undone=None)
 
     def _with(self, entry: Entry) -> Game:
         return replace(advance(self, entry), record=(*self.record, entry))
 
+    def _retold(self, retell: Retell) -> Game:
+        entries, game = retold(self.record, self, retell, self._new_id), self
+        if retell.start < len(self.record):
+            game = next(islice(self.stages(), retell.start, None))
+        for entry in entries:
+            game = game._with(entry)
+        return game
+
     def _edited(self, edit: Edit) -> Game:
-        record, changed = edited(self.record, self, edit, self.version + 1)
+        record, changed = edited(self.record, self, edit, self._new_id)
         game = Game.new(self.players, self.variant, self.first)
         for entry in record:
             if entry is changed and (refusal := objection(resumed(game), entry.event)):

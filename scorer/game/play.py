@@ -118,7 +118,7 @@ def advance(table: T, entry: Entry) -> T:
 def after_turn(table: T, turn_id: int, play: Play) -> T:
     turn = scored(table, turn_id, play)
     lacks_tiles = isinstance(play, Points) and play.points > 0 and play.tiles is None
-    bag, hands = (None, None) if lacks_tiles else drawn(table, turn)
+    bag, hands = (None, None) if lacks_tiles else drawn(table.bag, table.hands, turn.player, len(turn.tiles))
     table = replace(
         table,
         next=(turn.player + 1) % len(table.players),
@@ -154,15 +154,16 @@ def scored(table: Table, turn_id: int, play: Play) -> Turn:
     return turn
 
 
-def drawn(table: Table, turn: Turn) -> tuple[int | None, tuple[int, ...] | None]:
-    """The bag and the hands once the player has drawn."""
-    if table.bag is None:
+def drawn(
+    bag: int | None, hands: tuple[int, ...] | None, seat: int, laid: int
+) -> tuple[int | None, tuple[int, ...] | None]:
+    """The bag and the hands once a player has laid that many tiles, and drawn."""
+    if bag is None:
         return None, None
-    short = max(0, len(turn.tiles) - table.bag)
-    bag = max(0, table.bag - len(turn.tiles))
-    if table.hands is None or (short and len(turn.tiles) > table.hands[turn.player]):
-        return bag, None
-    return bag, changed(table.hands, turn.player, -short)
+    short, left = max(0, laid - bag), max(0, bag - laid)
+    if hands is None or (short and laid > hands[seat]):
+        return left, None
+    return left, changed(hands, seat, -short)
 
 
 def gone_out(table: T, seat: int) -> T:

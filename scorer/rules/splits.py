@@ -20,7 +20,7 @@ def splits(board: Board, tiles: Board) -> list[Split]:
         for split, points in beam:
             laid = {cell: tile for move in split for cell, tile in move}
             now = {**board, **laid}
-            for move in _in_one_line({cell: tile for cell, tile in tiles.items() if cell not in laid}):
+            for move in in_one_line({cell: tile for cell, tile in tiles.items() if cell not in laid}):
                 if (verdict := judge_in_play(now, move)).legal:
                     longer.append(((*split, move), (*points, verdict.points)))
         longer.sort(key=lambda entry: (sum(map(len, entry[0])), sum(entry[1]), entry[1]), reverse=True)
@@ -32,7 +32,8 @@ def splits(board: Board, tiles: Board) -> list[Split]:
     return []
 
 
-def _in_one_line(tiles: Board) -> Iterator[Move]:
+def in_one_line(tiles: Board) -> Iterator[Move]:
+    """Each run of the tiles along one row or column. Other cells may lie between them."""
     for axis in (0, 1):
         lines: dict[int, list[Cell]] = {}
         for cell in sorted(tiles):

@@ -5,7 +5,7 @@ kind: the engine finds it in the game.
 """
 
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from scorer.tiles import Cell, Tile
 
@@ -27,8 +27,7 @@ class Seen:
         return self.odds[0][1]
 
 
-@dataclass(frozen=True, slots=True)
-class Arm:
+class Arm(NamedTuple):
     """Whoever laid a tile. It names nobody: each story works out how likely it is for each player."""
 
     side: float  # degrees from the board's x axis toward its y axis, to where the arm came from

@@ -1,0 +1,91 @@
+"""How often the turn engine ends a whole game with the true pad: simulated people, and no pixels."""
+
+from dataclasses import dataclass
+
+from scorer.game.game import Game
+from scorer.tiles import Cell
+from vision.render.people.habits import USUAL, Habits
+from vision.render.people.script import write_script
+from vision.render.people.witness import changes_of
+from vision.turns.changes import Change, Landed, Lifted, Linked, Waited, Whose
+from vision.turns.engine import Engine
+from vision.turns.outlook import Answer, Kind, Prompt
+
+TUNED_ON = 1_000_000  # seeds from here on were in view while the engine's odds were chosen
+LINGERING = 120  # seconds for which the table stays as it is after the last tile
+
+
+@dataclass(slots=True)
+class Evenings:
+    games: int = 0
+    exact: int = 0  # every placing turn with its tiles, player, points and bonus
+    silent: int = 0  # the totals are wrong, and no question is open at the end
+    unasked: int = 0  # the totals are wrong, and no question was ever put
+    questions: int = 0
+
+
+class Table:
+    """An engine with its pad, and people who answer up to some number of questions truthfully."""
+
+    def __init__(self, truth: Game, answers: int) -> None:
+        self.engine = Engine.start(Game.new(truth.players, truth.variant, truth.first))
+        self.asked: set[str] = set()
+        self._turns = {cell: turn for turn in truth.turns for cell, _ in turn.tiles}
+        self._answers = answers
+
+    def sees(self, change: Landed | Lifted | Waited) -> None:
+        while self.engine.outlook.due <= change.at:
+            self._tell(Waited(self.engine.outlook.due))
+        self._tell(change)
+
+    def _tell(self, change: Change) -> None:
+        self.engine = self.engine.take(change, self.engine.game)[0]
+        if question := self.engine.outlook.question:
+            self.asked.add(question.key)
+            if self._answers and (answer := self._true_answer(question)) and answer.said:
+                self._answers -= 1
+                self._tell(answer.said)
+
+    def _true_answer(self, question: Prompt) -> Answer | None:
+        def true(answer: Answer) -> bool:
+            match answer.said:
+                case Whose(player, (_, _) as cell):
+                    return self._player(cell) == player
+                case Linked(cell, other, together):
+                    return (self._turns.get(cell) is self._turns.get(other)) == together
+            return False
+
+        return next(filter(true, question.answers), None) if question.kind is Kind.WHOSE else None
+
+    def _player(self, cell: Cell) -> int | None:
+        return self._turns[cell].player if cell in self._turns else None
+
+
+def placing_turns(game: Game) -> list[tuple[int, int, int, list[object]]]:
+    return [
+        (
+            turn.player,
+            turn.points,
+            turn.bonus,
+            [tile for _, tile in sorted(turn.tiles, key=lambda laid: laid[1])],
+        )
+        for turn in game.turns
+        if turn.tiles
+    ]
+
+
+def simulate(seeds: range, answers: int, unknown: float = 0.1, habits: Habits = USUAL) -> Evenings:
+    tally = Evenings()
+    for seed in seeds:
+        script = write_script(seed, habits)
+        table, changes = Table(script.game, answers), changes_of(script, seed, unknown)
+        for change in (*changes, Waited(changes[-1].at + LINGERING)):
+            table.sees(change)
+        game = table.engine.game
+        wrong = game.totals != script.game.totals
+        tally.games += 1
+        tally.exact += placing_turns(game) == placing_turns(script.game)
+        tally.silent += wrong and not table.engine.outlook.question
+        tally.unasked += wrong and not table.asked
+        tally.questions += len(table.asked)
+    return tally

@@ -1,0 +1,53 @@
+"""Weighs doubtful tiles against the rules.
+
+The rules may confirm the likeliest reading of a tile. They never replace it unasked: where that reading
+is illegal and another is not, the table is asked, and only if it plays on does the legal one count.
+"""
+
+from collections.abc import Sequence
+from itertools import product
+from math import prod
+
+from scorer.rules.referee import line_faults, lines_through
+from scorer.tiles import Board, Cell, Tile
+from vision.turns.changes import Seen
+
+SURE = 0.9  # from this confidence on, a tile is scored without asking
+SURELY_A_TILE = 0.95  # presence from which "No tile" is neither offered nor believed any longer
+FOUL_ODDS = 0.2  # how an illegal reading weighs against a legal one; far more often than tables really err
+WORTH_OFFERING = 0.01  # probability of a third guess
+MOST_GUESSES = 3
+MOST_DOUBTS = 4  # whose guesses are tried in every combination
+
+
+def doubtful(board: Board, unsure: Sequence[Seen]) -> list[Seen]:
+    """Those to ask about, the most doubtful first. The board holds them all, as they were read."""
+
+    def settled(seen: Seen) -> bool:
+        others = (odds for tile, odds in seen.odds[1:] if not _fits({**board, seen.cell: tile}, seen.cell))
+        against = 1 - seen.confidence - (1 - FOUL_ODDS) * sum(others)
+        return _fits(board, seen.cell) and seen.confidence >= SURE * (seen.confidence + against)
+
+    return sorted((seen for seen in unsure if not settled(seen)), key=lambda seen: seen.confidence)
+
+
+def guesses(seen: Seen) -> list[Tile]:
+    likeliest = enumerate(seen.odds[:MOST_GUESSES])
+    return [tile for rank, (tile, odds) in likeliest if rank < 2 or odds > WORTH_OFFERING]
+
+
+def likeliest_legal(board: Board, doubts: Sequence[Seen]) -> dict[Cell, Tile]:
+    """What the doubtful tiles count as, should play go on. Empty if no reading of them is legal."""
+    cells = [seen.cell for seen in doubts[:MOST_DOUBTS]]
+    options = [[guess for guess in seen.odds[:MOST_GUESSES] if guess[1] > WORTH_OFFERING] for seen in doubts]
+    for choice in sorted(
+        product(*options[:MOST_DOUBTS]), key=lambda choice: -prod(odds for _, odds in choice)
+    ):
+        reading = {cell: tile for cell, (tile, _) in zip(cells, choice, strict=True)}
+        if all(_fits({**board, **reading}, cell) for cell in cells):
+            return reading
+    return {}
+
+
+def _fits(board: Board, cell: Cell) -> bool:
+    return not any(fault for line in lines_through(board, [cell]) for fault in line_faults(line))

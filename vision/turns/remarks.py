@@ -1,0 +1,134 @@
+"""What there is to say or ask about turns that are on the pad."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from scorer.game.events import Adopt, Amend, Delete, End, Entry, Place, Points, Replace, Retell
+from scorer.game.game import Game
+from scorer.messages import Message
+from vision.turns.changes import Closed, Released
+from vision.turns.ledger import Aside, Ledger
+from vision.turns.outlook import Answer, Kind, Prompt
+from vision.turns.story import Story
+
+
+def joining(adopt: Adopt | Entry) -> Prompt:
+    """For a board that is about to be adopted, or the entry that did. The page fills in the rest."""
+    event = (
+        Amend(adopt.id, adopt.event.totals)
+        if isinstance(adopt, Entry) and isinstance(adopt.event, Adopt)
+        else adopt
+    )
+    assert isinstance(event, Adopt | Amend)
+    message = Message("This game was already under way. What were the totals, and who was next?")
+    return Prompt(Kind.JOIN, "", message, (Answer(Message("Go on from this board"), (event,)),))
+
+
+def missing(ledger: Ledger) -> Prompt | None:
+    game, cells = ledger.game, ledger.missing
+    if not cells or game.over:
+        return None
+    if ledger.disturbed:
+        return swept_away() if 2 * len(cells) > len(game.board) else None
+    turns = [
+        at for at, turn in enumerate(game.turns) if not (cells & ledger.recent).isdisjoint(dict(turn.tiles))
+    ]
+    if not turns:
+        return None
+    turn = game.turns[turns[-1]]
+    message = Message("Tiles of %(name)s's last turn have left the table.", name=game.players[turn.player])
+    prompt = Prompt(Kind.MISSING, str(turn.id), message, cells=tuple(sorted(cells & ledger.recent)))
+    undo = Answer(Message("Undo that turn"), (Delete(turns[-1]),), Released())
+    return replace(prompt, answers=(undo, Answer(Message("Keep it"), said=Closed(prompt.key))))
+
+
+def swept_away() -> Prompt:
+    prompt = Prompt(Kind.MISSING, "all", Message("The board is no longer in sight. Is the game over?"))
+    keep = Answer(Message("Keep playing"), said=Closed(prompt.key))
+    return replace(prompt, answers=(Answer(Message("End the game"), (End(),)), keep))
+
+
+def miscounts(ledger: Ledger, story: Story) -> Iterator[Prompt]:
+    """For each typed turn whose tiles make other points, the latest first."""
+    game = ledger.game
+    for turn in reversed(story.layings):
+        if turn.fills and turn.points != turn.fills.points and turn.cells <= ledger.written.keys():
+            index = next(at for at, one in enumerate(game.turns) if one.id == turn.fills.id)
+            message = Message(
+                "%(name)s's tiles make %(counted)d, but %(typed)d was entered.",
+                name=game.players[turn.player],
+                counted=turn.points,
+                typed=turn.fills.points,
+            )
+            prompt = Prompt(Kind.MISCOUNT, str(turn.fills.id), message, cells=tuple(sorted(turn.cells)))
+            place = Place(game.turns[index].tiles, stands=not turn.verdict.legal or turn.overdrawn)
+            mend = Answer(Message("Make it %(points)d", points=turn.points), (Replace(index, place),))
+            keep = Answer(Message("Keep %(points)d", points=turn.fills.points), said=Closed(prompt.key))
+            yield replace(prompt, answers=(mend, keep))
+
+
+def typed_twice(ledger: Ledger) -> Iterator[Prompt]:
+    """For a typed turn without tiles that repeats the one before, which a camera or a photo had scored."""
+    game = ledger.game
+    for index in game.unfilled:
+        turn, before = game.turns[index], game.turns[index - 1]
+        if not index or before.id not in ledger.own or not before.tiles or turn.points != before.points:
+            continue
+        # Between photos a typed turn often scores as the last did. Under a camera it is seldom a new one.
+        seen = ledger.landings.get(before.tiles[0][0])
+        if turn.player == before.player or (seen and not seen.photo):
+            message = Message(
+                "%(name)s's %(points)d was already on the pad. Was it entered twice?",
+                name=game.players[before.player],
+                points=turn.points,
+            )
+            prompt = Prompt(Kind.TWICE, str(turn.id), message)
+            remove = Answer(Message("Yes, take one off"), (Delete(index),))
+            yield replace(prompt, answers=(remove, Answer(Message("No, two turns"), said=Closed(prompt.key))))
+
+
+def held(ledger: Ledger) -> Iterator[Prompt]:
+    cells = ledger.aside(Aside.HELD)
+    if cells and not ledger.game.over and not ledger.landings[cells[-1]].photo:
+        message = Message("Tiles that are off the pad still lie on the table. They count if play goes on.")
+        yield Prompt(Kind.HELD, str(cells[0]), message, (Answer(Message("Score them"), said=Released()),))
+
+
+def corrected(before: Game, game: Game) -> Prompt:
+    """Says what the engine has changed since `before`, with the answer that puts it back."""
+    start = next(
+        (at for at, (old, new) in enumerate(zip(before.record, game.record, strict=False)) if old != new),
+        min(len(before.record), len(game.record)),
+    )
+    refusal = Answer(Message("No, as it was"), (Retell(start, before.record[start:]),), Released())
+    return Prompt(
+        Kind.CORRECTED,
+        str(before.version),
+        Message("Corrected: %(what)s", what=_what(before, game)),
+        (refusal,),
+    )
+
+
+def _what(before: Game, game: Game) -> Message:
+    now = {cell: turn for turn in game.turns for cell, _ in turn.tiles}
+    known = {turn.id for turn in before.turns}
+    for old in before.turns:
+        cells = dict(old.tiles).keys()
+        if not cells <= now.keys():
+            return Message("%(name)s took a tile back.", name=before.players[old.player])
+        if len({now[cell].id for cell in cells}) > 1:
+            return Message("%(name)s's turn was really two turns.", name=before.players[old.player])
+        if cells and (new := now[min(cells)]) and len(new.tiles) > len(cells):
+            return Message(
+                "it was still %(name)s's turn, which makes %(points)d.",
+                name=game.players[new.player],
+                points=new.points,
+            )
+        if cells and (new := now[min(cells)]).player != old.player:
+            at = game.turns.index(new)
+            if at and not game.turns[at - 1].tiles and game.turns[at - 1].id not in known:
+                return Message(
+                    "%(name)s laid nothing in one round.", name=game.players[game.turns[at - 1].player]
+                )
+            return Message("the %(points)d was %(name)s's.", points=new.points, name=game.players[new.player])
+    return Message("a tile was misread.")
