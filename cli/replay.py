@@ -16,9 +16,10 @@ from scorer.game.game import Game
 from scorer.messages import Refusal
 from scorer.tiles import VARIANTS
 from vision.images.photos import load
-from vision.live.turns import QUIET
+from vision.images.video import VIDEO_SUFFIXES
 from vision.read.model import load_model
-from vision.replay import VIDEO_SUFFIXES, Problem, Replay
+from vision.replay import Problem, Replay
+from vision.turns.odds import QUIET
 
 
 @click.command("replay")
@@ -48,7 +49,7 @@ def command(inputs: tuple[str, ...], players: str, variant: str, quiet_time: flo
     if video and len(files) > 1:
         raise click.UsageError("Give photos, or one video by itself.")
     try:
-        replay = Replay(Game.new(players.split(","), VARIANTS[variant]), load_model())
+        replay = Replay(Game.new(players.split(","), VARIANTS[variant]), quiet_time)
     except Refusal as refusal:
         raise click.BadParameter(str(refusal), param_hint="--players") from refusal
     failed = 0
@@ -56,11 +57,11 @@ def command(inputs: tuple[str, ...], players: str, variant: str, quiet_time: flo
         for file in files:
             try:
                 if video:
-                    for share in replay.add_video(Path(file), quiet_time):
+                    for share in replay.add_video(Path(file), load_model()):
                         advance(share)
                 else:
                     advance(1 / len(files))
-                    replay.add_photo(load(file), Path(file).name)
+                    replay.add_photo(load(file), Path(file).name, load_model())
             except Refusal as refusal:
                 complain(file, str(refusal), as_json)
                 failed += 1

@@ -1,101 +1,117 @@
-"""Scores a finished recording of a game: a run of photos, or a video."""
+"""Scores a finished recording of a game: a run of photos, a video, or the log of a bug report."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-import cv2
-
+from scorer.game.events import Event
 from scorer.game.game import Game
-from scorer.messages import Message, Refusal
-from scorer.rules.referee import Reason, Verdict
+from scorer.messages import Message
+from scorer.rules.referee import Reason
 from scorer.tiles import Cell, Move
-from vision.follow import Memory, follow
-from vision.live import overrules
-from vision.live.tracker import Tracker
-from vision.live.turns import QUIET
-from vision.questions import Question
+from vision.geometry.plane import Plane
+from vision.images.video import video_frames
+from vision.locate.photo import locate, why_unseen
 from vision.read.model import Model
 from vision.read.reading import Photo
+from vision.turns.changes import Change, Paced, Photographed, Waited
+from vision.turns.engine import Engine
+from vision.turns.outlook import Kind
+from vision.watch.watcher import Watcher
 
 Moment = str | float  # a photo's name, or a second of the video
-
-VIDEO_SUFFIXES = {".avi", ".m4v", ".mjpeg", ".mjpg", ".mkv", ".mov", ".mp4", ".webm"}
-FRAME_PERIOD = 0.095  # seconds; more than ten frames a second tell the tracker nothing new
 
 
 @dataclass(frozen=True, slots=True)
 class Problem:
+    """A call or a question, as `qwirkle replay` lists it."""
+
     kind: Literal["illegal", "unsure"]
     message: Message
     at: Moment
     reasons: tuple[Reason, ...] = ()
 
 
-@dataclass(slots=True)
 class Replay:
-    game: Game
-    model: Model
-    problems: list[Problem] = field(default_factory=list)
-    _shown: dict[frozenset[Cell], Moment] = field(default_factory=dict)
-    _memory: Memory = field(default_factory=Memory)
-    _open: object = None  # the problem that still lasts
+    def __init__(self, game: Game, quiet: float | None = None) -> None:
+        self.engine = Engine.start(game)
+        self.problems: list[Problem] = []
+        self._shown: dict[frozenset[Cell], Moment] = {}
+        self._open: set[str] = set()  # the problems that still last
+        self._plane: Plane | None = None
+        self._photos = 0
+        self.game = game
+        if quiet is not None:
+            self._tell(Paced(quiet), 0)
 
     def shown_at(self, move: Move) -> Moment | None:
+        """When these tiles first showed as one turn, with its points."""
         return self._shown.get(frozenset(dict(move)))
 
-    def add_photo(self, photo: Photo, name: str) -> None:
-        outcome = follow(self.game, photo, self.model, self._memory)
-        self.game, self._memory = self.game.apply(*outcome.events), outcome.memory
-        self._note(name, outcome.verdict, outcome.question, about=outcome.move)
+    def add_photo(self, photo: Photo, name: str, model: Model) -> None:
+        located = locate(photo, model, self.engine.known, self._plane)
+        if located.change:
+            self._plane = located.difference.plane
+            self._tell(located.change, name)
+        else:
+            self._note_unseen(why_unseen(located.difference.reading), name)
 
-    def add_video(self, path: Path, quiet: float = QUIET) -> Iterator[float]:
+    def add_video(self, path: Path, model: Model) -> Iterator[float]:
         """Yields the share of the video that each frame adds."""
-        tracker, now, pending = Tracker(self.game, self.model, quiet), 0.0, None
+        watcher, now = Watcher(model), 0.0
         for frame, now, share in video_frames(path):
-            self.game = self.game.apply(*tracker.see(frame, now, self.game).events)
-            status = tracker.status
-            if status.move != pending and status.verdict and status.verdict.legal:
-                pending = status.move
-                self._shown[frozenset(dict(pending))] = round(now, 1)
-            # A foul that is laid or taken back tile by tile is one problem.
-            if status.verdict or status.question or not status.move:
-                self._note(round(now, 1), status.verdict, status.question, about=len(self.game.turns))
+            self.add_frame(frame, now, watcher)
             yield share
-        self.game = self.game.apply(*tracker.overrule(self.game, overrules.finish).events)
-        self._note(round(now, 1), None, None, about=None)
+        self.end_film(now)
 
-    def _note(self, at: Moment, verdict: Verdict | None, question: Question | None, about: object) -> None:
-        for turn in self.game.turns[-8:]:
+    def add_frame(self, frame: Photo, now: float, watcher: Watcher) -> None:
+        at = round(now, 1)
+        for change in watcher.see(frame, now, self.engine.known):
+            self._tell(change, at)
+        if now >= self.engine.outlook.due:
+            self._tell(Waited(round(now, 2)), at)
+        if watcher.trouble and not self.game.over:
+            self._note_unseen(watcher.trouble, at)
+        else:
+            self._open.discard(Kind.UNSEEN)
+
+    def end_film(self, now: float) -> None:
+        """The move that is under way is over."""
+        if self.engine.outlook.move:
+            self._tell(Waited(round(now + self.engine.quiet, 2)), round(now, 1))
+
+    def add_log(self, steps: Iterable[Event | Change]) -> None:
+        """What people entered and what the engine was told, in the order in which they came."""
+        for step in steps:
+            if not isinstance(step, Change):
+                self.game = self.game.apply(step)
+            elif isinstance(step, Photographed):
+                self._photos += 1
+                self._tell(step, f"photo {self._photos}")
+            else:
+                self._tell(step, None)
+
+    def _tell(self, change: Change, at: Moment | None) -> None:
+        self.engine = self.engine.take(change, self.game)[0]
+        self.game, outlook = self.engine.game, self.engine.outlook
+        at = round(self.engine.now, 1) if at is None else at
+        for turn in self.game.turns:
             self._shown.setdefault(frozenset(dict(turn.tiles)), at)
-        problem = None
-        if question:
-            problem = Problem("unsure", question.message, at)
-        elif verdict and not verdict.legal:
-            problem = Problem("illegal", verdict.faults[0].sentence, at, verdict.reasons)
-        lasting = problem and (problem.kind, question and question.kind, about)
-        if problem and lasting != self._open:
-            self.problems.append(problem)
-        self._open = lasting
+        lasting = set()
+        for prompt in outlook.prompts:
+            if prompt.kind is Kind.MOVE and prompt.verdict:
+                self._shown.setdefault(frozenset(prompt.turn), at)
+            elif prompt.kind is Kind.FOUL or prompt.kind.asks:
+                lasting.add(prompt.key)
+                if prompt.key not in self._open:
+                    reasons = prompt.verdict.reasons if prompt.verdict else ()
+                    self.problems.append(
+                        Problem("unsure" if prompt.kind.asks else "illegal", prompt.message, at, reasons)
+                    )
+        self._open = lasting | (set() if isinstance(change, Photographed) else self._open & {Kind.UNSEEN})
 
-
-def video_frames(path: Path) -> Iterator[tuple[Photo, float, float]]:
-    """Each frame worth seeing, its second, and the share of the video since the one before."""
-    if not path.is_file():
-        raise Refusal(Message("There is no such file."))
-    capture = cv2.VideoCapture(str(path.resolve()), cv2.CAP_FFMPEG)
-    try:
-        count, rate = capture.get(cv2.CAP_PROP_FRAME_COUNT), capture.get(cv2.CAP_PROP_FPS) or 30
-        now, last, passed = -1 / rate, -float("inf"), 0
-        while capture.grab():
-            # Phones record at a varying rate, and bare streams carry no times.
-            stamp = capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
-            now, passed = stamp if stamp > now else now + 1 / rate, passed + 1
-            if now - last >= FRAME_PERIOD and (frame := capture.retrieve()[1]) is not None:
-                yield frame, now, passed / count if count > 0 else 0
-                last, passed = now, 0
-        if last < 0:
-            raise Refusal(Message("This file is not a video that can be played."))
-    finally:
-        capture.release()
+    def _note_unseen(self, why: Message, at: Moment) -> None:
+        if Kind.UNSEEN not in self._open:
+            self.problems.append(Problem("unsure", why, at))
+            self._open.add(Kind.UNSEEN)

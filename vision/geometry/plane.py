@@ -1,14 +1,15 @@
 """Where the board's cells lie in a photo."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
 from scorer.tiles import Cell
-from vision.geometry.poses import CORNERS, PITCH, Poses, angle, inverse
-from vision.read.reading import Group, poses_of
+from vision.geometry.poses import CORNERS, PITCH, Poses
+
+WIDE = 2.5  # cells each way, from which tiles show the perspective; a narrower board is fitted without
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -16,12 +17,12 @@ class Plane:
     matrix: np.ndarray  # homography from cells to pixels
 
     @classmethod
-    def through(cls, group: Group) -> "Plane":
+    def through(cls, tiles: Sequence[Cell], poses: Poses) -> "Plane":
         # The tiles' corners keep the fit sound when all centres lie in one row.
         spots = np.vstack([CORNERS / PITCH, np.zeros((8, 2))])
-        cells = (np.array(list(group))[:, None] + spots).reshape(-1, 2)
-        pixels = poses_of(group.values()).place(spots * PITCH).reshape(-1, 2)
-        if min(np.ptp(cells, axis=0)) > 2.5 and (matrix := cv2.findHomography(cells, pixels)[0]) is not None:
+        cells = (np.array(tiles)[:, None] + spots).reshape(-1, 2)
+        pixels = poses.place(spots * PITCH).reshape(-1, 2)
+        if min(np.ptp(cells, axis=0)) > WIDE and (matrix := cv2.findHomography(cells, pixels)[0]) is not None:
             return cls(matrix)
         affine = np.linalg.lstsq(np.column_stack([cells, np.ones(len(cells))]), pixels)[0]
         return cls(np.vstack([affine.T, (0, 0, 1)]))
@@ -37,9 +38,11 @@ class Plane:
         edges = [self.pixels(at + half) - self.pixels(at - half) for half in np.eye(2) / (2 * PITCH)]
         return Poses(self.pixels(at), np.stack(edges, axis=2))
 
-    def turned_from(self, other: "Plane", cell: Cell) -> float:
-        """Radians by which the board has turned in the picture, around one of its cells."""
-        return float(abs(angle(inverse(other.poses([cell]).bases) @ self.poses([cell]).bases)[0]))
+    def poses_near(self, cells: Sequence[Cell], tiles: Sequence[Cell], centres: np.ndarray) -> Poses:
+        """The cells' poses, each moved as far as the nearest of the tiles lies off the plane."""
+        poses, errors = self.poses(cells), centres - self.pixels(tiles)
+        nearest = np.abs(np.array(cells)[:, None] - tiles).sum(axis=2).argmin(axis=1)
+        return Poses(poses.centres + errors[nearest], poses.bases)
 
 
 def _mapped(matrix: np.ndarray, points: np.ndarray) -> np.ndarray:

@@ -1,25 +1,27 @@
 """How a photo differs from the known board."""
 
-from collections.abc import Set
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import compress
 
 import numpy as np
 
-from scorer.tiles import Board, Cell, Color, Shape, rim
+from scorer.tiles import ALL_TILES, Board, Cell, Color, Shape, rim
 from vision.geometry.plane import Plane
-from vision.geometry.poses import CORNERS, Poses
-from vision.locate.register import PLAUSIBLE, register
+from vision.geometry.poses import CORNERS, NO_POSES, Poses
+from vision.locate.register import PLAUSIBLE, plane_through, register
 from vision.read import inks
 from vision.read.model import COVERED, NOTHING, Model
 from vision.read.patches import Pyramid
 from vision.read.reader import read_pyramid, sightings
-from vision.read.reading import SURE, Group, Photo, Reading, poses_of
+from vision.read.reading import Group, Photo, Reading, Sighting, poses_of
 from vision.read.surface import like_the_table
+from vision.turns.changes import SURE, Seen
 
 NO_TILE = 0.05  # probability of a tile below which one that should be there may be gone
 FAINT = 0.25  # probability of a tile from which an empty cell is not trusted
-HIDDEN = 0.7
+HIDDEN = 0.7  # probability that a cell is covered, from which a tile may lie under whatever covers it
+SYMBOL = 0.8  # tile widths; with this much of it in the frame, a tile can be read
+MOST_ODDS = 6  # guesses that are passed on for a doubtful tile
 LEGIBLE = 0.5  # share of the known tiles in sight that must be read surely before the new ones are believed
 
 
@@ -28,95 +30,92 @@ class Difference:
     reading: Reading
     plane: Plane | None = None  # None when the board was not found
     seen: Group = field(default_factory=dict)  # old and new tiles, on the board's cells
-    new: Group = field(default_factory=dict)
-    empty: frozenset[Cell] = frozenset()  # expected tiles that are neither there nor plainly covered
-    bare: frozenset[Cell] = frozenset()  # those of them in whose place the table shows
+    bare: frozenset[Cell] = frozenset()  # expected tiles in whose place the table shows
     blind: frozenset[Cell] = frozenset()  # cells beside the new tiles that may hold one more
     legible: bool = False
 
-    def without(self, dismissed: Set[Cell]) -> "Difference":
-        """Less the doubtful finds on cells where the table has said that there is no tile."""
-        ghosts = {cell for cell, one in self.new.items() if cell in dismissed and not one.sure}
-        seen, new = (
-            {cell: one for cell, one in some.items() if cell not in ghosts} for some in (self.seen, self.new)
-        )
-        return replace(self, seen=seen, new=new, blind=self.blind - dismissed)
 
+def compare(
+    photo: Photo, model: Model, board: Board, expected: Board, last: Plane | None, hands: Poses = NO_POSES
+) -> Difference:
+    """`board` holds the confirmed tiles. `expected` adds those seen before that are not yet scored.
 
-def compare(photo: Photo, model: Model, board: Board, expected: Board, last: Plane | None) -> Difference:
-    """`board` holds the confirmed tiles. `expected` adds those seen before that are not yet scored."""
+    `hands` says where players keep their tiles, which are then not taken for the opening.
+    """
     pyramid = Pyramid(photo)
     reading = read_pyramid(pyramid, model)
     expected = {**expected, **board}
-    seen = register(expected, reading, last)
+    seen = register(expected, reading, last, hands)
     if not seen and len(expected) > len(board):
-        seen = register(board, reading, last)
+        seen = register(board, reading, last, hands)
     if not seen:
         return Difference(reading)
-    plane = Plane.through(seen)
+    plane = plane_through(seen)
     old = [one.odds.sum(axis=0).max() >= SURE for cell, one in seen.items() if cell in board]
     seen = _recolored(seen, board, model)
     new = {cell: one for cell, one in seen.items() if cell not in board}
-    empty, bare = _gone(pyramid, model, plane, seen, sorted(expected.keys() - seen.keys()))
+    bare = _bare(pyramid, model, plane, seen, sorted(expected.keys() - seen.keys()))
     blind = _blind(pyramid, model, plane, seen, sorted(rim(new) - expected.keys() - seen.keys()))
-    return Difference(reading, plane, seen, new, empty, bare, blind, sum(old) >= LEGIBLE * len(old))
+    return Difference(reading, plane, seen, bare, blind, sum(old) >= LEGIBLE * len(old))
 
 
 def _recolored(seen: Group, board: Board, model: Model) -> Group:
     """Names the colours again, knowing how the confirmed tiles look in this very light."""
     measured = np.array([one.ink for one in seen.values()])
     shapes = np.array([one.odds.sum(axis=0) for one in seen.values()])
-    known = np.full(len(seen), inks.UNKNOWN)
-    for index, tile in enumerate(map(board.get, seen)):
+    return colored(list(seen), poses_of(seen.values()), shapes, measured, board, model)
+
+
+def colored(
+    cells: list[Cell], poses: Poses, shapes: np.ndarray, measured: np.ndarray, board: Board, model: Model
+) -> Group:
+    """Sightings for tiles of known shape and ink. Those that agree with the board show what its colours are."""
+    known = np.full(len(cells), inks.UNKNOWN)
+    for index, tile in enumerate(map(board.get, cells)):
         if tile and shapes[index, list(Shape).index(tile.shape)] > PLAUSIBLE:
             known[index] = list(Color).index(tile.color)
     sixth = known == list(Color).index(Color.PURPLE)
     purple, white = model.colors(measured, np.where(sixth, inks.UNKNOWN, known))[sixth, -2:].sum(axis=0)
     known[sixth] += white > purple
-    return dict(
-        zip(
-            seen,
-            sightings(poses_of(seen.values()), shapes, model.colors(measured, known), measured),
-            strict=True,
-        )
-    )
+    return dict(zip(cells, sightings(poses, shapes, model.colors(measured, known), measured), strict=True))
 
 
-def _gone(
-    pyramid: Pyramid, model: Model, plane: Plane, seen: Group, missing: list[Cell]
-) -> tuple[frozenset[Cell], frozenset[Cell]]:
+def seen_on(cell: Cell, one: Sighting) -> Seen:
+    return as_seen(cell, one.odds.ravel())
+
+
+def as_seen(cell: Cell, odds: np.ndarray) -> Seen:
+    """From the probabilities of the 36 tiles. They are rounded down, so that no doubt passes for sure."""
+    ranked = [(ALL_TILES[at], int(odds[at] * 1000) / 1000) for at in np.argsort(-odds)[:MOST_ODDS].tolist()]
+    kept = ranked[: 1 if ranked[0][1] >= SURE else max(2, sum(chance > 0 for _, chance in ranked))]
+    return Seen(cell, tuple(kept), min(1.0, round(float(odds.sum()), 3)))
+
+
+def _bare(pyramid: Pyramid, model: Model, plane: Plane, seen: Group, missing: list[Cell]) -> frozenset[Cell]:
     """A tile that cannot be seen is covered, not gone, until the table shows in its place."""
     if not missing:
-        return frozenset(), frozenset()
-    poses = _poses_near(plane, seen, missing)
+        return frozenset()
+    poses = plane.poses_near(missing, list(seen), poses_of(seen.values()).centres)
     looks = model.look(pyramid, poses.upright(), on_grid=True)
     empty = (
         (looks.presence < NO_TILE)
         & (looks.odds[:, NOTHING] > looks.odds[:, COVERED])
-        & _framed(poses, pyramid)
+        & framed(poses, pyramid.size)
     )
     usual = like_the_table(pyramid, poses, plane.poses(rim(seen) - set(missing)))
-    return frozenset(compress(missing, empty)), frozenset(compress(missing, empty & usual))
+    return frozenset(compress(missing, empty & usual))
 
 
 def _blind(pyramid: Pyramid, model: Model, plane: Plane, seen: Group, cells: list[Cell]) -> frozenset[Cell]:
     if not cells:
         return frozenset()
-    poses = _poses_near(plane, seen, cells)
+    poses = plane.poses_near(cells, list(seen), poses_of(seen.values()).centres)
     looks = model.look(pyramid, poses.upright(), on_grid=True)
     hidden = (looks.odds[:, COVERED] > HIDDEN) & ~like_the_table(pyramid, poses, plane.poses(rim(seen)))
-    unclear = ((looks.presence > FAINT) | hidden) & _framed(poses, pyramid)
+    unclear = ((looks.presence > FAINT) | hidden) & framed(poses, pyramid.size)
     return frozenset(compress(cells, unclear))
 
 
-def _poses_near(plane: Plane, seen: Group, cells: list[Cell]) -> Poses:
-    """The plane's poses, moved as far as the nearest tile lies off the plane."""
-    poses = plane.poses(cells)
-    errors = poses_of(seen.values()).centres - plane.pixels(seen)
-    nearest = np.abs(np.array(cells)[:, None] - list(seen)).sum(axis=2).argmin(axis=1)
-    return Poses(poses.centres + errors[nearest], poses.bases)
-
-
-def _framed(poses: Poses, pyramid: Pyramid) -> np.ndarray:
-    corners = poses.place(CORNERS * 0.8)
-    return np.all((corners > 0) & (corners < pyramid.size), axis=(1, 2))
+def framed(poses: Poses, size: tuple[int, int]) -> np.ndarray:
+    corners = poses.place(CORNERS * SYMBOL)
+    return np.all((corners > 0) & (corners < size), axis=(1, 2))

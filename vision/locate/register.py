@@ -7,17 +7,24 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from scorer.rules.referee import board_faults, judge
-from scorer.tiles import HAND_SIZE, Board, Cell, Color, Shape, rim
+from scorer.tiles import HAND_SIZE, Board, Cell, Shape, rim
 from vision.geometry.plane import Plane
-from vision.geometry.poses import angle, distortion, inverse, rotation
+from vision.geometry.poses import Poses, angle, distortion, inverse, rotation
 from vision.read.reading import Group, Reading, credible, poses_of
+from vision.turns.known import EASILY_CONFUSED
 
 PLAUSIBLE = 0.02  # a reading that gives the known tile this probability does not contradict it
 MOST_CONFLICTS = 0.25  # share of the overlap; one is always allowed, for a tile that the table corrected
 ON_GRID = 0.3  # tile widths from a cell's centre
 MOST_DRIFT = 1.5  # cells by which the grid may be off, far from the tiles that fixed it
 OFF_CENTRE = 0.3  # share of the frame's longer side; players keep their hands further out than the opening
-EASILY_CONFUSED = ({Color.RED, Color.ORANGE}, {Color.ORANGE, Color.YELLOW}, {Color.BLUE, Color.PURPLE})
+BY_CHANCE, PER_CHANCE = 3, 30  # so many tiles agree by chance, and one more for each so many on the board
+FITS_TRIED, NEARLY_BEST = (
+    12,
+    0.7,
+)  # ways to lay a group on the board, and their least share of the best's votes
+ASKEW = 0.15  # quarter turns, and `distortion`, by which a stray tile may differ from the board's plane
+MOST_STRAYS = 2  # tiles together, just off the board; more are somebody's hand
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,10 +38,14 @@ class Fit:
         return self.agreeing - 2 * self.conflicts
 
 
-def register(board: Board, reading: Reading, last: Plane | None) -> Group:
+def plane_through(group: Group) -> Plane:
+    return Plane.through(list(group), poses_of(group.values()))
+
+
+def register(board: Board, reading: Reading, last: Plane | None, hands: Poses) -> Group:
     """Every tile of the reading that belongs to the board, old or new, by its cell. Empty if none does."""
     if not board:
-        return _opening(reading)
+        return opening(reading, hands)
     return _registered(board, reading, last, relit=False) or _registered(board, reading, last, relit=True)
 
 
@@ -47,8 +58,8 @@ def _registered(board: Board, reading: Reading, last: Plane | None, relit: bool)
         return {}
     chosen, fit = min(tied, key=lambda pair: _unlikeliness(board, pair[1].group, reading, last))
     # Two or three tiles recur by chance in a hand or a box's picture, unless they lie where they lay before.
-    needed = min(len(board), 3 + len(board) // 30)
-    if fit.agreeing < needed and _moved(board, fit.group, last) > ON_GRID:
+    needed = min(len(board), BY_CHANCE + len(board) // PER_CHANCE)
+    if fit.agreeing < needed and moved(board, fit.group, last) > ON_GRID:
         return {}
     seen = dict(fit.group)
     for index, group in enumerate(reading.groups):
@@ -57,17 +68,16 @@ def _registered(board: Board, reading: Reading, last: Plane | None, relit: bool)
     return seen
 
 
-def _opening(reading: Reading) -> Group:
+def opening(reading: Reading, hands: Poses) -> Group:
     """The legal line nearest the middle; or a whole board, if play began unseen."""
 
     def oddness(group: Group) -> float:
         tiles = {cell: seen.tile for cell, seen in group.items()}
-        straight = min(len(set(axis)) for axis in zip(*group, strict=True)) == 1
         faulty = {cell for fault in board_faults(tiles) for cell in fault.cells}
         off = _off_centre(group, reading)
         # A board has few faults, unlike a heap or a hand of cubes with its flanks. And it reaches the
         # middle of the picture, unlike the one printed on the box.
-        if not straight and len(faulty) < len(group) / 2:
+        if not _straight(group) and len(faulty) < len(group) / 2:
             nearest = min(_off_centre({cell: seen}, reading) for cell, seen in group.items())
             return nearest - OFF_CENTRE / 3 if nearest < OFF_CENTRE else np.inf
         doubtful = not any(seen.sure for seen in group.values())
@@ -77,8 +87,29 @@ def _opening(reading: Reading) -> Group:
             return off + OFF_CENTRE if off < OFF_CENTRE else np.inf
         return off
 
-    group = min(filter(credible, reading.groups), key=oddness, default={})
+    def in_a_hand(group: Group) -> bool:
+        return bool(np.all(hands.distances(poses_of(group.values()).centres).min(axis=0, initial=np.inf) < 1))
+
+    group = min(
+        (one for one in reading.groups if credible(one) and not in_a_hand(one)), key=oddness, default={}
+    )
     return group if group and np.isfinite(oddness(group)) else {}
+
+
+def hands_in(reading: Reading) -> Poses:
+    """Where there are rows of tiles that are too long and too mixed for any opening."""
+    rows = (
+        group
+        for group in reading.groups
+        if len(group) >= HAND_SIZE - 1
+        and _straight(group)
+        and board_faults({cell: seen.tile for cell, seen in group.items()})
+    )
+    return poses_of(seen for group in rows for seen in group.values())
+
+
+def _straight(group: Group) -> bool:
+    return min(len(set(axis)) for axis in zip(*group, strict=True)) == 1
 
 
 def _fits(board: Board, group: Group, relit: bool) -> Iterator[Fit]:
@@ -99,17 +130,17 @@ def _fits(board: Board, group: Group, relit: bool) -> Iterator[Fit]:
             u, v = turned(here, quarters)
             votes[quarters, x - u, y - v] += 1
     most = max(votes.values(), default=0)
-    for (quarters, dx, dy), count in votes.most_common(12):
-        if count >= 0.7 * most:
-            moved = _shifted(group, quarters, (dx, dy))
+    for (quarters, dx, dy), count in votes.most_common(FITS_TRIED):
+        if count >= NEARLY_BEST * most:
+            shifted = _shifted(group, quarters, (dx, dy))
             # Light can change every colour at once, but no shape.
             conflicts = sum(
                 board[cell].shape != seen.tile.shape and seen.sure
-                for cell, seen in moved.items()
+                for cell, seen in shifted.items()
                 if cell in board
             )
             if conflicts <= max(count > 1, MOST_CONFLICTS * (count + conflicts)):
-                yield Fit(moved, count, conflicts)
+                yield Fit(shifted, count, conflicts)
 
 
 def _unlikeliness(
@@ -117,32 +148,32 @@ def _unlikeliness(
 ) -> tuple[bool, bool, float]:
     """A small board can fit in several ways: the pixels decide, then the rules, then the middle."""
     move = [(cell, seen.tile) for cell, seen in group.items() if cell not in board]
-    return _moved(board, group, last) > 2 * ON_GRID, not judge(board, move).legal, _off_centre(group, reading)
+    return moved(board, group, last) > 2 * ON_GRID, not judge(board, move).legal, _off_centre(group, reading)
 
 
 def _joined(board: Board, seen: Group, group: Group, fits: list[Fit]) -> Group:
     """A further group on the board's cells, if it is a part cut off by an arm, or lies just beside it."""
-    plane, poses = Plane.through(seen), poses_of(group.values())
+    plane, poses = plane_through(seen), poses_of(group.values())
     places = plane.cells(poses.centres)
     for fit in sorted(fits, key=lambda fit: -fit.score):
         drift = np.abs(places - list(fit.group)).max()
-        if fit.agreeing > 3 or drift < (MOST_DRIFT if fit.agreeing > 1 else 1.5 * ON_GRID):
+        if fit.agreeing > BY_CHANCE or drift < (MOST_DRIFT if fit.agreeing > 1 else 1.5 * ON_GRID):
             return fit.group if seen.keys().isdisjoint(fit.group) else {}
     cells = [(x, y) for x, y in np.round(places).astype(int).tolist()]
     change = inverse(plane.poses(cells).bases) @ poses.bases
     quarters = angle(change) / (np.pi / 2)
-    tidy = np.abs(places - cells).max() < ON_GRID and np.abs(quarters - quarters.round()).max() < 0.15
-    if not tidy or np.abs(distortion(change)).max() > 0.15 or not all(one.sure for one in group.values()):
+    tidy = np.abs(places - cells).max() < ON_GRID and np.abs(quarters - quarters.round()).max() < ASKEW
+    if not tidy or np.abs(distortion(change)).max() > ASKEW or not all(one.sure for one in group.values()):
         return {}
     taken = board.keys() | seen.keys()
     hidden = board.keys() - seen.keys()
-    stray = len(group) <= 2 and not rim(taken | rim(taken)).isdisjoint(cells)
+    stray = len(group) <= MOST_STRAYS and not rim(taken | rim(taken)).isdisjoint(cells)
     if taken.isdisjoint(cells) and (stray or not rim(hidden).isdisjoint(cells)):
         return dict(zip(cells, _shifted(group, round(quarters[0]), (0, 0)).values(), strict=True))
     return {}
 
 
-def _moved(board: Board, group: Group, last: Plane | None) -> float:
+def moved(board: Board, group: Group, last: Plane | None) -> float:
     """Tile widths by which the known tiles have moved since the last picture."""
     known = [cell for cell in group if cell in board]
     if last is None or not known:
@@ -163,5 +194,5 @@ def turned(cell: Cell, quarters: int) -> Cell:
 
 def _shifted(group: Group, quarters: int, by: Cell) -> Group:
     back = rotation(np.array(-quarters * np.pi / 2))
-    moved = ((turned(cell, quarters), seen) for cell, seen in group.items())
-    return {(x + by[0], y + by[1]): replace(seen, basis=seen.basis @ back) for (x, y), seen in moved}
+    turns = ((turned(cell, quarters), seen) for cell, seen in group.items())
+    return {(x + by[0], y + by[1]): replace(seen, basis=seen.basis @ back) for (x, y), seen in turns}

@@ -10,11 +10,11 @@ from scorer.messages import Message
 from scorer.rules.referee import Fault, board_faults
 from scorer.tiles import ALL_TILES, Cell, Shape, Tile
 from vision.geometry.poses import CORNERS, Poses
+from vision.turns.changes import SURE
 
 Photo: TypeAlias = np.ndarray  # uint8 (height, width, 3), BGR, upright
 Point: TypeAlias = tuple[float, float]  # x, y in the photo's pixels
 
-SURE = 0.9  # probability that a tile is named right; from here on, it is scored without asking
 # Probabilities that something is a tile, whichever it is.
 BEYOND_DOUBT = 0.98  # a group needs one such tile, because faint likenesses cannot vouch for each other
 LEAST_MEAN_PRESENCE = 0.8  # over a group, so that one good likeness does not carry a row of faint ones

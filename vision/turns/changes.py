@@ -9,6 +9,8 @@ from typing import NamedTuple, TypeAlias
 
 from scorer.tiles import Cell, Tile
 
+SURE = 0.9  # from this confidence on, a tile is scored without asking
+
 
 @dataclass(frozen=True, slots=True)
 class Seen:

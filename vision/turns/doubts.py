@@ -10,9 +10,8 @@ from math import prod
 
 from scorer.rules.referee import line_faults, lines_through
 from scorer.tiles import Board, Cell, Tile
-from vision.turns.changes import Seen
+from vision.turns.changes import SURE, Seen
 
-SURE = 0.9  # from this confidence on, a tile is scored without asking
 SURELY_A_TILE = 0.95  # presence from which "No tile" is neither offered nor believed any longer
 FOUL_ODDS = 0.2  # how an illegal reading weighs against a legal one; far more often than tables really err
 WORTH_OFFERING = 0.01  # probability of a third guess

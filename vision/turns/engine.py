@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from scorer.game.events import Event
 from scorer.game.game import Game
@@ -26,6 +27,7 @@ from vision.turns.changes import (
 )
 from vision.turns.clues import clues
 from vision.turns.joining import adopting, found_lying
+from vision.turns.known import Known
 from vision.turns.ledger import Aside, Landing, Ledger
 from vision.turns.outlook import Kind, Outlook, Prompt
 from vision.turns.pending import Decision, Pending
@@ -72,6 +74,10 @@ class Engine:
     @property
     def game(self) -> Game:
         return self.ledger.game
+
+    @cached_property
+    def known(self) -> Known:
+        return Known.of(self.ledger)
 
     def take(self, change: Change, game: Game) -> tuple["Engine", tuple[Event, ...]]:
         """The engine after the change, and the events that it adds to the game as that now stands."""

@@ -8,8 +8,8 @@ from functools import cached_property
 from scorer.game.events import Adopt, Entry, Place, Points
 from scorer.game.game import Game
 from scorer.tiles import HAND_SIZE, Board, Cell, Tile
-from vision.turns.changes import Arm, Linked, Seen
-from vision.turns.doubts import SURE, doubtful, likeliest_legal
+from vision.turns.changes import SURE, Arm, Linked, Seen
+from vision.turns.doubts import doubtful, likeliest_legal
 
 RECENT = 2  # turns whose tiles a player may still be moving about
 

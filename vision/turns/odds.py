@@ -74,14 +74,17 @@ ANY_PAUSE = 0.001  # for each e-fold of time: a doorbell can ring at any moment
 NEXT_TILE, LONG_THINK = Pause(2.2, 0.5), Pause(14, 0.9)
 QUICK_REPLY, NEXT_TURN, AFTER_A_TRADE = Pause(3, 0.5), Pause(14, 0.7), Pause(30, 0.55)
 QUICK = 0.17  # share of the turns that are quick replies
+READY_TO_TRADE = 0.2  # share of the trades that hold nobody up
 UNSEEN_TURN = 20.0  # seconds that the table must be hidden for one more turn in that time to be no surprise
 TWO_AT_ONCE = 0.005  # two players' tiles come to light together, though the table was not hidden
 
 
 def between_turns(least: float, most: float, skipped: int) -> float:
-    if skipped:
-        return AFTER_A_TRADE.within(2 * least / (1 + skipped), 2 * most / (1 + skipped))
-    return QUICK * QUICK_REPLY.within(least, most) + (1 - QUICK) * NEXT_TURN.within(least, most)
+    plain = QUICK * QUICK_REPLY.within(least, most) + (1 - QUICK) * NEXT_TURN.within(least, most)
+    if not skipped:
+        return plain
+    slow = AFTER_A_TRADE.within(2 * least / (1 + skipped), 2 * most / (1 + skipped))
+    return READY_TO_TRADE * plain + (1 - READY_TO_TRADE) * slow
 
 
 @lru_cache(maxsize=1024)

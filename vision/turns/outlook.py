@@ -54,7 +54,8 @@ class Prompt:
     message: Message
     answers: tuple[Answer, ...] = ()  # the likeliest first
     cells: tuple[Cell, ...] = ()  # marked on the board as in question
-    verdict: Verdict | None = None  # on `Outlook.move`
+    verdict: Verdict | None = None  # on the move under way, or on the foul
+    turn: frozenset[Cell] = frozenset()  # the cells of the move under way, on the pad already or not
 
     @property
     def key(self) -> str:

@@ -233,7 +233,7 @@ class Pending:
                 for seat in others[:MOST_NAMES]
             ),
         )
-        return Prompt(Kind.MOVE, about, message, answers, verdict=turn.verdict)
+        return Prompt(Kind.MOVE, about, message, answers, verdict=turn.verdict, turn=turn.cells)
 
     def _same_turn(self, turn: Laying, first: Cell) -> Iterator[Answer]:
         game, board = self.ledger.game, self._board()

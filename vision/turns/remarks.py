@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from scorer.game.events import Adopt, Amend, Delete, End, Entry, Place, Points, Replace, Retell
+from scorer.game.events import Adopt, Amend, Delete, End, Entry, Place, Replace, Retell
 from scorer.game.game import Game
 from scorer.messages import Message
 from vision.turns.changes import Closed, Released

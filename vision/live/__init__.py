@@ -1,1 +1,0 @@
-"""Follows a game from the frames of a camera or a video."""
