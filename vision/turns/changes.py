@@ -34,6 +34,7 @@ class Arm(NamedTuple):
 
     side: float  # degrees from the board's x axis toward its y axis, to where the arm came from
     sleeve: tuple[int, int, int] | None = None  # blue, green, red, 0 to 255
+    stray: float = 0.02  # the probability that it was only passing, and another arm laid the tile
 
 
 @dataclass(frozen=True, slots=True)

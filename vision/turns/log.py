@@ -29,6 +29,7 @@ from vision.turns import changes
 from vision.turns.changes import Arm, Change, Seen
 
 LONGEST = 10**9  # seconds on a log's clock
+LEAST_STRAY = 1e-6  # no arm is beyond all doubt, or some tile could fit no story
 
 TYPES: dict[str, type[Change]] = {
     "landed": changes.Landed,
@@ -104,12 +105,13 @@ def _parse_seen(value: object) -> Seen:
 def _parse_arm(value: object, what: str) -> Arm:
     given = fields_of(value, what)
     side = _number(-720, 720)(required(given, "side"), "side")
+    stray = _number(LEAST_STRAY, 1 - LEAST_STRAY)(required(given, "stray"), "stray")
     if "sleeve" not in given:
-        return Arm(side)
+        return Arm(side, None, stray)
     levels = [int(_number(0, 255)(level, "sleeve")) for level in list_of(given["sleeve"], "sleeve", 3)]
     if len(levels) < 3:
         raise Malformed(Message('"%(what)s" cannot be %(value)s.', what="sleeve", value=quoted(levels)))
-    return Arm(side, (levels[0], levels[1], levels[2]))
+    return Arm(side, (levels[0], levels[1], levels[2]), stray)
 
 
 def _many(read: Callable[[object], Any], write: Callable[[Any], object]) -> Form:

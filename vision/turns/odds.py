@@ -101,12 +101,12 @@ def miscounted(typed: int, counted: int) -> float:
 
 
 # Of an arm, against those that laid a player's earlier turns.
-SIDE_SPREAD = 22.0  # degrees; one person's two arms, reaching for any cell
-OTHER_SIDE = 0.04  # the same person's arm comes from anywhere else
+# The share of one person's arms, and the degrees by which they differ: one arm, and the left from the right.
+SIDES = ((0.77, 18.0), (0.2, 50.0))
+OTHER_SIDE = 0.03  # the rest come from anywhere
 TINT_SPREAD, SHADE_SPREAD = 0.3, 0.45  # a sleeve's colour and brightness from turn to turn, as log ratios
-SAME_SLEEVE, OTHER_SLEEVE = 3.0, 0.12  # likelihood ratios, of sleeves that look alike and that do not
+SAME_SLEEVE, OTHER_SLEEVE = 3.0, 0.2  # likelihood ratios, of sleeves that look alike and that do not
 NEW_ARM = 0.6  # an arm that is not the player's usual one is nobody else's either
-HELPED = 0.12  # turns; the weight of "a whole turn laid by an unusual arm" against the remembered ones
+HELPED = 0.07  # turns; the weight of "a whole turn laid by an unusual arm" against the remembered ones
 FADING, REMEMBERED = 0.85, 8  # the weight of each older turn, and how many turns count
-STRAY_ARM = 0.025  # one tile is put down to somebody else's arm
 SEATS_CHANGED = 0.002  # before this turn, so that all that was learned is void

@@ -42,7 +42,7 @@ class Mover:
         self._arm = arm
         familiar = self._like(lately) if lately else 1.0
         self._helper = odds.NEW_ARM + (1 - odds.NEW_ARM) * familiar
-        self._stray = odds.STRAY_ARM * (1 + familiar)
+        self._stray = arm.stray * (1 + familiar)
         self._known: dict[Seat, tuple[float, float]] = {}
 
     def surprises(self, seat: Seat) -> bool:
@@ -50,7 +50,7 @@ class Mover:
 
     def adding(self, laid: Laid, seat: Seat) -> Laid:
         """The turn's arms with this one, for the player of that seat."""
-        (like, known), sound = self._for(seat), 1 - odds.STRAY_ARM
+        (like, known), sound = self._for(seat), 1 - self._arm.stray
         if laid.arms:
             usual, helped = laid.usual, laid.helped * (sound * self._like(laid.arms) + self._stray)
         else:
@@ -73,9 +73,11 @@ class Mover:
 @lru_cache(maxsize=4096)
 def likeness(one: Arm, other: Arm) -> float:
     """How much likelier these two arms are from one person than from any two."""
-    apart = math.remainder(one.side - other.side, 360) / odds.SIDE_SPREAD
-    peak = 360 / (odds.SIDE_SPREAD * math.sqrt(math.tau))
-    side = odds.OTHER_SIDE + (1 - odds.OTHER_SIDE) * peak * math.exp(-(apart**2) / 2)
+    apart = math.remainder(one.side - other.side, 360)
+    side = odds.OTHER_SIDE + sum(
+        share * 360 / (spread * math.sqrt(math.tau)) * math.exp(-((apart / spread) ** 2) / 2)
+        for share, spread in odds.SIDES
+    )
     if one.sleeve is None or other.sleeve is None:
         return side
     ratios = [

@@ -19,7 +19,7 @@ from vision.turns.known import Known
 from vision.watch.belief import Belief
 from vision.watch.cells import Cells
 from vision.watch.glance import glance
-from vision.watch.layout import Layout, around
+from vision.watch.layout import NEARBY, Layout, around
 from vision.watch.steadier import Steadier
 
 # In seconds.
@@ -34,7 +34,7 @@ LEFT_LYING = 3.0  # at rest, after which something that is no tile is part of th
 
 HIDDEN = 0.5  # share of the known tiles that must be covered for the board to be hidden
 BEYOND_DOUBT = 0.98  # probability of a tile, from which a cell's reading needs no reading of the whole frame
-CORNER_TO_CORNER = [(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1) if x or y]
+BESIDE, BEHIND = ([cell for cell in NEARBY if max(map(abs, cell)) == ring] for ring in (1, 2))
 
 
 class WatchedBoard:
@@ -48,6 +48,7 @@ class WatchedBoard:
         self._beliefs: defaultdict[Cell, Belief] = defaultdict(Belief)
         self._around: set[Cell] | None = None  # the tiles that the watched cells lie around
         self._aimed = -1
+        self._unexplained = False  # something was left lying beside the board, and not read as a tile
         self._in_sight_at = self._unseen_since = since
         self._emerged_at = now
 
@@ -146,14 +147,17 @@ class WatchedBoard:
                 self._beliefs[cell].add_bare()
             else:
                 self._beliefs[cell].suspect = self._beliefs[cell].blank = True
+        touching = rim([*known.lying, *seen])
         for cell in self.arriving(known):
-            if cell not in seen and not self._hand_beside(cell) and not self._beyond_doubt(cell):
-                self._beliefs[cell].add_bare()
-                cells.mark_at_rest([cells.index[cell]])
+            # A tile that the survey has seen apart from the board is in somebody's hand.
+            possible = cell in touching and (self._hand_beside(cell) or self._beyond_doubt(cell))
+            if cell not in seen and not possible:
+                self.ignore([cell])
+        self._unexplained = False
 
     def wants_survey(self, now: float, known: Known) -> bool:
         """Whether some cell says something that only the whole frame can confirm."""
-        if any(self._left_alone(cell, now) for cell in self._suspects(known)):
+        if self._unexplained or any(self._left_alone(cell, now) for cell in self._suspects(known)):
             return True
         unconfirmed = (
             cell
@@ -242,8 +246,10 @@ class WatchedBoard:
             if not cells.away[row]:  # it looks as it did when it was bare
                 belief.add_bare()
         for cell in (*(one for one in arriving if beliefs[one].readings), *self._suspects(known)):
-            near = self._beside(cell)
-            due[near] |= changed[near] & ready[near]
+            near = [cells.index[cell[0] + x, cell[1] + y] for x, y in NEARBY]
+            # A bare hand can leave a wooden table without changing its outline much.
+            stale = np.array([beliefs[cells.cells[row]].covered for row in near]) & (now - cells.read_at[near] >= NO_HURRY)
+            due[near] |= (changed[near] | (stale & cells.away[near])) & ready[near]
         for cell in known.open:
             row = cells.index[cell]
             handled = cells.moved_at[row] > cells.read_at[row] and calm[row] >= AGAIN
@@ -257,10 +263,13 @@ class WatchedBoard:
         still = cells.away & ~cells.unread & ~self._lying & (now - cells.moved_at >= LEFT_LYING)
         if self.hidden_since is None and still.any():
             arriving = self.arriving(known)
-            cells.mark_at_rest([row for row in np.flatnonzero(still).tolist() if cells.cells[row] not in arriving])
+            rows = [row for row in np.flatnonzero(still).tolist() if cells.cells[row] not in arriving]
+            cells.mark_at_rest(rows)
+            # It may be a tile after all, laid too crookedly for its cell to be read alone.
+            self._unexplained |= bool(self._touching[rows].any())
 
     def _beside(self, cell: Cell) -> list[int]:
-        return [self._cells.index[cell[0] + x, cell[1] + y] for x, y in CORNER_TO_CORNER]
+        return [self._cells.index[cell[0] + x, cell[1] + y] for x, y in BESIDE]
 
     def _suspects(self, known: Known) -> list[Cell]:
         """Known tiles that seem gone or changed, and have not come back to how they looked."""
@@ -320,8 +329,12 @@ class WatchedBoard:
         return any(near in lying for one in group for near in neighbors(one))
 
     def _hand_beside(self, cell: Cell) -> bool:
+        """A hand covers a cell beside this one, and more behind that. A cube's flank or a shadow does not."""
         cells = self._cells
-        return any(
-            cells.away[row] and self._framed[row] and (cells.moved_at[row] > cells.read_at[row] or self._beliefs[cells.cells[row]].covered)
-            for row in self._beside(cell)
-        )
+
+        def covered(offset: Cell) -> bool:
+            row = cells.index[near := (cell[0] + offset[0], cell[1] + offset[1])]
+            unread = cells.moved_at[row] > cells.read_at[row]
+            return bool(cells.away[row] and (unread or self._beliefs[near].covered)) and self._framed[row]
+
+        return any(map(covered, BESIDE)) and any(map(covered, BEHIND))

@@ -14,8 +14,9 @@ PARTS = 3  # a cell's outline is its colour in so many parts each way
 _steps = np.linspace(-0.36, 0.36, 2 * PARTS)
 SPOTS = np.stack(np.meshgrid(_steps, _steps), axis=-1).reshape(-1, 2)
 LOGS = np.log(np.arange(256, dtype=np.float32) + 24)  # the offset keeps noise in the dark from counting
-SHADOW_DEPTH = 0.7  # log ratio by which a whole cell may darken or brighten, and still be the same
-CHANGED, MOVING = 0.11, 0.06  # mean log ratio between two of its outlines: any two, and two in a row
+SHADOW_DEPTH = 0.7  # log ratio by which a shadow darkens a whole cell, at most
+SHADE_COUNTS = 0.2  # not zero: under glare, a tile differs from a wooden table in little else
+CHANGED, MOVING = 0.115, 0.075  # root mean square of the log ratios between two of its outlines: any two, and two in a row
 
 
 class Cells:
@@ -76,7 +77,7 @@ _MEAN = np.full(PARTS * PARTS * 3, 1 / (PARTS * PARTS * 3), np.float32)
 
 
 def _apart(one: np.ndarray, other: np.ndarray) -> np.ndarray:
-    """How much the outlines differ, but for what a shadow or the camera's exposure explains."""
+    """How much the outlines differ. What a shadow or the camera's exposure can explain counts for less."""
     ratios = one - other
-    ratios -= np.clip(ratios @ _MEAN, -SHADOW_DEPTH, SHADOW_DEPTH)[:, None]
-    return np.abs(ratios, out=ratios) @ _MEAN
+    ratios -= (1 - SHADE_COUNTS) * np.clip(ratios @ _MEAN, -SHADOW_DEPTH, SHADOW_DEPTH)[:, None]
+    return np.sqrt(np.square(ratios, out=ratios) @ _MEAN)

@@ -20,9 +20,13 @@ TOUCHES = (
     3.0  # tile widths from the tile; a bare hand can match a wooden table, so that only its sleeve shows
 )
 LEAST_ARM = 3.0  # tile areas
+LEAST_LENGTH = 4.0  # tile widths from the tile to its far end
+MOST_FRAMES = 5  # that are looked at for one arm
 MOST_ARM = 0.45  # share of the frame; more is a change of light, or something before the lens
 FAR_END = 0.25  # share of an arm's pixels that say where it comes from
 CONSISTENT = 0.8  # length of the mean of the frames' directions; less means that two arms were there
+PLAIN = 0.97  # the same, for an arm that was plainly one
+PLAIN_STRAY, UNCLEAR_STRAY = 0.004, 0.05  # probability that it is not the arm that laid the tile
 LOGS = np.log(np.arange(256, dtype=np.float32) + 16)  # the offset keeps noise in the dark from counting
 KERNEL = np.ones((3, 3), np.uint8)
 
@@ -48,15 +52,22 @@ class Movers:
             return None
         samples = [small for _, small in self._samples] + [self._frames[-1][1]] * (1 + len(self._samples) % 2)
         at_rest = cv2.LUT(_median(samples), LOGS)
-        found = [one for small in frames[:: 1 + len(frames) // 5] if (one := _arm_in(small, at_rest, tiles))]
+        frames = frames[:: 1 + len(frames) // MOST_FRAMES]
+        ratios = [_against(small, at_rest) for small in frames]
+        # Dark skin on wood is just like a shadow. An arm's shadow comes from its side too, but has no sleeve.
+        for shadows in (False, True):
+            masks = (_things(*ratio, shadows) for ratio in ratios)
+            if found := [one for small, mask in zip(frames, masks, strict=True) if (one := _arm_in(small, mask, tiles))]:
+                break
         if not found:
             return None
         sides, sleeves, sizes = (np.array(column) for column in zip(*found, strict=True))
         side = np.average(sides, weights=sizes)
         if abs(side) < CONSISTENT:
             return None
+        stray = PLAIN_STRAY if not shadows and len(found) > 1 and abs(side) > PLAIN else UNCLEAR_STRAY
         blue, green, red = (int(level) for level in sleeves[sizes.argmax()])
-        return Arm(round(float(np.degrees(np.angle(side))) % 360, 1), (blue, green, red))
+        return Arm(round(float(np.degrees(np.angle(side))) % 360, 1), None if shadows else (blue, green, red), stray)
 
 
 def _median(pictures: list[Photo]) -> Photo:
@@ -68,28 +79,38 @@ def _median(pictures: list[Photo]) -> Photo:
     return row[len(row) // 2]
 
 
-def _things(small: Photo, at_rest: np.ndarray) -> np.ndarray:
-    """A mask of what is neither the table at rest nor a shadow on it."""
+def _against(small: Photo, at_rest: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """For each pixel, the most and the least log ratio of its channels to the table's at rest."""
     ratios = cv2.LUT(small, LOGS) - at_rest
-    ratios -= np.median(ratios[::6, ::6], axis=(0, 1))  # a camera adjusts its exposure when an arm comes in
-    blue, green, red = cv2.split(ratios)
-    most, least = cv2.max(cv2.max(blue, green), red), cv2.min(cv2.min(blue, green), red)
-    shadow = (most < 0) & (least > -SHADOW_DEPTH) & (most - least < SHADOW_TINT)
-    mask = (((most > DIFFERS) | (least < -DIFFERS)) & ~shadow).astype(np.uint8)
-    return cv2.morphologyEx(cv2.morphologyEx(mask, cv2.MORPH_CLOSE, KERNEL), cv2.MORPH_OPEN, KERNEL)
+    exposure = np.median(ratios[::6, ::6], axis=(0, 1))  # a camera adjusts it when an arm comes in
+    blue, green, red = (channel - level for channel, level in zip(cv2.split(ratios), exposure, strict=True))
+    return cv2.max(cv2.max(blue, green), red), cv2.min(cv2.min(blue, green), red)
 
 
-def _arm_in(small: Photo, at_rest: np.ndarray, tiles: Poses) -> tuple[complex, np.ndarray, int] | None:
-    """The direction, the sleeve and the size of the thing that reaches the tiles in one frame."""
-    _, labels, stats, _ = cv2.connectedComponentsWithStats(_things(small, at_rest))
+def _things(most: np.ndarray, least: np.ndarray, shadows: bool) -> np.ndarray:
+    """A mask of what is not the table at rest."""
+    mask = (most > DIFFERS) | (least < -DIFFERS)
+    if not shadows:
+        mask &= ~((most < 0) & (least > -SHADOW_DEPTH) & (most - least < SHADOW_TINT))
+    return cv2.morphologyEx(cv2.morphologyEx(mask.astype(np.uint8), cv2.MORPH_CLOSE, KERNEL), cv2.MORPH_OPEN, KERNEL)
+
+
+def _arm_in(small: Photo, things: np.ndarray, tiles: Poses) -> tuple[complex, np.ndarray, float] | None:
+    """The direction and the sleeve of the thing that reaches the tiles in one frame, and its weight."""
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(things)
     size, areas = float(tiles.sizes.mean()), stats[:, cv2.CC_STAT_AREA]
     y, x = np.nonzero((labels > 0) & np.take(areas >= LEAST_ARM * size**2, labels.astype(int)))
     if not len(x):
         return None
     pixels = np.column_stack([x, y])
     distances = np.linalg.norm(pixels - tiles.centres.mean(axis=0), axis=1)
-    label = labels[y[distances.argmin()], x[distances.argmin()]]
-    if distances.min() > (TOUCHES + len(tiles) / 2) * size or areas[label] > MOST_ARM * labels.size:
+    touching = distances <= (TOUCHES + len(tiles) / 2) * size
+    if not touching.any():
+        return None
+    # The new tiles differ from the table at rest too, and so does the place where a hand has been resting.
+    weights = areas[labels[y, x]] / (1 + distances / size) ** 2 * touching
+    label = labels[y[weights.argmax()], x[weights.argmax()]]
+    if areas[label] > MOST_ARM * labels.size or distances[labels[y, x] == label].max() < LEAST_LENGTH * size:
         return None
     order = np.flatnonzero(labels[y, x] == label)
     order = order[np.argsort(-distances[order])]
@@ -99,4 +120,4 @@ def _arm_in(small: Photo, at_rest: np.ndarray, tiles: Poses) -> tuple[complex, n
         tiles.bases[0], pixels[end].mean(axis=0) - np.divide(small.shape[1::-1], 2)
     )
     side = complex(across, down)
-    return side / (abs(side) or 1), np.median(small[y[upper], x[upper]], axis=0), len(order)
+    return side / (abs(side) or 1), np.median(small[y[upper], x[upper]], axis=0), float(weights.max())

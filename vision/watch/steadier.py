@@ -9,10 +9,12 @@ from vision.read.reading import Photo
 SIDE = 320  # pixels along the copy that is tracked; the small copy for arms is half of it
 EDGE = 14  # grey levels across three pixels of that copy, from which a shift shows there
 CHANGED = 9  # grey levels by which such a pixel must differ to count
+NOISE = 2  # grey levels that mean nothing
 SHAKEN = 0.3  # share of the edges that have changed, from which the camera may have moved
 CORNERS, LEAST_CORNERS = 70, 8
 AGREES = 0.5  # pixels of the copy between a corner and where a movement would put it
 STEADY = 0.4  # share of the corners that must agree; if so many have not moved, it was only people
+EXPLAINS = 0.65  # a movement must leave at most this share of the picture's change, or it was only somebody's
 KEY_LASTS = 20  # frames of movement, after which tracking starts from a newer picture
 STILL = np.eye(2, 3)
 KERNEL = np.ones((3, 3), np.uint8)
@@ -24,7 +26,6 @@ class Steadier:
     def __init__(self, frame: Photo) -> None:
         self.size = (frame.shape[1], frame.shape[0])
         self.moves = 0  # how often `place` has changed
-        self.lost = False  # the last frame was nothing like the one before
         self._scale = SIDE / max(self.size)
         self._copy_size = (
             2 * max(4, round(self.size[0] * self._scale / 2)),
@@ -45,7 +46,6 @@ class Steadier:
         copy = self._copy(frame)
         grey = cv2.cvtColor(copy, cv2.COLOR_BGR2GRAY)
         changed = _above(cv2.absdiff(grey, self._last), CHANGED)
-        self.lost = False
         if cv2.countNonZero(cv2.bitwise_and(changed, self._edges)) > SHAKEN * self._edge_count:
             self._track(grey)
         if self._motion is not STILL:
@@ -75,7 +75,7 @@ class Steadier:
             self._corners = np.empty((0, 2), np.float32) if found is None else found.reshape(-1, 2)
         so_far = _after(self._motion, cv2.invertAffineTransform(self._key_motion))
         motion = _movement(self._key, grey, self._corners, so_far)
-        self.lost, self._tracked = motion is None, self._tracked + 1
+        self._tracked += 1
         if motion is not None and motion is not so_far:
             self._motion, self.moves = _after(motion, self._key_motion), self.moves + 1
         if motion is None or self._tracked >= KEY_LASTS:
@@ -114,7 +114,20 @@ def _movement(
     motion, agreeing = cv2.estimateAffinePartial2D(
         corners[tracked], found[tracked], ransacReprojThreshold=2 * AGREES
     )
-    return motion if motion is not None and agreeing.sum() >= enough else None
+    if motion is None or agreeing.sum() < enough:
+        return None
+    shifts = corners @ motion[:, :2].T + motion[:, 2] - expected
+    if np.abs(shifts).max() < AGREES / 2:
+        return so_far
+    return motion if _change(key, grey, motion) < EXPLAINS * _change(key, grey, so_far) else so_far
+
+
+def _change(key: np.ndarray, grey: np.ndarray, motion: np.ndarray) -> float:
+    """How much fine detail differs after a movement, with a cap so that one arm cannot outweigh a table."""
+    moved = cv2.warpAffine(key, motion, key.shape[::-1], borderMode=cv2.BORDER_REPLICATE)
+    apart = cv2.subtract(cv2.blur(moved, (2, 2)), cv2.blur(grey, (2, 2)), dtype=cv2.CV_16S)
+    detail = cv2.convertScaleAbs(cv2.subtract(apart, cv2.blur(apart, (7, 7))))
+    return float(np.mean(np.clip(detail, NOISE, 2 * CHANGED))) - NOISE
 
 
 def _above(levels: np.ndarray, least: int) -> np.ndarray:

@@ -94,7 +94,6 @@ class Watcher:
         assert self._steadier
         small = self._steadier.take(frame)
         self._movers.take(small, now)
-        self._unsettled |= self._steadier.lost
         height, width = small.shape[:2]
         top, left = round(MIDDLE * height), round(MIDDLE * width)
         middle = small[top : height - top, left : width - left]
