@@ -74,7 +74,7 @@ ANY_PAUSE = 0.001  # for each e-fold of time: a doorbell can ring at any moment
 NEXT_TILE, LONG_THINK = Pause(2.2, 0.5), Pause(14, 0.9)
 QUICK_REPLY, NEXT_TURN, AFTER_A_TRADE = Pause(3, 0.5), Pause(14, 0.7), Pause(30, 0.55)
 QUICK = 0.17  # share of the turns that are quick replies
-READY_TO_TRADE = 0.2  # share of the trades that hold nobody up
+READY_TO_TRADE = 0.3  # share of the trades that hold nobody up
 UNSEEN_TURN = 20.0  # seconds that the table must be hidden for one more turn in that time to be no surprise
 TWO_AT_ONCE = 0.005  # two players' tiles come to light together, though the table was not hidden
 
@@ -107,6 +107,6 @@ OTHER_SIDE = 0.03  # the rest come from anywhere
 TINT_SPREAD, SHADE_SPREAD = 0.3, 0.45  # a sleeve's colour and brightness from turn to turn, as log ratios
 SAME_SLEEVE, OTHER_SLEEVE = 3.0, 0.2  # likelihood ratios, of sleeves that look alike and that do not
 NEW_ARM = 0.6  # an arm that is not the player's usual one is nobody else's either
-HELPED = 0.07  # turns; the weight of "a whole turn laid by an unusual arm" against the remembered ones
+HELPED = 0.04  # turns; the weight of "a whole turn laid by an unusual arm" against the remembered ones
 FADING, REMEMBERED = 0.85, 8  # the weight of each older turn, and how many turns count
 SEATS_CHANGED = 0.002  # before this turn, so that all that was learned is void

@@ -63,6 +63,6 @@ class Belief:
     def add_bare(self) -> None:
         self.weight, self.readings, self.bare, self.covered = 0, 0, True, False
 
-    def add_covered(self) -> None:
+    def add_unseen(self, covered: bool) -> None:
         """What was seen there still counts, but the tile must be seen to stay put anew."""
-        self.readings, self.bare, self.covered, self.blank = 0, False, True, False
+        self.readings, self.bare, self.covered, self.blank = 0, False, covered, False

@@ -127,7 +127,7 @@ class WatchedBoard:
                 cells.mark_at_rest([row] if self.hidden_since is None else [])
             elif cell not in found.tiles:
                 self._beliefs[cell].suspect = False
-                self._beliefs[cell].add_covered()
+                self._beliefs[cell].add_unseen(cell in found.covered)
 
     def surveyed(self, difference: Difference, frame: Photo, now: float, known: Known) -> None:
         """Adds a reading of the whole frame, which knows better where the board is, and what is no tile."""
@@ -157,7 +157,9 @@ class WatchedBoard:
 
     def wants_survey(self, now: float, known: Known) -> bool:
         """Whether some cell says something that only the whole frame can confirm."""
-        if self._unexplained or any(self._left_alone(cell, now) for cell in self._suspects(known)):
+        suspects = self._suspects(known)
+        shifted = len(suspects) > HIDDEN * len(known.lying) and self.stirred_at < now
+        if shifted or self._unexplained or any(self._left_alone(cell, now) for cell in suspects):
             return True
         unconfirmed = (
             cell
@@ -242,13 +244,17 @@ class WatchedBoard:
         for cell in arriving:
             row, belief = cells.index[cell], beliefs[cell]
             pause = AGAIN if now - belief.first_at < HELD + RESTLESS else RESTLESS
-            due[row] = ready[row] and (changed[row] or (belief.readings > 0 and now - cells.read_at[row] >= pause))
+            due[row] = ready[row] and (
+                changed[row] or (belief.readings > 0 and now - cells.read_at[row] >= pause)
+            )
             if not cells.away[row]:  # it looks as it did when it was bare
                 belief.add_bare()
         for cell in (*(one for one in arriving if beliefs[one].readings), *self._suspects(known)):
             near = [cells.index[cell[0] + x, cell[1] + y] for x, y in NEARBY]
             # A bare hand can leave a wooden table without changing its outline much.
-            stale = np.array([beliefs[cells.cells[row]].covered for row in near]) & (now - cells.read_at[near] >= NO_HURRY)
+            stale = np.array([beliefs[cells.cells[row]].covered for row in near]) & (
+                now - cells.read_at[near] >= NO_HURRY
+            )
             due[near] |= (changed[near] | (stale & cells.away[near])) & ready[near]
         for cell in known.open:
             row = cells.index[cell]
@@ -277,7 +283,9 @@ class WatchedBoard:
         return [
             cell
             for cell, belief in self._beliefs.items()
-            if belief.suspect and (cell in known.scored or cell in known.unscored) and (cells.away[cells.index[cell]] or not belief.blank)
+            if belief.suspect
+            and (cell in known.scored or cell in known.unscored)
+            and (cells.away[cells.index[cell]] or not belief.blank)
         ]
 
     def _left_alone(self, cell: Cell, now: float) -> bool:

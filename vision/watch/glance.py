@@ -16,6 +16,7 @@ from vision.read.patches import Pyramid
 from vision.read.reading import Group
 
 PRESENT = 0.5  # probability of a tile
+PLAINLY_COVERED = 0.85  # probability; wood grain and the shadow of a rack reach 0.8
 ON_ITS_CELL = 0.35  # tile widths from where the cell is expected; further off it is in the air, or askew
 SAME_SIZE = 0.25  # as `distortion` measures it; a tile in a hand is nearer the lens, or tilted
 WITNESSES = 24  # tiles of the board against whose inks a new one is named
@@ -23,7 +24,8 @@ WITNESSES = 24  # tiles of the board against whose inks a new one is named
 
 class Glance(NamedTuple):
     tiles: Group
-    empty: set[Cell]  # neither a tile nor plainly a cover; all other cells are covered
+    empty: set[Cell]
+    covered: set[Cell]  # plainly so; of a cell in none of the three, the reading says nothing
 
 
 def glance(
@@ -37,6 +39,7 @@ def glance(
     """`in_sight` are tiles of the board that nothing covers, with their poses."""
     looks = model.look(pyramid, poses.upright(), on_grid=True)
     empty = (looks.presence < NO_TILE) & (looks.odds[:, NOTHING] > looks.odds[:, COVERED])
+    covered = set(compress(cells, looks.odds[:, COVERED] > PLAINLY_COVERED))
     change = inverse(poses.bases) @ looks.poses.bases
     offsets = (inverse(poses.bases) @ (looks.poses.centres - poses.centres)[..., None])[..., 0]
     found = (
@@ -45,7 +48,7 @@ def glance(
         & (np.abs(distortion(change)).max(axis=1) < SAME_SIZE)
     )
     if not found.any():
-        return Glance({}, set(compress(cells, empty)))
+        return Glance({}, set(compress(cells, empty)), covered)
     quarters = np.round(angle(change[found]) / (np.pi / 2))
     new = Poses(looks.poses.centres[found], looks.poses.bases[found] @ rotation(-quarters * np.pi / 2))
     new_cells = list(compress(cells, found))
@@ -54,4 +57,4 @@ def glance(
     known = np.eye(len(Shape))[[list(Shape).index(board[cell].shape) for cell in witnesses]]
     shapes = np.vstack([tempered(looks.odds[found, :NOTHING], softness(pyramid, together)), known])
     group = colored([*new_cells, *witnesses], together, shapes, inks.measure(pyramid, together), board, model)
-    return Glance({cell: group[cell] for cell in new_cells}, set(compress(cells, empty)))
+    return Glance({cell: group[cell] for cell in new_cells}, set(compress(cells, empty)), covered)

@@ -20,7 +20,7 @@ TOUCHES = (
     3.0  # tile widths from the tile; a bare hand can match a wooden table, so that only its sleeve shows
 )
 LEAST_ARM = 3.0  # tile areas
-LEAST_LENGTH = 4.0  # tile widths from the tile to its far end
+LEAST_LENGTH = 4.0  # tile widths from the tile to its far end, unless it leaves the picture
 MOST_FRAMES = 5  # that are looked at for one arm
 MOST_ARM = 0.45  # share of the frame; more is a change of light, or something before the lens
 FAR_END = 0.25  # share of an arm's pixels that say where it comes from
@@ -57,7 +57,9 @@ class Movers:
         # Dark skin on wood is just like a shadow. An arm's shadow comes from its side too, but has no sleeve.
         for shadows in (False, True):
             masks = (_things(*ratio, shadows) for ratio in ratios)
-            if found := [one for small, mask in zip(frames, masks, strict=True) if (one := _arm_in(small, mask, tiles))]:
+            if found := [
+                one for small, mask in zip(frames, masks, strict=True) if (one := _arm_in(small, mask, tiles))
+            ]:
                 break
         if not found:
             return None
@@ -67,7 +69,9 @@ class Movers:
             return None
         stray = PLAIN_STRAY if not shadows and len(found) > 1 and abs(side) > PLAIN else UNCLEAR_STRAY
         blue, green, red = (int(level) for level in sleeves[sizes.argmax()])
-        return Arm(round(float(np.degrees(np.angle(side))) % 360, 1), None if shadows else (blue, green, red), stray)
+        return Arm(
+            round(float(np.degrees(np.angle(side))) % 360, 1), None if shadows else (blue, green, red), stray
+        )
 
 
 def _median(pictures: list[Photo]) -> Photo:
@@ -92,7 +96,9 @@ def _things(most: np.ndarray, least: np.ndarray, shadows: bool) -> np.ndarray:
     mask = (most > DIFFERS) | (least < -DIFFERS)
     if not shadows:
         mask &= ~((most < 0) & (least > -SHADOW_DEPTH) & (most - least < SHADOW_TINT))
-    return cv2.morphologyEx(cv2.morphologyEx(mask.astype(np.uint8), cv2.MORPH_CLOSE, KERNEL), cv2.MORPH_OPEN, KERNEL)
+    return cv2.morphologyEx(
+        cv2.morphologyEx(mask.astype(np.uint8), cv2.MORPH_CLOSE, KERNEL), cv2.MORPH_OPEN, KERNEL
+    )
 
 
 def _arm_in(small: Photo, things: np.ndarray, tiles: Poses) -> tuple[complex, np.ndarray, float] | None:
@@ -110,7 +116,9 @@ def _arm_in(small: Photo, things: np.ndarray, tiles: Poses) -> tuple[complex, np
     # The new tiles differ from the table at rest too, and so does the place where a hand has been resting.
     weights = areas[labels[y, x]] / (1 + distances / size) ** 2 * touching
     label = labels[y[weights.argmax()], x[weights.argmax()]]
-    if areas[label] > MOST_ARM * labels.size or distances[labels[y, x] == label].max() < LEAST_LENGTH * size:
+    reaches_out = any(label in edge for edge in (labels[0], labels[-1], labels[:, 0], labels[:, -1]))
+    long_enough = reaches_out or distances[labels[y, x] == label].max() >= LEAST_LENGTH * size
+    if areas[label] > MOST_ARM * labels.size or not long_enough:
         return None
     order = np.flatnonzero(labels[y, x] == label)
     order = order[np.argsort(-distances[order])]

@@ -74,7 +74,10 @@ class Steadier:
             found = cv2.goodFeaturesToTrack(self._key, CORNERS, 0.02, SIDE / 40)
             self._corners = np.empty((0, 2), np.float32) if found is None else found.reshape(-1, 2)
         so_far = _after(self._motion, cv2.invertAffineTransform(self._key_motion))
-        motion = _movement(self._key, grey, self._corners, so_far)
+        motion = _movement(self._key, grey, self._corners, so_far, so_far)
+        if motion is None:  # a knock takes the picture further than corners can be followed
+            shift, _ = cv2.phaseCorrelate(self._key.astype(np.float32), grey.astype(np.float32))
+            motion = _movement(self._key, grey, self._corners, so_far, np.column_stack([np.eye(2), shift]))
         self._tracked += 1
         if motion is not None and motion is not so_far:
             self._motion, self.moves = _after(motion, self._key_motion), self.moves + 1
@@ -95,7 +98,7 @@ class Steadier:
 
 
 def _movement(
-    key: np.ndarray, grey: np.ndarray, corners: np.ndarray, so_far: np.ndarray
+    key: np.ndarray, grey: np.ndarray, corners: np.ndarray, so_far: np.ndarray, guess: np.ndarray
 ) -> np.ndarray | None:
     """From the key to this picture: `so_far` itself if the camera has not moved, None if that is unclear."""
     if len(corners) < LEAST_CORNERS:
@@ -103,7 +106,13 @@ def _movement(
     expected = (corners @ so_far[:, :2].T + so_far[:, 2]).astype(np.float32)
     key = cv2.convertScaleAbs(key, alpha=(cv2.mean(grey)[0] + 1) / (cv2.mean(key)[0] + 1))
     found, status, _ = cv2.calcOpticalFlowPyrLK(
-        key, grey, corners, expected.copy(), winSize=(11, 11), maxLevel=3, flags=cv2.OPTFLOW_USE_INITIAL_FLOW
+        key,
+        grey,
+        corners,
+        (corners @ guess[:, :2].T + guess[:, 2]).astype(np.float32),
+        winSize=(11, 11),
+        maxLevel=3,
+        flags=cv2.OPTFLOW_USE_INITIAL_FLOW,
     )
     enough = max(LEAST_CORNERS, STEADY * len(corners))
     tracked = status.ravel() > 0

@@ -76,6 +76,8 @@ class Watcher:
         frame = cv2.flip(frame, 1) if self._mirrored else frame
         self._follow_camera(frame, now)
         self._follow_pad(known)
+        if self._board and not known.lying and not self._board.arriving(known):
+            self._board, self._unsettled = None, True
         if self._board:
             self._board.take(frame, now, known)
         withdrawn: list[Observed] = []
