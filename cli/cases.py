@@ -41,9 +41,13 @@ def answer_cases(
 
 
 def cases_in(file: str) -> list[Any]:
+    found = json_in(file)
+    return found if isinstance(found, list) else [found]
+
+
+def json_in(file: str) -> Any:
     try:
         with click.open_file(file, "rb") as stream:
-            found = decode_json(stream.read(LARGEST_JSON + 1))
+            return decode_json(stream.read(LARGEST_JSON + 1))
     except OSError as error:
         raise Refusal(Message("The file cannot be read: %(cause)s.", cause=error.strerror)) from error
-    return found if isinstance(found, list) else [found]

@@ -41,7 +41,7 @@ def command(port: int, pace: float, no_browser: bool, then_exit: bool) -> None:
         for shot in shots:
             time.sleep(pace)
             try:
-                said = running.photos.score(game_id, shot.read_bytes())[1].message
+                said = running.followers.take_photo(game_id, shot.read_bytes())[1].message
             except Refusal as refusal:  # the viewer may be trying the page meanwhile
                 said = refusal.message
             click.echo(f"{shot.name}: {said}")

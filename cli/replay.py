@@ -1,4 +1,4 @@
-"""`qwirkle replay`: a game's score pad from its photos or its video."""
+"""`qwirkle replay`: a game's score pad from its photos, its video or its log."""
 
 import json
 from pathlib import Path
@@ -7,6 +7,7 @@ import click
 import rich
 from rich.text import Text
 
+from cli.cases import json_in
 from cli.complaints import complain
 from cli.progress import progress_bar
 from cli.read import files_for
@@ -19,16 +20,17 @@ from vision.images.photos import load
 from vision.images.video import VIDEO_SUFFIXES
 from vision.read.model import load_model
 from vision.replay import Problem, Replay
+from vision.turns.history import parse_report
 from vision.turns.odds import QUIET
+
+PLAYERS = "Player 1,Player 2"
 
 
 @click.command("replay")
 @click.argument("inputs", nargs=-1, required=True, metavar="INPUT...")
 @click.option(
     "--players",
-    default="Player 1,Player 2",
-    show_default=True,
-    help="Names in playing order, with commas between.",
+    help="Names in playing order, with commas between. By default Player 1 and 2, or those in a log.",
 )
 @click.option(
     "--variant", type=click.Choice(list(VARIANTS), case_sensitive=False), default="classic", show_default=True
@@ -42,21 +44,28 @@ from vision.turns.odds import QUIET
     help="In a video, a move is final after this long without a change.",
 )
 @click.option("--json", "as_json", is_flag=True, help="Print the result as one JSON object.")
-def command(inputs: tuple[str, ...], players: str, variant: str, quiet_time: float, as_json: bool) -> None:
-    """Score a game from photos taken after each move (files, or a folder), or from one video."""
+def command(
+    inputs: tuple[str, ...], players: str | None, variant: str, quiet_time: float, as_json: bool
+) -> None:
+    """Score a game from photos taken after each move (files, or a folder), one video, or one log."""
     files = [file for name in inputs for file in files_for(name)]
     video = any(Path(file).suffix.lower() in VIDEO_SUFFIXES for file in files)
-    if video and len(files) > 1:
-        raise click.UsageError("Give photos, or one video by itself.")
+    log = any(Path(file).suffix.lower() == ".json" for file in files)
+    if (video or log) and len(files) > 1:
+        raise click.UsageError("Give photos, or one video or log by itself.")
     try:
-        replay = Replay(Game.new(players.split(","), VARIANTS[variant]), quiet_time)
+        replay = Replay(
+            Game.new((PLAYERS if players is None else players).split(","), VARIANTS[variant]), quiet_time
+        )
     except Refusal as refusal:
         raise click.BadParameter(str(refusal), param_hint="--players") from refusal
     failed = 0
     with progress_bar("Replaying") as advance:
         for file in files:
             try:
-                if video:
+                if log:
+                    replay = played_back(file, players)
+                elif video:
                     for share in replay.add_video(Path(file), load_model()):
                         advance(share)
                 else:
@@ -71,6 +80,13 @@ def command(inputs: tuple[str, ...], players: str, variant: str, quiet_time: flo
         show(replay)
     if failed:
         raise SystemExit(1)
+
+
+def played_back(file: str, players: str | None) -> Replay:
+    start, steps = parse_report(json_in(file), players.split(",") if players else None)
+    replay = Replay(start)
+    replay.add_log(steps)
+    return replay
 
 
 def to_json(replay: Replay) -> Json:

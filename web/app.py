@@ -5,8 +5,7 @@ import mimetypes
 from flask import Flask
 from jinja2 import StrictUndefined
 
-from web.following.cameras import Cameras
-from web.following.photos import PhotoScorer
+from web.following.followers import Followers
 from web.games.service import Games
 from web.host.network import Lan
 from web.pages import drawing, i18n
@@ -15,15 +14,13 @@ from web.routes import api, camera, coach, errors, guard, history, home, pad, pa
 from web.routes.context import LARGEST_BODY
 
 
-def create_app(games: Games, cameras: Cameras | None = None, lan: Lan | None = None) -> Flask:
+def create_app(games: Games, followers: Followers | None = None, lan: Lan | None = None) -> Flask:
     """Without `lan`, it answers only under this computer's loopback names."""
     mimetypes.add_type("text/javascript", ".js")  # some Windows registries call it plain text
     app = Flask(__name__)
     app.config["MAX_CONTENT_LENGTH"] = LARGEST_BODY
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True, "undefined": StrictUndefined}
-    app.extensions.update(
-        games=games, views=Views(), photos=PhotoScorer(games), cameras=cameras or Cameras(games), lan=lan
-    )
+    app.extensions.update(games=games, views=Views(), followers=followers or Followers(games), lan=lan)
     guard.install(app, by_address=lan is not None)
     errors.install(app)
     i18n.install(app)

@@ -19,11 +19,12 @@ import psutil
 from scorer.game.game import Game
 from scorer.tiles import CLASSIC
 from vision.images.photos import to_jpeg
+from vision.images.video import video_frames
 from vision.read.model import load_model
 from vision.render.film import LEFT, RIGHT, Film, Frames
 from vision.render.games import play_out, table_for
-from vision.replay import Replay, video_frames
-from web.following.watch import Watch
+from vision.replay import Replay
+from web.following.follower import Follower
 from web.games.service import Games
 from web.games.store import Store
 from web.host.server import serving
@@ -69,7 +70,7 @@ def filming(address: str, game_id: str, frames: Frames) -> Iterator[list[float]]
 
 
 def reaching_arms() -> Frames:
-    """Keeps the tracker as busy as a table can."""
+    """Keeps the watcher as busy as a table can."""
     board = play_out(0, 20).board
     film = Film(table_for(board, SIZE, 0))
     film.board = dict(board)
@@ -100,7 +101,7 @@ def replay_pace(video: Path | None = None) -> float:
             writer.release()
             return replay_pace(path)
     length, start = max(second for _, second, _ in video_frames(video)), time.perf_counter()
-    for _ in Replay(Game.new(PLAYERS), load_model()).add_video(video):
+    for _ in Replay(Game.new(PLAYERS)).add_video(video, load_model()):
         pass
     return length / (time.perf_counter() - start)
 
@@ -112,10 +113,10 @@ def simulate_evening(hours: int = 3) -> Evening:
         games = Games(store)
         for hour in range(hours):
             truth, game_id = play_out(hour, 99), games.start(PLAYERS, CLASSIC)
-            watch = Watch(games, game_id, lambda: clock[0])
+            follower = Follower(games, game_id, lambda: clock[0])
             for frame, second in filmed(truth, HOUR / len(truth.turns) - 2, rate=3, seed=hour):
                 clock[0] = hour * HOUR + second
-                watch.see(frame)
+                follower.take_frame(frame)
             pairs = zip(truth.turns, games.get(game_id).turns, strict=False)
             right += sum((true.player, true.points) == (seen.player, seen.points) for true, seen in pairs)
             turns += len(truth.turns)

@@ -78,8 +78,8 @@ def camera() -> Rows:
 def in_folder(folder: Path) -> Rows:
     from cli.benchmark.camera import replay_pace
     from cli.benchmark.reading import labelled_photos, measure
+    from vision.images.video import VIDEO_SUFFIXES
     from vision.read.model import load_model
-    from vision.replay import VIDEO_SUFFIXES
 
     videos = sorted(path for path in folder.iterdir() if path.suffix.lower() in VIDEO_SUFFIXES)
     for video in videos:

@@ -42,13 +42,13 @@ class Table:
         self.engine = self.engine.take(change, self.engine.game)[0]
         if question := self.engine.outlook.question:
             self.asked.add(question.key)
-            if self._answers and (answer := self._true_answer(question)) and answer.said:
+            if self._answers and (answer := self._true_answer(question)):
                 self._answers -= 1
-                self._tell(answer.said)
+                self._tell(answer.said[0])
 
     def _true_answer(self, question: Prompt) -> Answer | None:
         def true(answer: Answer) -> bool:
-            match answer.said:
+            match answer.said[0]:
                 case Whose(player, (_, _) as cell):
                     return self._player(cell) == player
                 case Linked(cell, other, together):

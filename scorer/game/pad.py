@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from scorer.game.events import Pass, Reroll, Trade
+from scorer.game.events import Adopt, Pass, Reroll, Trade
 from scorer.game.game import Game
 from scorer.game.table import Turn
 from scorer.messages import Message
@@ -15,6 +15,27 @@ class Box:
     index: int
     turn: Turn
     total: int  # the player's, with this turn
+
+
+@dataclass(frozen=True, slots=True)
+class Join:
+    """The row of totals with which a game that was under way went on."""
+
+    id: int
+    index: int  # of the turn that follows it
+    totals: tuple[int, ...]
+    next: int
+
+
+def joins(game: Game) -> list[Join]:
+    found, turns = [], {turn.id for turn in game.turns}
+    index = 0
+    for entry in game.record:
+        index += entry.id in turns
+        if isinstance(adopt := entry.event, Adopt):
+            following = game.turns[index].player if index < len(game.turns) else game.next
+            found.append(Join(entry.id, index, adopt.totals, following if adopt.next is None else adopt.next))
+    return found
 
 
 def boxes(game: Game) -> list[Box]:
@@ -31,9 +52,10 @@ def rounds(game: Game) -> list[list[Box | None]]:
     """A row for each round and a column for each player; None where a player had no turn."""
     rows: list[list[Box | None]] = []
     seats = last = len(game.players)
+    joined = {join.index for join in joins(game)}
     for box in boxes(game):
         place = (box.turn.player - game.first) % seats
-        if place <= last:
+        if place <= last or box.index in joined:
             rows.append([None] * seats)
         rows[-1][box.turn.player], last = box, place
     return rows

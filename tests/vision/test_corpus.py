@@ -33,8 +33,8 @@ def test_photos(folder, exact, model):
 @pytest.mark.parametrize("name", ["wood-table", "wood-handheld", "cubes", "doubts", "fouls"])
 def test_games(name, model):
     truth = json.loads((CORPUS / "games" / name / "game.json").read_text())
-    replay = Replay(Game.new(truth["players"], VARIANTS[truth["variant"]]), model)
+    replay = Replay(Game.new(truth["players"], VARIANTS[truth["variant"]]))
     for path in photos_in(CORPUS / "games" / name):
-        replay.add_photo(load(path), path.name)
+        replay.add_photo(load(path), path.name, model)
     assert [turn.points for turn in replay.game.turns] == [turn["points"] for turn in truth["turns"]]
     assert [reason for problem in replay.problems for reason in problem.reasons] == truth.get("illegal", [])

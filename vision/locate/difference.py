@@ -69,7 +69,7 @@ def _recolored(seen: Group, board: Board, model: Model) -> Group:
 def colored(
     cells: list[Cell], poses: Poses, shapes: np.ndarray, measured: np.ndarray, board: Board, model: Model
 ) -> Group:
-    """Sightings for tiles of known shape and ink. Those that agree with the board show what its colours are."""
+    """Sightings for tiles of known shape and ink. Those that agree with the board show its colours."""
     known = np.full(len(cells), inks.UNKNOWN)
     for index, tile in enumerate(map(board.get, cells)):
         if tile and shapes[index, list(Shape).index(tile.shape)] > PLAUSIBLE:

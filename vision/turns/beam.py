@@ -40,24 +40,21 @@ class Beam:
     """It keeps every stage, so that a clue that changes costs only the work from there on."""
 
     stages: tuple[Stage, ...] = ()
-    quiet: float = odds.QUIET
 
     @property
     def stories(self) -> tuple[Story, ...]:
         return self.stages[-1].stories
 
-    def following(self, clues: Sequence[Clue], game: Game, quiet: float) -> "Beam":
+    def following(self, clues: Sequence[Clue], game: Game) -> "Beam":
         stages = [self.stages[0] if self.stages else _outset(game)]
-        for stage, clue in zip(self.stages[1:] if quiet == self.quiet else (), clues, strict=False):
+        for stage, clue in zip(self.stages[1:], clues, strict=False):
             if stage.clue != clue:
                 break
             stages.append(stage)
         for clue in clues[len(stages) - 1 :]:
             last = stages[-1]
-            stages.append(
-                _after_pin(last, clue, game) if isinstance(clue, Pin) else _after_batch(last, clue, quiet)
-            )
-        return Beam(tuple(stages), quiet)
+            stages.append(_after_pin(last, clue, game) if isinstance(clue, Pin) else _after_batch(last, clue))
+        return Beam(tuple(stages))
 
 
 def _outset(game: Game) -> Stage:
@@ -65,11 +62,11 @@ def _outset(game: Game) -> Stage:
     return Stage(None, (Story(start.next, start.bag, start.hands, ((),) * count, (0,) * count),), {}, ())
 
 
-def _after_batch(stage: Stage, batch: Batch, quiet: float) -> Stage:
+def _after_batch(stage: Stage, batch: Batch) -> Stage:
     """Takes the batch's tiles a turn at a time. Stories compete with those that have as many left."""
     board, cells = {**stage.board, **dict(batch.tiles)}, frozenset(cell for cell, _ in batch.tiles)
     before = stage.clue if isinstance(stage.clue, Batch) else None
-    explainer = Explainer(batch, before, board, stage.arms, quiet)
+    explainer = Explainer(batch, before, board, stage.arms)
     by_count: list[list[tuple[Story, frozenset[Cell]]]] = [[] for _ in cells] + [
         [(one, cells) for one in stage.stories]
     ]

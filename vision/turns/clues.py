@@ -16,6 +16,7 @@ class Batch(NamedTuple):
     tiles: Move
     since: float
     at: float
+    tempo: float
     tried_at: float | None
     arm: Arm | None
     photo: bool
@@ -76,6 +77,7 @@ def _batch(ledger: Ledger, landings: dict[Cell, Landing]) -> Batch:
         tuple((cell, landing.tile) for cell, landing in landings.items()),
         one.since,
         one.at,
+        one.tempo,
         one.tried_at,
         one.arm,
         one.photo,

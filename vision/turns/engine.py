@@ -75,6 +75,12 @@ class Engine:
     def game(self) -> Game:
         return self.ledger.game
 
+    @property
+    def involved(self) -> bool:
+        """Whether it has seen or heard anything that an entry on the pad could bear on."""
+        ledger = self.ledger
+        return bool(ledger.landings or ledger.gone) or ledger.chosen is not None
+
     @cached_property
     def known(self) -> Known:
         return Known.of(self.ledger)
@@ -90,7 +96,7 @@ class Engine:
         ledger = self.ledger
         match change:
             case Landed(tiles, since, at, arm) if tiles:
-                like = Landing(tiles[0], tiles[0].tile, 0, min(since, at), at, arm)
+                like = Landing(tiles[0], tiles[0].tile, 0, min(since, at), at, arm, odds.tempo(self.quiet))
                 return self._stirred(ledger.landed(tiles, like), at)
             case Lifted(cells, at):
                 return self._stirred(ledger.lifted(cells), at)
@@ -176,7 +182,7 @@ class Engine:
         if lying := found_lying(ledger):
             adopt = replace(adopting(ledger, lying), next=ledger.chosen)
             if len(lying) == len(ledger.pending):
-                prompts = self._open([remarks.joining(adopt)])
+                prompts = self._open([remarks.joining(ledger.game, adopt)])
                 move = tuple(ledger.as_read(lying).items())
                 player = ledger.game.next if ledger.chosen is None else ledger.chosen
                 return replace(self, ledger=ledger, outlook=Outlook(player, move, prompts)), ()
@@ -186,7 +192,7 @@ class Engine:
             ledger = replace(
                 ledger.changing(ledger.pending, opener=None), unanswered=ledger.game.record[-1].id
             )
-        beam = self.beam.following(clues(ledger), ledger.game, self.quiet)
+        beam = self.beam.following(clues(ledger), ledger.game)
         stories = _ranked(beam.stories, still=STILL_TABLE <= idle < math.inf)
         decision = self._decided(ledger, stories, idle)
         writing = written(ledger, stories[0], decision.withheld)
@@ -222,7 +228,7 @@ class Engine:
             ),
             rival,
         ]
-        joined = [remarks.joining(entry) for entry in game.record if entry.id == ledger.unanswered]
+        joined = [remarks.joining(game, entry) for entry in game.record if entry.id == ledger.unanswered]
         correction = (
             self.correction if self.correction and len(game.turns) < self.correction[1] + NOTE_LASTS else None
         )

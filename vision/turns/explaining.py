@@ -23,21 +23,18 @@ FIRST_IS_BEST = 0.002  # log odds for each point; it only settles a tie between 
 class Explainer:
     """For one batch. It remembers its verdicts, which most stories share."""
 
-    def __init__(
-        self, batch: Batch, before: Batch | None, board: Board, arms: Sequence[Arm], quiet: float
-    ) -> None:
+    def __init__(self, batch: Batch, before: Batch | None, board: Board, arms: Sequence[Arm]) -> None:
         """The board holds the batch's tiles too. `before` is None if no batch came just before."""
         self._batch, self._before, self._board = batch, before, board
         self._mover = Mover(batch.arm, arms) if batch.arm else None
         self._verdicts: dict[tuple[Cells, Cells], Verdict] = {}
         self._moves: dict[tuple[Cells, Cells], list[Cells]] = {}
-        self._tempo = quiet / odds.QUIET
         self._pause: tuple[float, float] | None = None
         if before and not before.photo and not batch.photo:
             since, at = (batch.since, batch.at) if batch.tried_at is None else (batch.tried_at,) * 2
             least = max(SHORTEST_PAUSE, since - before.at + IN_HAND)
             most = max(least + 2 * IN_HAND, at - before.since - IN_HAND)
-            self._pause = least / self._tempo, most / self._tempo
+            self._pause = least / batch.tempo, most / batch.tempo
 
     def ways(self, story: Story, left: Cells) -> Iterator[tuple[Story, Cells]]:
         """Each story that explains some more of the tiles that are left, with those then left."""
@@ -63,6 +60,7 @@ class Explainer:
         if not self._pause:
             return story
         think = habits.think_share * odds.LONG_THINK.within(*self._pause)
+        think *= odds.THINKS_IN_THE_OPENING if not story.told else 1
         chance = think + (1 - habits.think_share) * odds.NEXT_TILE.within(*self._pause)
         return story._replace(
             score=story.score + math.log(chance * habits.piecemeal_share),
@@ -112,7 +110,7 @@ class Explainer:
             return odds.between_turns(*self._pause, skipped) if self._pause else 1.0
         if batch.photo:
             return 1.0 if expected else odds.SKIPPED_PHOTO
-        hidden = (batch.at - batch.since) / (self._tempo * odds.UNSEEN_TURN * (1 + skipped))
+        hidden = (batch.at - batch.since) / (batch.tempo * odds.UNSEEN_TURN * (1 + skipped))
         return 1.0 if expected else odds.TWO_AT_ONCE + min(1.0, hidden) ** 2 / 2
 
     def _with(self, story: Story, cells: Cells, rest: Cells) -> Story | None:
@@ -127,6 +125,9 @@ class Explainer:
         if self._mover and not rest:
             laid = self._mover.adding(laid, story.seats[old.player])
             chance *= laid.likelihood / old.laid.likelihood
+        miscounted = old.fills and old.fills.points != sum(line.points for line in verdict.lines)
+        if rest and miscounted and self._verdict(whole | rest, Cells()).legal:
+            chance *= odds.IN_ITS_LINE
         if batch.photo and not rest:
             chance *= odds.NOT_YET_IN_PHOTO if story.owed else 1
         elif not batch.photo and len(cells) > 1 and batch.at - batch.since < ONE_REACH:

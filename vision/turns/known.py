@@ -76,7 +76,7 @@ class Known:
         return News(tuple(sorted(lifted)), tuple(landed), tuple(reread))
 
     def replaced_by(self, seen: Seen) -> bool:
-        """Whether another tile lies there now. A tile on the pad stays what it is when only the light changes."""
+        """Whether another tile lies there now. A change of light does not change a tile on the pad."""
         if seen.cell in self.denied:
             return seen.presence >= SURELY_A_TILE
         old = self.open.get(seen.cell)

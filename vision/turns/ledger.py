@@ -32,6 +32,7 @@ class Landing:
     since: float
     at: float
     arm: Arm | None = None
+    tempo: float = 1  # how much slower than usual the table had said that it plays
     tried_at: float | None = None  # when its player first laid a tile, that was then lifted
     photo: bool = False
     resumes: bool = False  # it lies where the photo before could not see

@@ -20,7 +20,6 @@ from scorer.formats.parsing import (
     quoted,
     required,
     text,
-    whole_number,
 )
 from scorer.formats.serial import Json, cell_json, tile_json
 from scorer.messages import Message
@@ -28,6 +27,7 @@ from scorer.tiles import ALL_TILES
 from vision.turns import changes
 from vision.turns.changes import Arm, Change, Seen
 
+MOST_CHANGES = 20_000  # in one log, where a filmed game has about 400
 LONGEST = 10**9  # seconds on a log's clock
 LEAST_STRAY = 1e-6  # no arm is beyond all doubt, or some tile could fit no story
 
@@ -56,25 +56,19 @@ class Logged:
     wrote: int = 0  # how many of the events that follow are the engine's
 
 
-def logged_json(logged: Logged) -> Json:
-    change = logged.change
-    written: Json = {"type": TYPE_NAMES[type(change)], "version": logged.version}
+def change_json(change: Change) -> Json:
+    written: Json = {"type": TYPE_NAMES[type(change)]}
     for field in fields(change):
         if (value := getattr(change, field.name)) != field.default:
             written[field.name] = FIELDS[field.name].write(value)
-    return written | ({"wrote": logged.wrote} if logged.wrote else {})
+    return written
 
 
-def parse_logged(value: object) -> Logged:
+def parse_change(value: object) -> Change:
     given = fields_of(value, "CHANGE")
     kind = one_of(TYPES, required(given, "type"), "type")
     wanted = (field.name for field in fields(kind) if field.name in given or field.default is MISSING)
-    change = kind(**{name: FIELDS[name].read(required(given, name), name) for name in wanted})
-    return Logged(
-        change,
-        whole_number(required(given, "version"), "version"),
-        whole_number(given.get("wrote", 0), "wrote"),
-    )
+    return kind(**{name: FIELDS[name].read(required(given, name), name) for name in wanted})
 
 
 def _number(least: float, most: float) -> Callable[[object, str], float]:

@@ -41,6 +41,7 @@ BREAK_AT_THE_END = 0.1  # with the bag empty, the table falls still though nobod
 MISCOUNT = 0.02  # the number is off by one
 MISCOUNT_FALLS = 0.75  # factor for each further point
 TYPED_TILE = 0.7  # log odds for each further tile: tiles in one line are seldom two turns
+IN_ITS_LINE = 0.05  # it was miscounted, and the next turn went on in the very same line
 NEVER_SEEN = 0.002  # the camera sees later turns, and not this one
 NOT_YET_IN_PHOTO = 0.1
 
@@ -54,7 +55,14 @@ CONTRADICTED = 1e-12  # what the table has said is wrong; not zero, so that some
 PIECEMEAL, PIECEMEAL_WEIGHT = 0.75, 3  # a turn's further tile lands by itself, not with the one before
 THINKS, THINKS_WEIGHT = 0.1, 12  # it comes after a long think
 
-QUIET = 7.0  # seconds; the usual quiet time. At another, all pauses are taken to be longer or shorter with it
+THINKS_IN_THE_OPENING = 0.25  # as often: that group of tiles was chosen before the game began
+
+QUIET = 7.0  # seconds; the usual quiet time
+
+
+def tempo(quiet: float) -> float:
+    """The factor on all pauses. A table that sets a long quiet time is slow, but seldom that slow."""
+    return math.sqrt(quiet / QUIET)
 
 
 class Pause(NamedTuple):

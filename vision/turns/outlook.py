@@ -16,6 +16,7 @@ class Kind(StrEnum):
     MOVE = auto()  # a move under way, with its points so far
     CORRECTED = auto()  # the engine has changed turns that were on the pad
     HELD = auto()  # tiles that a person took off the pad still lie there
+    NOTE = auto()  # what a photo came to
     # This one is a call.
     FOUL = auto()
     # These are questions.
@@ -32,16 +33,16 @@ class Kind(StrEnum):
 
     @property
     def asks(self) -> bool:
-        return self not in (Kind.MOVE, Kind.CORRECTED, Kind.HELD, Kind.FOUL)
+        return self not in (Kind.MOVE, Kind.CORRECTED, Kind.HELD, Kind.NOTE, Kind.FOUL)
 
 
 @dataclass(frozen=True, slots=True)
 class Answer:
-    """One tap: events that a person enters, and then something that they tell the engine."""
+    """One tap: events that a person enters, and then what they tell the engine."""
 
     label: Message
     events: tuple[Event, ...] = ()
-    said: Said | None = None
+    said: tuple[Said, ...] = ()
     tile: Tile | None = None  # shown on the button
 
 

@@ -120,9 +120,11 @@ class Pending:
         if not doubts or (self._photo and all(turn.fills for turn in self.turns)):
             return None
         seen = doubts[0]
-        answers = [Answer(tile_name(tile), said=Named(seen.cell, tile), tile=tile) for tile in guesses(seen)]
+        answers = [
+            Answer(tile_name(tile), said=(Named(seen.cell, tile),), tile=tile) for tile in guesses(seen)
+        ]
         if seen.presence < SURELY_A_TILE:
-            answers.append(Answer(Message("No tile"), said=Named(seen.cell)))
+            answers.append(Answer(Message("No tile"), said=(Named(seen.cell),)))
         return Prompt(
             Kind.TILE, self._about(cells), Message("Which tile is this?"), tuple(answers), (seen.cell,)
         )
@@ -183,7 +185,7 @@ class Pending:
         stand = self._accept(Message("Let it stand"))
         if self._photo:
             message = Message("Not legal. %(rule)s", rule=verdict.faults[0].sentence)
-            answers: tuple[Answer, ...] = (Answer(Message("Take it back"), said=Withdrawn()), stand)
+            answers: tuple[Answer, ...] = (Answer(Message("Take it back"), said=(Withdrawn(),)), stand)
         else:
             message, answers = (
                 Message("Not legal. %(rule)s Take it back to go on.", rule=verdict.faults[0].sentence),
@@ -229,7 +231,7 @@ class Pending:
             *self._new_turn(turn),
             *self._laid_nothing(turn),
             *(
-                Answer(Message("That was %(name)s", name=game.players[seat]), said=Whose(seat, first))
+                Answer(Message("That was %(name)s", name=game.players[seat]), said=(Whose(seat, first),))
                 for seat in others[:MOST_NAMES]
             ),
         )
@@ -250,7 +252,7 @@ class Pending:
         if not judge_in_play(board, move).legal:
             return
         if last.id in self.ledger.own:
-            yield Answer(Message("Same turn"), said=Linked(first, last.tiles[0][0], together=True))
+            yield Answer(Message("Same turn"), said=(Linked(first, last.tiles[0][0], together=True),))
         else:
             yield Answer(
                 Message("Same turn"), (Replace(earlier[-1], replace(last.play, tiles=move, stands=True)),)
@@ -266,7 +268,9 @@ class Pending:
             move = [(cell, board.pop(cell)) for cell in earlier]
             if judge_in_play(board, move).legal:
                 following = (turn.player + 1) % len(self.ledger.game.players)
-                yield Answer(Message("New turn"), said=Whose(following, cells[-1]))
+                yield Answer(
+                    Message("New turn"), said=(Whose(turn.player, earlier[-1]), Whose(following, cells[-1]))
+                )
 
     def _laid_nothing(self, turn: Laying) -> Iterator[Answer]:
         game = self.ledger.game

@@ -12,6 +12,7 @@ def pinning(ledger: Ledger, game: Game) -> Ledger:
     before = {entry.id: entry for entry in ledger.game.record}
     new = [entry for entry in game.record if entry.id not in before]
     joined = ledger.unanswered if before.get(ledger.unanswered or 0) in game.record else None
+    moved_on = len(game.turns) != len(ledger.game.turns) or any(isinstance(one.event, Adopt) for one in new)
     after = replace(
         ledger,
         game=game,
@@ -20,7 +21,7 @@ def pinning(ledger: Ledger, game: Game) -> Ledger:
             entry.id for entry in game.record if _awaits_tiles(entry, before.get(entry.id), ledger)
         ),
         unanswered=joined,
-        chosen=None if any(isinstance(entry.event, Play | Adopt) for entry in new) else ledger.chosen,
+        chosen=None if moved_on else ledger.chosen,
     )
     after = _off_the_pad(ledger, _on_the_pad(ledger, after))
     if any(entry.id in after.typed for entry in new):  # it may be the very turn that was taken off

@@ -12,16 +12,16 @@ from vision.turns.outlook import Answer, Kind, Prompt
 from vision.turns.story import Story
 
 
-def joining(adopt: Adopt | Entry) -> Prompt:
+def joining(game: Game, adopt: Adopt | Entry) -> Prompt:
     """For a board that is about to be adopted, or the entry that did. The page fills in the rest."""
-    event = (
-        Amend(adopt.id, adopt.event.totals)
-        if isinstance(adopt, Entry) and isinstance(adopt.event, Adopt)
-        else adopt
-    )
-    assert isinstance(event, Adopt | Amend)
+    earlier = [entry for entry in game.record if isinstance(entry.event, Adopt) and entry != adopt]
     message = Message("This game was already under way. What were the totals, and who was next?")
-    return Prompt(Kind.JOIN, "", message, (Answer(Message("Go on from this board"), (event,)),))
+    prompt, label = Prompt(Kind.JOIN, str(len(earlier)), message), Message("Go on from this board")
+    if isinstance(adopt, Adopt):
+        return replace(prompt, answers=(Answer(label, (adopt,)),))
+    assert isinstance(adopt.event, Adopt)
+    amend = Amend(adopt.id, adopt.event.totals, adopt.event.next)
+    return replace(prompt, answers=(Answer(label, (amend,), (Closed(prompt.key),)),))
 
 
 def missing(ledger: Ledger) -> Prompt | None:
@@ -38,13 +38,13 @@ def missing(ledger: Ledger) -> Prompt | None:
     turn = game.turns[turns[-1]]
     message = Message("Tiles of %(name)s's last turn have left the table.", name=game.players[turn.player])
     prompt = Prompt(Kind.MISSING, str(turn.id), message, cells=tuple(sorted(cells & ledger.recent)))
-    undo = Answer(Message("Undo that turn"), (Delete(turns[-1]),), Released())
-    return replace(prompt, answers=(undo, Answer(Message("Keep it"), said=Closed(prompt.key))))
+    undo = Answer(Message("Undo that turn"), (Delete(turns[-1]),), (Released(),))
+    return replace(prompt, answers=(undo, Answer(Message("Keep it"), said=(Closed(prompt.key),))))
 
 
 def swept_away() -> Prompt:
     prompt = Prompt(Kind.MISSING, "all", Message("The board is no longer in sight. Is the game over?"))
-    keep = Answer(Message("Keep playing"), said=Closed(prompt.key))
+    keep = Answer(Message("Keep playing"), said=(Closed(prompt.key),))
     return replace(prompt, answers=(Answer(Message("End the game"), (End(),)), keep))
 
 
@@ -63,7 +63,7 @@ def miscounts(ledger: Ledger, story: Story) -> Iterator[Prompt]:
             prompt = Prompt(Kind.MISCOUNT, str(turn.fills.id), message, cells=tuple(sorted(turn.cells)))
             place = Place(game.turns[index].tiles, stands=not turn.verdict.legal or turn.overdrawn)
             mend = Answer(Message("Make it %(points)d", points=turn.points), (Replace(index, place),))
-            keep = Answer(Message("Keep %(points)d", points=turn.fills.points), said=Closed(prompt.key))
+            keep = Answer(Message("Keep %(points)d", points=turn.fills.points), said=(Closed(prompt.key),))
             yield replace(prompt, answers=(mend, keep))
 
 
@@ -84,14 +84,16 @@ def typed_twice(ledger: Ledger) -> Iterator[Prompt]:
             )
             prompt = Prompt(Kind.TWICE, str(turn.id), message)
             remove = Answer(Message("Yes, take one off"), (Delete(index),))
-            yield replace(prompt, answers=(remove, Answer(Message("No, two turns"), said=Closed(prompt.key))))
+            yield replace(
+                prompt, answers=(remove, Answer(Message("No, two turns"), said=(Closed(prompt.key),)))
+            )
 
 
 def held(ledger: Ledger) -> Iterator[Prompt]:
     cells = ledger.aside(Aside.HELD)
     if cells and not ledger.game.over and not ledger.landings[cells[-1]].photo:
         message = Message("Tiles that are off the pad still lie on the table. They count if play goes on.")
-        yield Prompt(Kind.HELD, str(cells[0]), message, (Answer(Message("Score them"), said=Released()),))
+        yield Prompt(Kind.HELD, str(cells[0]), message, (Answer(Message("Score them"), said=(Released(),)),))
 
 
 def corrected(before: Game, game: Game) -> Prompt:
@@ -100,7 +102,7 @@ def corrected(before: Game, game: Game) -> Prompt:
         (at for at, (old, new) in enumerate(zip(before.record, game.record, strict=False)) if old != new),
         min(len(before.record), len(game.record)),
     )
-    refusal = Answer(Message("No, as it was"), (Retell(start, before.record[start:]),), Released())
+    refusal = Answer(Message("No, as it was"), (Retell(start, before.record[start:]),), (Released(),))
     return Prompt(
         Kind.CORRECTED,
         str(before.version),

@@ -76,9 +76,9 @@ def _question(ledger: Ledger, cell: Cell, mine: Laying, rivals: list[tuple[Layin
         other = min(mine.cells ^ regrouped[0].cells)
         together = other in mine.cells
         labels = {True: Message("One turn"), False: Message("Two turns")}
-        answers = [Answer(labels[one], said=Linked(cell, other, one)) for one in (together, not together)]
+        answers = [Answer(labels[one], said=(Linked(cell, other, one),)) for one in (together, not together)]
         message = Message("Were the two marked tiles laid in one turn?")
         return Prompt(Kind.WHOSE, str(cell), message, tuple(answers), (cell, other))
     seats = sorted(range(len(players)), key=lambda seat: (seat != mine.player, -shares[seat]))
-    answers = [Answer(Message("%(name)s", name=players[seat]), said=Whose(seat, cell)) for seat in seats]
+    answers = [Answer(Message("%(name)s", name=players[seat]), said=(Whose(seat, cell),)) for seat in seats]
     return Prompt(Kind.WHOSE, str(cell), Message("Who laid the marked tile?"), tuple(answers), (cell,))

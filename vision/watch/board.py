@@ -264,7 +264,7 @@ class WatchedBoard:
         return np.flatnonzero(due)
 
     def _settle(self, now: float, known: Known) -> None:
-        """Whatever is no tile and lies beside the board for good, such as a cube's flank, is part of the table."""
+        """What is no tile and lies beside the board for good, such as a cube's flank, becomes table."""
         cells = self._cells
         still = cells.away & ~cells.unread & ~self._lying & (now - cells.moved_at >= LEFT_LYING)
         if self.hidden_since is None and still.any():
@@ -289,7 +289,7 @@ class WatchedBoard:
         ]
 
     def _left_alone(self, cell: Cell, now: float) -> bool:
-        """Bare skin and a black sleeve can pass for the table, but they move, and they cover more than one cell."""
+        """Bare skin and a black sleeve can pass for the table, but they move, and cover several cells."""
         rows = [self._cells.index[cell], *self._beside(cell)]
         return now - self._cells.moved_at[rows].max() >= LEFT_ALONE and not self._hand_beside(cell)
 

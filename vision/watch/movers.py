@@ -114,7 +114,7 @@ def _arm_in(small: Photo, things: np.ndarray, tiles: Poses) -> tuple[complex, np
     if not touching.any():
         return None
     # The new tiles differ from the table at rest too, and so does the place where a hand has been resting.
-    weights = areas[labels[y, x]] / (1 + distances / size) ** 2 * touching
+    weights = np.take(areas, labels[y, x].astype(int)) / (1 + distances / size) ** 2 * touching
     label = labels[y[weights.argmax()], x[weights.argmax()]]
     reaches_out = any(label in edge for edge in (labels[0], labels[-1], labels[:, 0], labels[:, -1]))
     long_enough = reaches_out or distances[labels[y, x] == label].max() >= LEAST_LENGTH * size

@@ -1,46 +1,50 @@
-"""What a photo or a camera has to tell or ask the table. Every page of the game shows it."""
+"""What every page of a game has to tell or ask the table."""
 
-import secrets
-from collections.abc import Callable
+import hashlib
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
-from scorer.game.events import Adopt, Event
-from scorer.messages import Message
-from scorer.rules.referee import Verdict
-from scorer.tiles import Cell, Move, Tile
+from scorer.game.events import Adopt, Amend, Event
+from scorer.tiles import Cell
+from vision.turns.outlook import Answer, Prompt
 
 
 @dataclass(frozen=True, slots=True)
-class Choice:
-    """An answer that takes one tap."""
+class Glimpse:
+    """JPEGs from the latest photo or frame. They hold tiles of the board, and nothing else."""
 
-    label: Message
-    events: tuple[Event, ...] = ()
-    tile: Tile | None = None
-    chosen: Callable[[], None] | None = None  # called once the events are saved
+    board: bytes | None = None  # kept with each turn that gains tiles
+    doubts: Mapping[Cell, bytes] = field(default_factory=dict)
 
-    @property
-    def asks_totals(self) -> bool:
-        """Going on from a board takes the totals so far, so the page shows a field for each."""
-        return any(isinstance(event, Adopt) for event in self.events)
 
-    def with_totals(self, totals: tuple[int, ...]) -> "Choice":
-        events = (
-            replace(event, totals=totals) if isinstance(event, Adopt) else event for event in self.events
+@dataclass(frozen=True)
+class Notice:
+    prompt: Prompt
+    picture: bytes | None = None  # of the tile in question
+
+    @cached_property
+    def id(self) -> str:
+        """The same for as long as the table reads the same, so that a tap answers what was read."""
+        prompt = self.prompt
+        return digest(prompt.key, prompt.message, prompt.cells, [one.label for one in prompt.answers])
+
+
+@dataclass(frozen=True, slots=True)
+class SoFar:
+    """What the table says of a game that was under way."""
+
+    totals: tuple[int, ...]
+    next: int | None = None
+
+    def filling(self, answer: Answer) -> tuple[Event, ...]:
+        return tuple(
+            replace(event, totals=self.totals, next=event.next if self.next is None else self.next)
+            if isinstance(event, Adopt | Amend)
+            else event
+            for event in answer.events
         )
-        return replace(self, events=tuple(events))
 
 
-@dataclass(frozen=True, slots=True)
-class Call:
-    """It lives in memory, and lapses when the game changes."""
-
-    message: Message
-    move: Move = ()  # drawn on the board as not yet scored
-    verdict: Verdict | None = None
-    cell: Cell | None = None  # the tile in doubt
-    picture: bytes | None = None  # a JPEG of it
-    choices: tuple[Choice, ...] = ()
-    evidence: bytes | None = None  # kept with the turns that a choice adds
-    pending: bool = False  # it needs no answer: the choices only overrule what will happen anyway
-    id: str = field(default_factory=lambda: secrets.token_hex(6), compare=False)
+def digest(*values: object) -> str:
+    return hashlib.sha256(ascii(values).encode()).hexdigest()[:12]

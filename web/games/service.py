@@ -7,16 +7,23 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import lru_cache
+from typing import Any
 
-from scorer.formats.archive import MOST_EVENTS, SavedGame
+from scorer.formats.archive import SavedGame
+from scorer.formats.journal import MOST_EVENTS
 from scorer.game.events import Event
 from scorer.game.game import Game
 from scorer.game.standings import Result, results
 from scorer.messages import Message, Refusal
 from scorer.tiles import Variant
+from vision.turns.changes import Change, Closed, Edited, Observed
+from vision.turns.history import recalled
+from vision.turns.log import MOST_CHANGES, Logged
+from vision.turns.outlook import Answer, Prompt
 from web.games.evidence import within_budget
 from web.games.hub import Hub
-from web.games.notices import Call
+from web.games.notices import Glimpse, SoFar
+from web.games.sheet import Sheet, writing
 from web.games.store import Store
 
 GAMES_IN_MEMORY = 16
@@ -30,21 +37,6 @@ class NoSuchGame(Refusal):
 class Stale(Refusal):
     def __init__(self) -> None:
         super().__init__(Message("The game has changed on another page. Look at it again, then retry."))
-
-
-@dataclass(frozen=True, slots=True)
-class Sheet:
-    """All that a game's pages show."""
-
-    id: str
-    game: Game
-    call: Call | None
-    coached: bool
-
-    @property
-    def stamp(self) -> str:
-        """Differs whenever the pages must be drawn again."""
-        return f"{self.game.version}-{self.call.id if self.call else ''}-{self.coached:d}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,71 +81,71 @@ class Games:
 
     def sheet(self, game_id: str) -> Sheet:
         with self._lock:
-            sheet = self._sheets.pop(game_id, None) or Sheet(
-                game_id, self.saved(game_id).play(), None, self._store.coached(game_id)
-            )
+            sheet = self._sheets.pop(game_id, None) or self._opened(game_id)
             self._sheets[game_id] = sheet
             if len(self._sheets) > GAMES_IN_MEMORY:
                 del self._sheets[next(iter(self._sheets))]
             return sheet
 
-    def change(
-        self,
-        game_id: str,
-        version: int,
-        events: Sequence[Event],
-        evidence: bytes | None = None,
-        call: Call | None = None,
-    ) -> Game:
-        """Applies all the events or none, to the version that the caller saw.
+    def caught_up(self, game_id: str) -> Sheet:
+        """The sheet, once its engine knows all that is on the pad."""
+        with self._lock:
+            sheet = self.sheet(game_id)
+            return self._write(sheet, (), [Edited()]) if sheet.lags else sheet
 
-        The evidence, a JPEG, is kept with each turn that gains tiles. `call` replaces the open call.
-        """
+    def change(self, game_id: str, version: int, events: Sequence[Event]) -> Game:
+        """Applies all of a person's events or none, to the version that they saw."""
         with self._lock:
             sheet = self.sheet(game_id)
             if version != sheet.game.version:
                 raise Stale
-            if version + len(events) > MOST_EVENTS:
-                raise Refusal(Message("This game has too many entries. Start a new one."))
-            game = sheet.game.apply(*events)
-            if events:
-                photos = (
-                    dict.fromkeys(gained_tiles(sheet.game, game), within_budget(evidence)) if evidence else {}
-                )
-                self._store.append(game_id, version, events, photos)
-                self.changes, self.playing = self.changes + 1, not game.over
-            self._show(replace(sheet, game=game, call=call))
-            return game
+            return self._write(sheet, events, ()).game
 
-    def show(self, game_id: str, call: Call | None) -> None:
-        """Replaces the open call, and changes nothing else."""
-        with self._lock:
-            self._show(replace(self.sheet(game_id), call=call))
-
-    def answer(
-        self, game_id: str, call_id: str, choice: int | None, totals: tuple[int, ...] | None = None
-    ) -> None:
-        """Takes one of the open call's choices; None only closes the call."""
+    def tell(self, game_id: str, changes: Sequence[Change], glimpse: Glimpse | None = None) -> Sheet:
+        """Tells the game's engine what was seen or said, and saves whatever it writes."""
         with self._lock:
             sheet = self.sheet(game_id)
-            if sheet.call is None or sheet.call.id != call_id:
+            return self._write(replace(sheet, glimpse=glimpse or sheet.glimpse), (), changes)
+
+    def show(self, game_id: str, **prompts: Prompt | None) -> Sheet:
+        """Sets the sheet's `remark` or `trouble`, which are not saved."""
+        with self._lock:
+            fields: dict[str, Any] = prompts
+            return self._show(replace(self.sheet(game_id), **fields))
+
+    def answer(self, game_id: str, notice_id: str, choice: int | None, so_far: SoFar | None = None) -> None:
+        """Takes one of an open notice's answers. None only closes it."""
+        with self._lock:
+            sheet = self.sheet(game_id)
+            prompt = next((one.prompt for one in sheet.notices if one.id == notice_id), None)
+            if prompt is None or (choice is not None and not 0 <= choice < len(prompt.answers)):
                 raise Stale
-            if choice is None:
-                self.change(game_id, sheet.game.version, [])
-                return
-            if not 0 <= choice < len(sheet.call.choices):
-                raise Stale
-            taken = sheet.call.choices[choice]
-            events = taken.events if totals is None else taken.with_totals(totals).events
-            self.change(game_id, sheet.game.version, events, sheet.call.evidence)
-        if taken.chosen:
-            taken.chosen()
+            closing = (Closed(prompt.key),) if prompt in sheet.outlook.prompts else ()
+            taken = Answer(prompt.message, said=closing) if choice is None else prompt.answers[choice]
+            sheet = replace(
+                sheet,
+                remark=None if prompt is sheet.remark else sheet.remark,
+                trouble=None if prompt == sheet.trouble else sheet.trouble,
+            )
+            events = so_far.filling(taken) if so_far else taken.events
+            self._write(sheet, events, taken.said)
 
     def set_coached(self, game_id: str, coached: bool) -> None:
         with self._lock:
             sheet = self.sheet(game_id)
-            self._store.set_coached(game_id, coached)
+            self._store.switch(game_id, "coach", coached)
             self._show(replace(sheet, coached=coached))
+
+    def paused(self, game_id: str) -> bool:
+        """Whether the table has paused its camera."""
+        return self._store.is_on(game_id, "paused")
+
+    def set_paused(self, game_id: str, paused: bool) -> None:
+        self._store.switch(game_id, "paused", paused)
+
+    def logged(self, game_id: str) -> tuple[SavedGame, list[Logged]]:
+        with self._lock:
+            return self.saved(game_id), self._store.log(game_id)
 
     def delete(self, game_id: str) -> None:
         with self._lock:
@@ -195,9 +187,29 @@ class Games:
                 self._show(self.sheet(game_id))
             return len(news)
 
-    def _show(self, sheet: Sheet) -> None:
+    def _opened(self, game_id: str) -> Sheet:
+        saved, log = self.logged(game_id)
+        return Sheet(
+            game_id, saved.play(), recalled(saved, log), len(log), self._store.is_on(game_id, "coach")
+        )
+
+    def _write(self, before: Sheet, entered: Sequence[Event], told: Sequence[Change]) -> Sheet:
+        sheet, events, log = writing(before, entered, told)
+        if sheet.game.version > MOST_EVENTS or sheet.logged > MOST_CHANGES:
+            raise Refusal(Message("This game has too many entries. Start a new one."))
+        if events or log:
+            seen = before.outlook.move or any(isinstance(change, Observed) for change in told)
+            gained, picture = gained_tiles(before.game, sheet.game) if seen else [], sheet.glimpse.board
+            photos = dict.fromkeys(gained, within_budget(picture)) if gained and picture else {}
+            self._store.append(sheet.id, before.game.version, events, log, photos)
+        if events:
+            self.changes, self.playing = self.changes + 1, not sheet.game.over
+        return self._show(sheet)
+
+    def _show(self, sheet: Sheet) -> Sheet:
         self._sheets[sheet.id] = sheet
         self.hub.publish(sheet.id, "game", sheet.stamp)
+        return sheet
 
     def _summarize(self, game_id: str, _version: int) -> Summary:
         saved = self.saved(game_id)

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from datetime import datetime
 from pathlib import Path
+from typing import Literal
 
 from filelock import FileLock, Timeout
 
@@ -15,6 +16,7 @@ from scorer.formats.journal import event_json, parse_event
 from scorer.game.events import Event
 from scorer.messages import Message, Refusal
 from scorer.tiles import VARIANTS
+from vision.turns.log import Logged, change_json, parse_change
 
 FILE_NAME = "games.sqlite3"
 PHOTO_BUDGET = 200 * 2**20  # bytes for all evidence photos; past it the oldest go
@@ -42,8 +44,21 @@ MIGRATIONS = [
         jpeg BLOB NOT NULL,
         PRIMARY KEY (game, turn)
     );
+    """,
     """
+    ALTER TABLE games ADD COLUMN paused INTEGER NOT NULL DEFAULT 0;
+    CREATE TABLE log (
+        game TEXT NOT NULL REFERENCES games ON DELETE CASCADE,
+        number INTEGER NOT NULL,
+        version INTEGER NOT NULL,
+        wrote INTEGER NOT NULL,
+        change TEXT NOT NULL,
+        PRIMARY KEY (game, number)
+    ) WITHOUT ROWID;
+    """,
 ]
+
+Switch = Literal["coach", "paused"]  # columns of a game that are on or off
 
 
 class StoreError(Refusal):
@@ -105,6 +120,13 @@ class Store:
             tuple(parse_event(json.loads(event)) for (event,) in log),
         )
 
+    def log(self, game_id: str) -> list[Logged]:
+        with self._transaction() as db:
+            found = db.execute(
+                "SELECT change, version, wrote FROM log WHERE game = ? ORDER BY number", [game_id]
+            ).fetchall()
+        return [Logged(parse_change(json.loads(change)), version, wrote) for change, version, wrote in found]
+
     def add(self, games: Sequence[SavedGame]) -> None:
         """Saves new games, and the further events of those that are here already."""
         with self._transaction() as db:
@@ -123,11 +145,29 @@ class Store:
                 db.executemany("INSERT OR IGNORE INTO events VALUES (?, ?, ?)", rows(game.id, 0, game.events))
 
     def append(
-        self, game_id: str, version: int, events: Sequence[Event], photos: Mapping[int, bytes]
+        self,
+        game_id: str,
+        version: int,
+        events: Sequence[Event],
+        log: Sequence[Logged],
+        photos: Mapping[int, bytes],
     ) -> None:
-        """Saves the events that follow `version`, and photos by the ids of their turns."""
+        """Saves the events that follow `version`, more of the log, and photos by their turns' ids."""
         with self._transaction() as db:
             db.executemany("INSERT INTO events VALUES (?, ?, ?)", rows(game_id, version, events))
+            db.executemany(
+                "INSERT INTO log SELECT :game, coalesce(max(number), 0) + 1, :version, :wrote, :change"
+                " FROM log WHERE game = :game",
+                [
+                    {
+                        "game": game_id,
+                        "version": one.version,
+                        "wrote": one.wrote,
+                        "change": compact(change_json(one.change)),
+                    }
+                    for one in log
+                ],
+            )
             if photos:
                 db.executemany(
                     "INSERT OR REPLACE INTO photos VALUES (?, ?, ?)",
@@ -151,13 +191,13 @@ class Store:
             ).fetchone()
         return row[0] if row else None
 
-    def coached(self, game_id: str) -> bool:
+    def is_on(self, game_id: str, switch: Switch) -> bool:
         with self._transaction() as db:
-            return bool(db.execute("SELECT 1 FROM games WHERE id = ? AND coach", [game_id]).fetchone())
+            return bool(db.execute(f"SELECT 1 FROM games WHERE id = ? AND {switch}", [game_id]).fetchone())
 
-    def set_coached(self, game_id: str, coached: bool) -> None:
+    def switch(self, game_id: str, switch: Switch, on: bool) -> None:
         with self._transaction() as db:
-            db.execute("UPDATE games SET coach = ? WHERE id = ?", [coached, game_id])
+            db.execute(f"UPDATE games SET {switch} = ? WHERE id = ?", [on, game_id])
 
     def _schema_version(self) -> int:
         """Looks without the right to write, so that a newer database stays untouched."""
@@ -205,7 +245,8 @@ class Store:
 
 
 def rows(game_id: str, version: int, events: Sequence[Event]) -> list[tuple[str, int, str]]:
-    return [
-        (game_id, number, json.dumps(event_json(event), separators=(",", ":")))
-        for number, event in enumerate(events, version + 1)
-    ]
+    return [(game_id, number, compact(event_json(event))) for number, event in enumerate(events, version + 1)]
+
+
+def compact(value: object) -> str:
+    return json.dumps(value, separators=(",", ":"))

@@ -9,8 +9,8 @@ from urllib.parse import urlsplit
 import cv2
 
 from scorer.messages import Message, Refusal
+from vision.images.video import video_frames
 from vision.read.reading import Photo
-from vision.replay import video_frames
 
 SCHEMES = ("http", "https", "rtsp", "rtsps")
 PATIENCE = 4000  # milliseconds for a stream to open, and for each frame

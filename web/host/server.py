@@ -14,8 +14,7 @@ from flask import Flask
 
 from scorer.messages import Message, Refusal
 from web.app import create_app
-from web.following.cameras import Cameras
-from web.following.photos import PhotoScorer
+from web.following.followers import Followers
 from web.games.hub import MOST_LISTENERS
 from web.games.service import Games, utc_now
 from web.games.store import Store
@@ -40,8 +39,7 @@ class Server(wsgi.Server):
 class Running:
     url: str  # for a browser on this computer
     games: Games
-    photos: PhotoScorer
-    cameras: Cameras
+    followers: Followers
     lan: Lan | None
 
 
@@ -56,9 +54,9 @@ def serving(
     """Serves the games in the folder, in the background, until the block ends. Port 0 takes a free one."""
     with ExitStack() as stack:
         games = Games(stack.enter_context(closing(Store(folder))))
-        cameras = Cameras(games, None if camera is None else stack.enter_context(closing(Feed(camera))))
+        followers = Followers(games, None if camera is None else stack.enter_context(closing(Feed(camera))))
         network = Lan(Pairing(folder), own_addresses(), port) if lan else None
-        app = create_app(games, cameras, network)
+        app = create_app(games, followers, network)
         if network:
             tls = PatientTls(certificate(folder, network.addresses, utc_now()))
             network.port = stack.enter_context(_listening(app, EVERYWHERE, port, tls))
@@ -70,9 +68,9 @@ def serving(
         else:
             port = stack.enter_context(_listening(app, HOST, port))
         stack.callback(games.hub.close)
-        stack.enter_context(_in_background(cameras.run_feed))
-        stack.enter_context(_in_background(partial(_make_rounds, cameras, Wakefulness(games, keep_awake))))
-        yield Running(f"http://{HOST}:{port}", games, app.extensions["photos"], cameras, network)
+        stack.enter_context(_in_background(followers.run_feed))
+        stack.enter_context(_in_background(partial(_make_rounds, followers, Wakefulness(games, keep_awake))))
+        yield Running(f"http://{HOST}:{port}", games, followers, network)
 
 
 @contextmanager
@@ -108,11 +106,11 @@ def _in_background(work: Callable[[threading.Event], None]) -> Iterator[None]:
         thread.join()
 
 
-def _make_rounds(cameras: Cameras, wakefulness: Wakefulness, stop: threading.Event) -> None:
+def _make_rounds(followers: Followers, wakefulness: Wakefulness, stop: threading.Event) -> None:
     with closing(wakefulness):
         while not stop.wait(ROUND):
             try:
-                cameras.check()
+                followers.check()
             except Refusal as refusal:  # a game was deleted meanwhile, or the disk is failing
                 logging.getLogger(__name__).warning("%s", refusal)
             wakefulness.check(time.monotonic())

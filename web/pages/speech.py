@@ -3,11 +3,16 @@
 from collections.abc import Iterator
 
 from scorer.messages import Message
-from web.games.service import Sheet
+from vision.turns.outlook import Kind
+from web.games.sheet import Sheet
 
 
 def announcements(sheet: Sheet) -> Iterator[tuple[str, Message]]:
-    game, call = sheet.game, sheet.call
+    game, prompts = sheet.game, [notice.prompt for notice in sheet.notices]
+    yield from ((one.key, one.message) for one in prompts if one.kind is Kind.CORRECTED)
+    calls = [
+        (f"{one.key} {one.message}", one.message) for one in prompts if one.kind.asks or one.kind is Kind.FOUL
+    ]
     last = game.turns[-1] if game.turns else None
     if last and last.points:
         key = f"turn {last.id} {last.player} {last.points}"
@@ -26,10 +31,14 @@ def announcements(sheet: Sheet) -> Iterator[tuple[str, Message]]:
                 f"won {game.winners}",
                 Message("A tie at %(points)d points: %(names)s.", names=names, points=points),
             )
+        yield from calls
         return
     if game.bag == 0:
         yield "empty", Message("The bag is empty.")
-    if call and not call.pending and call.choices:
-        yield f"call {call.message} {sorted(call.move)}", call.message
-    elif not (call and call.move):
-        yield f"next {game.version} {game.next}", Message("%(name)s is next.", name=game.players[game.next])
+    yield from calls
+    if not sheet.outlook.move:
+        following = sheet.outlook.player
+        yield (
+            f"next {len(game.turns)} {following}",
+            Message("%(name)s is next.", name=game.players[following]),
+        )

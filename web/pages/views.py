@@ -5,8 +5,8 @@ import threading
 from flask import current_app, render_template
 
 from scorer.formats.serial import Json
-from scorer.game.pad import rounds
-from web.games.service import Sheet
+from scorer.game.pad import joins, rounds
+from web.games.sheet import Sheet
 from web.pages.chart import race
 from web.pages.drawing import Drawing, draw_move
 from web.pages.i18n import language, say
@@ -20,15 +20,15 @@ VIEWS_KEPT = 16
 class Views:
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._kept: dict[tuple[str, str], tuple[Sheet, Json]] = {}
+        self._kept: dict[tuple[str, str], tuple[str, Json]] = {}
 
     def of(self, sheet: Sheet) -> Json:
         key = sheet.id, language()
         with self._lock:
-            if key not in self._kept or self._kept[key][0] is not sheet:
+            if key not in self._kept or self._kept[key][0] != sheet.stamp:
                 if len(self._kept) >= VIEWS_KEPT:
                     self._kept.clear()
-                self._kept[key] = sheet, render(sheet)
+                self._kept[key] = sheet.stamp, render(sheet)
             return self._kept[key][1]
 
 
@@ -43,6 +43,7 @@ def render(sheet: Sheet) -> Json:
         "sheet": sheet,
         "game": game,
         "rounds": rows,
+        "joins": joins(game),
         "race": race(rows, game.totals),
         "winners": [game.players[seat] for seat in game.winners],
         "best": max((turn for turn in game.turns if turn.points), key=lambda turn: turn.points, default=None),
@@ -50,10 +51,11 @@ def render(sheet: Sheet) -> Json:
     return {
         "stamp": sheet.stamp,
         "version": game.version,
-        "next": game.next,
+        "next": sheet.outlook.player,
+        "player": None if sheet.outlook.player == game.next else sheet.outlook.player,
         "over": game.over,
         "coached": sheet.coached,
-        "bare": not game.board and not (sheet.call and sheet.call.move),
+        "bare": not game.board and not sheet.outlook.move,
         "cheer": game.turns[-1].id if game.turns and game.turns[-1].qwirkles else 0,
         "speech": [(key, say(sentence)) for key, sentence in announcements(sheet)],
         "board": board_html(sheet_drawing(sheet)),
@@ -62,11 +64,13 @@ def render(sheet: Sheet) -> Json:
 
 
 def sheet_drawing(sheet: Sheet) -> Drawing:
-    game, call = sheet.game, sheet.call
-    if call and call.move:
-        return draw_move(game.board, call.move, call.verdict, doubt=[call.cell])
+    game, outlook = sheet.game, sheet.outlook
+    asked = [cell for prompt in outlook.prompts for cell in prompt.cells]
+    if outlook.move:
+        verdict = next((prompt.verdict for prompt in outlook.prompts if prompt.verdict), None)
+        return draw_move(game.board, outlook.move, verdict, doubt=asked)
     last = next((turn.tiles for turn in reversed(game.turns) if turn.tiles), ())
-    return draw_move(game.board, (), None, last=[cell for cell, _ in last if cell in game.board])
+    return draw_move(game.board, (), None, last=[cell for cell, _ in last if cell in game.board], doubt=asked)
 
 
 def board_html(drawing: Drawing, tappable: bool = False) -> str:

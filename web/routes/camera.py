@@ -1,6 +1,7 @@
 """The camera panel: starting and stopping, frames, aiming and corrections."""
 
-from functools import partial
+import json
+from importlib.metadata import version as installed
 
 from flask import Blueprint, Response, abort, request
 
@@ -9,17 +10,17 @@ from scorer.formats.serial import Json
 from scorer.game.events import Correct
 from scorer.messages import Message
 from vision.images.evidence import aiming_picture
-from vision.live import overrules
-from vision.live.tracker import Status
-from vision.live.turns import QUIET
 from vision.read.reading import Sighting
-from web.following.cameras import LARGEST_FRAME, SERVER, NotTheCamera
-from web.following.report import bug_report
-from web.following.watch import State
+from vision.turns.changes import Named
+from vision.turns.history import report_json
+from vision.watch.watcher import Sight
+from web.following.follower import State
+from web.following.followers import LARGEST_FRAME, SERVER, NotTheCamera
+from web.following.frame_report import frame_report
 from web.pages.drawing import LETTERS
 from web.pages.i18n import say
 from web.pages.views import view
-from web.routes.context import body, cameras, games, raw_body, version
+from web.routes.context import body, followers, games, raw_body, version
 from web.routes.pad import jpeg
 
 LONGEST_QUIET = 600  # seconds
@@ -29,30 +30,27 @@ blueprint = Blueprint("camera", __name__, url_prefix="/ui/games/<game_id>/camera
 
 @blueprint.get("")
 def state(game_id: str) -> Json:
-    games().get(game_id)
-    watch = cameras().find(game_id)
+    quiet, follower = games().sheet(game_id).engine.quiet, followers().find(game_id)
     return {
-        "state": watch.state if watch else State.OFF,
-        "connected": bool(watch and watch.device == SERVER),
-        "advice": [say(message) for message in watch.advice] if watch else [],
-        "quiet": watch.tracker.quiet if watch else QUIET,
-        **outlines(watch.tracker.status if watch else Status()),
+        "state": follower.state if follower else State.OFF,
+        "connected": bool(follower and follower.device == SERVER),
+        "advice": [say(message) for message in follower.advice] if follower else [],
+        "quiet": quiet,
+        **outlines(follower.sight if follower else None),
     }
 
 
 @blueprint.post("")
 def control(game_id: str) -> Json:
-    fields, watch = body(), cameras().watch(game_id)
-    if "quiet" in fields:
-        watch.tracker.quiet = max(1, whole_number(fields["quiet"], "quiet", LONGEST_QUIET))
+    fields = body()
     if "device" in fields:
-        cameras().start(game_id, device_name(fields["device"]))
+        followers().start(game_id, device_name(fields["device"]))
+        followers().switch(game_id, State.WATCHING)
     elif "state" in fields:
-        wanted = one_of(
-            {one.value: one for one in (State.OFF, State.PAUSED, State.WATCHING)}, fields["state"], "state"
-        )
-        if watch.device:
-            watch.switch(wanted, None if wanted is State.OFF else watch.device)
+        states = {one.value: one for one in (State.OFF, State.PAUSED, State.WATCHING)}
+        followers().switch(game_id, one_of(states, fields["state"], "state"))
+    if "quiet" in fields:
+        followers().pace(game_id, max(1, whole_number(fields["quiet"], "quiet", LONGEST_QUIET)))
     return state(game_id)
 
 
@@ -61,45 +59,49 @@ def frame(game_id: str) -> Json:
     device = device_name(request.args.get("device", ""))
     if device == SERVER:
         raise NotTheCamera
-    pause = cameras().take_frame(game_id, device, raw_body(LARGEST_FRAME))
-    return {**state(game_id), "pause": pause, "moved": cameras().successor(game_id)}
+    pause = followers().take_frame(game_id, device, raw_body(LARGEST_FRAME))
+    return {**state(game_id), "pause": pause, "moved": followers().successor(game_id)}
 
 
 @blueprint.get("/picture")
 def picture(game_id: str) -> Response:
-    status = latest(game_id)
-    return jpeg(None if status.frame is None else aiming_picture(status.frame, status.board))
+    sight = latest(game_id)
+    return jpeg(aiming_picture(sight.frame, sight.board))
 
 
 @blueprint.get("/report")
 def report(game_id: str) -> Response:
     """It holds the whole frame, so it goes only to the device that took it."""
-    status, watch = latest(game_id), cameras().watch(game_id)
-    own = (
-        request.remote_addr == "127.0.0.1"
-        if watch.device == SERVER
-        else watch.device == request.args.get("device", "")
-    )
-    if not own:
+    sight, device = latest(game_id), followers().of(game_id).device
+    if not (
+        request.remote_addr == "127.0.0.1" if device == SERVER else device == request.args.get("device", "")
+    ):
         raise NotTheCamera
     headers = {"Content-Disposition": 'attachment; filename="qwirkle-frame.zip"'}
-    return Response(bug_report(status, games().get(game_id)), mimetype="application/zip", headers=headers)
+    return Response(frame_report(sight, games().sheet(game_id)), mimetype="application/zip", headers=headers)
+
+
+@blueprint.get("/log")
+def log(game_id: str) -> Response:
+    written = report_json(*games().logged(game_id), installed("qwirkle-companion"))
+    headers = {"Content-Disposition": 'attachment; filename="qwirkle-log.json"'}
+    return Response(json.dumps(written), mimetype="application/json", headers=headers)
 
 
 @blueprint.post("/correct")
 def correct(game_id: str) -> Json:
-    fields, watch = body(), cameras().find(game_id)
+    fields = body()
     cell, tile = parse_cell(required(fields, "cell")), parse_tile(required(fields, "tile"))
-    if watch and cell in dict(watch.tracker.status.move):
-        watch.overrule(partial(overrules.tell, cell=cell, tile=tile))
+    if cell in dict(games().sheet(game_id).outlook.move):
+        games().tell(game_id, [Named(cell, tile)])
     else:
         games().change(game_id, version(fields), [Correct(cell, tile)])
     return view(game_id)
 
 
-def latest(game_id: str) -> Status:
-    watch = cameras().find(game_id)
-    return watch.tracker.status if watch and watch.tracker.status.reading else abort(404)
+def latest(game_id: str) -> Sight:
+    follower = followers().find(game_id)
+    return (follower and follower.sight) or abort(404)
 
 
 def device_name(value: object) -> str:
@@ -109,7 +111,7 @@ def device_name(value: object) -> str:
     return name
 
 
-def outlines(status: Status) -> Json:
+def outlines(sight: Sight | None) -> Json:
     """The board's tiles alone: whatever else was read may be somebody's hand."""
 
     def outline(seen: Sighting) -> Json:
@@ -121,6 +123,7 @@ def outlines(status: Status) -> Json:
         }
 
     return {
-        "size": status.reading and status.reading.size,
-        "tiles": list(map(outline, status.board.values())),
+        "size": sight and sight.reading.size,
+        "mirrored": bool(sight and sight.mirrored),
+        "tiles": list(map(outline, sight.board.values())) if sight else [],
     }

@@ -5,7 +5,7 @@ from flask import current_app, request
 from scorer.formats.parsing import LARGEST_JSON, Malformed, decode_json, fields_of, required, whole_number
 from scorer.formats.serial import Json
 from scorer.messages import Message
-from web.following.cameras import Cameras
+from web.following.followers import Followers
 from web.games.service import Games
 
 LARGEST_BODY = 256 * 2**10  # bytes; a full board is about 7 kB
@@ -18,8 +18,8 @@ def games() -> Games:
     return service
 
 
-def cameras() -> Cameras:
-    service: Cameras = current_app.extensions["cameras"]
+def followers() -> Followers:
+    service: Followers = current_app.extensions["followers"]
     return service
 
 

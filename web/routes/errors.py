@@ -9,7 +9,7 @@ from scorer.formats.serial import Json, verdict_json
 from scorer.game.table import IllegalMove
 from scorer.messages import Message, Refusal
 from scorer.names import BadName
-from web.following.cameras import NotTheCamera, TooFast
+from web.following.followers import NotTheCamera, TooFast
 from web.games.hub import TooManyPages
 from web.games.service import NoSuchGame, Stale
 from web.games.store import StoreError

@@ -7,18 +7,21 @@ from scorer.formats.parsing import flag, required, text, whole_number
 from scorer.formats.serial import Json
 from scorer.game.events import Place, Replace
 from scorer.game.game import Game
+from scorer.game.pad import joins
+from vision.turns.changes import Whose
+from web.games.notices import SoFar
 from web.games.service import Stale
 from web.pages.draft import Target, draft
 from web.pages.drawing import draw_move
 from web.pages.views import view
-from web.routes.context import body, cameras, games, version
+from web.routes.context import body, followers, games, version
 
 blueprint = Blueprint("pad", __name__)
 
 
 @blueprint.get("/games/<game_id>")
 def page(game_id: str) -> str:
-    game, feed = games().get(game_id), cameras().feed
+    game, feed = games().get(game_id), followers().feed
     return render_template("game.html", game_id=game_id, game=game, view=view(game_id), feed=feed)
 
 
@@ -44,8 +47,14 @@ def send_event(game_id: str) -> Json:
 def answer(game_id: str) -> Json:
     fields = body()
     choice = whole_number(fields["choice"], "choice") if "choice" in fields else None
-    totals = parse_totals(fields["totals"], "totals") if "totals" in fields else None
-    games().answer(game_id, text(required(fields, "call"), "call"), choice, totals)
+    games().answer(game_id, text(required(fields, "call"), "call"), choice, so_far(fields))
+    return view(game_id)
+
+
+@blueprint.post("/ui/games/<game_id>/whose")
+def choose_player(game_id: str) -> Json:
+    """Says whose move is under way, or comes next."""
+    games().tell(game_id, [Whose(whole_number(required(body(), "player"), "player"))])
     return view(game_id)
 
 
@@ -66,6 +75,8 @@ def lay_tiles(game_id: str) -> Json:
 @blueprint.get("/ui/games/<game_id>/turns/<int:turn_id>")
 def turn_details(game_id: str, turn_id: int) -> Json:
     game = games().get(game_id)
+    if join := next((one for one in joins(game) if one.id == turn_id), None):
+        return {"turn-details": render_template("parts/join.html", game=game, join=join)}
     index = turn_index(game, turn_id)
     turn = game.turns[index]
     details = render_template(
@@ -86,10 +97,16 @@ def turn_photo(game_id: str, turn_id: int) -> Response:
     return jpeg(games().photo(game_id, turn_id))
 
 
-@blueprint.get("/ui/games/<game_id>/calls/<call_id>/picture")
-def call_picture(game_id: str, call_id: str) -> Response:
-    call = games().sheet(game_id).call
-    return jpeg(call.picture if call and call.id == call_id else None)
+@blueprint.get("/ui/games/<game_id>/notices/<notice_id>/picture")
+def notice_picture(game_id: str, notice_id: str) -> Response:
+    return jpeg(next((one.picture for one in games().sheet(game_id).notices if one.id == notice_id), None))
+
+
+def so_far(fields: Json) -> SoFar | None:
+    if "totals" not in fields:
+        return None
+    following = whole_number(fields["next"], "next") if "next" in fields else None
+    return SoFar(parse_totals(fields["totals"], "totals"), following)
 
 
 def turn_index(game: Game, turn_id: int) -> int:

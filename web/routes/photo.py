@@ -1,15 +1,14 @@
 """Photos: of a game's next move, of a position for the referee, and of a hand for the coach."""
 
-from flask import Blueprint, current_app, render_template
+from flask import Blueprint, render_template
 
 from scorer.formats.serial import Json, board_json, cell_json, game_json, move_json, tile_json
 from scorer.messages import Message, Refusal
 from scorer.tiles import HAND_SIZE, Board
 from vision.read.advice import NO_TILES
 from vision.read.reading import Reading
-from web.following.photos import PhotoScorer
 from web.pages.i18n import say
-from web.routes.context import games, uploaded_photo
+from web.routes.context import followers, games, uploaded_photo
 
 blueprint = Blueprint("photo", __name__)
 
@@ -18,19 +17,19 @@ MOST_GROUPS = 8  # offered as the board
 
 @blueprint.post("/api/games/<game_id>/photo")
 def score(game_id: str) -> Json:
-    game, outcome = photos().score(game_id, uploaded_photo())
+    sheet, outcome = followers().take_photo(game_id, uploaded_photo())
     return {
-        **game_json(game_id, game),
+        **game_json(game_id, sheet.game),
         "result": outcome.result,
         "message": say(outcome.message),
         "move": move_json(outcome.move),
-        "reasons": [reason.value for reason in outcome.verdict.reasons] if outcome.verdict else [],
+        "reasons": [reason.value for reason in outcome.reasons],
     }
 
 
 @blueprint.post("/ui/referee/photo")
 def position() -> Json:
-    reading = photos().read(uploaded_photo())
+    reading = followers().read(uploaded_photo())
     choices = [
         (
             list(tiles.values()),
@@ -47,7 +46,7 @@ def position() -> Json:
 @blueprint.post("/ui/games/<game_id>/hand")
 def hand(game_id: str) -> Json:
     board = games().get(game_id).board
-    groups = tile_groups(photos().read(uploaded_photo()))
+    groups = tile_groups(followers().read(uploaded_photo()))
     # The board may be in the picture too: it is too large for a hand, or else has the game's tiles.
     beside = [
         group
@@ -58,11 +57,6 @@ def hand(game_id: str) -> Json:
     if not 0 < len(tiles) <= HAND_SIZE:
         raise Refusal(Message("Which tiles are yours? Take a photo of your hand alone, face up."))
     return {"hand": list(map(tile_json, tiles))}
-
-
-def photos() -> PhotoScorer:
-    scorer: PhotoScorer = current_app.extensions["photos"]
-    return scorer
 
 
 def tile_groups(reading: Reading) -> list[Board]:

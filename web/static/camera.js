@@ -20,7 +20,7 @@ let device = null; // this page's name while it is the camera
 
 const sleep = (milliseconds) => new Promise((done) => setTimeout(done, milliseconds));
 
-function show({ state, connected, advice, quiet, size, tiles }) {
+function show({ state, connected, advice, quiet, size, mirrored, tiles }) {
   if (panel.dataset.state === "off" && state !== "off") table.dispatchEvent(new Event("filmed"));
   panel.dataset.state = state;
   $("#camera-lost").hidden = state !== "lost";
@@ -35,6 +35,7 @@ function show({ state, connected, advice, quiet, size, tiles }) {
   if (!device && size) $("img", aim).src = `${url}/picture?${Date.now()}`;
   const overlay = $(".viewfinder svg");
   overlay.setAttribute("viewBox", `0 0 ${(size ?? [1, 1]).join(" ")}`);
+  $("video", aim).style.scale = mirrored ? "-1 1" : "";
   overlay.replaceChildren(...tiles.map(mark));
 }
 

@@ -11,7 +11,31 @@ export function on(within, type, selector, handle) {
   });
 }
 
+/** A field named "play.points" becomes {play: {points}}. A checkbox is its value, or else true or false. */
+export function valuesIn(form) {
+  const values = {};
+  for (const field of $$("[name]", form)) {
+    const [name, inner] = field.name.split(".");
+    let { value } = field;
+    if (field.type === "checkbox") value = value === "on" ? field.checked : field.checked ? value : null;
+    if (name === "totals") values.totals = [...(values.totals ?? []), value];
+    else values[name] = inner ? { ...values[name], [inner]: value } : value;
+  }
+  return values;
+}
+
 const drawn = new WeakMap();
+const touched = new WeakSet();
+for (const type of ["input", "focusin"]) addEventListener(type, ({ target }) => touched.add(target), true);
+
+/** Draws the region anew, but for the [data-kept] fields that someone has used: they stay as they are. */
+function redraw(region, html) {
+  const focused = document.activeElement;
+  const kept = $$("[data-kept]", region).filter((field) => touched.has(field));
+  region.innerHTML = html.trim();
+  for (const field of kept) $(`[data-kept="${field.dataset.kept}"]`, region)?.replaceWith(field);
+  if (kept.includes(focused)) focused.focus({ preventScroll: true });
+}
 
 /** Puts each region's HTML into the element of that id, and keeps the keyboard's place in it. */
 export function fill(regions) {
@@ -19,7 +43,7 @@ export function fill(regions) {
     const region = document.getElementById(id);
     if (drawn.get(region) === html) continue;
     const focused = $$("button", region).indexOf(document.activeElement);
-    region.innerHTML = html.trim();
+    redraw(region, html);
     drawn.set(region, html);
     if (keyboardLed) $$("button", region)[focused]?.focus({ preventScroll: true });
   }

@@ -1,6 +1,6 @@
 // Buttons and forms that each send one event: undo, the bag, the end, and corrections to old turns.
 
-import { $, $$, fill, on } from "./dom.js";
+import { $, $$, fill, on, valuesIn } from "./dom.js";
 import { ask, attempt, complain } from "./net.js";
 import { table } from "./table.js";
 
@@ -11,26 +11,15 @@ async function showTurn(id) {
   if (!dialog.open) dialog.showModal();
 }
 
-/** A field named "play.points" becomes {play: {points}}. A checkbox is its value, or else true or false. */
-function eventOf(form) {
-  const event = { type: form.dataset.type };
-  for (const field of $$("[name]", form)) {
-    const [name, inner] = field.name.split(".");
-    let { value } = field;
-    if (field.type === "checkbox") value = value === "on" ? field.checked : field.checked ? value : null;
-    event[name] = inner ? { ...event[name], [inner]: value } : value;
-  }
-  return event;
-}
-
 /** Shows the turn as it is now, with the form still open and filled in. */
 async function showAgain(shown, form, message) {
   await showTurn(shown.dataset.shownTurn);
   const fresh = form && $(`form[data-type=${form.dataset.type}]`, dialog);
-  for (const field of fresh ? $$("[name]:not([type=hidden])", form) : []) {
-    Object.assign(fresh.elements[field.name], { value: field.value, checked: field.checked });
+  const fields = (within) => $$("[name]:not([type=hidden])", within);
+  for (const [index, { value, checked }] of fresh ? fields(form).entries() : []) {
+    Object.assign(fields(fresh)[index], { value, checked });
   }
-  if (fresh) fresh.closest("details").open = true;
+  fresh?.closest("details")?.setAttribute("open", "");
   complain(fresh ?? $("[data-shown-turn]"), message);
 }
 
@@ -55,6 +44,6 @@ on(document, "click", "[data-turn]", ({ dataset }) => attempt($("#trouble"), () 
 on(document, "click", "[data-event]", (button) => send(button, JSON.parse(button.dataset.event)));
 on(document, "submit", "form[data-type]", (form, event) => {
   event.preventDefault();
-  send(form, eventOf(form));
+  send(form, { type: form.dataset.type, ...valuesIn(form) });
 });
 dialog.addEventListener("close", () => dialog.open || fill({ "turn-details": "" }));

@@ -2,7 +2,7 @@
 
 import "./camera.js";
 import { coach } from "./coach.js";
-import { $, $$, fill, memory, on, onKey } from "./dom.js";
+import { $, $$, fill, memory, on, onKey, valuesIn } from "./dom.js";
 import "./edits.js";
 import { keypad } from "./keypad.js";
 import { ask, attempt } from "./net.js";
@@ -19,7 +19,7 @@ const CHEER_TIME = 1800; // milliseconds
 const { root } = table;
 const lastMode = memory("mode");
 let mode = location.hash.slice(1) in PANELS ? location.hash.slice(1) : lastMode.get();
-let cheered = table.view.version;
+let cheered = table.view.cheer;
 
 function draw() {
   const { view } = table;
@@ -75,7 +75,7 @@ function play(button) {
 }
 
 on(root, "click", "[data-mode]", (tab) => open(tab.dataset.mode));
-on(root, "click", "[data-seat]", (card) => table.choosePlayer(Number(card.dataset.seat)));
+on(root, "click", "[data-seat]", (card) => attempt($("#trouble"), () => table.choosePlayer(Number(card.dataset.seat))));
 on(root, "click", "[data-play]", (button, { detail }) => detail < 2 && play(button)); // a double tap is one turn
 on(root, "click", "[data-play-hint]", () => {
   tiles.lay(coach.takeMove());
@@ -87,9 +87,8 @@ on(document, "click", "[data-lay]", (button) => {
   open("tiles");
 });
 on(root, "click", "[data-choice]", (button) => {
-  const { call } = button.closest("[data-call]").dataset;
-  const totals = $$("[name=total]").map((field) => field.value);
-  const answer = { call, choice: button.dataset.choice || null, totals: totals.length ? totals : null };
+  const notice = button.closest("[data-call]");
+  const answer = { call: notice.dataset.call, choice: button.dataset.choice || null, ...valuesIn(notice) };
   attempt($("#trouble"), () => table.post("answer", answer));
 });
 on(root, "click", "[data-rematch]", (button) =>

@@ -12,8 +12,8 @@ class Table extends EventTarget {
   view = JSON.parse(this.root.dataset.view);
   board = new BoardView($("#board"));
   live = new Live(`${this.url}/stream`);
-  /** The seat that the table tapped to play out of order, or null. */
-  player = null;
+  /** The seat that plays out of order, or null. */
+  player = this.view.player;
   #queue = inOrder();
 
   constructor() {
@@ -47,13 +47,17 @@ class Table extends EventTarget {
   }
 
   choosePlayer(seat) {
-    this.player = seat === this.view.next ? null : seat;
+    this.player = seat; // at once, for a turn that is entered before the answer comes
     this.dispatchEvent(new Event("change"));
+    return this.post("whose", { player: seat }).finally(() => {
+      this.player = this.view.player;
+      this.dispatchEvent(new Event("change"));
+    });
   }
 
   #take(view) {
     if (view.stamp === this.view.stamp) return;
-    if (view.version !== this.view.version) this.player = null;
+    this.player = view.player;
     this.view = view;
     this.dispatchEvent(new Event("change"));
   }

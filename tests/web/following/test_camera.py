@@ -5,20 +5,24 @@ import time
 from contextlib import contextmanager
 from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from itertools import cycle
 from zipfile import ZipFile
 
 import cv2
 import numpy as np
 import pytest
+from click.testing import CliRunner
 
+from cli.main import main
 from scorer import CLASSIC, Refusal
-from scorer.game.events import End
+from scorer.game.events import End, Points
 from tests.vision.tables import column, photo_of, row, scores, small_table, tile
 from vision.images.photos import decode, to_jpeg
-from vision.render.film import NEAR, Film
+from vision.render.film import FAR, NEAR, Film
 from vision.render.layouts import hand
 from web.app import create_app
-from web.following.cameras import Cameras
+from web.following.followers import Followers
+from web.games.service import Games
 from web.host.feed import parse_source
 from web.host.server import serving
 from web.pages.speech import announcements
@@ -28,17 +32,28 @@ class Phone:
     """Films a table and posts the frames, on a clock of its own."""
 
     def __init__(self, games, scene=None):
-        self.film, self.games = Film(scene or small_table()), games
-        self.cameras = Cameras(games, clock=lambda: self.film.now)
-        self.client = create_app(games, cameras=self.cameras).test_client()
+        self.film = Film(scene or small_table())
+        self.sides = cycle([NEAR, FAR])
+        self.serve(games)
         self.id = games.start(["Ann", "Ben"], CLASSIC)
         self.url = f"/ui/games/{self.id}/camera"
         self.client.post(self.url, json={"device": "phone", "quiet": 3})
         self.send(self.film.wait(0.4))
 
+    def serve(self, games):
+        self.games, self.followers = games, Followers(games, clock=lambda: self.film.now)
+        self.client = create_app(games, self.followers).test_client()
+
+    def restart(self):
+        self.serve(Games(self.games._store))
+
     @property
-    def call(self):
-        return self.games.sheet(self.id).call
+    def notices(self):
+        return self.games.sheet(self.id).notices
+
+    @property
+    def said(self):
+        return " ".join(str(notice.prompt.message) for notice in self.notices)
 
     @property
     def scores(self):
@@ -50,12 +65,17 @@ class Phone:
         ][-1]
 
     def lay(self, tiles, then=4):
-        self.send(self.film.lay(tiles, NEAR))
+        """From one side of the table and then the other."""
+        self.send(self.film.lay(tiles, next(self.sides)))
         return self.send(self.film.wait(then))
 
     def tap(self, label, **more):
-        choice = [str(choice.label) for choice in self.call.choices].index(label)
-        answer = {"call": self.call.id, "choice": choice, **more}
+        answers = {
+            str(answer.label): {"call": notice.id, "choice": number, **more}
+            for notice in self.notices
+            for number, answer in enumerate(notice.prompt.answers)
+        }
+        answer = answers[label]
         assert self.client.post(f"/ui/games/{self.id}/answer", json=answer).status_code == 200
 
 
@@ -70,7 +90,7 @@ def test_a_pending_move_shows_on_every_page_and_then_becomes_a_turn_with_a_photo
     phone.lay(row("r3", x=2), then=1)
     assert "Ben: 3 so far." in phone.client.get(f"/ui/games/{phone.id}/view").json["regions"]["notices"]
     phone.send(phone.film.wait(3))
-    assert (phone.scores, phone.call) == ([("Ann", 2), ("Ben", 3)], None)
+    assert (phone.scores, phone.said) == ([("Ann", 2), ("Ben", 3)], "")
     assert games.photo(phone.id, games.get(phone.id).turns[-1].id)
 
 
@@ -78,12 +98,11 @@ TAPS = {
     "Done": [("Ann", 2), ("Ben", 3)],
     "Same turn": [("Ann", 3)],
     "Ben traded": [("Ann", 2), ("Ben", 0), ("Ann", 3)],
-    "That was Ann": [("Ann", 2), ("Ann", 3)],
 }
 
 
 @pytest.mark.parametrize("label", TAPS)
-def test_one_tap_overrules_the_tracker(phone, label):
+def test_one_tap_overrules_the_engine(phone, label):
     phone.lay(row("r3", x=2), then=1)
     phone.tap(label)
     phone.send(phone.film.wait(4))
@@ -116,9 +135,9 @@ def test_joining_asks_for_the_totals_so_far(games):
     phone.lay(
         row("r1 r2 r3 r4") | column("b1 g1 y1", y=1) | column("o4 p4", x=3, y=-2) | row("y2 y5", x=1, y=3)
     )
-    phone.tap("Go on from this board", totals=[9, 7])
+    phone.tap("Go on from this board", totals=[9, 7], next=1)
     phone.lay(row("r5", x=4))
-    assert games.get(phone.id).totals == (14, 7)
+    assert games.get(phone.id).totals == (9, 12)
 
 
 def test_a_paused_camera_scores_nothing_until_it_goes_on(phone):
@@ -132,7 +151,7 @@ def test_a_paused_camera_scores_nothing_until_it_goes_on(phone):
 
 def test_a_lost_camera_is_announced_and_taken_back(phone):
     phone.film.now += 10
-    phone.cameras.check()
+    phone.followers.check()
     assert phone.client.get(phone.url).json["state"] == "lost"
     assert phone.send(phone.film.wait(0.2)).json["state"] == "watching"
 
@@ -144,9 +163,63 @@ def test_only_the_device_that_started_last_is_the_camera(phone):
 
 
 def test_a_camera_goes_on_after_a_restart_of_the_server(phone, games):
-    phone.client = create_app(games, cameras=Cameras(games, clock=lambda: phone.film.now)).test_client()
+    phone.restart()
     phone.lay(row("r3", x=2), then=8)
     assert phone.scores == [("Ann", 2), ("Ben", 3)]
+
+
+def test_a_restart_forgets_no_pause_no_quiet_time_and_no_answer(phone):
+    phone.client.post(phone.url, json={"quiet": 30})
+    phone.lay(column("b1", y=1), then=1)
+    phone.tap("That was Ann")
+    phone.client.post(phone.url, json={"state": "paused"})
+    phone.restart()
+    state = phone.send(phone.film.wait(0.2)).json
+    assert (state["state"], state["quiet"], phone.said) == ("paused", 30, "Ann: 2 so far.")
+    phone.film.now += 30
+    phone.followers.check()
+    assert phone.scores == [("Ann", 2), ("Ann", 2)]
+
+
+def test_a_well_aimed_camera_is_ready_before_the_opening(games):
+    phone = Phone(games)
+    assert phone.send(phone.film.wait(12)).json["advice"][0].startswith("Ready.")
+    assert not phone.notices
+    assert phone.lay(row("r1 r2"), then=1).json["advice"] == []
+
+
+def test_a_board_out_of_sight_is_explained_and_then_the_end_is_offered(phone, games):
+    phone.lay(column("b1 g1", y=1))
+    phone.lay(row("r3 r4", x=2))
+    phone.send(phone.film.take(phone.film.board, NEAR))
+    phone.send(phone.film.wait(22))
+    assert phone.scores == [("Ann", 2), ("Ben", 3), ("Ann", 4)]
+    phone.tap("End the game")
+    assert (games.get(phone.id).over, phone.said) == (True, "")
+
+
+def test_a_covered_board_is_explained_after_ten_seconds(phone):
+    phone.film.change(covers=((0, 0), (1, 0)))
+    phone.send(phone.film.wait(8))
+    assert not phone.notices
+    phone.send(phone.film.wait(4))
+    assert "covers the board" in phone.said
+    phone.film.change(covers=())
+    phone.send(phone.film.wait(4))
+    assert (phone.said, phone.scores) == ("", [("Ann", 2)])
+
+
+def test_the_log_for_a_bug_report_plays_back_to_the_same_pad(phone, games, tmp_path):
+    phone.lay(column("b1", y=1), then=1)
+    phone.tap("That was Ann")
+    phone.send(phone.film.wait(4))
+    games.change(phone.id, games.get(phone.id).version, [Points(5)])
+    phone.lay(row("r3 r4", x=2))
+    phone.tap("Make it 4")
+    (log := tmp_path / "log.json").write_bytes(phone.client.get(f"{phone.url}/log").data)
+    played = json.loads(CliRunner().invoke(main, ["replay", str(log), "--json"]).stdout)
+    assert [(turn["player"], turn["points"]) for turn in played["turns"]] == phone.scores
+    assert (phone.scores, log.stat().st_size < 5000) == ([("Ann", 2), ("Ann", 2), ("Ben", 4)], True)
 
 
 def test_the_camera_moves_on_to_the_rematch(phone, games):
@@ -224,8 +297,8 @@ def eventually(condition):
 
 def watched_game(running):
     game_id = running.games.start(["Ann", "Ben"], CLASSIC)
-    eventually(lambda: running.cameras.find(game_id))
-    running.cameras.find(game_id).tracker.quiet = 1
+    eventually(lambda: running.followers.find(game_id))
+    running.followers.pace(game_id, 1)
     return game_id
 
 
@@ -236,10 +309,10 @@ def test_a_network_camera_that_drops_out_is_announced_and_found_again(tmp_path):
         game_id = watched_game(running)
         eventually(lambda: running.games.get(game_id).totals == (2, 0))
         first.__exit__(None, None, None)
-        eventually(lambda: running.cameras.find(game_id).state == "lost")
+        eventually(lambda: running.followers.find(game_id).state == "lost")
         with mjpeg_server(photo_of(row("r1 r2 r3")), port):
             eventually(lambda: running.games.get(game_id).totals == (2, 3))
-            assert running.cameras.find(game_id).state == "watching"
+            assert running.followers.find(game_id).state == "watching"
 
 
 def test_a_video_file_is_a_camera_and_the_computer_stays_awake_for_it(tmp_path):
@@ -259,7 +332,7 @@ def test_a_video_file_is_a_camera_and_the_computer_stays_awake_for_it(tmp_path):
     with serving(tmp_path / "data", camera=parse_source(str(video)), keep_awake=keep_awake) as running:
         game_id = watched_game(running)
         eventually(lambda: running.games.get(game_id).totals == (3, 0) and awake == ["held"])
-        running.games.change(game_id, 1, [End()])
+        running.games.change(game_id, running.games.get(game_id).version, [End()])
         eventually(lambda: awake == ["held", "released"])
 
 

@@ -1,14 +1,10 @@
 import io
 import json
+import re
 
 from PIL import Image
 
-from scorer import CLASSIC
-from scorer.formats.notation import position
-from scorer.game.events import Adopt
-from scorer.messages import Message
 from tests.web.calling import SAMPLE_PHOTOS, SAMPLES, post, start, totals
-from web.games.notices import Call, Choice
 
 TURNS = json.loads((SAMPLES / "game" / "game.json").read_text())["turns"]
 
@@ -47,12 +43,16 @@ def test_a_photo_fills_in_a_turn_entered_as_points(client):
     assert (totals(answer), len(answer["board"])) == ([9, 0], len(TURNS[0]["tiles"]))
 
 
-def test_a_call_is_answered_once_and_can_take_totals(client, games):
-    game_id = games.start(["Ann", "Ben"], CLASSIC)
-    call = Call(
-        Message("Totals?"), choices=(Choice(Message("Go on"), (Adopt(position("r1 r2")[0], (0, 0)),)),)
-    )
-    games.change(game_id, 0, [], call=call)
-    answer = {"call": call.id, "choice": 0, "totals": ["12", "30"]}
-    assert [client.post(f"/ui/games/{game_id}/answer", json=answer).status_code for _ in "12"] == [200, 409]
-    assert games.get(game_id).totals == (12, 30)
+def test_a_joined_game_is_asked_about_once_and_leaves_a_row_that_can_be_mended(client):
+    page = (game := start(client)).replace("/api/", "/ui/")
+    assert upload(client, game, SAMPLE_PHOTOS[-2].read_bytes()).json["result"] == "unsure"
+    notice = re.search(r'data-call="(\w+)"', client.get(f"{page}/view").json["regions"]["notices"])[1]
+    answer = {"call": notice, "choice": 0, "totals": ["12", "30"], "next": 1}
+    assert [client.post(f"{page}/answer", json=answer).status_code for _ in "12"] == [200, 409]
+    last = upload(client, game, SAMPLE_PHOTOS[-1].read_bytes()).json
+    assert totals(last) == [12, 30 + TURNS[-1]["points"]]
+    row = re.search(r'data-turn="(\d+)"', client.get(f"{page}/view").json["regions"]["pad"])[1]
+    assert 'value="30"' in client.get(f"{page}/turns/{row}").json["turn-details"]
+    amend = {"type": "amend", "id": row, "totals": [21, 30], "next": 0}
+    client.post(f"{page}/events", json={"version": last["version"], "event": amend})
+    assert totals(client.get(game).json) == [21 + TURNS[-1]["points"], 30]

@@ -16,7 +16,9 @@ from scorer.formats.archive import parse_export
 from scorer.formats.serial import game_json
 from scorer.game.events import Insert, Trade
 from tests.scorer.playing import place, whole_game
+from vision.turns.changes import Photographed, Seen
 from web.games.evidence import LARGEST_EVIDENCE
+from web.games.notices import Glimpse
 from web.games.service import Games
 from web.games.store import FILE_NAME, Store, StoreError
 
@@ -27,6 +29,11 @@ def jpeg(side=32, **options):
     noise = np.random.default_rng(0).integers(0, 256, (side, side, 3), dtype=np.uint8)
     Image.fromarray(noise).save(saved := io.BytesIO(), "JPEG", **options)
     return saved.getvalue()
+
+
+def photograph(games, game_id, turn, picture):
+    seen = tuple(Seen(cell, ((tile, 1.0),)) for cell, tile in turn.tiles)
+    games.tell(game_id, [Photographed(seen)], Glimpse(picture))
 
 
 @pytest.mark.parametrize("stored", sorted(FIXTURES.glob("stored-*")), ids=lambda path: path.name)
@@ -84,7 +91,7 @@ def test_a_folder_that_cannot_be_made(tmp_path):
 
 def test_a_photo_follows_its_turn_and_goes_with_its_game(games):
     game_id = games.start(["Ann", "Ben"], CLASSIC)
-    games.change(game_id, 0, [place("+r1")], evidence=jpeg())
+    photograph(games, game_id, place("+r1"), jpeg())
     game = games.change(game_id, 1, [Insert(0, Trade())])
     assert [games.photo(game_id, turn.id) for turn in game.turns] == [None, jpeg()]
     game = games.change(game_id, 2, [Undo(), Undo(), place("+b1")])
@@ -98,7 +105,7 @@ def test_a_kept_photo_is_small_and_has_no_exif(games, side):
     exif = Image.Exif()
     exif[0x010F] = "A phone"
     game_id = games.start(["Ann", "Ben"], CLASSIC)
-    games.change(game_id, 0, [place("+r1")], evidence=jpeg(side, exif=exif))
+    photograph(games, game_id, place("+r1"), jpeg(side, exif=exif))
     assert len(kept := games.photo(game_id, 1)) <= LARGEST_EVIDENCE
     assert b"A phone" not in kept
 
@@ -107,6 +114,6 @@ def test_the_oldest_photos_go_when_the_budget_is_spent(tmp_path):
     with closing(Store(tmp_path, photo_budget=2 * len(jpeg()))) as store:
         games = Games(store)
         game_id = games.start(["Ann", "Ben"], CLASSIC)
-        for version, turn in enumerate(whole_game(1)[:3]):
-            games.change(game_id, version, [turn], evidence=jpeg())
+        for turn in whole_game(1)[:3]:
+            photograph(games, game_id, turn, jpeg())
         assert [bool(games.photo(game_id, turn)) for turn in (1, 2, 3)] == [False, True, True]

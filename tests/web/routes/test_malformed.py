@@ -10,7 +10,7 @@ from PIL import Image
 from tests.web.calling import SAMPLE_PHOTOS, post, start, tiles
 from tests.web.damage import spoiled_bytes, spoiled_json
 from web.app import create_app
-from web.following.cameras import Cameras
+from web.following.followers import Followers
 
 TILE, CELL = {"color": "red", "shape": "clover"}, {"x": 3, "y": 0}
 PLAY = {"type": "place", "tiles": tiles(". . . +r4"), "player": 1, "stands": True}
@@ -28,6 +28,13 @@ EVENTS = [
     {"type": "delete", "index": 0, "shift": False},
     {"type": "reassign", "index": 0, "player": 1},
     {"type": "fill", "index": 1, "tiles": tiles(". / +b1")},
+    {"type": "amend", "id": 1, "totals": [3, 4], "next": 1},
+    {
+        "type": "retell",
+        "start": 1,
+        "entries": [PLAY, {"type": "points", "points": 3, "id": 2}],
+        "joins": True,
+    },
     {"type": "correct", "cell": {"x": 0, "y": 0}, "tile": TILE},
 ]
 BODIES = {
@@ -39,7 +46,8 @@ BODIES = {
     "/api/games/<game_id>/check": [PLAY],
     "/api/import": [],  # an export, made in the test
     "/ui/games/<game_id>/events": [{"version": 2, "event": event} for event in EVENTS],
-    "/ui/games/<game_id>/answer": [{"call": "a", "choice": 0, "totals": [1, 2]}],
+    "/ui/games/<game_id>/answer": [{"call": "a", "choice": 0, "totals": [1, 2], "next": 1}],
+    "/ui/games/<game_id>/whose": [{"player": 1}],
     "/ui/games/<game_id>/coached": [{"on": True}],
     "/ui/games/<game_id>/coach": [{"hand": [TILE, TILE], "shown": 1}],
     "/ui/games/<game_id>/draft": [{"sketch": SKETCH, "action": a, "turn": 2, "player": 1} for a in ACTIONS],
@@ -104,7 +112,7 @@ def test_damaged_pictures(client, route, form):
 
 
 def test_damaged_frames(games):
-    client = create_app(games, Cameras(games, clock=itertools.count().__next__)).test_client()
+    client = create_app(games, Followers(games, clock=itertools.count().__next__)).test_client()
     chance, path = random.Random(0), FRAME_ROUTE.replace("<game_id>", game_under_way(client))
     for _ in range(30):
         Image.open(SAMPLE_PHOTOS[0]).resize((chance.randint(16, 300), chance.randint(16, 300))).save(

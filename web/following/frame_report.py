@@ -6,25 +6,25 @@ from importlib.metadata import version
 from zipfile import ZipFile
 
 from scorer.formats.serial import board_json, move_json
-from scorer.game.game import Game
 from vision.images.annotate import annotate
 from vision.images.photos import to_jpeg
-from vision.live.tracker import Status
 from vision.read.serial import reading_json
+from vision.watch.watcher import Sight
+from web.games.sheet import Sheet
 
 
-def bug_report(status: Status, game: Game) -> bytes:
+def frame_report(sight: Sight, sheet: Sheet) -> bytes:
     """A zip file. It names no player."""
-    assert status.reading and status.frame is not None
+    game = sheet.game
     facts = {
         "version": version("qwirkle-companion"),
-        **reading_json(status.reading),
+        **reading_json(sight.reading),
         "variant": game.variant.name,
         "scored": board_json(game.board),
-        "pending": move_json(status.move),
+        "pending": move_json(sheet.outlook.move),
     }
     with ZipFile(stream := io.BytesIO(), "w") as archive:
-        archive.writestr("frame.jpg", to_jpeg(status.frame, quality=97))
-        archive.writestr("frame.read.jpg", to_jpeg(annotate(status.frame, status.reading)))
+        archive.writestr("frame.jpg", to_jpeg(sight.frame, quality=97))
+        archive.writestr("frame.read.jpg", to_jpeg(annotate(sight.frame, sight.reading)))
         archive.writestr("reading.json", json.dumps(facts, indent=1))
     return stream.getvalue()

@@ -1,0 +1,154 @@
+"""The followers of one server's games, and which device films which."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+
+from scorer.game.table import GameOver
+from scorer.messages import Message, Refusal
+from vision.images.photos import decode
+from vision.read.model import load_model
+from vision.read.reader import read
+from vision.read.reading import Reading
+from vision.turns.changes import Paced
+from web.following.follower import SLOW, Follower, State
+from web.following.outcome import Outcome
+from web.games.service import Games, NoSuchGame
+from web.games.sheet import Sheet
+from web.host.feed import Feed
+
+SERVER = "server"  # the device of `--camera`
+MOST_FOLLOWERS = 4
+LEAST_PERIOD = 0.04  # seconds between one device's frames
+LARGEST_FRAME = 4 * 2**20  # bytes
+MOST_FRAME_PIXELS = 9_000_000
+
+
+class NotTheCamera(Refusal):
+    def __init__(self) -> None:
+        super().__init__(Message("Another device is the camera now."))
+
+
+class TooFast(Refusal):
+    def __init__(self) -> None:
+        super().__init__(
+            Message("Frames may come at most %(most)d times a second.", most=round(1 / LEAST_PERIOD))
+        )
+
+
+class Followers:
+    def __init__(
+        self, games: Games, feed: Feed | None = None, clock: Callable[[], float] = time.monotonic
+    ) -> None:
+        self.feed = feed
+        self._games = games
+        self._clock = clock
+        self._lock = threading.RLock()
+        self._decoding = threading.Lock()  # one photo at a time: decoding one can take hundreds of megabytes
+        self._followers: dict[str, Follower] = {}  # the oldest first
+        self._frame_at: dict[str, float] = {}
+        self._newest_game: str | None = None
+
+    def find(self, game_id: str) -> Follower | None:
+        return self._followers.get(game_id)
+
+    def of(self, game_id: str) -> Follower:
+        with self._lock:
+            self._games.get(game_id)
+            followers = self._followers
+            if game_id not in followers:
+                if len(followers) == MOST_FOLLOWERS:
+                    self._forget(min(followers, key=lambda key: followers[key].state is State.WATCHING))
+                followers[game_id] = Follower(self._games, game_id, self._clock)
+            return followers[game_id]
+
+    def read(self, data: bytes) -> Reading:
+        """What a photo shows, apart from any game."""
+        with self._decoding:
+            return read(decode(data), load_model())
+
+    def take_photo(self, game_id: str, data: bytes) -> tuple[Sheet, Outcome]:
+        with self._decoding:
+            if self._games.get(game_id).over:
+                raise GameOver
+            return self.of(game_id).take_photo(decode(data))
+
+    def start(self, game_id: str, device: str) -> None:
+        """Makes this device the game's camera, in place of any other. A pause holds until it is lifted."""
+        with self._lock:
+            if device == SERVER and not self.feed:
+                raise Refusal(Message("No camera is connected. Start the program with --camera."))
+            follower = self.of(game_id)
+            for other in self._followers.values():
+                if other.device == device and other is not follower:
+                    with suppress(NoSuchGame):
+                        other.switch(State.OFF, None)
+                        self.pace(game_id, self._games.sheet(other.game_id).engine.quiet)
+            follower.switch(State.PAUSED if self._games.paused(game_id) else State.WATCHING, device)
+
+    def switch(self, game_id: str, state: State) -> None:
+        with self._lock:
+            follower = self.of(game_id)
+            self._games.set_paused(game_id, state is State.PAUSED)
+            if follower.device:
+                follower.switch(state, None if state is State.OFF else follower.device)
+
+    def pace(self, game_id: str, quiet: float) -> None:
+        if quiet != self._games.sheet(game_id).engine.quiet:
+            self._games.tell(game_id, [Paced(quiet)])
+
+    def take_frame(self, game_id: str, device: str, jpeg: bytes) -> float:
+        """A browser's frame. Returns the seconds until the next is wanted."""
+        with self._lock:
+            follower, now = self.of(game_id), self._clock()
+            if follower.device is None and game_id not in self._frame_at:
+                self.start(game_id, device)  # the server was restarted under a running camera
+            if follower.device != device:
+                raise NotTheCamera
+            if now - self._frame_at.get(game_id, -1) < LEAST_PERIOD:
+                raise TooFast
+            self._frame_at[game_id] = now
+        if follower.state is State.PAUSED:
+            return SLOW
+        return follower.take_frame(decode(jpeg, MOST_FRAME_PIXELS))
+
+    def successor(self, game_id: str) -> str | None:
+        """The game that a camera should move on to, once this one is over."""
+        newest = self._games.ids()[0] if self._games.get(game_id).over else game_id
+        return newest if newest != game_id and not self._games.get(newest).over else None
+
+    def check(self) -> None:
+        """Call it often: it notices lost cameras, and points the server's own at each new game."""
+        for follower in list(self._followers.values()):
+            try:
+                follower.check()
+            except NoSuchGame:
+                self._forget(follower.game_id)
+        with self._lock:
+            newest = next(iter(self._games.ids()), None) if self.feed else None
+            if newest != self._newest_game:
+                self._newest_game = newest
+                if newest and not self._games.get(newest).over:
+                    self.start(newest, SERVER)
+
+    def run_feed(self, stop: threading.Event) -> None:
+        while self.feed and not stop.is_set():
+            filming = (one for one in list(self._followers.values()) if one.device == SERVER)
+            follower = next((one for one in filming if one.state is not State.PAUSED), None)
+            pause = SLOW
+            if follower and (frame := self.feed.newest(timeout=1)) is not None:
+                try:
+                    pause = follower.take_frame(frame)
+                except NoSuchGame:
+                    self._forget(follower.game_id)
+                except Exception:  # one odd frame must not end the evening
+                    logging.getLogger(__name__).exception("A frame could not be read")
+            stop.wait(pause)
+
+    def _forget(self, game_id: str) -> None:
+        with self._lock, suppress(NoSuchGame):
+            self._frame_at.pop(game_id, None)
+            if follower := self._followers.pop(game_id, None):
+                follower.switch(State.OFF, None)

@@ -1,0 +1,71 @@
+"""One game as its pages show it, and what a write makes of it. Nothing here touches the disk."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import NamedTuple
+
+from scorer.game.events import Event
+from scorer.game.game import Game
+from vision.turns.changes import Change, Edited
+from vision.turns.engine import Engine
+from vision.turns.log import Logged
+from vision.turns.outlook import Kind, Outlook, Prompt
+from web.games.notices import Glimpse, Notice, digest
+
+
+@dataclass(frozen=True)
+class Sheet:
+    id: str
+    game: Game
+    engine: Engine  # it lags behind a game that is kept by hand alone
+    logged: int = 0  # changes
+    coached: bool = False
+    glimpse: Glimpse = field(default_factory=Glimpse)
+    remark: Prompt | None = None  # on the last photo; it lapses with the next write
+    trouble: Prompt | None = None  # why the camera cannot follow the game
+
+    @property
+    def lags(self) -> bool:
+        return self.engine.game.version != self.game.version
+
+    @property
+    def outlook(self) -> Outlook:
+        return Outlook(self.game.next) if self.lags else self.engine.outlook
+
+    @cached_property
+    def notices(self) -> tuple[Notice, ...]:
+        prompts = {one.key: one for one in (self.trouble, self.remark, *self.outlook.prompts) if one}
+        return tuple(
+            Notice(one, self.glimpse.doubts.get(one.cells[0]) if one.kind is Kind.TILE else None)
+            for one in prompts.values()
+        )
+
+    @cached_property
+    def stamp(self) -> str:
+        """Differs whenever the pages must be drawn again."""
+        shown = [(notice.id, bool(notice.picture)) for notice in self.notices]
+        return f"{self.game.version}-{digest(shown, self.outlook.move, self.outlook.player, self.coached)}"
+
+
+class Write(NamedTuple):
+    """The sheet afterwards, and what has to be saved for it."""
+
+    sheet: Sheet
+    events: tuple[Event, ...]
+    log: tuple[Logged, ...]
+
+
+def writing(sheet: Sheet, entered: Sequence[Event], told: Sequence[Change]) -> Write:
+    """People's events come first. The engine is then told the changes, and adds events of its own."""
+    game, engine, events, log = sheet.game.apply(*entered), sheet.engine, tuple(entered), list[Logged]()
+    for change in told or ([Edited()] if entered and engine.involved else []):
+        engine, wrote = engine.take(change, game)
+        log.append(Logged(change, game.version, len(wrote)))
+        game, events = engine.game, events + wrote
+    remark = None if events or log else sheet.remark
+    return Write(
+        replace(sheet, game=game, engine=engine, logged=sheet.logged + len(log), remark=remark),
+        events,
+        tuple(log),
+    )
