@@ -60,6 +60,7 @@ class Engine:
     now: float = 0
     changed_at: float = 0  # minus infinity after a photo, which shows a move that is over
     hidden: tuple[Cell, ...] = ()
+    doubted: frozenset[Cell] = frozenset()  # scored tiles that the last photo alone did not show
     closed: frozenset[str] = frozenset()  # the keys of prompts that the table does not want
     asked: Cell | None = None  # the tile whose player is in question
     muted: frozenset[Cell] = frozenset()  # tiles whose player the table does not want to be asked about
@@ -101,7 +102,9 @@ class Engine:
             case Lifted(cells, at):
                 return self._stirred(ledger.lifted(cells), at)
             case Photographed():
-                return replace(self._stirred(self._with_photo(change), -math.inf), hidden=change.hidden)
+                doubted = self._maybe_covered(change)
+                ledger = self._with_photo(replace(change, lifted=tuple(set(change.lifted) - doubted)))
+                return replace(self._stirred(ledger, -math.inf), hidden=change.hidden, doubted=doubted)
             case Reread(tiles):
                 ledger = ledger.reread(tiles)
             case Waited(at):
@@ -130,6 +133,13 @@ class Engine:
     def _stirred(self, ledger: Ledger, at: float) -> "Engine":
         closed = frozenset(key for key in self.closed if key.split()[0] not in PASSING)
         return replace(self, ledger=ledger, now=max(self.now, at), changed_at=at, hidden=(), closed=closed)
+
+    def _maybe_covered(self, photo: Photographed) -> frozenset[Cell]:
+        """A scrap of paper can pass for the table. So part of a turn is gone only if two photos agree."""
+        lifted, tiles = set(photo.lifted), {seen.tile for seen in photo.tiles}
+        stayed = (turn.tiles for turn in self.game.turns if tiles and not dict(turn.tiles).keys() <= lifted)
+        unmoved = {cell for move in stayed for cell, tile in move if cell in lifted and tile not in tiles}
+        return frozenset(unmoved - self.doubted - {seen.cell for seen in photo.tiles})
 
     def _with_photo(self, photo: Photographed) -> Ledger:
         ledger = self.ledger.lifted(photo.lifted)

@@ -1,7 +1,7 @@
 """A board that has been found in the picture: its cells' beliefs, and when a tile has landed or left."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -170,7 +170,9 @@ class WatchedBoard:
             not self._hand_beside(cell) and not self._plainly_laid(cell, known) for cell in unconfirmed
         )
 
-    def findings(self, now: float, known: Known) -> tuple[list[Seen], list[Cell]]:
+    def findings(
+        self, now: float, known: Known, held: Callable[[Cell], bool]
+    ) -> tuple[list[Seen], list[Cell]]:
         """The tiles that have stayed put, and the known ones whose places are bare."""
         lying, beliefs = known.lying, self._beliefs
         fresh = [
@@ -180,6 +182,7 @@ class WatchedBoard:
         ]
         arriving = self.arriving(known)
         landed = {cell for cell in arriving if self._has_landed(cell, now, known)}
+        landed = {cell for cell in landed if now - beliefs[cell].first_at >= HELD or not held(cell)}
         # Tiles that show together are passed on together, lest a row seem to be laid from its wrong end.
         if any(
             cell not in landed and beliefs[cell].readings and now - beliefs[cell].first_at < RESTLESS
@@ -202,7 +205,11 @@ class WatchedBoard:
         return max((now - belief.first_at for belief in beliefs if belief.readings), default=0)
 
     def looks_bare(self, cells: Iterable[Cell]) -> bool:
-        return all(self._beliefs[cell].blank for cell in cells)
+        """A sheet of paper shows no tile either, but it changes the cells around them too."""
+        tiles = set(cells)
+        beside = [self._cells.index[cell] for cell in rim(tiles) if cell in self._cells.index]
+        hidden = np.count_nonzero(self._cells.away[beside]) > HIDDEN * len(beside)
+        return not hidden and all(self._beliefs[cell].blank for cell in tiles)
 
     def ignore(self, cells: Iterable[Cell]) -> None:
         """What shows there is no new tile."""

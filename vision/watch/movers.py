@@ -16,9 +16,9 @@ SAMPLED_EVERY, SAMPLES = 2.5, 7  # frames whose median is the table with everyon
 
 DIFFERS = 0.2  # log ratio of a channel, from which a pixel is not the table at rest
 SHADOW_DEPTH, SHADOW_TINT = 0.85, 0.13  # a shadow darkens all channels alike, by at most this log ratio
-TOUCHES = (
-    3.0  # tile widths from the tile; a bare hand can match a wooden table, so that only its sleeve shows
-)
+OTHER_HUE = 0.09  # between two channels' log ratios; pale skin on wood differs in little else
+TOUCHES = 3.0  # tile widths from the tile; a bare hand can match the table, so that only its sleeve shows
+HOLDS = 1.3  # tile widths from a tile's middle, within which a hand may still be holding it
 LEAST_ARM = 3.0  # tile areas
 LEAST_LENGTH = 4.0  # tile widths from the tile to its far end, unless it leaves the picture
 MOST_FRAMES = 5  # that are looked at for one arm
@@ -50,13 +50,11 @@ class Movers:
         frames = [small for at, small in self._frames if showed_at - LOOK_BACK <= at <= showed_at]
         if not frames:
             return None
-        samples = [small for _, small in self._samples] + [self._frames[-1][1]] * (1 + len(self._samples) % 2)
-        at_rest = cv2.LUT(_median(samples), LOGS)
-        frames = frames[:: 1 + len(frames) // MOST_FRAMES]
+        frames, at_rest = frames[:: 1 + len(frames) // MOST_FRAMES], self._at_rest()
         ratios = [_against(small, at_rest) for small in frames]
         # Dark skin on wood is just like a shadow. An arm's shadow comes from its side too, but has no sleeve.
-        for shadows in (False, True):
-            masks = (_things(*ratio, shadows) for ratio in ratios)
+        for faint in (False, True):
+            masks = (_things(*ratio, faint) for ratio in ratios)
             if found := [
                 one for small, mask in zip(frames, masks, strict=True) if (one := _arm_in(small, mask, tiles))
             ]:
@@ -67,11 +65,25 @@ class Movers:
         side = np.average(sides, weights=sizes)
         if abs(side) < CONSISTENT:
             return None
-        stray = PLAIN_STRAY if not shadows and len(found) > 1 and abs(side) > PLAIN else UNCLEAR_STRAY
+        stray = PLAIN_STRAY if not faint and len(found) > 1 and abs(side) > PLAIN else UNCLEAR_STRAY
         blue, green, red = (int(level) for level in sleeves[sizes.argmax()])
         return Arm(
-            round(float(np.degrees(np.angle(side))) % 360, 1), None if shadows else (blue, green, red), stray
+            round(float(np.degrees(np.angle(side))) % 360, 1), None if faint else (blue, green, red), stray
         )
+
+    def hand_at(self, tile: Poses) -> bool:
+        """Whether something as large as a hand, which was not there at rest, is beside the tile now."""
+        things = _things(*_against(self._frames[-1][1], self._at_rest()), faint=True)
+        size, centre = float(tile.sizes[0]), tuple(tile.centres[0].round().astype(int).tolist())
+        cv2.circle(things, centre, round(0.8 * size), (0,), cv2.FILLED)  # the tile itself
+        _, labels, stats, _ = cv2.connectedComponentsWithStats(things)
+        near = cv2.circle(np.zeros_like(things), centre, round(HOLDS * size), (1,), cv2.FILLED)
+        areas = stats[np.unique(labels[(near & things) > 0]).astype(int), cv2.CC_STAT_AREA]
+        return bool(np.any((areas >= 2 * LEAST_ARM * size**2) & (areas < MOST_ARM * things.size)))
+
+    def _at_rest(self) -> np.ndarray:
+        samples = [small for _, small in self._samples] + [self._frames[-1][1]] * (1 + len(self._samples) % 2)
+        return cv2.LUT(_median(samples), LOGS)
 
 
 def _median(pictures: list[Photo]) -> Photo:
@@ -91,10 +103,12 @@ def _against(small: Photo, at_rest: np.ndarray) -> tuple[np.ndarray, np.ndarray]
     return cv2.max(cv2.max(blue, green), red), cv2.min(cv2.min(blue, green), red)
 
 
-def _things(most: np.ndarray, least: np.ndarray, shadows: bool) -> np.ndarray:
-    """A mask of what is not the table at rest."""
+def _things(most: np.ndarray, least: np.ndarray, faint: bool) -> np.ndarray:
+    """A mask of what is not the table at rest. With `faint`, shadows and slight tints count too."""
     mask = (most > DIFFERS) | (least < -DIFFERS)
-    if not shadows:
+    if faint:
+        mask |= most - least > OTHER_HUE
+    else:
         mask &= ~((most < 0) & (least > -SHADOW_DEPTH) & (most - least < SHADOW_TINT))
     return cv2.morphologyEx(
         cv2.morphologyEx(mask.astype(np.uint8), cv2.MORPH_CLOSE, KERNEL), cv2.MORPH_OPEN, KERNEL

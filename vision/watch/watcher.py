@@ -53,7 +53,8 @@ class Sight:
 
 
 class Watcher:
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Model, seen_at: float = 0) -> None:
+        """`seen_at` is when the board was last in sight, if ever."""
         self.sight: Sight | None = None
         self.trouble: Message | None = None  # why it has not been able to follow the game for a while
         self.lost_since: float | None = None  # when the game's board was last found
@@ -66,7 +67,7 @@ class Watcher:
         self._mirrored = False
         self._told: dict[Cell, object] = {}
         self._surveyed_at = -math.inf
-        self._seen_at = 0.0  # when the board was last in sight
+        self._seen_at = seen_at
         self._middle = self._surveyed_middle = np.empty(0, np.uint8)
         self._unsettled = True  # something has happened that calls for a survey
         self._strikes = 0  # surveys in a row by which the opening is not what it was taken for
@@ -233,7 +234,9 @@ class Watcher:
             self._seen_at = self._seen_at if known.lying or board else self._surveyed_at
             return
         self._seen_at = now if board.hidden_since is None else self._seen_at
-        tiles, bare = board.findings(now, known)
+        tiles, bare = board.findings(
+            now, known, lambda cell: self._movers.hand_at(self._small(board, [cell]))
+        )
         if not tiles and not bare:
             return
         news, at = known.news(tiles, bare), round(now, 2)
@@ -253,14 +256,17 @@ class Watcher:
             self.sight = Sight(frame, self.sight.reading, board.tiles(cells), self._mirrored)
 
     def _landed(self, tiles: list[Seen], board: WatchedBoard, now: float) -> Landed:
-        assert self._steadier
         times = [board.when(seen.cell) for seen in tiles]
         since, at = min(since for since, _ in times), max(at for _, at in times)
-        poses, scale = board.steady_poses([seen.cell for seen in tiles]), self._steadier.small_scale
         arm = None
         if at - since < LONG_HIDDEN or len(tiles) <= HAND_SIZE:
-            arm = self._movers.arm(Poses(poses.centres * scale, poses.bases * scale), at)
+            arm = self._movers.arm(self._small(board, [seen.cell for seen in tiles]), at)
         return Landed(tuple(tiles), round(max(0, since), 2), round(at, 2), arm)
+
+    def _small(self, board: WatchedBoard, cells: list[Cell]) -> Poses:
+        assert self._steadier
+        poses, scale = board.steady_poses(cells), self._steadier.small_scale
+        return Poses(poses.centres * scale, poses.bases * scale)
 
     def _note_trouble(self, now: float, known: Known) -> None:
         board, self.trouble = self._board, None

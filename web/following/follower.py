@@ -99,10 +99,10 @@ class Follower:
             if self.state is State.LOST:
                 self.switch(State.WATCHING, self.device)
             self._seen_at = now = self._now
-            advice, watcher = self.advice, self._watcher or Watcher(load_model())
-            self._watcher = watcher
+            advice, engine = self.advice, self._games.caught_up(self.game_id).engine
+            self._watcher = watcher = self._watcher or Watcher(load_model(), engine.now)
             try:
-                changes = watcher.see(frame, now, self._games.caught_up(self.game_id).engine.known)
+                changes = watcher.see(frame, now, engine.known)
                 if changes and (sight := watcher.sight):
                     self._games.tell(self.game_id, changes, _glimpse(sight.frame, sight.board))
                 self._wait(now)

@@ -142,7 +142,7 @@ def test_joining_asks_for_the_totals_so_far(games):
 
 def test_a_paused_camera_scores_nothing_until_it_goes_on(phone):
     phone.client.post(phone.url, json={"state": "paused"})
-    phone.lay(row("r3", x=2))
+    phone.lay(column("b1 g1", y=1))
     assert len(phone.scores) == 1
     phone.client.post(phone.url, json={"state": "watching"})
     phone.send(phone.film.wait(5))
@@ -310,7 +310,7 @@ def test_a_network_camera_that_drops_out_is_announced_and_found_again(tmp_path):
         eventually(lambda: running.games.get(game_id).totals == (2, 0))
         first.__exit__(None, None, None)
         eventually(lambda: running.followers.find(game_id).state == "lost")
-        with mjpeg_server(photo_of(row("r1 r2 r3")), port):
+        with mjpeg_server(photo_of(row("r1 r2") | column("b1 g1", y=1)), port):
             eventually(lambda: running.games.get(game_id).totals == (2, 3))
             assert running.followers.find(game_id).state == "watching"
 
