@@ -23,6 +23,7 @@ WIDTH = 48  # stories kept after each clue
 ALIKE = 8  # of them that agree on the present; more would only differ in old doubts, and crowd out the rest
 HOPELESS = 15.0  # log odds behind the best story, from which another is dropped
 FORGONE = 6.5  # the same, behind one that agrees on the present, since no later clue can favour it much
+MATCHINGS = 120  # ways kept of giving part of one photo to several typed turns
 ARMS_IN_MIND = 24  # the latest, as a sample of everyone at the table
 
 
@@ -67,11 +68,15 @@ def _after_batch(stage: Stage, batch: Batch) -> Stage:
     board, cells = {**stage.board, **dict(batch.tiles)}, frozenset(cell for cell, _ in batch.tiles)
     before = stage.clue if isinstance(stage.clue, Batch) else None
     explainer = Explainer(batch, before, board, stage.arms)
+    typed = len(stage.stories[0].owed) > 1
     by_count: list[list[tuple[Story, frozenset[Cell]]]] = [[] for _ in cells] + [
         [(one, cells) for one in stage.stories]
     ]
     for count in range(len(cells), 0, -1):
-        for story, left in _likeliest(by_count[count]):
+        found = by_count[count]
+        for story, left in (
+            _matchings(found) if batch.photo and count < len(cells) and typed else _likeliest(found)
+        ):
             for further, rest in explainer.ways(story, left):
                 by_count[len(rest)].append((further, rest))
     arms = (*stage.arms, batch.arm)[-ARMS_IN_MIND:] if batch.arm else stage.arms
@@ -108,6 +113,14 @@ def _pinned(story: Story, pin: Pin, game: Game) -> Story:
             owed=owed,
         )
     )
+
+
+def _matchings(found: Iterable[tuple[Story, frozenset[Cell]]]) -> list[tuple[Story, frozenset[Cell]]]:
+    """Which typed turn took which tile changes no total, so one story stands for all that leave the same."""
+    kept: dict[object, tuple[Story, frozenset[Cell]]] = {}
+    for story, left in sorted(found, key=lambda pair: -pair[0].score):
+        kept.setdefault((left, len(story.owed), story.next, story.totals), (story, left))
+    return list(kept.values())[:MATCHINGS]
 
 
 def _likeliest(found: Iterable[tuple[Story, frozenset[Cell]]]) -> Iterator[tuple[Story, frozenset[Cell]]]:

@@ -245,7 +245,14 @@ class Engine:
         prompts = (
             *self._open([decision.prompt if decision.prompt and not decision.prompt.kind.asks else None]),
             *self._open(question)[:1],
-            *self._open([*joined, *remarks.held(ledger), correction and correction[0]]),
+            *self._open(
+                [
+                    *joined,
+                    *remarks.held(ledger),
+                    *remarks.unchecked(ledger, best),
+                    correction and correction[0],
+                ]
+            ),
         )
         waits = [
             decision.wait,

@@ -16,7 +16,7 @@ class Kind(StrEnum):
     MOVE = auto()  # a move under way, with its points so far
     CORRECTED = auto()  # the engine has changed turns that were on the pad
     HELD = auto()  # tiles that a person took off the pad still lie there
-    NOTE = auto()  # what a photo came to
+    NOTE = auto()  # what a photo came to, or left open
     # This one is a call.
     FOUL = auto()
     # These are questions.

@@ -67,6 +67,23 @@ def miscounts(ledger: Ledger, story: Story) -> Iterator[Prompt]:
             yield replace(prompt, answers=(mend, keep))
 
 
+def unchecked(ledger: Ledger, story: Story) -> Iterator[Prompt]:
+    """For a typed turn that shares its photo and its line with the last turn: any number would have fitted."""
+    if len(story.layings) < 2 or ledger.pending:
+        return
+    typed, last = story.layings[-2:]
+    cells = typed.cells | last.cells
+    in_line = any(len(set(axis)) == 1 for axis in zip(*cells, strict=True))
+    if typed.fills and not last.fills and in_line and len({ledger.landings[one].batch for one in cells}) == 1:
+        message = Message(
+            "%(name)s's %(points)d cannot be checked: the next turn went on in the same line. If it was "
+            "miscounted, tap it on the pad.",
+            name=ledger.game.players[typed.player],
+            points=typed.fills.points,
+        )
+        yield Prompt(Kind.NOTE, str(typed.fills.id), message)
+
+
 def typed_twice(ledger: Ledger) -> Iterator[Prompt]:
     """For a typed turn without tiles that repeats the one before, which a camera or a photo had scored."""
     game = ledger.game

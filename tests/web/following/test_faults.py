@@ -72,8 +72,16 @@ def test_nine_typed_turns_swallow_no_new_one(table):
 def test_a_miscount_is_pointed_out_and_the_next_turn_scored(table):
     table.photos(*range(1, 9))
     table.types(4)
-    assert table.photos(10)["message"] == "Ben scores 12."
+    assert table.photos(9, 10)["message"] == "Ben scores 12."
     assert "Ann's tiles make 3, but 4 was entered." in [str(prompt.message) for prompt in table.prompts]
+
+
+def test_a_miscount_that_no_photo_can_show_is_said_to_be_unchecked(table):
+    """Ben's Qwirkle goes on in Ann's line, so one tile more for her would have made just that 4."""
+    table.photos(*range(1, 9))
+    table.types(4)
+    assert table.photos(10)["message"] == "Ben scores 12."
+    assert "Ann's 4 cannot be checked" in str(table.prompts[-1].message)
 
 
 @pytest.mark.parametrize("by_total", [False, True])
