@@ -5,7 +5,9 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
@@ -17,6 +19,7 @@ if TYPE_CHECKING:
 
 Rows = Iterator[tuple[str, str]]
 SCENES = 80  # of each kind
+GAMES, FILMS = 1000, 12  # seeds from 0; the engine's odds were chosen on seeds from a million on
 
 
 def accuracy() -> Rows:
@@ -75,6 +78,37 @@ def camera() -> Rows:
     )
 
 
+def turns() -> Rows:
+    from cli.benchmark.people import simulate
+
+    for title, unknown, wrong in (("movers mostly seen", 0.1, 0.02), ("no mover seen", 1.0, 0.0)):
+        with ProcessPoolExecutor() as pool:
+            games = list(
+                pool.map(partial(simulate, unknown=unknown, wrong=wrong), range(GAMES), chunksize=10)
+            )
+        for answers, endings in zip(("no answer", "two answers"), zip(*games, strict=True), strict=True):
+            misses = [one for one in endings if one.wrong]
+            yield (
+                f"{title}, {answers}",
+                f"{sum(one.exact for one in endings)} of {GAMES} pads exact; {len(misses)} wrong totals, "
+                f"{sum(not one.asking for one in misses)} of them with no question open; "
+                f"{statistics.mean(one.questions for one in endings):.1f} questions a game",
+            )
+
+
+def films() -> Rows:
+    from cli.benchmark.films import screen
+
+    with ProcessPoolExecutor() as pool:
+        seen = list(pool.map(screen, range(FILMS)))
+    yield (
+        "rendered films of whole games",
+        f"{sum(one.flawless for one in seen)} of {FILMS} flawless; "
+        f"{sum(one.right for one in seen)} of {sum(one.turns for one in seen)} turns right, "
+        f"{sum(one.false_calls for one in seen)} false calls, {sum(one.questions for one in seen)} questions",
+    )
+
+
 def in_folder(folder: Path) -> Rows:
     from cli.benchmark.camera import replay_pace
     from cli.benchmark.reading import labelled_photos, measure
@@ -88,7 +122,9 @@ def in_folder(folder: Path) -> Rows:
         yield folder.name, summary(measure(labelled_photos(folder), load_model()))
 
 
-PARTS: dict[str, Callable[[], Rows]] = {part.__name__: part for part in (accuracy, speed, pad, camera)}
+PARTS: dict[str, Callable[[], Rows]] = {
+    part.__name__: part for part in (accuracy, speed, pad, camera, turns, films)
+}
 
 
 @click.command("benchmark")

@@ -1,27 +1,26 @@
 """How often the turn engine ends a whole game with the true pad: simulated people, and no pixels."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from scorer.game.game import Game
 from scorer.tiles import Cell
-from vision.render.people.habits import USUAL, Habits
 from vision.render.people.script import write_script
 from vision.render.people.witness import changes_of
 from vision.turns.changes import Change, Landed, Lifted, Linked, Waited, Whose
 from vision.turns.engine import Engine
 from vision.turns.outlook import Answer, Kind, Prompt
 
-TUNED_ON = 1_000_000  # seeds from here on were in view while the engine's odds were chosen
+ANSWERS = 2
 LINGERING = 120  # seconds for which the table stays as it is after the last tile
 
 
-@dataclass(slots=True)
-class Evenings:
-    games: int = 0
-    exact: int = 0  # every placing turn with its tiles, player, points and bonus
-    silent: int = 0  # the totals are wrong, and no question is open at the end
-    unasked: int = 0  # the totals are wrong, and no question was ever put
-    questions: int = 0
+class Ending(NamedTuple):
+    """How one game ended."""
+
+    exact: bool  # every placing turn with its tiles, player, points and bonus
+    wrong: bool  # the totals
+    asking: bool  # a question is open
+    questions: int
 
 
 class Table:
@@ -74,18 +73,26 @@ def placing_turns(game: Game) -> list[tuple[int, int, int, list[object]]]:
     ]
 
 
-def simulate(seeds: range, answers: int, unknown: float = 0.1, habits: Habits = USUAL) -> Evenings:
-    tally = Evenings()
-    for seed in seeds:
-        script = write_script(seed, habits)
-        table, changes = Table(script.game, answers), changes_of(script, seed, unknown)
-        for change in (*changes, Waited(changes[-1].at + LINGERING)):
-            table.sees(change)
-        game = table.engine.game
-        wrong = game.totals != script.game.totals
-        tally.games += 1
-        tally.exact += placing_turns(game) == placing_turns(script.game)
-        tally.silent += wrong and not table.engine.outlook.question
-        tally.unasked += wrong and not table.asked
-        tally.questions += len(table.asked)
-    return tally
+def simulate(seed: int, unknown: float = 0.1, wrong: float = 0.02) -> tuple[Ending, Ending]:
+    """The game at a table that never answers, and at one that answers two questions."""
+    script = write_script(seed)
+    changes = changes_of(script, seed, unknown, wrong)
+    mute = Table(script.game, 0)
+    helpful = Table(script.game, ANSWERS)
+    for change in (*changes, Waited(changes[-1].at + LINGERING)):
+        mute.sees(change)
+        if mute.asked:
+            helpful.sees(change)
+        else:  # until the first question, the two are one
+            helpful.engine = mute.engine
+    return _ending(mute, script.game), _ending(helpful, script.game)
+
+
+def _ending(table: Table, truth: Game) -> Ending:
+    game = table.engine.game
+    return Ending(
+        placing_turns(game) == placing_turns(truth),
+        game.totals != truth.totals,
+        table.engine.outlook.question is not None,
+        len(table.asked),
+    )

@@ -44,8 +44,8 @@ def test_every_screen(device, server, screen, theme, locale):
     inspect(page, "#photo-panel")
     page.locator("[data-mode=camera]").click()
     inspect(page, ".placement")
-    server.cameras.start(game_id, "another")
-    server.cameras.find(game_id).see(load(SAMPLE_PHOTOS[0]))
+    server.followers.start(game_id, "another")
+    server.followers.find(game_id).see(load(SAMPLE_PHOTOS[0]))
     for opener, ready in [("[data-opens=aim]", ".viewfinder img"), ("#board .tile", "#correct")]:
         page.locator(opener).first.click()
         inspect(page, ready)

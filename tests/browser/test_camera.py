@@ -1,5 +1,5 @@
 from contextlib import contextmanager
-from itertools import chain
+from itertools import chain, cycle
 
 import pytest
 from playwright.sync_api import expect
@@ -9,7 +9,7 @@ from tests.browser.acting import expect_pad, expect_totals, open_game, pick, pre
 from tests.browser.conftest import PATIENCE, SCREENS
 from tests.vision.tables import column, row, small_table, tile
 from vision.images.photos import to_jpeg
-from vision.render.film import NEAR, Film
+from vision.render.film import FAR, NEAR, Film
 
 RATE = 5  # frames a second that are drawn; Chromium plays 30
 LISTEN = "window.heard = []; speechSynthesis.speak = ({ text }) => text && heard.push(text);"
@@ -44,7 +44,10 @@ def test_a_game_plays_itself_onto_a_second_page(filming, server, laptop):
     film = Film(small_table(), RATE)
     moves = [row("r1 r2 r3"), column("b1 g1", y=1), row("r4 r5 r6", x=3)]
     with filming(
-        chain(film.wait(2), *(chain(film.lay(move, NEAR), film.wait(2.5)) for move in moves))
+        chain(
+            film.wait(2),
+            *(chain(film.lay(move, side), film.wait(2.5)) for move, side in zip(moves, cycle([NEAR, FAR]))),
+        )
     ) as phone:
         game_id = open_game(phone, server, mode="camera")
         laptop.add_init_script(LISTEN + "localStorage.speaks = 'true';")

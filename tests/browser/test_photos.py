@@ -37,10 +37,27 @@ def test_a_skipped_photo_asks_and_a_file_that_is_no_photo_says_so(laptop, server
     chooser.set_input_files(SAMPLES / "game" / "game.json")
     expect(laptop.locator("#photo-panel")).to_contain_text("not a picture")
     chooser.set_input_files([*SAMPLE_PHOTOS[:3], SAMPLE_PHOTOS[4]][::-1])
-    expect(laptop.locator(".call")).to_contain_text("several turns")
+    expect(laptop.locator("#notices")).to_contain_text("several turns")
     expect_totals(laptop, *totals_after(3))
     press(laptop, f"Ben {TURNS[3]['points']}, Ann {TURNS[4]['points']}")
     expect_totals(laptop, *totals_after(5))
+
+
+def test_a_joined_game_keeps_what_is_typed_while_play_goes_on(phone, laptop, server):
+    game_id = open_game(phone, server, mode="photo")
+    laptop.goto(f"/games/{game_id}#photo")
+    laptop.get_by_label("Take a photo").set_input_files(SAMPLE_PHOTOS[-2])
+    phone.get_by_role("spinbutton", name="Ann").fill("41")
+    phone.get_by_label("Next to play").select_option("Ben")
+    laptop.get_by_label("Take a photo").set_input_files(SAMPLE_PHOTOS[-1])
+    expect_totals(phone, last := TURNS[-1]["points"], 0)
+    phone.get_by_role("spinbutton", name="Ben").fill("20")
+    press(phone, "Go on from this board")
+    expect_totals(laptop, 41, 20 + last)
+    laptop.get_by_role("button", name="so far 41").click()
+    laptop.get_by_role("spinbutton", name="Ann").fill("14")
+    press(laptop, "Save")
+    expect_totals(phone, 14, 20 + last)
 
 
 def test_an_illegal_move_is_called_and_can_stand(phone, server, tmp_path):

@@ -133,6 +133,8 @@ class Ledger:
                 new.append(seen)
         if not new:
             return ledger
+        if ledger._last_tiles_move(new):
+            ledger = replace(ledger.without(sorted(ledger.missing)), gone=ledger.kept)
         cleared = ledger.disturbed and (ledger.game.over or 2 * len(ledger.missing) > len(ledger.game.board))
         if not cleared:
             ledger = ledger.played_on()
@@ -216,6 +218,15 @@ class Ledger:
         for cell in unsure:
             ledger = ledger.changing([cell], tile=read[cell])
         return ledger
+
+    def _last_tiles_move(self, tiles: Sequence[Seen]) -> bool:
+        """Whether the player who went out has found a better place. That is no clearing of the table."""
+        game = self.game
+        if not game.over or game.record[-1].id not in self.own:
+            return False
+        last = tiles_of(game.record[-1])
+        moved = {last[cell] for cell in self.missing & last.keys()}
+        return self.missing <= last.keys() and all(seen.tile in moved for seen in tiles)
 
     def _is_back(self, seen: Seen) -> bool:
         was = self.game.board.get(seen.cell)

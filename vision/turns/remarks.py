@@ -68,7 +68,7 @@ def miscounts(ledger: Ledger, story: Story) -> Iterator[Prompt]:
 
 
 def unchecked(ledger: Ledger, story: Story) -> Iterator[Prompt]:
-    """For a typed turn that shares its photo and its line with the last turn: any number would have fitted."""
+    """For a typed turn that shares its photo and its line with the last turn: any number would fit."""
     if len(story.layings) < 2 or ledger.pending:
         return
     typed, last = story.layings[-2:]
