@@ -7,12 +7,14 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-from PIL import Image, ImageOps, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError, features
 
 from scorer.messages import Message, Refusal
+from vision.images.order import natural
 from vision.read.reading import Photo
 
-FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "BMP", "GIF", "AVIF")
+FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "BMP", "GIF")
+HEIF_BRANDS = (b"hei", b"hev", b"mif1", b"msf1")
 SUFFIXES = {
     ".avif",
     ".bmp",
@@ -72,11 +74,11 @@ def open_picture(path: Path | str) -> Picture:
 
 
 def photos_in(folder: Path) -> list[Path]:
-    """In the order that a person expects: 2.jpg before 10.jpg."""
-    from natsort import natsorted, ns  # slow to import, and only folders need it
-
+    """By name, in the order that a person expects: 2.jpg before 10.jpg."""
     files = [path for path in folder.iterdir() if path.suffix.lower() in SUFFIXES and path.is_file()]
-    return natsorted((path for path in files if not path.name.startswith(".")), alg=ns.PATH | ns.IGNORECASE)
+    return sorted(
+        (path for path in files if not path.name.startswith(".")), key=lambda path: natural(path.name)
+    )
 
 
 def to_jpeg(photo: Photo, quality: int = 80) -> bytes:
@@ -102,13 +104,27 @@ def _decode(data: bytes, most_pixels: int = MOST_PIXELS) -> Picture:
 
 
 def _header(data: bytes) -> Image.Image:
-    formats = list(FORMATS)
-    if data[4:8] == b"ftyp":
-        import pi_heif  # slow to import, and most photos do not need it
+    return Image.open(io.BytesIO(data), formats=_boxed_formats(data) if data[4:8] == b"ftyp" else FORMATS)
 
-        pi_heif.register_heif_opener()
-        formats.append("HEIF")
-    return Image.open(io.BytesIO(data), formats=formats)
+
+def _boxed_formats(data: bytes) -> list[str]:
+    """AVIF or HEIC. Either decoder may be missing on this computer, which must not hinder the other."""
+    brands = data[8 : min(int.from_bytes(data[:4]), 256)]
+    if b"avif" in brands or b"avis" in brands:
+        if not features.check("avif"):
+            raise BadPhoto(Message("This computer's Pillow cannot read AVIF. Save the photo as a JPEG."))
+        return ["AVIF"]
+    if not brands.startswith(HEIF_BRANDS):
+        raise UnidentifiedImageError
+    try:
+        import pillow_heif  # slow to import, and most photos do not need it
+
+        pillow_heif.libheif_version()  # the import passes even if the library behind it cannot be loaded
+    except ImportError as error:
+        message = Message("This computer has no pillow-heif to read HEIC. Save the photo as a JPEG.")
+        raise BadPhoto(message) from error
+    pillow_heif.register_heif_opener()
+    return ["HEIF"]
 
 
 def _check_size(size: tuple[int, int], most: int) -> None:
@@ -130,13 +146,12 @@ def _directly(data: bytes, image: Image.Image, shrunk: int) -> Photo | None:
         whole = data.endswith(b"\xff\xd9") and shrunk in JPEG_SHRINKING
         return cv2.imdecode(packed, JPEG_SHRINKING[shrunk]) if whole else None
     if image.format == "HEIF":
-        import pi_heif
+        import pillow_heif
 
-        heif = pi_heif.open_heif(
-            io.BytesIO(data), bgr_mode=True
-        )  # it owns the pixels, so it must outlive them
+        # It owns the pixels, so it must outlive them.
+        heif = pillow_heif.open_heif(io.BytesIO(data), bgr_mode=True)
         photo: Photo | None = np.asarray(heif)
-    elif image.format in ("PNG", "WEBP") and shrunk > 1:
+    elif shrunk > 1 and (image.format == "PNG" or (image.format == "WEBP" and _is_upright(image))):
         photo = cv2.imdecode(packed, cv2.IMREAD_COLOR)
     else:
         return None
@@ -145,6 +160,11 @@ def _directly(data: bytes, image: Image.Image, shrunk: int) -> Photo | None:
         if photo is None
         else cv2.resize(photo, None, fx=1 / shrunk, fy=1 / shrunk, interpolation=cv2.INTER_AREA)
     )
+
+
+def _is_upright(image: Image.Image) -> bool:
+    """OpenCV 4 does not turn a WebP by its tag."""
+    return bool(image.getexif().get(ExifTags.Base.Orientation, 1) == 1)
 
 
 def _with_pillow(image: Image.Image, shrunk: int) -> Photo:

@@ -1,12 +1,14 @@
 import io
 import struct
+import sys
 import zlib
+from importlib.util import find_spec
 from pathlib import Path
 
 import cv2
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, features
 
 from tests.vision.tables import photo_of, row
 from vision.images.photos import BadPhoto, decode, open_picture, photos_in
@@ -50,6 +52,16 @@ FILES = {
     "TIFF": saved(IMAGE, "TIFF"),
     "HEIC": (Path(__file__).parent / "three-circles.heic").read_bytes(),
 }
+DECODERS = {"HEIC": find_spec("pillow_heif") is not None, "AVIF": features.check("avif")}
+if DECODERS["AVIF"]:
+    FILES["AVIF"] = saved(IMAGE, "AVIF", speed=10, subsampling="4:4:4")
+
+
+@pytest.fixture(autouse=True)
+def decoder_at_hand(request):
+    for kind, present in DECODERS.items():
+        if kind in request.node.name and not present:
+            pytest.skip(f"no decoder for {kind} has a wheel for this computer")
 
 
 @pytest.mark.parametrize("name", FILES)
@@ -57,6 +69,21 @@ def test_every_form_gives_the_upright_photo(name):
     photo = decode(FILES[name])
     assert photo.shape == PHOTO.shape
     assert cv2.absdiff(photo, PHOTO).mean() < (12 if name == "HEIC" else 4)
+
+
+def test_without_a_decoder_for_heic_only_that_format_is_refused(monkeypatch):
+    monkeypatch.setitem(sys.modules, "pillow_heif", None)
+    with pytest.raises(BadPhoto, match="no pillow-heif to read HEIC"):
+        decode(FILES["HEIC"])
+    assert {decode(data).shape for name, data in FILES.items() if name != "HEIC"} == {PHOTO.shape}
+
+
+def test_without_a_decoder_for_avif_only_that_format_is_refused(monkeypatch):
+    monkeypatch.setattr(features, "check", lambda feature: feature != "avif")
+    with pytest.raises(BadPhoto, match="cannot read AVIF"):
+        decode(b"\0\0\0\x18ftypmif1\0\0\0\0mif1avif")
+    others = [data for name, data in FILES.items() if name != "AVIF" and DECODERS.get(name, True)]
+    assert {decode(data).shape for data in others} == {PHOTO.shape}
 
 
 def test_sixteen_bit_grey_keeps_its_tones():
@@ -90,6 +117,7 @@ def png_header(width, height):
 BAD = {
     "empty": (b"", "empty"),
     "text": (b"Ann 12, Ben 9", "not a picture"),
+    "a video": (b"\0\0\0\x14ftypisom\0\0\0\0mp41", "not a picture"),
     "half a JPEG": (saved(IMAGE, "JPEG")[:9000], "damaged"),
     "half a PNG": (saved(IMAGE, "PNG")[:9000], "damaged"),
     "half a HEIC": (FILES["HEIC"][:900], "damaged|not a picture"),
