@@ -8,9 +8,11 @@ from typing import Any
 
 import click
 
+from cli.complaints import printable
 from scorer.messages import Refusal
 
 SUBCOMMANDS = ("serve", "demo", "read", "replay", "check", "hint", "benchmark", "train", "samples")
+EXTRAS = {"psutil": "benchmark"}  # what a plain installation lacks, and the extra that brings it
 OWN_OPTIONS = ("-h", "--help", "--version")
 
 
@@ -39,7 +41,14 @@ class Subcommands(click.Group):
         try:
             return super().invoke(ctx)
         except Refusal as refusal:
-            raise click.ClickException(str(refusal)) from refusal
+            raise click.ClickException(printable(str(refusal))) from refusal
+        except ModuleNotFoundError as error:
+            if error.name not in EXTRAS:
+                raise
+            cure = f'In the checkout, run: pip install ".[{EXTRAS[error.name]}]"'
+            raise click.ClickException(f"This needs {error.name}. {cure}") from error
+        except click.UsageError as error:  # it quotes the arguments, which a wildcard may have put there
+            raise click.UsageError(printable(error.format_message()), error.ctx) from error
 
 
 @click.group(cls=Subcommands, context_settings={"help_option_names": ["-h", "--help"]})

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from cli.complaints import complain
+from cli.complaints import complain, printable
 from scorer.messages import Message, Refusal
 from vision.images.annotate import annotate
 from vision.images.photos import open_picture, photos_in, to_jpeg
@@ -93,7 +93,7 @@ def show(file: str, reading: Reading) -> None:
 
     doubts = [cell for cell, seen in reading.board.items() if not seen.sure]
     faulty = [cell for fault in reading.faults for cell in fault.cells]
-    rich.print(Text.assemble((click.format_filename(file), "bold"), f": {len(reading.board)} on the board"))
+    rich.print(Text.assemble((printable(file), "bold"), f": {len(reading.board)} on the board"))
     if reading.board:
         rich.print(board_picture({cell: seen.tile for cell, seen in reading.board.items()}, doubts or faulty))
     if reading.loose:

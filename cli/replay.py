@@ -7,8 +7,9 @@ import click
 import rich
 from rich.text import Text
 
+from cli.album import Album
 from cli.cases import json_in
-from cli.complaints import complain
+from cli.complaints import complain, printable
 from cli.progress import progress_bar
 from cli.read import files_for
 from cli.terminal import board_picture, score_table
@@ -16,8 +17,7 @@ from scorer.formats.serial import Json, turn_json
 from scorer.game.game import Game
 from scorer.messages import Refusal
 from scorer.tiles import VARIANTS
-from vision.images.photos import load
-from vision.images.video import VIDEO_SUFFIXES
+from vision.images.video import PartlyPlayed, is_video, minutes_and_seconds
 from vision.read.model import load_model
 from vision.replay import Problem, Replay
 from vision.turns.history import parse_report
@@ -47,9 +47,12 @@ PLAYERS = "Player 1,Player 2"
 def command(
     inputs: tuple[str, ...], players: str | None, variant: str, quiet_time: float, as_json: bool
 ) -> None:
-    """Score a game from photos taken after each move (files, or a folder), one video, or one log."""
+    """Score a game from photos taken after each move (files, or a folder), one video, or one log.
+
+    Photos go in the order in which they were taken, where their EXIF or their names tell it.
+    """
     files = [file for name in inputs for file in files_for(name)]
-    video = any(Path(file).suffix.lower() in VIDEO_SUFFIXES for file in files)
+    video = any(is_video(Path(file)) for file in files)
     log = any(Path(file).suffix.lower() == ".json" for file in files)
     if (video or log) and len(files) > 1:
         raise click.UsageError("Give photos, or one video or log by itself.")
@@ -59,9 +62,9 @@ def command(
         )
     except Refusal as refusal:
         raise click.BadParameter(str(refusal), param_hint="--players") from refusal
-    failed = 0
+    album, failed, unused = Album(files), False, 0
     with progress_bar("Replaying") as advance:
-        for file in files:
+        for file in album.files:
             try:
                 if log:
                     replay = played_back(file, players)
@@ -70,13 +73,17 @@ def command(
                         advance(share)
                 else:
                     advance(1 / len(files))
-                    replay.add_photo(load(file), Path(file).name, load_model())
+                    album.play(file, replay, load_model())
             except Refusal as refusal:
                 complain(file, str(refusal), as_json)
-                failed += 1
-    if as_json and failed < len(files):
+                failed = True
+                if isinstance(refusal, PartlyPlayed):
+                    replay.end_film(refusal.second)
+                else:
+                    unused += 1
+    if as_json and unused < len(files):
         click.echo(json.dumps(to_json(replay)))
-    elif failed < len(files):
+    elif unused < len(files):
         show(replay)
     if failed:
         raise SystemExit(1)
@@ -117,10 +124,6 @@ def show(replay: Replay) -> None:
 
 
 def problem_text(problem: Problem) -> Text:
-    at = (
-        click.format_filename(problem.at)
-        if isinstance(problem.at, str)
-        else "{}:{:02}".format(*divmod(int(problem.at), 60))
-    )
+    at = printable(problem.at) if isinstance(problem.at, str) else minutes_and_seconds(problem.at)
     title = ("Not legal. ", "bold red") if problem.kind == "illegal" else ("Unsure. ", "bold yellow")
-    return Text.assemble(f"{at}: ", title, str(problem.message))
+    return Text.assemble(f"{at}: ", title, printable(str(problem.message)))

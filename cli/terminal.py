@@ -15,6 +15,8 @@ from scorer.tiles import Board, Cell, Color, Shape, Tile
 GLYPHS = dict(zip(Shape, "●■◆♣✦✹", strict=True))
 INKS = dict(zip(Color, ["#ff4b45", "#ff9a2e", "#ffe23d", "#3fcf62", "#45a2ff", "#bd7dff"], strict=True))
 WIDEST_GAP = 8  # empty rows or columns drawn between tiles; a mistyped coordinate leaves thousands
+# The squares drawn for each tile, at most. Two lines of 54 tiles at a right angle need 28.
+MOST_SQUARES, SPARE_SQUARES = 30, 400
 
 
 def tile_text(tile: Tile, marked: bool = False) -> Text:
@@ -26,7 +28,7 @@ def tile_text(tile: Tile, marked: bool = False) -> Text:
 
 
 def board_picture(board: Board, marked: Iterable[Cell] = ()) -> Text:
-    """The board, with the marked cells in brackets."""
+    """The board, with the marked cells in brackets. Tiles that lie scattered are listed instead."""
     marks = set(marked)
     cells = marks | set(board)
     if not cells:
@@ -38,6 +40,8 @@ def board_picture(board: Board, marked: Iterable[Cell] = ()) -> Text:
         return Text("[  ]") if cell in marks else Text("  · ", style="dim")
 
     columns, rows = span(x for x, _ in cells), span(y for _, y in cells)
+    if len(columns) * len(rows) > MOST_SQUARES * len(cells) + SPARE_SQUARES:
+        return Text("\n").join(Text.assemble(square((x, y)), f" {x},{y}") for x, y in sorted(cells))
     return Text("\n", no_wrap=True).join(Text().join(square((x, y)) for x in columns) for y in rows)
 
 

@@ -9,6 +9,8 @@ import pytest
 from click.testing import CliRunner
 
 from cli.main import main
+from cli.terminal import board_picture
+from scorer import Color, Shape, Tile
 from tests.web.calling import tiles
 from tests.web.damage import spoiled_json
 
@@ -42,6 +44,24 @@ def test_an_illegal_move_is_an_answer(run):
 def test_people_get_the_board_and_a_sentence(run):
     assert run("check", CASE).stdout.splitlines()[:2] == [" ●R  ■R [✦R]", "Legal: 3 points"]
     assert "Trade these" in run("hint", {**CASE, "hand": tiles("+b5")}).stdout
+
+
+def diagonal(count, step):
+    return [{"x": n * step, "y": n * step, "color": "blue", "shape": "circle"} for n in range(count)]
+
+
+@pytest.mark.parametrize("command", ["check", "hint"])
+@pytest.mark.parametrize("step", [1, 2000])
+def test_scattered_tiles_are_listed_one_a_line_and_not_drawn(run, command, step):
+    shown = run(command, {**CASE, "board": diagonal(400, step)}, *["--top=1"] * (command == "hint")).stdout
+    assert f" ●B  {399 * step},{399 * step}" in shown.splitlines()
+    assert len(shown) < 400 * 25
+
+
+def test_the_widest_board_of_one_game_is_still_drawn():
+    stairs = {(n // 2 + n % 2, n // 2): Tile(Color.RED, Shape.CIRCLE) for n in range(108)}
+    rows = board_picture(stairs).plain.splitlines()
+    assert (len(rows), {len(row) for row in rows}) == (54, {55 * 4})
 
 
 def test_hints_come_best_first(run):

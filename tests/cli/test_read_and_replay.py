@@ -1,12 +1,16 @@
 import json
+import os
+import re
 import shutil
 from pathlib import Path
 
 import cv2
 import pytest
 from click.testing import CliRunner
+from PIL import Image
 
 from cli.main import main
+from tests.vision.images.videos import write_video
 from tests.vision.tables import column, photo_of, row, small_table
 from vision.images.photos import load, to_jpeg
 from vision.render.film import NEAR, Film
@@ -99,6 +103,69 @@ def test_replay_lists_a_lasting_foul_once_and_goes_on_past_a_bad_file(tmp_path):
     assert "[red]Ann" in run("replay", tmp_path, "--players", "[red]Ann,Ben").stdout
 
 
+BOARDS = [
+    row("r1 r2"),
+    row("r1 r2 r3"),
+    row("r1 r2 r3") | column("b1 g1", y=1),
+    row("r1 r2 r3 r4") | column("b1 g1", y=1),
+]
+SHRINKS = re.compile(r"The board shrinks in (\S+)\. .* out of order")
+ROLLING_OVER = ["IMG_9998.JPG", "IMG_9999.JPG", "IMG_0001.JPG", "IMG_0002.JPG"]
+CHAT = [f"Image 2026-12-20 at {time} PM.jpeg" for time in ("12.57.10", "12.59.30", "1.01.02", "1.03.00")]
+
+
+def save_game(folder, names, timed):
+    for minute, (name, board) in enumerate(zip(names, BOARDS, strict=True)):
+        (exif := Image.Exif())[0x8769] = {0x9003: f"2026:12:20 19:0{minute}:00"} if timed else {}
+        Image.fromarray(photo_of(board)[..., ::-1]).save(folder / name, quality=90, exif=exif.tobytes())
+
+
+@pytest.mark.parametrize(("names", "timed"), [(ROLLING_OVER, True), (CHAT, False)], ids=["EXIF", "names"])
+def test_replay_takes_photos_in_the_order_in_which_they_were_taken(tmp_path, names, timed):
+    save_game(tmp_path, names, timed)
+    for inputs in [tmp_path], sorted(tmp_path.iterdir()):
+        (game,) = lines(run("replay", *inputs, "--json"))
+        assert [(turn["at"], turn["points"]) for turn in game["turns"]] == [
+            *zip(names, [2, 3, 3, 4], strict=True)
+        ]
+        assert game["problems"] == []
+
+
+@pytest.mark.parametrize(
+    ("names", "shrinks_at"),
+    [("c d a b", "c"), ("a b d c", "d"), ("b a c d", "b"), ("d c b a", "b"), ("a b c d", None)],
+)
+def test_replay_says_once_that_the_board_shrinks_when_the_order_is_unknown(tmp_path, names, shrinks_at):
+    save_game(tmp_path, [f"{name}.jpg" for name in names.split()], timed=False)
+    (game,) = lines(run("replay", tmp_path, "--json"))
+    doubts = [(one["kind"], name) for one in game["problems"] for name in SHRINKS.findall(one["message"])]
+    assert doubts == ([("unsure", f"{shrinks_at}.jpg")] if shrinks_at else [])
+
+
+def test_a_video_that_ends_early_is_scored_as_far_as_it_goes(tmp_path):
+    film = Film(small_table(), rate=10)
+    frames = [frame for frame, _ in [*film.lay(row("r1 r2"), NEAR), *film.wait(5)]]
+    data = write_video(tmp_path / "made.avi", frames).read_bytes()
+    (path := tmp_path / "without a suffix").write_bytes(data[: len(data) * 9 // 10])
+    result = run("replay", path, "--players", "Ann,Ben", "--json")
+    error, game = lines(result)
+    assert (result.exit_code, error["error"].startswith("The file ends early")) == (1, True)
+    assert game["totals"] == {"Ann": 2, "Ben": 0}
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows allows no such names")
+@pytest.mark.parametrize("command", ["read", "replay", "check", "hint"])
+def test_escape_sequences_in_a_files_name_are_shown_as_text(tmp_path, command):
+    name = "\x1b]0;title\x07\x9b2J\u202eZüge"
+    (tmp_path / f"{name}1.jpg").write_bytes(to_jpeg(photo_of(row("r1 r2 r1"))))
+    (tmp_path / f"{name}2.jpg").touch()
+    files = sorted(tmp_path.iterdir())
+    for words in files[:1], files[1:], files:
+        shown = run(command, *words).output
+        assert r"\x1b]0;title\x07\x9b2J\u202eZüge" in shown.replace("\n", "")
+        assert not set(shown) & set("\x1b\x07\x9b\u202e")
+
+
 def test_replay_of_a_video_keeps_the_videos_clock(tmp_path):
     film = Film(small_table(), rate=20)
     writer = cv2.VideoWriter(
@@ -121,7 +188,7 @@ def test_replay_of_a_video_keeps_the_videos_clock(tmp_path):
     ("words", "status", "cause"),
     [
         (["absent.mp4"], 1, "no such file"),
-        (["a.mp4", "b.jpg"], 2, "one video by itself"),
+        (["a.mp4", "b.jpg"], 2, "one video or log by itself"),
         (["a.jpg", "--players", "Ann,ann"], 2, "Two players are called"),
     ],
 )

@@ -1,0 +1,49 @@
+"""The photos of `qwirkle replay`: their order, and the sign that it is wrong."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from scorer.messages import Message
+from vision.images.exif import time_of_file
+from vision.images.order import in_order, order_in_doubt
+from vision.images.photos import load
+from vision.read.model import Model
+from vision.read.reader import read
+from vision.replay import Problem, Replay
+from vision.turns.outlook import Kind
+
+
+class Album:
+    def __init__(self, files: Sequence[str]) -> None:
+        order = in_order([(Path(file).name, time_of_file(Path(file))) for file in files], as_given=True)
+        self.files = [files[place] for place in order.places]
+        self._wary = not order.known
+
+    def play(self, file: str, replay: Replay, model: Model) -> None:
+        photo, name = load(file), Path(file).name
+        before, listed, asking = (
+            _tiles_that_stay(replay),
+            len(replay.problems),
+            replay.engine.outlook.question,
+        )
+        replay.add_photo(photo, name, model)
+        # A photo that added tiles needs no second reading.
+        if self._wary and _tiles_that_stay(replay) <= before and 0 < len(read(photo, model).board) < before:
+            self._wary = False  # once is enough
+            _add_doubt(replay.problems, name, asked=bool(asking or replay.problems[listed:]))
+
+
+def _tiles_that_stay(replay: Replay) -> int:
+    """A foul is meant to be taken back."""
+    foul = any(prompt.kind is Kind.FOUL for prompt in replay.engine.outlook.prompts)
+    return len(replay.game.board if foul else replay.engine.known.lying)
+
+
+def _add_doubt(problems: list[Problem], name: str, asked: bool) -> None:
+    """As part of the question about these tiles, if there is one: a problem is listed once."""
+    if asked and (last := problems[-1]).kind == "unsure":
+        message = Message("%(question)s %(doubt)s", question=last.message, doubt=order_in_doubt(name))
+        problems[-1] = replace(last, message=message)
+    else:
+        problems.append(Problem("unsure", order_in_doubt(name), name))
