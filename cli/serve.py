@@ -1,15 +1,18 @@
 """`qwirkle serve`: the score pad's page and the HTTP interface."""
 
 import signal
+import sys
 import threading
 import time
 import webbrowser
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import click
 from platformdirs import user_data_path
+
+from cli.complaints import printable
 
 PORT = 8036
 
@@ -45,17 +48,27 @@ def command(port: int, data: Path, no_browser: bool, camera: str | None, lan: bo
     source = None if camera is None else parse_source(camera)
     with until_stopped(), serving(data, port, source, lan, system_awake) as running:
         if running.lan:
-            invite(running.lan.invitation, running.lan.urls[0], running.lan.pairing.code())
+            invite(running.lan.invitations[0], running.lan.urls, running.lan.pairing.code())
+        if (feed := running.followers.feed) and (trouble := feed.trouble):
+            click.echo(printable(f"{trouble} The camera will be used as soon as it works."), err=True)
         announce(running.url, no_browser)
         wait_forever()
 
 
-def invite(invitation: str, url: str, code: str) -> None:
+def invite(invitation: str, urls: Sequence[str], code: str) -> None:
     import segno
 
-    segno.make(invitation).terminal(compact=True, border=2)
-    click.echo(f"Scan this with a phone, or open {url} and type the code {code[:3]} {code[3:]}.")
+    # The larger form needs no block characters: it is made of spaces in reversed colours.
+    segno.make(invitation).terminal(sys.stdout, border=2, compact=can_print("▀▄█"))
+    sys.stdout.flush()
+    click.echo(f"Scan this with a phone, or open {urls[0]} and type the code {code[:3]} {code[3:]}.")
+    if urls[1:]:
+        click.echo(f"If that address does not answer, try: {', '.join(urls[1:])}")
     click.echo("The browser will warn once about the certificate, which this computer made itself: go on.")
+
+
+def can_print(text: str) -> bool:
+    return text.encode(sys.stdout.encoding, "replace").decode(sys.stdout.encoding) == text
 
 
 def announce(url: str, no_browser: bool) -> None:

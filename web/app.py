@@ -13,10 +13,14 @@ from web.pages.views import Views
 from web.routes import api, camera, coach, errors, guard, history, home, pad, pairing, photo, referee
 from web.routes.context import LARGEST_BODY
 
+# Python asks Windows' registry, where other programs leave wrong types, and browsers then refuse the files.
+FILE_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+
 
 def create_app(games: Games, followers: Followers | None = None, lan: Lan | None = None) -> Flask:
     """Without `lan`, it answers only under this computer's loopback names."""
-    mimetypes.add_type("text/javascript", ".js")  # some Windows registries call it plain text
+    for suffix, kind in FILE_TYPES.items():
+        mimetypes.add_type(kind, suffix)
     app = Flask(__name__)
     app.config["MAX_CONTENT_LENGTH"] = LARGEST_BODY
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True, "undefined": StrictUndefined}

@@ -3,26 +3,27 @@
 import threading
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from urllib.parse import urlsplit
 
 import cv2
 
 from scorer.messages import Message, Refusal
 from vision.images.video import video_frames
 from vision.read.reading import Photo
+from web.host.stream import PATIENCE, SCHEMES, Stream
+from web.host.webcam import Webcam
 
-SCHEMES = ("http", "https", "rtsp", "rtsps")
-PATIENCE = 4000  # milliseconds for a stream to open, and for each frame
 RECONNECT = 1.0  # seconds between attempts
-WEBCAM_SIZE = (1280, 720)  # asked for; most webcams would give 640 x 480 otherwise
 MJPEG = cv2.VideoWriter.fourcc(*"MJPG")
 
+Source = int | str | Path  # a webcam's number, a stream's address, or a video
 
-def parse_source(text: str) -> int | str | Path:
+
+def parse_source(text: str) -> Source:
     if text.isdecimal() and len(text) < 4:
         return int(text)
-    if "://" in text and urlsplit(text).scheme in SCHEMES:
+    if "://" in text and text.partition("://")[0].lower() in SCHEMES:
         return text
     if not Path(text).is_file():
         message = Message(
@@ -34,15 +35,23 @@ def parse_source(text: str) -> int | str | Path:
 
 
 class Feed:
-    """Its thread drains the camera without pause, so that `newest` never gives a frame that has queued up."""
+    """Its thread drains the camera, so that `newest` never gives a frame that has queued up.
 
-    def __init__(self, source: int | str | Path) -> None:
-        self._source = source
+    Make it on the main thread: it opens the camera at once, and only there does macOS ask the user's leave.
+    """
+
+    def __init__(self, source: Source, webcam: Callable[[int], Webcam] = Webcam) -> None:
+        self.trouble: Message | None = None  # why no frames come; it is tried again all the same
         self._closing = threading.Event()
         self._wanted = threading.Event()
         self._arrived = threading.Event()
         self._frame: Photo | None = None
-        self._thread = threading.Thread(target=self._run, name="feed", daemon=True)
+        if isinstance(source, Path):
+            work = partial(self._play, source)
+        else:
+            camera = webcam(source) if isinstance(source, int) else Stream(source)
+            work = partial(self._follow, camera, self._open(camera))
+        self._thread = threading.Thread(target=work, name="feed", daemon=True)
         self._thread.start()
 
     def newest(self, timeout: float) -> Photo | None:
@@ -53,24 +62,33 @@ class Feed:
 
     def close(self) -> None:
         self._closing.set()
-        self._thread.join(2 * PATIENCE / 1000)
+        self._thread.join(2 * PATIENCE)
 
-    def _run(self) -> None:
-        if isinstance(self._source, Path):
-            self._play(self._source)
-            return
-        while not self._closing.is_set():
-            capture = _opened(self._source)
-            try:
-                self._drain(capture)
-            finally:
-                capture.release()
-            self._closing.wait(RECONNECT)
+    def _open(self, camera: Webcam | Stream) -> cv2.VideoCapture | None:
+        try:
+            capture = camera.open()
+        except Refusal as refusal:
+            self.trouble = refusal.message
+            return None
+        self.trouble = None
+        return capture
 
-    def _drain(self, capture: cv2.VideoCapture) -> None:
+    def _follow(self, camera: Webcam | Stream, capture: cv2.VideoCapture | None) -> None:
+        while True:
+            if capture is not None:
+                try:
+                    self._drain(camera, capture)
+                finally:
+                    capture.release()
+                self.trouble = Message("The camera has stopped sending pictures.")
+            if self._closing.wait(RECONNECT):
+                return
+            capture = self._open(camera)
+
+    def _drain(self, camera: Webcam | Stream, capture: cv2.VideoCapture) -> None:
         # Each frame of an MJPEG stream stands alone, so those that nobody wants need no decoding.
         packed = (
-            isinstance(self._source, str)
+            isinstance(camera, Stream)
             and capture.get(cv2.CAP_PROP_FOURCC) == MJPEG
             and capture.set(cv2.CAP_PROP_FORMAT, -1)
         )
@@ -79,7 +97,7 @@ class Feed:
             ok, data = capture.retrieve()
             return None if not ok else cv2.imdecode(data, cv2.IMREAD_COLOR) if packed else data
 
-        while not self._closing.is_set() and capture.grab():
+        while not self._closing.wait(camera.pause) and capture.grab():
             self._offer(frame)
 
     def _play(self, path: Path) -> None:
@@ -87,12 +105,15 @@ class Feed:
         while not self._wanted.wait(0.1):
             if self._closing.is_set():
                 return
-        start = time.monotonic()
-        for frame, second, _ in video_frames(path):
-            if self._closing.wait(start + second - time.monotonic()):
-                return
-            self._offer(frame.view)
-        while not self._closing.wait(0.1):
+        start, frame = time.monotonic(), None
+        try:
+            for frame, second, _ in video_frames(path):
+                if self._closing.wait(start + second - time.monotonic()):
+                    return
+                self._offer(frame.view)
+        except Refusal as refusal:
+            self.trouble = refusal.message
+        while frame is not None and not self._closing.wait(0.1):
             self._offer(frame.view)
 
     def _offer(self, frame: Callable[[], Photo | None]) -> None:
@@ -100,13 +121,3 @@ class Feed:
             self._frame = photo
             self._wanted.clear()
             self._arrived.set()
-
-
-def _opened(source: int | str) -> cv2.VideoCapture:
-    if isinstance(source, str):
-        limits = [cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, PATIENCE, cv2.CAP_PROP_READ_TIMEOUT_MSEC, PATIENCE]
-        return cv2.VideoCapture(source, cv2.CAP_FFMPEG, limits)
-    capture = cv2.VideoCapture(source)
-    capture.set(cv2.CAP_PROP_FRAME_WIDTH, WEBCAM_SIZE[0])
-    capture.set(cv2.CAP_PROP_FRAME_HEIGHT, WEBCAM_SIZE[1])
-    return capture

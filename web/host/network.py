@@ -1,19 +1,16 @@
 """This computer on the home network."""
 
-import ipaddress
-import ssl
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from pathlib import Path
-from socket import socket
-from typing import Any
+from ipaddress import IPv4Address, IPv4Interface, IPv4Network
 
 import ifaddr
-from cheroot.ssl.builtin import BuiltinSSLAdapter
 
+from web.host.gateways import default_gateways
 from web.host.pairing import Pairing
 
 # Home routers hand these out; the other private ranges are more often a VPN's or a container's.
-LIKELIEST = (ipaddress.ip_network("192.168.0.0/16"), ipaddress.ip_network("10.0.0.0/8"))
+LIKELIEST = (IPv4Network("192.168.0.0/16"), IPv4Network("10.0.0.0/8"))
 
 
 @dataclass(slots=True)
@@ -27,29 +24,30 @@ class Lan:
         return [f"https://{address}:{self.port}" for address in self.addresses or ["127.0.0.1"]]
 
     @property
-    def invitation(self) -> str:
-        """What the QR code says."""
-        return f"{self.urls[0]}/pair?token={self.pairing.token}"
+    def invitations(self) -> list[str]:
+        """What the QR code says, for each address."""
+        return [f"{url}/pair?token={self.pairing.token}" for url in self.urls]
 
 
 def own_addresses() -> list[str]:
     found = {
-        ipaddress.ip_address(one.ip)
+        IPv4Interface((one.ip, one.network_prefix))
         for adapter in ifaddr.get_adapters()
         for one in adapter.ips
         if isinstance(one.ip, str)
     }
-    usable = (address for address in found if not (address.is_loopback or address.is_link_local))
-    return list(map(str, sorted(usable, key=lambda one: ([one not in net for net in LIKELIEST], int(one)))))
+    return likeliest_first(found, default_gateways())
 
 
-class PatientTls(BuiltinSSLAdapter):
-    """Shakes hands in the worker's thread. In the accepting one, a silent client would hold up all others."""
+def likeliest_first(own: Iterable[IPv4Interface], gateways: Sequence[IPv4Address]) -> list[str]:
+    """The phones are where the router is. The networks of virtual machines and containers have none."""
 
-    def __init__(self, certificate: Path) -> None:
-        super().__init__(str(certificate), str(certificate))
-        self.context.minimum_version = ssl.TLSVersion.TLSv1_2
+    def rank(one: IPv4Interface) -> tuple[list[bool], list[bool], int]:
+        return (
+            [gateway not in one.network for gateway in gateways],
+            [one.ip not in network for network in LIKELIEST],
+            int(one.ip),
+        )
 
-    def wrap(self, sock: socket) -> tuple[socket, dict[str, Any]]:
-        wrapped = self.context.wrap_socket(sock, server_side=True, do_handshake_on_connect=False)
-        return wrapped, {"wsgi.url_scheme": "https", "HTTPS": "on"}
+    usable = (one for one in own if not (one.ip.is_loopback or one.ip.is_link_local))
+    return [str(one.ip) for one in sorted(usable, key=rank)]

@@ -20,9 +20,10 @@ from web.games.service import Games, utc_now
 from web.games.store import Store
 from web.host.awake import KeepAwake, Wakefulness
 from web.host.certificate import certificate
-from web.host.feed import Feed
-from web.host.network import Lan, PatientTls, own_addresses
+from web.host.feed import Feed, Source
+from web.host.network import Lan, own_addresses
 from web.host.pairing import Pairing
+from web.host.tls import PatientTls, TlsOrRedirect
 
 THREADS = MOST_LISTENERS + 16
 HOST, EVERYWHERE = "127.0.0.1", "0.0.0.0"
@@ -47,7 +48,7 @@ class Running:
 def serving(
     folder: Path,
     port: int = 0,
-    camera: int | str | Path | None = None,
+    camera: Source | None = None,
     lan: bool = False,
     keep_awake: KeepAwake = nullcontext,
 ) -> Iterator[Running]:
@@ -76,7 +77,8 @@ def serving(
 @contextmanager
 def _listening(app: Flask, host: str, port: int, tls: PatientTls | None = None) -> Iterator[int]:
     server = Server((host, port), app, numthreads=THREADS, request_queue_size=128, shutdown_timeout=2)
-    server.ssl_adapter = tls
+    if tls:
+        server.ssl_adapter, server.ConnectionClass = tls, TlsOrRedirect
     try:
         server.prepare()
     except OSError as error:

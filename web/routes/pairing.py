@@ -85,9 +85,12 @@ def invitation() -> Json:
     }
 
 
-@blueprint.get("/ui/pairing/qr")
-def qr_code() -> Response:
-    segno.make((lan() or abort(404)).invitation).save(picture := io.BytesIO(), "svg", scale=6, light="#fff")
+@blueprint.get("/ui/pairing/qr/<int:address>")
+def qr_code(address: int) -> Response:
+    invitations = (lan() or abort(404)).invitations
+    if address >= len(invitations):
+        abort(404)
+    segno.make(invitations[address]).save(picture := io.BytesIO(), "svg", scale=6, light="#fff")
     return Response(picture.getvalue(), mimetype="image/svg+xml")
 
 

@@ -5,7 +5,7 @@ import ssl
 import stat
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
-from http.client import HTTPSConnection
+from http.client import HTTPConnection, HTTPSConnection
 
 import pytest
 from cryptography import x509
@@ -56,7 +56,7 @@ def test_an_unpaired_device_gets_nothing_from_any_route(games, lan):
 
 def test_the_qr_codes_address_pairs_a_device_and_that_outlasts_a_restart(games, lan, tmp_path):
     game_id, phone = games.start(["Ann", "Ben"], CLASSIC), device(games, lan)
-    answer = phone.get(lan.invitation)
+    answer = phone.get(lan.invitations[0])
     assert answer.location == f"/games/{game_id}#camera"
     cookie = phone.get_cookie("qwirkle-pairing", domain=LAPTOP)
     assert (cookie.secure, cookie.http_only, cookie.same_site) == (True, True, "Lax")
@@ -83,7 +83,7 @@ def test_a_code_allows_few_tries(games, lan):
 
 def test_a_paired_device_is_still_no_way_in_for_other_sites(games, lan):
     phone = device(games, lan)
-    phone.get(lan.invitation)
+    phone.get(lan.invitations[0])
     players = {"players": ["Ann", "Ben"]}
     assert (
         phone.post("/api/games", json=players, headers={"Origin": "https://example.org"}).status_code == 403
@@ -122,3 +122,33 @@ def test_https_answers_while_another_connection_stays_silent(tmp_path):
         silent.setblocking(False)
         with pytest.raises(BlockingIOError):  # still open: the answer did not wait for it to time out
             silent.recv(1)
+
+
+@pytest.mark.parametrize(
+    ("asked", "sent_to"),
+    [
+        ("/", "/"),
+        ("/pair?token=a-b_c", "/pair?token=a-b_c"),
+        ("/api/export.json", "/api/export.json"),
+        ("@example.org", "/"),
+    ],
+)
+def test_plain_http_on_the_https_port_is_sent_to_https(tmp_path, asked, sent_to):
+    with (
+        serving(tmp_path, lan=True) as running,
+        closing(HTTPConnection("127.0.0.1", running.lan.port, timeout=20)) as server,
+    ):
+        server.request("GET", asked, headers={"Host": "example.org"})
+        answer = server.getresponse()
+        assert (answer.status, answer.read()) == (307, b"")
+        assert answer.headers["Location"] == f"https://127.0.0.1:{running.lan.port}{sent_to}"
+
+
+def test_each_address_is_offered_with_a_qr_code_of_its_own(games, tmp_path):
+    lan = Lan(Pairing(tmp_path), [LAPTOP, "10.0.0.7"], 8036)
+    laptop = device(games, lan, "127.0.0.1")
+    shown = laptop.get("/ui/pairing").json["invitation"]
+    assert re.findall(r"https://([\d.]+):8036", shown) == lan.addresses
+    assert len({laptop.get(picture).data for picture in re.findall(r'src="(.*?)"', shown)}) == 2
+    assert lan.invitations[1] == f"https://10.0.0.7:8036/pair?token={lan.pairing.token}"
+    assert laptop.get("/ui/pairing/qr/2").status_code == 404
