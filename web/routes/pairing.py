@@ -85,10 +85,11 @@ def invitation() -> Json:
     }
 
 
-@blueprint.get("/ui/pairing/qr/<int:address>")
-def qr_code(address: int) -> Response:
+@blueprint.get("/ui/pairing/qr")
+def qr_code() -> Response:
     invitations = (lan() or abort(404)).invitations
-    if address >= len(invitations):
+    address = request.args.get("address", 0, type=int)
+    if address not in range(len(invitations)):
         abort(404)
     segno.make(invitations[address]).save(picture := io.BytesIO(), "svg", scale=6, light="#fff")
     return Response(picture.getvalue(), mimetype="image/svg+xml")

@@ -151,4 +151,4 @@ def test_each_address_is_offered_with_a_qr_code_of_its_own(games, tmp_path):
     assert re.findall(r"https://([\d.]+):8036", shown) == lan.addresses
     assert len({laptop.get(picture).data for picture in re.findall(r'src="(.*?)"', shown)}) == 2
     assert lan.invitations[1] == f"https://10.0.0.7:8036/pair?token={lan.pairing.token}"
-    assert laptop.get("/ui/pairing/qr/2").status_code == 404
+    assert laptop.get("/ui/pairing/qr?address=2").status_code == 404
