@@ -45,7 +45,7 @@ def test_every_screen(device, server, screen, theme, locale):
     page.locator("[data-mode=camera]").click()
     inspect(page, ".placement")
     server.followers.start(game_id, "another")
-    server.followers.find(game_id).see(load(SAMPLE_PHOTOS[0]))
+    server.followers.find(game_id).take_frame(load(SAMPLE_PHOTOS[0]))
     for opener, ready in [("[data-opens=aim]", ".viewfinder img"), ("#board .tile", "#correct")]:
         page.locator(opener).first.click()
         inspect(page, ready)

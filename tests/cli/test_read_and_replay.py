@@ -13,7 +13,7 @@ from cli.main import main
 from tests.vision.images.videos import write_video
 from tests.vision.tables import column, photo_of, row, small_table
 from vision.images.photos import load, to_jpeg
-from vision.render.film import NEAR, Film
+from vision.render.film import FAR, NEAR, Film
 
 SAMPLES = Path(__file__).parents[2] / "sample_images"
 TRUTH = json.loads((SAMPLES / "game" / "game.json").read_text())
@@ -172,8 +172,8 @@ def test_replay_of_a_video_keeps_the_videos_clock(tmp_path):
         str(tmp_path / "game.mp4"), cv2.VideoWriter.fourcc(*"mp4v"), 20, film.scene.view.size
     )
     left = []
-    for tiles in (row("r1 r2"), row("r3", x=2)):
-        for frame, _ in film.lay(tiles, NEAR):
+    for tiles, side in ((row("r1 r2"), NEAR), (row("r3", x=2), FAR)):
+        for frame, _ in film.lay(tiles, side):
             writer.write(frame)
         left.append(film.now)
         for frame, _ in film.wait(9):

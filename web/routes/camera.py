@@ -31,10 +31,12 @@ blueprint = Blueprint("camera", __name__, url_prefix="/ui/games/<game_id>/camera
 @blueprint.get("")
 def state(game_id: str) -> Json:
     quiet, follower = games().sheet(game_id).engine.quiet, followers().find(game_id)
+    feed, connected = followers().feed, bool(follower and follower.device == SERVER)
+    advice = [feed.trouble] if connected and feed and feed.trouble else follower.advice if follower else ()
     return {
         "state": follower.state if follower else State.OFF,
-        "connected": bool(follower and follower.device == SERVER),
-        "advice": [say(message) for message in follower.advice] if follower else [],
+        "connected": connected,
+        "advice": list(map(say, advice)),
         "quiet": quiet,
         **outlines(follower.sight if follower else None),
     }
