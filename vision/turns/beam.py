@@ -67,15 +67,15 @@ def _after_batch(stage: Stage, batch: Batch) -> Stage:
     """Takes the batch's tiles a turn at a time. Stories compete with those that have as many left."""
     board, cells = {**stage.board, **dict(batch.tiles)}, frozenset(cell for cell, _ in batch.tiles)
     before = stage.clue if isinstance(stage.clue, Batch) else None
-    explainer = Explainer(batch, before, board, stage.arms)
-    typed = len(stage.stories[0].owed) > 1
+    typed = len(stage.stories[0].owed)
+    explainer = Explainer(batch, before, board, stage.arms, bool(typed))
     by_count: list[list[tuple[Story, frozenset[Cell]]]] = [[] for _ in cells] + [
         [(one, cells) for one in stage.stories]
     ]
     for count in range(len(cells), 0, -1):
         found = by_count[count]
         for story, left in (
-            _matchings(found) if batch.photo and count < len(cells) and typed else _likeliest(found)
+            _matchings(found) if batch.photo and count < len(cells) and typed > 1 else _likeliest(found)
         ):
             for further, rest in explainer.ways(story, left):
                 by_count[len(rest)].append((further, rest))

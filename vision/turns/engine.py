@@ -8,7 +8,7 @@ from scorer.game.events import Event
 from scorer.game.game import Game
 from scorer.messages import Message, Refusal
 from scorer.tiles import Cell
-from vision.turns import odds, remarks, rivals
+from vision.turns import guesses, odds, remarks, rivals
 from vision.turns.beam import Beam
 from vision.turns.changes import (
     Change,
@@ -26,11 +26,11 @@ from vision.turns.changes import (
     Withdrawn,
 )
 from vision.turns.clues import clues
-from vision.turns.joining import adopting, found_lying
+from vision.turns.joining import adopted_first, adopting, found_lying
 from vision.turns.known import Known
 from vision.turns.ledger import Aside, Landing, Ledger
 from vision.turns.outlook import Kind, Outlook, Prompt
-from vision.turns.pending import Decision, Pending
+from vision.turns.pending import CLEAR_PHOTO, Decision, Pending, share_of_the_best
 from vision.turns.pins import pinning
 from vision.turns.story import Story
 from vision.turns.writing import written
@@ -88,10 +88,14 @@ class Engine:
 
     def take(self, change: Change, game: Game) -> tuple["Engine", tuple[Event, ...]]:
         """The engine after the change, and the events that it adds to the game as that now stands."""
-        engine = self
+        engine, first = self, adopted_first(self.ledger, game)
         if game.version != self.game.version or game.record != self.game.record:
-            engine = replace(self, ledger=pinning(self.ledger, game), correction=None)
-        return engine._told(change)._settled()
+            engine = replace(self, ledger=pinning(self.ledger, game.apply(*first)), correction=None)
+        if first:
+            adoption = engine.game.record[len(self.game.record)]
+            engine = replace(engine, ledger=replace(engine.ledger, unanswered=adoption.id))
+        engine, events = engine._told(change)._settled()
+        return engine, first + events
 
     def _told(self, change: Change) -> "Engine":
         ledger = self.ledger
@@ -161,6 +165,8 @@ class Engine:
             return replace(ledger, chosen=whose.player)
         if cell not in ledger.landings:
             raise Refusal(Message("No tile lies there."))
+        if whose.cell is None and ledger.landings[cell].photo:
+            return ledger.changing(ledger.pending, opener=whose.player)
         # The last word counts: it replaces whatever was said of that tile, and of the move under way.
         overruled = (
             [cell]
@@ -213,7 +219,10 @@ class Engine:
             )
         if writing.events:  # the answers must lead on from the pad as it is now
             decision = engine._decided(engine.ledger, stories, idle)
-        return engine._looking(stories, decision, idle), events + writing.events
+        engine = engine._looking(stories, decision, idle)
+        return replace(
+            engine, ledger=_matched(engine.ledger, stories, idle >= self.quiet)
+        ), events + writing.events
 
     def _decided(self, ledger: Ledger, stories: tuple[Story, ...], idle: float) -> Decision:
         decision = Pending(ledger, stories, idle, self.quiet, self.hidden).decide()
@@ -250,6 +259,8 @@ class Engine:
                     *joined,
                     *remarks.held(ledger),
                     *remarks.unchecked(ledger, best),
+                    *guesses.other_orders(ledger, stories),
+                    *guesses.one_tile_short(ledger),
                     correction and correction[0],
                 ]
             ),
@@ -265,12 +276,7 @@ class Engine:
             if idle < math.inf
             else math.inf
         )
-        under_way = (
-            best.turn
-            if best.turn and not best.turn.cells.isdisjoint(ledger.pending) and not best.turn.fills
-            else None
-        )
-        player = under_way.player if under_way else game.next if ledger.chosen is None else ledger.chosen
+        player = _at_play(ledger, best)
         move = () if game.over and not decision.prompt else tuple(ledger.as_read(ledger.pending).items())
         outlook = Outlook(player, move, prompts, due + TICK)
         return replace(self, outlook=outlook, correction=correction, asked=rival.cells[0] if rival else None)
@@ -292,6 +298,34 @@ def _ranked(stories: tuple[Story, ...], still: bool) -> tuple[Story, ...]:
         story._replace(score=end.score + pause * (end.bag == 0 and not end.over)) for story, end in ends
     )
     return tuple(sorted(weighed, key=lambda story: -story.score))
+
+
+def _at_play(ledger: Ledger, story: Story) -> int:
+    """Whose move a camera sees under way. A photo's open tiles are no turn until they are on the pad."""
+    turn, first = story.turn, next(iter(ledger.pending.values()), None)
+    if first and first.photo and first.opener is not None:
+        return first.opener
+    if first and not first.photo and turn and not turn.fills and not turn.cells.isdisjoint(ledger.pending):
+        return turn.player
+    return ledger.game.next if ledger.chosen is None else ledger.chosen
+
+
+def _matched(ledger: Ledger, stories: tuple[Story, ...], quiet: bool) -> Ledger:
+    """A typed turn whose tiles are all down, and make its points, keeps them for good."""
+    best = stories[0]
+    if not ledger.typed or share_of_the_best(stories) < CLEAR_PHOTO:
+        return ledger
+    over = (
+        best.layings
+        if quiet or ledger.chosen is not None
+        else [one for one in best.layings if one is not best.turn]
+    )
+    exact = {
+        turn.fills.id
+        for turn in over
+        if turn.fills and turn.fills.points == turn.points and turn.cells <= ledger.written.keys()
+    }
+    return replace(ledger, typed=ledger.typed - exact) if exact else ledger
 
 
 def _having_written(ledger: Ledger, game: Game) -> Ledger:

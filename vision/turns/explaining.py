@@ -23,8 +23,14 @@ FIRST_IS_BEST = 0.002  # log odds for each point; it only settles a tie between 
 class Explainer:
     """For one batch. It remembers its verdicts, which most stories share."""
 
-    def __init__(self, batch: Batch, before: Batch | None, board: Board, arms: Sequence[Arm]) -> None:
-        """The board holds the batch's tiles too. `before` is None if no batch came just before."""
+    def __init__(
+        self, batch: Batch, before: Batch | None, board: Board, arms: Sequence[Arm], typed: bool
+    ) -> None:
+        """The board holds the batch's tiles too. `before` is None if no batch came just before.
+
+        `typed` says that some typed turn still waits for its tiles.
+        """
+        self._typed = typed
         self._batch, self._before, self._board = batch, before, board
         self._mover = Mover(batch.arm, arms) if batch.arm else None
         self._verdicts: dict[tuple[Cells, Cells], Verdict] = {}
@@ -109,7 +115,7 @@ class Explainer:
         if first:
             return odds.between_turns(*self._pause, skipped) if self._pause else 1.0
         if batch.photo:
-            return 1.0 if expected else odds.SKIPPED_PHOTO
+            return 1.0 if expected else odds.SKIPPED_WHILE_TYPING if self._typed else odds.SKIPPED_PHOTO
         hidden = (batch.at - batch.since) / (batch.tempo * odds.UNSEEN_TURN * (1 + skipped))
         return 1.0 if expected else odds.TWO_AT_ONCE + min(1.0, hidden) ** 2 / 2
 

@@ -36,7 +36,7 @@ def recalled(saved: SavedGame, log: Sequence[Logged]) -> Engine:
     game = Game.new(saved.players, saved.variant, saved.first)
     engine = Engine.start(game)
     for logged in log:
-        game = game.apply(*saved.events[game.version : logged.version])
+        game = game.restore(saved.events[game.version : logged.version])
         with suppress(Refusal):  # an answer to a question that this engine does not ask
             engine = engine.take(logged.change, game)[0]
     return engine

@@ -1,8 +1,10 @@
 """Tells a game that was under way before anyone looked from a few turns that were missed."""
 
+from dataclasses import replace
 from itertools import groupby
 
-from scorer.game.events import Adopt
+from scorer.game.events import NEW, Adopt, Entry, Event, Place, Play, Retell
+from scorer.game.game import Game
 from scorer.rules.splits import MOST_TILES, splits
 from scorer.tiles import HAND_SIZE, Cell
 from vision.turns.ledger import Ledger
@@ -30,6 +32,17 @@ def adopting(ledger: Ledger, cells: list[Cell]) -> Adopt:
     game = ledger.game
     board = {cell: tile for cell, tile in game.board.items() if cell not in ledger.gone}
     return Adopt(board | {cell: ledger.landings[cell].tile for cell in cells}, game.totals)
+
+
+def adopted_first(ledger: Ledger, game: Game) -> tuple[Event, ...]:
+    """Turns that are typed while a board waits to be adopted come after it, and not among its totals."""
+    start = len(ledger.game.record)
+    new = game.record[start:]
+    typed = all(isinstance(entry.event, Play) and not isinstance(entry.event, Place) for entry in new)
+    if not (new and typed and game.record[:start] == ledger.game.record and (lying := found_lying(ledger))):
+        return ()
+    adopt = replace(adopting(ledger, lying), next=game.turns[-len(new)].player)
+    return (Retell(start, (Entry(NEW, adopt), *new), joins=True),)
 
 
 def _too_many(ledger: Ledger, earlier: list[Cell], batch: list[Cell]) -> bool:

@@ -36,6 +36,7 @@ class Landing:
     tried_at: float | None = None  # when its player first laid a tile, that was then lifted
     photo: bool = False
     resumes: bool = False  # it lies where the photo before could not see
+    overtaken: bool = False  # a person entered a turn while its photo was in question
     named: bool = False  # a person said which tile it is
     player: int | None = None  # a person said who laid it
     opener: int | None = None  # a person said who is next, before it came

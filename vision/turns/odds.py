@@ -26,6 +26,7 @@ BY_POINTS = (
     (1.3, 1.4),
     (1.8, 2.0),
 )  # by share of the usual
+USUAL_TILES = 2
 OPENING_TILE = 1.2  # for each, since the largest group opens
 MAY_GROW = -0.5  # the least for a turn that is not over
 FIRST_USUAL, USUAL_FOLLOWS = 3.0, 0.25  # the usual points at first, and the weight of each turn in them
@@ -40,13 +41,13 @@ BREAK_AT_THE_END = 0.1  # with the bag empty, the table falls still though nobod
 # Of a turn that was typed as points.
 MISCOUNT = 0.02  # the number is off by one
 MISCOUNT_FALLS = 0.75  # factor for each further point
-TYPED_TILE = 0.7  # log odds for each further tile: tiles in one line are seldom two turns
 IN_ITS_LINE = 0.05  # it was miscounted, and the next turn went on in the very same line
 NEVER_SEEN = 0.002  # the camera sees later turns, and not this one
 NOT_YET_IN_PHOTO = 0.1
 
 # Of a photo.
 SKIPPED_PHOTO = 0.003  # for each new turn in it after the first
+SKIPPED_WHILE_TYPING = 0.03  # the same, where it holds typed turns too: this table does not take every photo
 MISPLACED_IN_PHOTO = 1e-5  # so low, because tiles that can be several legal turns are asked about
 
 CONTRADICTED = 1e-12  # what the table has said is wrong; not zero, so that some story is always left

@@ -134,7 +134,9 @@ class Pending:
         if not all(turn.verdict.legal for turn in turns):
             return self._foul(cells) if len(turns) > 1 or not turns[0].fills else None
         unclear = any(turn.fills for turn in turns) and share_of_the_best(self.stories) < CLEAR_PHOTO
-        if unclear or sum(not turn.fills for turn in turns) > 1:
+        # Who has begun to type the turns of a photo may be about to type the rest.
+        typing = any(self.ledger.landings[cell].overtaken for cell in cells)
+        if unclear or sum(not turn.fills for turn in turns) > (0 if typing else 1):
             return self._splits(cells)
         move = tuple(self.ledger.as_read(turns[-1].cells).items())
         board = {cell: tile for cell, tile in self._board().items() if cell not in turns[-1].cells}
@@ -191,7 +193,17 @@ class Pending:
                 Message("Not legal. %(rule)s Take it back to go on.", rule=verdict.faults[0].sentence),
                 (stand,),
             )
-        return Prompt(Kind.FOUL, self._about(cells), message, answers, verdict=verdict)
+        return Prompt(
+            Kind.FOUL, self._about(cells), message, (*answers, *self._renamings(whole)), verdict=verdict
+        )
+
+    def _renamings(self, cells: Set[Cell]) -> Iterator[Answer]:
+        """A foul can come of a slip in answering which tile it is."""
+        for one in (self.ledger.landings[cell] for cell in sorted(cells & self.ledger.pending.keys())):
+            others = [tile for tile in guesses(one.seen) if one.named and tile != one.tile]
+            yield from (
+                Answer(tile_name(tile), said=(Named(one.seen.cell, tile),), tile=tile) for tile in others
+            )
 
     def _illegal(self, turn: Laying, cells: Set[Cell]) -> Decision:
         if self._photo:

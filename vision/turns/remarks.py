@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 
-from scorer.game.events import Adopt, Amend, Delete, End, Entry, Place, Replace, Retell
+from scorer.game.events import Adopt, Amend, Delete, End, Entry, Place, Points, Replace, Retell
 from scorer.game.game import Game
+from scorer.game.table import Turn
 from scorer.messages import Message
 from vision.turns.changes import Closed, Released
 from vision.turns.ledger import Aside, Ledger
@@ -85,25 +87,32 @@ def unchecked(ledger: Ledger, story: Story) -> Iterator[Prompt]:
 
 
 def typed_twice(ledger: Ledger) -> Iterator[Prompt]:
-    """For a typed turn without tiles that repeats the one before, which a camera or a photo had scored."""
+    """For a typed turn that repeats the one before, which a camera or a photo had scored."""
     game = ledger.game
-    for index in game.unfilled:
-        turn, before = game.turns[index], game.turns[index - 1]
-        if not index or before.id not in ledger.own or not before.tiles or turn.points != before.points:
+    for before, turn in pairwise(game.turns):
+        if not isinstance(turn.play, Points) or before.id not in ledger.own or not before.tiles:
             continue
         # Between photos a typed turn often scores as the last did. Under a camera it is seldom a new one.
         seen = ledger.landings.get(before.tiles[0][0])
-        if turn.player == before.player or (seen and not seen.photo):
+        filmed = seen and not seen.photo and not turn.tiles
+        if turn.points == before.points and (turn.player == before.player or filmed):
             message = Message(
                 "%(name)s's %(points)d was already on the pad. Was it entered twice?",
                 name=game.players[before.player],
                 points=turn.points,
             )
             prompt = Prompt(Kind.TWICE, str(turn.id), message)
-            remove = Answer(Message("Yes, take one off"), (Delete(index),))
+            remove = Answer(Message("Yes, take one off"), (_without(game, turn),))
             yield replace(
                 prompt, answers=(remove, Answer(Message("No, two turns"), said=(Closed(prompt.key),)))
             )
+
+
+def _without(game: Game, typed: Turn) -> Retell:
+    """Tiles that were matched to the typed turn meanwhile are the next player's."""
+    at = next(at for at, entry in enumerate(game.record) if entry.id == typed.id)
+    instead = [Entry(typed.id, Place(typed.tiles, stands=True))] if typed.tiles else []
+    return Retell(at, (*instead, *game.record[at + 1 :]))
 
 
 def held(ledger: Ledger) -> Iterator[Prompt]:

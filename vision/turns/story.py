@@ -135,8 +135,11 @@ def weighed(turn: Laying, usual: float, opening: bool, photo: bool) -> tuple[flo
     chance *= odds.FOUL if reasons - MISPLACED else 1
     faults = math.log(chance)
     if turn.fills:
-        over = math.log(odds.miscounted(turn.fills.points, points)) + odds.TYPED_TILE * (count - 1)
-        under_way = over if photo or points >= turn.fills.points else 0
+        # The typed points are given, so only a turn that differs from them can be unlikely for its points.
+        given = odds.shape(odds.USUAL_TILES, turn.fills.points, usual, opening)
+        over = math.log(odds.miscounted(turn.fills.points, points))
+        over += 0 if reasons else odds.shape(count, points, usual, opening) - given
+        under_way = over if photo or points >= turn.fills.points else max(over, 0)
     else:
         over = 0 if reasons else odds.shape(count, points, usual, opening)
         under_way = over if photo else max(over, odds.MAY_GROW)

@@ -13,6 +13,7 @@ from vision.geometry.poses import NO_POSES, Poses
 from vision.locate.difference import Difference, compare
 from vision.locate.photo import why_unseen
 from vision.locate.register import hands_in, moved, opening
+from vision.read.advice import TOO_DARK
 from vision.read.model import Model
 from vision.read.reading import Group, Photo, Reading, poses_of
 from vision.turns.changes import Landed, Lifted, Observed, Reread, Seen
@@ -274,7 +275,8 @@ class Watcher:
             return
         if self.lost_since is not None and now - self.lost_since >= BLIND:
             covered = (
-                board
+                TOO_DARK not in self.sight.reading.advice
+                and board
                 and board.hidden_since is not None
                 and not board.looks_bare(known.lying)
                 and not self.sight.reading.board

@@ -8,7 +8,7 @@ from scorer.messages import Message, Refusal
 from vision.geometry.plane import Plane
 from vision.images.evidence import board_picture, tile_picture
 from vision.locate.photo import locate, why_unseen
-from vision.read.advice import NO_TILES
+from vision.read.advice import NO_TILES, TOO_DARK
 from vision.read.model import load_model
 from vision.read.reading import Group, Photo
 from vision.turns.changes import Waited
@@ -25,7 +25,7 @@ BRISK, SLOW = 0.1, 0.3  # between frames; an arm stays in sight for about a seco
 BRISK_FOR = 2.0  # after the last movement
 LOST_AFTER = 6.0  # without a frame
 SWEPT_AFTER = 20.0  # without the board, before the table is asked whether the game is over
-AWAY = 15.0  # taken to have passed since the log's last change, which is about one turn's pause
+AWAY = 15.0  # taken to have passed since the log's last change, unless a move is under way
 
 READY = Message("Ready. Lay the first tiles in the middle of the picture.")
 
@@ -47,7 +47,8 @@ class Follower:
         self._games = games
         self._clock = clock
         self._lock = threading.RLock()
-        self._origin = clock() - games.sheet(game_id).engine.now - AWAY
+        engine = games.sheet(game_id).engine
+        self._origin = clock() - engine.now - (0 if engine.outlook.move else AWAY)
         self._seen_at = self._now
         self._watcher: Watcher | None = None
         self._plane: Plane | None = None  # of the board in the last photo
@@ -137,7 +138,8 @@ class Follower:
         if game.over or not watcher.trouble:
             return None
         gone = watcher.lost_since is not None and now - watcher.lost_since >= SWEPT_AFTER
-        if gone and game.board and watcher.trouble != COVERED:
+        dark = watcher.sight and TOO_DARK in watcher.sight.reading.advice
+        if gone and game.board and not dark and watcher.trouble != COVERED:
             return swept_away()
         return Prompt(Kind.UNSEEN, "camera", watcher.trouble)
 

@@ -103,6 +103,8 @@ class Case(Table):
                 answer = next(prompt for prompt in self.prompts if prompt.kind == "join").answers[0]
                 given = {"totals": (int(first), int(second)), "next": self.game.players.index(name)}
                 self.enter(replace(answer.events[0], **given), said=answer.said)
+            case ["type", number, "for", name]:
+                self.enter(Points(int(number), self.game.players.index(name)))
             case ["type", *numbers]:
                 for number in numbers:
                     self.enter(Trade() if number == "trade" else Points(int(number)))

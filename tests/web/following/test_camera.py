@@ -198,6 +198,11 @@ def test_a_board_out_of_sight_is_explained_and_then_the_end_is_offered(phone, ga
     assert (games.get(phone.id).over, phone.said) == (True, "")
 
 
+def test_darkness_is_not_the_end_of_the_game(phone):
+    phone.send((frame // 40, now) for frame, now in phone.film.wait(25))
+    assert (phone.said, phone.scores) == ("It is too dark. Switch on more light.", [("Ann", 2)])
+
+
 def test_a_covered_board_is_explained_after_ten_seconds(phone):
     phone.film.change(covers=((0, 0), (1, 0)))
     phone.send(phone.film.wait(8))
