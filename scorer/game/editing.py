@@ -1,6 +1,8 @@
-"""Edits to a game's record. The game is then played again from the edited record."""
+"""What each event writes in a game's record. The game is then played again from the record.
 
-from collections.abc import Sequence
+`opening` is the table before the first turn. Only what no turn can change is checked here.
+"""
+
 from dataclasses import replace
 from itertools import count
 
@@ -22,87 +24,114 @@ from scorer.game.events import (
     Replace,
     Resume,
     Retell,
+    Ruling,
 )
-from scorer.game.play import objection, resumed, seat_objection
+from scorer.game.play import objection, seat_objection
+from scorer.game.record import Record
 from scorer.game.table import Table
 from scorer.messages import Message, Refusal
 
 
-def edited(
-    record: Sequence[Entry], table: Table, edit: Edit, new_id: int
-) -> tuple[list[Entry], Entry | None]:
-    """The record after the edit, and the entry in it that must hold as a new turn would have to."""
-    entries = list(record)
-    if isinstance(edit, Correct):
-        return corrected(entries, edit), None
-    if isinstance(edit, Amend):
-        return amended(entries, edit)
-    if not 0 <= edit.index < len(table.turns) + isinstance(edit, Insert):
-        raise Refusal(Message("There is no such turn in this game."))
+class NoSuchTurn(Refusal):
+    def __init__(self) -> None:
+        super().__init__(Message("There is no such turn in this game."))
+
+
+def enter(record: Record, opening: Table, event: Play | Ruling | Edit | Retell, new_id: int) -> int | None:
+    """Writes the event, and gives the position of the entry that must hold as a new one would have to.
+
+    Ids from `new_id` on are free.
+    """
+    at = None
+    match event:
+        case Retell():
+            retell(record, opening, event, new_id)
+        case Correct():
+            correct(record, event)
+        case Amend():
+            at = amend(record, event)
+        case Replace() | Insert() | Delete() | Reassign() | Fill():
+            at = edit_turn(record, opening, event, new_id)
+        case _:
+            at = len(record.entries)
+            record.write(at, at, Entry(new_id, event))
+    if at is not None:
+        check_form(opening, record.entries[at].event)
+    return at
+
+
+def ids_taken(event: object) -> int:
+    """How many ids an event uses up, whether or not it gives them to entries."""
+    return max(1, sum(entry.id == NEW for entry in event.entries)) if isinstance(event, Retell) else 1
+
+
+def check_form(opening: Table, event: Play | Ruling) -> None:
+    """Refuses what could stand at no place in this game's record."""
+    if isinstance(event, Play):
+        refusal = seat_objection(opening, event.player)
+    else:
+        refusal = None if isinstance(event, Resume) else objection(opening, event)
+    if refusal:
+        raise refusal
+
+
+def edit_turn(
+    record: Record, opening: Table, edit: Replace | Insert | Delete | Reassign | Fill, new_id: int
+) -> int | None:
+    if not 0 <= edit.index < record.turns + isinstance(edit, Insert):
+        raise NoSuchTurn
     if isinstance(edit, Insert | Delete | Reassign) and not edit.shift:
-        pin_player(entries, table, edit.index + (not isinstance(edit, Insert)))
-    at = position(entries, table, edit.index)
+        pin_player(record, opening, edit.index + (not isinstance(edit, Insert)))
+    at = record.position(edit.index)
     match edit:
         case Insert(_, play):
-            entries.insert(at, Entry(new_id, play))
+            if at and at == len(record.entries) and isinstance(record.entries[-1].event, End):
+                at -= 1  # one past the last turn is still before the game's end
+            record.write(at, at, Entry(new_id, play))
         case Delete():
-            del entries[at]
-            return entries, None
-        case Reassign(index, player):
-            if refusal := seat_objection(table, player):
+            record.write(at, at + 1)
+            return None
+        case Reassign(_, player):
+            if refusal := seat_objection(opening, player):
                 raise refusal
-            entries[at] = replace(entries[at], event=replace(table.turns[index].play, player=player))
-            return entries, None
-        case Replace(index, play):
-            entries[at] = replace(entries[at], event=in_place_of(table.turns[index].play, play))
-        case Fill(index, tiles):
-            if not isinstance(old := table.turns[index].play, Points):
+            record.rewrite(at, replace(record.play(at), player=player))
+            return None
+        case Replace(_, play):
+            record.rewrite(at, in_place_of(record.play(at), play))
+        case Fill(_, tiles):
+            if not isinstance(old := record.play(at), Points):
                 raise Refusal(Message("Only a turn that was entered as points can be filled in."))
-            entries[at] = replace(entries[at], event=replace(old, tiles=tiles))
-    return entries, entries[at]
+            record.rewrite(at, replace(old, tiles=tiles))
+    return at
 
 
-def amended(entries: list[Entry], amend: Amend) -> tuple[list[Entry], Entry]:
-    for at, entry in enumerate(entries):
-        if entry.id == amend.id and isinstance(entry.event, Adopt):
-            entries[at] = Entry(entry.id, replace(entry.event, totals=amend.totals, next=amend.next))
-            return entries, entries[at]
-    raise Refusal(Message("There is no such turn in this game."))
+def amend(record: Record, edit: Amend) -> int:
+    for at in record.positions(lays_tiles):
+        if (entry := record.entries[at]).id == edit.id and isinstance(entry.event, Adopt):
+            record.rewrite(at, replace(entry.event, totals=edit.totals, next=edit.next))
+            return at
+    raise NoSuchTurn
 
 
-def retold(record: Sequence[Entry], table: Table, retell: Retell, new_id: int) -> list[Entry]:
-    """The entries that follow `retell.start`, each with an id. Ids from `new_id` on are free."""
-    old = [entry.id for entry in retell.entries if entry.id != NEW]
-    ids = [*(entry.id for entry in record[: retell.start]), *old]
-    if (
-        not 0 <= retell.start <= len(record)
-        or len(set(ids)) < len(ids)
-        or not all(0 < n < new_id for n in ids)
-    ):
-        raise Refusal(Message("There is no such turn in this game."))
-    for event in (entry.event for entry in retell.entries):
-        if isinstance(event, Play):
-            refusal = seat_objection(table, event.player)
-        else:
-            refusal = None if isinstance(event, Resume) else objection(resumed(table), event)
-        if refusal:
-            raise refusal
+def retell(record: Record, opening: Table, told: Retell, new_id: int) -> None:
+    if not 0 <= told.start <= len(record.entries):
+        raise NoSuchTurn
+    record.write(told.start, len(record.entries))
+    old = [entry.id for entry in told.entries if entry.id != NEW]
+    if len(set(old)) < len(old) or not all(0 < n < new_id and n not in record.ids for n in old):
+        raise NoSuchTurn
+    for entry in told.entries:
+        check_form(opening, entry.event)
     fresh = count(new_id)
-    return [Entry(entry.id or next(fresh), entry.event) for entry in retell.entries]
+    record.write(told.start, told.start, *(Entry(one.id or next(fresh), one.event) for one in told.entries))
 
 
-def position(entries: list[Entry], table: Table, index: int) -> int:
-    """Where a turn stands in the record. One past the last turn is still before the game's end."""
-    if index < len(table.turns):
-        return [entry.id for entry in entries].index(table.turns[index].id)
-    return len(entries) - (bool(entries) and isinstance(entries[-1].event, End))
-
-
-def pin_player(entries: list[Entry], table: Table, index: int) -> None:
+def pin_player(record: Record, opening: Table, index: int) -> None:
     """Names the player of one turn, so that it and all that follow it stay with their players."""
-    if index < len(table.turns):
-        turn = table.turns[index]
-        entries[position(entries, table, index)] = Entry(turn.id, replace(turn.play, player=turn.player))
+    if index < record.turns:
+        at = record.position(index)
+        player = record.player(at, opening.next, len(opening.players))
+        record.rewrite(at, replace(record.play(at), player=player))
 
 
 def in_place_of(old: Play, new: Play) -> Play:
@@ -111,17 +140,21 @@ def in_place_of(old: Play, new: Play) -> Play:
     return replace(new, player=old.player) if new.player is None else new
 
 
-def corrected(entries: list[Entry], correct: Correct) -> list[Entry]:
-    def mended(entry: Entry) -> Entry | None:
-        match event := entry.event:
-            case Adopt(board) if correct.cell in board:
-                return Entry(entry.id, replace(event, board={**board, correct.cell: correct.tile}))
-            case Place() | Points() if event.tiles and correct.cell in dict(event.tiles):
-                tiles = tuple({**dict(event.tiles), correct.cell: correct.tile}.items())
-                return Entry(entry.id, replace(event, tiles=tiles))
+def correct(record: Record, edit: Correct) -> None:
+    def mended(event: Play | Ruling) -> Play | Ruling | None:
+        match event:
+            case Adopt(board) if edit.cell in board:
+                return replace(event, board={**board, edit.cell: edit.tile})
+            case Place() | Points() if event.tiles and edit.cell in dict(event.tiles):
+                return replace(event, tiles=tuple({**dict(event.tiles), edit.cell: edit.tile}.items()))
         return None
 
-    changes = [mended(entry) for entry in entries]
-    if not any(changes):
+    changes = {at: new for at in record.positions(lays_tiles) if (new := mended(record.entries[at].event))}
+    if not changes:
         raise Refusal(Message("No tile lies there."))
-    return [change or entry for change, entry in zip(changes, entries, strict=True)]
+    for at, event in changes.items():
+        record.rewrite(at, event)
+
+
+def lays_tiles(event: Play | Ruling) -> bool:
+    return isinstance(event, Adopt) or (isinstance(event, Place | Points) and bool(event.tiles))

@@ -2,17 +2,30 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import islice
+from itertools import groupby
 
-from scorer.game.editing import edited, retold
-from scorer.game.events import Edit, Entry, Event, Play, Redo, Retell, Undo
-from scorer.game.play import advance, objection, resumed, seat_objection
+from scorer.game.editing import enter, ids_taken
+from scorer.game.events import Edit, Entry, Event, Play, Redo, Retell, Ruling, Undo
+from scorer.game.play import advance, seat_objection
+from scorer.game.record import Record, Revision
+from scorer.game.run import Check, played
 from scorer.game.table import Table
 from scorer.messages import Message, Refusal
 from scorer.names import player_names
 from scorer.tiles import CLASSIC, HAND_SIZE, Variant
+
+
+@dataclass(frozen=True, slots=True, eq=False, repr=False)
+class Moment:
+    """All that it takes to come back to a game as it once stood."""
+
+    revision: Revision = field(default_factory=Revision)
+    version: int = 0
+    last_id: int = 0  # the highest ever given to an entry
+    before: Moment | None = None
+    undone: Moment | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,14 +35,89 @@ class Game(Table):
     first: int = 0
     record: tuple[Entry, ...] = field(default=(), repr=False)
     version: int = field(default=0, compare=False)  # how many events were applied; an undo is one more
-    before: Game | None = field(default=None, compare=False, repr=False)  # where an undo leads
-    undone: Game | None = field(default=None, compare=False, repr=False)  # where a redo leads
-    _last_id: int = field(default=0, compare=False, repr=False)  # the highest ever given to an entry
+    _moment: Moment = field(default=Moment(), compare=False, repr=False)
 
     @classmethod
     def new(cls, players: Sequence[str], variant: Variant = CLASSIC, first: int = 0) -> Game:
-        names = player_names(players)
-        game = cls(
+        game = cls._set_up(player_names(players), variant, first)
+        if refusal := seat_objection(game, first):
+            raise refusal
+        return game
+
+    @property
+    def can_undo(self) -> bool:
+        return self._moment.before is not None
+
+    @property
+    def can_redo(self) -> bool:
+        return self._moment.undone is not None
+
+    @property
+    def before(self) -> Game | None:
+        """Where an undo leads. It is played again each time; `can_undo` costs nothing."""
+        return self._recalled(self._moment.before)
+
+    @property
+    def undone(self) -> Game | None:
+        """Where a redo leads."""
+        return self._recalled(self._moment.undone)
+
+    @property
+    def opening(self) -> Game:
+        """The game before its first entry."""
+        return self._set_up(self.players, self.variant, self.first)
+
+    def apply(self, *events: Event) -> Game:
+        """The game after the events. Raises a `Refusal` that says why one of them cannot happen."""
+        game = self
+        for adding, run in groupby(events, lambda event: isinstance(event, Play | Ruling)):
+            # Among events that only add to the record, none hides another from the check.
+            for batch in [list(run)] if adding else [[event] for event in run]:
+                game = game.restore(batch)
+        return game
+
+    def restore(self, events: Iterable[Event]) -> Game:
+        """As `apply`, for events that were accepted before: it plays the game once, however many are edits.
+
+        So an entry is held against the table only if no later event took it back or changed what led to it.
+        """
+        record, opening = Record(self.record, self._moment.revision), self.opening
+        moment, checks = self._moment, dict[Revision, Check]()
+        for event in events:
+            if isinstance(event, Undo | Redo):
+                after = stepped(moment, event)
+                record.turn_to(after.revision)
+                before, undone = after.before, moment if isinstance(event, Undo) else after.undone
+            else:
+                at = enter(record, opening, event, moment.last_id + 1)
+                revision = record.commit()
+                if at is not None:
+                    checks[revision] = Check(at, resumes=isinstance(event, Edit))
+                joins = isinstance(event, Retell) and event.joins
+                before, undone = (moment.before, moment.undone) if joins else (moment, None)
+            moment = Moment(
+                record.revision, moment.version + 1, moment.last_id + ids_taken(event), before, undone
+            )
+        return self._at(moment, record, still_due(checks, record.revision))
+
+    def before_turn(self, index: int) -> Game:
+        """The game as that turn found it; past the last turn, as the next one will."""
+        if not 0 <= index < len(self.turns):
+            return self
+        entries = self.record[: Record(self.record, self._moment.revision).position(index)]
+        return replace(played(self.opening, entries), record=entries)
+
+    def stages(self) -> Iterator[Game]:
+        """The game at its start, and after each entry of its record."""
+        game = self.opening
+        yield game
+        for entry in self.record:
+            game = replace(advance(game, entry), record=(*game.record, entry))
+            yield game
+
+    @classmethod
+    def _set_up(cls, names: tuple[str, ...], variant: Variant, first: int) -> Game:
+        return cls(
             players=names,
             variant=variant,
             next=first,
@@ -38,72 +126,36 @@ class Game(Table):
             scores=(0,) * len(names),
             first=first,
         )
-        if refusal := seat_objection(game, first):
-            raise refusal
-        return game
 
-    def apply(self, *events: Event) -> Game:
-        """The game after the events. Raises a `Refusal` that says why one of them cannot happen."""
-        game = self
-        for event in events:
-            after = game._after(event)
-            newest = max((entry.id for entry in after.record), default=0) if isinstance(event, Retell) else 0
-            game = replace(after, version=game.version + 1, _last_id=max(game._new_id, newest))
-        return game
+    def _recalled(self, moment: Moment | None) -> Game | None:
+        if moment is None:
+            return None
+        record = Record(self.record, self._moment.revision)
+        record.turn_to(moment.revision)
+        return self._at(moment, record, ())
 
-    def before_turn(self, index: int) -> Game:
-        """The game as that turn found it; past the last turn, as the next one will."""
-        for game, entry in zip(self.stages(), self.record, strict=False):
-            if len(game.turns) == index and isinstance(entry.event, Play):
-                return game
-        return self
+    def _at(self, moment: Moment, record: Record, checks: Iterable[Check]) -> Game:
+        start = self if record.untouched == len(self.record) else self.opening
+        game = played(start, record.entries, checks, done=len(start.record))
+        return replace(game, record=tuple(record.entries), version=moment.version, _moment=moment)
 
-    def stages(self) -> Iterator[Game]:
-        """The game at its start, and after each entry of its record."""
-        game = Game.new(self.players, self.variant, self.first)
-        yield game
-        for entry in self.record:
-            game = game._with(entry)
-            yield game
 
-    @property
-    def _new_id(self) -> int:
-        return max(self.version, self._last_id) + 1
+def stepped(moment: Moment, step: Undo | Redo) -> Moment:
+    if isinstance(step, Undo):
+        if moment.before is None:
+            raise Refusal(Message("There is nothing to undo."))
+        return moment.before
+    if moment.undone is None:
+        raise Refusal(Message("There is nothing to redo."))
+    return moment.undone
 
-    def _after(self, event: Event) -> Game:
-        if isinstance(event, Undo):
-            if self.before is None:
-                raise Refusal(Message("There is nothing to undo."))
-            return replace(self.before, undone=self)
-        if isinstance(event, Redo):
-            if self.undone is None:
-                raise Refusal(Message("There is nothing to redo."))
-            return self.undone
-        if isinstance(event, Edit):
-            return replace(self._edited(event), before=self)
-        if isinstance(event, Retell):
-            before, undone = (self.before, self.undone) if event.joins else (self, None)
-            return replace(self._retold(event), before=before, undone=undone)
-        if refusal := objection(self, event):
-            raise refusal
-        return replace(self._with(Entry(self._new_id, event)), before=self, undone=None)
 
-    def _with(self, entry: Entry) -> Game:
-        return replace(advance(self, entry), record=(*self.record, entry))
-
-    def _retold(self, retell: Retell) -> Game:
-        entries, game = retold(self.record, self, retell, self._new_id), self
-        if retell.start < len(self.record):
-            game = next(islice(self.stages(), retell.start, None))
-        for entry in entries:
-            game = game._with(entry)
-        return game
-
-    def _edited(self, edit: Edit) -> Game:
-        record, changed = edited(self.record, self, edit, self._new_id)
-        game = Game.new(self.players, self.variant, self.first)
-        for entry in record:
-            if entry is changed and (refusal := objection(resumed(game), entry.event)):
-                raise refusal
-            game = game._with(entry)
-        return game
+def still_due(checks: Mapping[Revision, Check], revision: Revision) -> Iterator[Check]:
+    """Those of the checks whose entries meet the same table at this revision as when they were written."""
+    changed_from = float("inf")
+    oldest = min((one.depth for one in checks), default=revision.depth)
+    while revision.parent and revision.depth >= oldest:
+        if (check := checks.get(revision)) and check.at < changed_from:
+            yield check
+        changed_from = min([changed_from, *(splice.start for splice in revision.splices)])
+        revision = revision.parent

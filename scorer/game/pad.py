@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from scorer.game.events import Adopt, Pass, Reroll, Trade
 from scorer.game.game import Game
+from scorer.game.run import strides
 from scorer.game.table import Turn
 from scorer.messages import Message
 
@@ -41,10 +42,10 @@ def joins(game: Game) -> list[Join]:
 def boxes(game: Game) -> list[Box]:
     """Every turn with its running total, which also holds any totals that were adopted."""
     found: list[Box] = []
-    for stage in game.stages():
-        if len(stage.turns) > (index := len(found)):
-            turn = game.turns[index]
-            found.append(Box(index, turn, stage.scores[turn.player] + turn.bonus))
+    for table, new in strides(game.opening, game.record):
+        if new:
+            turn = game.turns[len(found)]
+            found.append(Box(len(found), turn, table.scores[turn.player] + turn.bonus))
     return found
 
 

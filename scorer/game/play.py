@@ -23,7 +23,15 @@ from scorer.game.events import (
 )
 from scorer.game.table import Ending, GameOver, HandTooSmall, IllegalMove, Table, Turn
 from scorer.messages import Message, Refusal
-from scorer.rules.referee import GOING_OUT_BONUS, MOST_POINTS, QWIRKLE_POINTS, Reason, judge, possible_points
+from scorer.rules.referee import (
+    GOING_OUT_BONUS,
+    MOST_POINTS,
+    QWIRKLE_POINTS,
+    Reason,
+    Verdict,
+    judge,
+    possible_points,
+)
 from scorer.rules.supply import blocked
 from scorer.tiles import HAND_SIZE
 
@@ -54,12 +62,13 @@ def seat_objection(table: Table, seat: int | None) -> Refusal | None:
     return Refusal(Message("There is no such player in this game."))
 
 
-def play_objection(table: Table, play: Play) -> Refusal | None:
+def play_objection(table: Table, play: Play, verdict: Verdict | None = None) -> Refusal | None:
+    """`verdict` saves judging a `Place` again."""
     if refusal := seat_objection(table, play.player):
         return refusal
     match play:
         case Place():
-            return place_objection(table, play)
+            return place_objection(table, play, verdict)
         case Points(points) if not 0 <= points <= MOST_POINTS:
             return Refusal(Message("A turn scores 0 to %(most)d points.", most=MOST_POINTS))
         case Points(points) if points not in possible_points():
@@ -81,10 +90,10 @@ def play_objection(table: Table, play: Play) -> Refusal | None:
     return None
 
 
-def place_objection(table: Table, place: Place) -> Refusal | None:
+def place_objection(table: Table, place: Place, verdict: Verdict | None = None) -> Refusal | None:
     if not place.tiles:
         return Refusal(Message("A move needs at least one tile."))
-    verdict = table.judge(place.tiles)
+    verdict = verdict or table.judge(place.tiles)
     if Reason.OCCUPIED in verdict.reasons or not (verdict.legal or place.stands):
         return IllegalMove(verdict)
     seat = seat_of(table, place)
@@ -117,8 +126,8 @@ def advance(table: T, entry: Entry) -> T:
 
 def after_turn(table: T, turn_id: int, play: Play) -> T:
     turn = scored(table, turn_id, play)
-    lacks_tiles = isinstance(play, Points) and play.points > 0 and play.tiles is None
-    bag, hands = (None, None) if lacks_tiles else drawn(table.bag, table.hands, turn.player, len(turn.tiles))
+    unfilled = lacks_tiles(play)
+    bag, hands = (None, None) if unfilled else drawn(table.bag, table.hands, turn.player, len(turn.tiles))
     table = replace(
         table,
         next=(turn.player + 1) % len(table.players),
@@ -127,7 +136,7 @@ def after_turn(table: T, turn_id: int, play: Play) -> T:
         scores=changed(table.scores, turn.player, turn.points),
         board={**dict(turn.tiles), **table.board},
         turns=(*table.turns, turn),
-        unfilled=(*table.unfilled, len(table.turns)) if lacks_tiles else table.unfilled,
+        unfilled=(*table.unfilled, len(table.turns)) if unfilled else table.unfilled,
         passes=table.passes + 1 if isinstance(play, Pass) and not bag else 0,
     )
     if turn.tiles and hands and hands[turn.player] == 0:
@@ -139,15 +148,19 @@ def after_turn(table: T, turn_id: int, play: Play) -> T:
     return table
 
 
+def lacks_tiles(play: Play) -> bool:
+    return isinstance(play, Points) and play.points > 0 and play.tiles is None
+
+
 def scored(table: Table, turn_id: int, play: Play) -> Turn:
-    refusal = play_objection(table, play)
+    verdict = table.judge(play.tiles) if isinstance(play, Place) else None
+    refusal = play_objection(table, play, verdict)
     turn = Turn(turn_id, seat_of(table, play), play, misfit=refusal.message if refusal else None)
     match play:
         case Points():
             return replace(turn, tiles=play.tiles or (), points=play.points, qwirkles=play.qwirkles)
-        case Place(tiles):
+        case Place(tiles) if verdict:
             # A misfit scores nothing, but its tiles lie on the real table, and later turns build on them.
-            verdict = table.judge(tiles)
             lines = () if isinstance(refusal, IllegalMove) else verdict.lines
             points, qwirkles = sum(line.points for line in lines), sum(line.qwirkle for line in lines)
             return replace(turn, tiles=tiles, points=points, qwirkles=qwirkles, verdict=verdict)
