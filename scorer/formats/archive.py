@@ -2,25 +2,30 @@
 
 import csv
 import io
+import json
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from typing import NamedTuple
 
-from scorer.formats.journal import MOST_EVENTS, TYPE_NAMES, event_json, parse_event
+from scorer.formats.journal import MOST_SAVED_EVENTS, TYPE_NAMES, event_json, parse_event
 from scorer.formats.parsing import (
     Malformed,
-    decode_json,
     fields_of,
     list_of,
     parse_players,
     parse_variant,
+    plain_key,
     quoted,
     required,
     text,
+    too_many,
     whole_number,
+    without_repeats,
 )
 from scorer.formats.serial import Json, turn_json
+from scorer.formats.streaming import JsonStream
 from scorer.game.events import Amend, Event, Retell
 from scorer.game.game import Game
 from scorer.game.pad import boxes
@@ -29,6 +34,9 @@ from scorer.tiles import Variant
 
 FORMAT, FORMAT_VERSION = "qwirkle-games", 2
 MOST_GAMES = 10_000  # in one file
+LARGEST_EXPORT = 2**30  # bytes; a whole game takes about 16 kB, and a filmed one a few times that
+LARGEST_TOTAL = 10**12  # totals that were adopted at their limit go on growing
+GAME_ID = re.compile(r"[0-9a-z]{1,40}")
 CSV_COLUMNS = [
     "game",
     "started",
@@ -54,18 +62,30 @@ class SavedGame:
     events: tuple[Event, ...] = ()
 
     def play(self) -> Game:
-        return Game.new(self.players, self.variant, self.first).apply(*self.events)
+        return Game.new(self.players, self.variant, self.first).restore(self.events)
 
 
-def export_json(games: Iterable[SavedGame]) -> Json:
-    """Under the lowest version that has all their events, so that as many programs as possible open it."""
-    listed = list(games)
-    newer = any(isinstance(event, Amend | Retell) for saved in listed for event in saved.events)
-    return {"format": FORMAT, "version": 2 if newer else 1, "games": [saved_json(saved) for saved in listed]}
+class Played(NamedTuple):
+    saved: SavedGame
+    game: Game
 
 
-def saved_json(saved: SavedGame) -> Json:
-    game = saved.play()
+def export_json(games: Iterable[Played], left_out: Sequence[str] = ()) -> list[bytes]:
+    """The file in pieces. `left_out` names damaged games, and is read after the last of `games`.
+
+    It has the lowest version that knows all their events, so that as many programs as possible open it.
+    """
+    version, pieces = 1, list[bytes]()
+    for saved, game in games:
+        if any(isinstance(event, Amend | Retell) for event in saved.events):
+            version = 2
+        written = json.dumps(saved_json(saved, game), ensure_ascii=False)
+        pieces.append(f"{', ' if pieces else ''}{written}".encode())
+    head = {"format": FORMAT, "version": version} | ({"damaged": list(left_out)} if left_out else {})
+    return [f'{json.dumps(head)[:-1]}, "games": ['.encode(), *pieces, b"]}"]
+
+
+def saved_json(saved: SavedGame, game: Game) -> Json:
     return {
         "id": saved.id,
         "started": saved.started.isoformat(),
@@ -78,28 +98,49 @@ def saved_json(saved: SavedGame) -> Json:
     }
 
 
-def parse_export(data: bytes) -> list[SavedGame]:
-    """All the games in an exported file, each played through to prove it whole; or a refusal."""
-    document = decode_json(data)
-    fields = fields_of(document, "FILE") if isinstance(document, dict) else {}
+def parse_export(read: Callable[[int], bytes]) -> Iterator[Played]:
+    """Each game of an exported file, played through to prove it whole.
+
+    A refusal comes after the last game, so keep none of them until then.
+    """
+    stream, pairs, damage = JsonStream(read), list[tuple[str, object]](), None
+    if stream.peek() == "{":
+        for key in map(plain_key, stream.keys()):
+            if len(pairs) >= MOST_GAMES:
+                raise too_many("FILE", MOST_GAMES)
+            if key != "games" or stream.peek() != "[":
+                pairs.append((key, stream.value()))
+                continue
+            pairs.append((key, []))
+            for number, value in enumerate(stream.items(), 1):
+                if number > MOST_GAMES:
+                    raise too_many("games", MOST_GAMES)
+                try:
+                    if damage is None:  # else read on: a newer version, which may come last, would explain it
+                        yield parse_saved(value)
+                except Refusal as error:
+                    damage = Message(
+                        "Game %(number)d in the file is damaged: %(cause)s",
+                        number=number,
+                        cause=error.message,
+                    )
+    else:
+        stream.value()
+    stream.finish()
+    check_head(fields_of(without_repeats(pairs), "FILE"))
+    if damage:
+        raise Malformed(damage)
+
+
+def check_head(fields: Json) -> None:
     if str(fields.get("format")).strip().lower() != FORMAT:
         raise Malformed(Message("This is not a file of exported games."))
     if whole_number(required(fields, "version"), "version") > FORMAT_VERSION:
         raise Malformed(Message("This file comes from a newer version. Update the program to import it."))
-    games = []
-    for number, value in enumerate(list_of(required(fields, "games"), "games", MOST_GAMES), 1):
-        try:
-            games.append(parse_saved(value))
-        except Refusal as error:
-            raise Malformed(
-                Message(
-                    "Game %(number)d in the file is damaged: %(cause)s", number=number, cause=error.message
-                )
-            ) from error
-    return games
+    list_of(required(fields, "games"), "games", MOST_GAMES)
 
 
-def parse_saved(value: object) -> SavedGame:
+def parse_saved(value: object) -> Played:
     fields = fields_of(value, "GAME")
     saved = SavedGame(
         parse_id(required(fields, "id")),
@@ -107,16 +148,17 @@ def parse_saved(value: object) -> SavedGame:
         parse_players(required(fields, "players")),
         parse_variant(required(fields, "variant")),
         whole_number(required(fields, "first"), "first"),
-        tuple(map(parse_event, list_of(required(fields, "events"), "events", MOST_EVENTS))),
+        tuple(map(parse_event, list_of(required(fields, "events"), "events", MOST_SAVED_EVENTS))),
     )
     totals = list_of(required(fields, "totals"), "totals", len(saved.players))
-    if tuple(whole_number(total, "totals") for total in totals) != saved.play().totals:
+    game = saved.play()
+    if tuple(whole_number(total, "totals", LARGEST_TOTAL) for total in totals) != game.totals:
         raise Malformed(Message("Its turns do not add up to its totals."))
-    return saved
+    return Played(saved, game)
 
 
 def parse_id(value: object) -> str:
-    if not re.fullmatch(r"[0-9a-z]{1,40}", game_id := text(value, "id").strip().lower()):
+    if not GAME_ID.fullmatch(game_id := text(value, "id").strip().lower()):
         raise Malformed(Message("%(value)s is not the id of a game.", value=quoted(value)))
     return game_id
 
@@ -126,18 +168,17 @@ def parse_time(value: object) -> datetime:
         time = datetime.fromisoformat(text(value, "started").strip())
     except ValueError:
         time = datetime.min
-    if not 1971 <= time.year < 3000:  # what every platform can show as local time
+    if not 1970 <= time.year < 3000:  # a computer that has lost the time starts from 1970
         raise Malformed(Message("%(value)s is not a time such as 2025-12-24T18:30.", value=quoted(value)))
     return time.astimezone(UTC) if time.tzinfo else time.replace(tzinfo=UTC)
 
 
-def export_csv(games: Iterable[SavedGame]) -> bytes:
+def export_csv(games: Iterable[Played]) -> bytes:
     """A row for each turn, with the byte order mark by which Excel knows UTF-8."""
     sheet = io.StringIO()
     writer = csv.writer(sheet, quoting=csv.QUOTE_NONNUMERIC)
     writer.writerow(CSV_COLUMNS)
-    for saved in games:
-        game = saved.play()
+    for saved, game in games:
         about = [saved.id, saved.started.isoformat(), saved.variant.name]
         for box in boxes(game):
             turn = box.turn

@@ -48,6 +48,7 @@ TYPES: dict[str, type[Event]] = {
     "redo": events.Redo,
 }
 MOST_EVENTS = 5_000  # in one game, where a long one has about 100
+MOST_SAVED_EVENTS = MOST_EVENTS + 50  # with room to end a game that is full
 TYPE_NAMES = {kind: name for name, kind in TYPES.items()}
 
 

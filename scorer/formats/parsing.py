@@ -14,7 +14,7 @@ from scorer.tiles import HAND_SIZE, VARIANTS, Board, Cell, Color, Move, Shape, T
 
 T = TypeVar("T")
 
-LARGEST_JSON = 32 * 2**20  # bytes; an export of a thousand games is under half of it
+LARGEST_JSON = 32 * 2**20  # bytes that are decoded at once
 DEEPEST_JSON = 32
 FARTHEST_CELL = 1_000_000
 MOST_TILES = 500  # in one list: more than four sets
@@ -26,7 +26,13 @@ SHAPES = {shape.value: shape for shape in Shape} | {
     for points in counts
     for spelling in ("{}star", "{}pointstar", "{}pointedstar")
 }
-STRINGS_AND_BRACKETS = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[\[\]{}]', re.DOTALL)
+STRINGS = re.compile(r'"(?:[^"\\]++|\\.)*+"?', re.DOTALL)
+BRACKETS = re.compile(r"[\[\]{}]")
+
+NO_JSON = Message("There is no JSON here: it is empty.")
+NOT_TEXT = Message("This is not text in UTF-8 or UTF-16. Save it as UTF-8.")
+TOO_DEEP = Message("The JSON is nested more than %(most)d deep.", most=DEEPEST_JSON)
+TOO_MANY_DIGITS = Message("The JSON holds a number with too many digits.")
 
 
 class Malformed(Refusal):
@@ -47,32 +53,39 @@ def decode_json(data: bytes) -> Any:
         raise Malformed(Message("The file is larger than %(most)d MB.", most=LARGEST_JSON >> 20))
     text = decode_text(data)
     if not text.strip():
-        raise Malformed(Message("There is no JSON here: it is empty."))
-    depth = 0
-    for token in STRINGS_AND_BRACKETS.finditer(text):
-        depth += (token[0] in "[{") - (token[0] in "]}")
-        if depth > DEEPEST_JSON:
-            raise Malformed(Message("The JSON is nested more than %(most)d deep.", most=DEEPEST_JSON))
+        raise Malformed(NO_JSON)
+    check_depth(text)
     try:
         return json.loads(text, object_pairs_hook=without_repeats)
     except json.JSONDecodeError as error:
-        raise Malformed(
-            Message(
-                "This is not valid JSON (line %(line)d, column %(column)d: %(cause)s).",
-                line=error.lineno,
-                column=error.colno,
-                cause=error.msg,
-            )
-        ) from error
+        raise not_json(error.lineno, error.colno, error.msg) from error
     except ValueError as error:
-        raise Malformed(Message("The JSON holds a number with too many digits.")) from error
+        raise Malformed(TOO_MANY_DIGITS) from error
+
+
+def check_depth(text: str, depth: int = 0) -> None:
+    for bracket in BRACKETS.findall(STRINGS.sub("", text)):
+        depth += 1 if bracket in "[{" else -1
+        if depth > DEEPEST_JSON:
+            raise Malformed(TOO_DEEP)
+
+
+def not_json(line: int, column: int, cause: str) -> Malformed:
+    return Malformed(
+        Message(
+            "This is not valid JSON (line %(line)d, column %(column)d: %(cause)s).",
+            line=line,
+            column=column,
+            cause=cause,
+        )
+    )
 
 
 def decode_text(data: bytes) -> str:
     try:
         return data.decode(json.detect_encoding(data)).lstrip("\ufeff")
     except UnicodeDecodeError as error:
-        raise Malformed(Message("This is not text in UTF-8 or UTF-16. Save it as UTF-8.")) from error
+        raise Malformed(NOT_TEXT) from error
 
 
 def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -95,8 +108,12 @@ def fields_of(value: object, what: str) -> dict[str, Any]:
         raise Malformed(
             Message("%(what)s must be a JSON object, not %(value)s.", what=what, value=quoted(value))
         )
-    pairs = [(key.strip().lower().replace("colour", "color"), item) for key, item in value.items()]
+    pairs = [(plain_key(key), item) for key, item in value.items()]
     return {key: item for key, item in without_repeats(pairs).items() if item is not None}
+
+
+def plain_key(key: str) -> str:
+    return key.strip().lower().replace("colour", "color")
 
 
 def required(fields: Mapping[str, Any], key: str) -> Any:
@@ -109,8 +126,12 @@ def list_of(value: object, what: str, most: int) -> list[Any]:
     if not isinstance(value, list):
         raise Malformed(Message('"%(what)s" must be a list, not %(value)s.', what=what, value=quoted(value)))
     if len(value) > most:
-        raise Malformed(Message('"%(what)s" can hold at most %(most)d items.', what=what, most=most))
+        raise too_many(what, most)
     return value
+
+
+def too_many(what: str, most: int) -> Malformed:
+    return Malformed(Message('"%(what)s" can hold at most %(most)d items.', what=what, most=most))
 
 
 def whole_number(value: object, what: str, most: int = FARTHEST_CELL) -> int:
@@ -143,6 +164,8 @@ def text(value: object, what: str) -> str:
 
 def one_of(choices: Mapping[str, T], value: object, what: str, usual: Iterable[str] = ()) -> T:
     """The choice that the value spells, whatever its case, spaces and hyphens."""
+    if isinstance(value, str) and value in choices:
+        return choices[value]
     if isinstance(value, str) and (key := re.sub(r"[\W_]", "", normalize("NFKC", value).lower())) in choices:
         return choices[key]
     raise Malformed(

@@ -1,21 +1,29 @@
-"""How each player has done over many games."""
+"""What a game counts for, among many."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 
-from scorer.game.table import Table
+from scorer.game.events import Adopt
+from scorer.game.game import Game
 
 
 @dataclass(frozen=True, slots=True)
 class Result:
-    """One player's part in one game."""
+    """One player's part in one game. A tie is a win."""
 
     name: str
     total: int
     won: bool
-    finished: bool
     qwirkles: int
     best_turn: int
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    """How a game stands, in as much as a list of games shows."""
+
+    over: bool
+    counts: bool  # in the standings: it is over, and something was played
+    results: tuple[Result, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,35 +36,16 @@ class Standing:
     best_turn: int
 
 
-def results(table: Table) -> tuple[Result, ...]:
-    return tuple(
+def outcome(game: Game) -> Outcome:
+    counts = game.over and (bool(game.turns) or any(isinstance(one.event, Adopt) for one in game.record))
+    results = tuple(
         Result(
             name,
-            total=table.totals[seat],
-            won=seat in table.winners,
-            finished=table.over,
-            qwirkles=sum(turn.qwirkles for turn in table.turns if turn.player == seat),
-            best_turn=max((turn.points for turn in table.turns if turn.player == seat), default=0),
+            total=game.totals[seat],
+            won=counts and seat in game.winners,
+            qwirkles=sum(turn.qwirkles for turn in game.turns if turn.player == seat),
+            best_turn=max((turn.points for turn in game.turns if turn.player == seat), default=0),
         )
-        for seat, name in enumerate(table.players)
+        for seat, name in enumerate(game.players)
     )
-
-
-def standings(all_results: Iterable[Result]) -> list[Standing]:
-    """Over the finished games, the most wins first. "ann" and "Ann" are one player, and a tie is a win."""
-    by_player: dict[str, list[Result]] = {}
-    for result in all_results:
-        if result.finished:
-            by_player.setdefault(result.name.casefold(), []).append(result)
-    found = [
-        Standing(
-            played[0].name,
-            games=len(played),
-            wins=sum(result.won for result in played),
-            average=sum(result.total for result in played) / len(played),
-            qwirkles=sum(result.qwirkles for result in played),
-            best_turn=max(result.best_turn for result in played),
-        )
-        for played in by_player.values()
-    ]
-    return sorted(found, key=lambda standing: (-standing.wins, -standing.average))
+    return Outcome(game.over, counts, results)

@@ -1,32 +1,37 @@
 """The one place where games change: it checks the version, saves, and tells the open pages."""
 
 import hashlib
+import logging
 import secrets
 import threading
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from datetime import UTC, datetime
-from functools import lru_cache
 from typing import Any
 
-from scorer.formats.archive import SavedGame
-from scorer.formats.journal import MOST_EVENTS
+from scorer.formats.archive import Played, SavedGame
+from scorer.formats.journal import MOST_EVENTS, MOST_SAVED_EVENTS
 from scorer.game.events import Event
 from scorer.game.game import Game
-from scorer.game.standings import Result, results
+from scorer.game.standings import Outcome, Standing, outcome
 from scorer.messages import Message, Refusal
 from scorer.tiles import Variant
 from vision.turns.changes import Change, Closed, Edited, Observed
+from vision.turns.engine import Engine
 from vision.turns.history import recalled
 from vision.turns.log import MOST_CHANGES, Logged
 from vision.turns.outlook import Answer, Prompt
+from web.games.database import UNREADABLE, StoreError
 from web.games.evidence import within_budget
 from web.games.hub import Hub
 from web.games.notices import Glimpse, SoFar
 from web.games.sheet import Sheet, writing
-from web.games.store import Store
+from web.games.store import DamagedGame, Store
+from web.games.summaries import Summary
 
 GAMES_IN_MEMORY = 16
+SUMMED_AT_ONCE = 50  # games of an older file, for one write; play goes on between these
 
 
 class NoSuchGame(Refusal):
@@ -37,16 +42,6 @@ class NoSuchGame(Refusal):
 class Stale(Refusal):
     def __init__(self) -> None:
         super().__init__(Message("The game has changed on another page. Look at it again, then retry."))
-
-
-@dataclass(frozen=True, slots=True)
-class Summary:
-    id: str
-    started: datetime
-    variant: Variant
-    turns: int
-    over: bool
-    results: tuple[Result, ...]
 
 
 def utc_now() -> datetime:
@@ -64,17 +59,32 @@ class Games:
         self._now = now
         self._lock = threading.RLock()
         self._sheets: dict[str, Sheet] = {}  # the least recently used first
-        self._summary = lru_cache(maxsize=None)(self._summarize)
 
     def start(self, players: Sequence[str], variant: Variant, first: int = 0) -> str:
-        """The id of a new game."""
+        """The id of a new game, which is now the current one."""
         game = Game.new(players, variant, first)
         saved = SavedGame(
             secrets.token_hex(8), self._now().replace(microsecond=0), game.players, variant, first
         )
-        self._store.add([saved])
+        self._store.start(saved, outcome(game))
         self.changes, self.playing = self.changes + 1, True
         return saved.id
+
+    def current(self) -> str | None:
+        """The game that was last started or made current here, whatever the clock said. It may be over."""
+        summary = self.current_summary()
+        return summary.id if summary else None
+
+    def current_summary(self) -> Summary | None:
+        with self._lock:
+            while game_id := self._store.current():
+                if (summary := self._summary(game_id)).outcome:
+                    return summary
+            return None
+
+    def make_current(self, game_id: str) -> None:
+        if not self._store.make_current(game_id):
+            raise NoSuchGame
 
     def get(self, game_id: str) -> Game:
         return self.sheet(game_id).game
@@ -145,14 +155,14 @@ class Games:
 
     def logged(self, game_id: str) -> tuple[SavedGame, list[Logged]]:
         with self._lock:
-            return self.saved(game_id), self._store.log(game_id)
+            saved = self.played(game_id).saved
+            return saved, self._store.log(game_id, len(saved.events)) or []
 
     def delete(self, game_id: str) -> None:
         with self._lock:
-            self.saved(game_id)
-            self._store.delete(game_id)
+            if not self._store.delete(game_id):
+                raise NoSuchGame
             self._sheets.pop(game_id, None)
-            self._summary.cache_clear()
             self.hub.publish(game_id, "game", None)
 
     def photo(self, game_id: str, turn_id: int) -> bytes | None:
@@ -163,45 +173,99 @@ class Games:
             return saved
         raise NoSuchGame
 
+    def played(self, game_id: str) -> Played:
+        """The game as the disk has it. One that turns out to be damaged is listed as such from then on."""
+        try:
+            return self._replayed(game_id)
+        except DamagedGame:
+            with suppress(StoreError):  # a full disk must not stop the export of the others
+                self._store.summaries.save({game_id: None})
+            raise
+
+    def readable(self, ids: Iterable[str], on_damage: Callable[[str], object]) -> Iterator[Played]:
+        for game_id in ids:
+            try:
+                yield self.played(game_id)
+            except DamagedGame:
+                on_damage(game_id)
+            except NoSuchGame:  # it was deleted meanwhile
+                continue
+
     def ids(self) -> list[str]:
         """The newest first."""
-        return list(self._store.versions())
+        return self._store.ids()
 
-    def summaries(self, most: int | None = None) -> list[Summary]:
-        """The newest first."""
-        return [self._summary(*known) for known in list(self._store.versions().items())[:most]]
+    def count(self) -> int:
+        return self._store.summaries.count()
 
-    def take_in(self, games: Sequence[SavedGame]) -> int:
-        """Adds imported games, all or none, and says how many were new or had gone further."""
+    def summaries(self, most: int, skip: int = 0) -> list[Summary]:
+        """Those known to be damaged first, and then the newest."""
         with self._lock:
-            news: dict[str, SavedGame] = {}
-            for game in games:
-                while (known := news.get(game.id) or self._store.load(game.id)) and diverged(known, game):
-                    # Both copies were played on. Keep both, under an id that the next import finds again.
+            return [self._summary(game_id) for game_id in self._store.summaries.listed(most, skip)]
+
+    def standings(self) -> list[Standing]:
+        """Over the games that count, the most wins first."""
+        while True:
+            with self._lock:
+                if not (ids := self._store.summaries.lacking(SUMMED_AT_ONCE)):
+                    return self._store.summaries.standings()
+                self._sum_up(ids)
+
+    def take_in(self, games: Iterable[Played]) -> tuple[int, int]:
+        """Adds imported games, all or none. Says how many came, and how many were new or had gone further."""
+        found = [(saved, outcome(game)) for saved, game in games]
+        with self._lock:
+            news: dict[str, tuple[SavedGame, Outcome]] = {}
+            for game, result in found:
+                while (gained := self._gain(game, news)) is None:
+                    # Keep both, under an id that the next import finds again.
                     game = replace(game, id=hashlib.sha256(game.id.encode()).hexdigest()[:16])
-                if known is None or len(game.events) > len(known.events):
-                    news[game.id] = game
+                if gained:
+                    news[game.id] = game, result
             self._store.add(list(news.values()))
             for game_id in news.keys() & self._sheets.keys():
                 del self._sheets[game_id]
                 self._show(self.sheet(game_id))
-            return len(news)
+            return len(found), len(news)
+
+    def _gain(self, game: SavedGame, news: dict[str, tuple[SavedGame, Outcome]]) -> bool | None:
+        """Whether the game is new or has gone further. None if its id is taken by one that differs."""
+        try:
+            known = news[game.id][0] if game.id in news else self._store.load(game.id)
+        except DamagedGame:
+            return None
+        if known is None:
+            return True
+        return None if diverged(known, game) else len(game.events) > len(known.events)
+
+    def _replayed(self, game_id: str) -> Played:
+        saved = self.saved(game_id)
+        try:
+            return Played(saved, saved.play())
+        except Refusal as error:
+            raise DamagedGame(game_id) from error
 
     def _opened(self, game_id: str) -> Sheet:
-        saved, log = self.logged(game_id)
-        return Sheet(
-            game_id, saved.play(), recalled(saved, log), len(log), self._store.is_on(game_id, "coach")
-        )
+        saved, game = self.played(game_id)
+        engine, log = None, self._store.log(game_id, game.version)
+        if log is not None:
+            with suppress(*UNREADABLE):  # lines that read well may still make no sense together
+                engine = recalled(saved, log)
+        if engine is None:
+            logging.getLogger(__name__).warning("The log of game %s is damaged, and starts anew.", game_id)
+            self._store.restart_log(game_id)
+            engine, log = Engine.start(game.opening), None
+        return Sheet(game_id, game, engine, len(log or ()), self._store.is_on(game_id, "coach"))
 
     def _write(self, before: Sheet, entered: Sequence[Event], told: Sequence[Change]) -> Sheet:
         sheet, events, log = writing(before, entered, told)
-        if sheet.game.version > MOST_EVENTS or sheet.logged > MOST_CHANGES:
+        if (events or log) and not has_room(before, sheet):
             raise Refusal(Message("This game has too many entries. Start a new one."))
         if events or log:
             seen = before.outlook.move or any(isinstance(change, Observed) for change in told)
             gained, picture = gained_tiles(before.game, sheet.game) if seen else [], sheet.glimpse.board
             photos = dict.fromkeys(gained, within_budget(picture)) if gained and picture else {}
-            self._store.append(sheet.id, before.game.version, events, log, photos)
+            self._store.append(sheet.id, before.game.version, events, outcome(sheet.game), log, photos)
         if events:
             self.changes, self.playing = self.changes + 1, not sheet.game.over
         return self._show(sheet)
@@ -211,10 +275,26 @@ class Games:
         self.hub.publish(sheet.id, "game", sheet.stamp)
         return sheet
 
-    def _summarize(self, game_id: str, _version: int) -> Summary:
-        saved = self.saved(game_id)
-        game = saved.play()
-        return Summary(game_id, saved.started, game.variant, len(game.turns), game.over, results(game))
+    def _summary(self, game_id: str) -> Summary:
+        if (summary := self._store.summaries.get(game_id)) is None:
+            self._sum_up([game_id])
+            summary = self._store.summaries.get(game_id)
+        assert summary
+        return summary
+
+    def _sum_up(self, ids: Sequence[str]) -> None:
+        outcomes: dict[str, Outcome | None] = dict.fromkeys(ids)
+        for game_id in ids:
+            with suppress(DamagedGame):
+                outcomes[game_id] = outcome(self._replayed(game_id).game)
+        self._store.summaries.save(outcomes)
+
+
+def has_room(before: Sheet, after: Sheet) -> bool:
+    """A game that is full takes one more write: the one that ends it."""
+    if after.game.over and not before.game.over:
+        return after.game.version <= MOST_SAVED_EVENTS
+    return after.game.version <= MOST_EVENTS and after.logged <= MOST_CHANGES
 
 
 def gained_tiles(before: Game, after: Game) -> list[int]:

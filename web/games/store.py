@@ -1,172 +1,148 @@
-"""The games on disk: one SQLite file, used by one process at a time."""
+"""The games on disk: their events, logs and photos."""
 
 import json
 import sqlite3
-import threading
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import ExitStack, closing, contextmanager
-from datetime import datetime
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Literal
 
-from filelock import FileLock, Timeout
-
-from scorer.formats.archive import SavedGame
+from scorer.formats.archive import SavedGame, parse_time
 from scorer.formats.journal import event_json, parse_event
+from scorer.formats.parsing import parse_players, parse_variant, whole_number
 from scorer.game.events import Event
+from scorer.game.standings import Outcome
 from scorer.messages import Message, Refusal
-from scorer.tiles import VARIANTS
 from vision.turns.log import Logged, change_json, parse_change
+from web.games.database import UNREADABLE, Database
+from web.games.summaries import Summaries, write_outcome
 
-FILE_NAME = "games.sqlite3"
 PHOTO_BUDGET = 200 * 2**20  # bytes for all evidence photos; past it the oldest go
-
-# A database's user_version says how many of these it has had. Add to the list; never change an entry.
-MIGRATIONS = [
-    """
-    CREATE TABLE games (
-        id TEXT PRIMARY KEY,
-        started TEXT NOT NULL,
-        players TEXT NOT NULL,
-        variant TEXT NOT NULL,
-        first INTEGER NOT NULL,
-        coach INTEGER NOT NULL DEFAULT 0
-    );
-    CREATE TABLE events (
-        game TEXT NOT NULL REFERENCES games ON DELETE CASCADE,
-        version INTEGER NOT NULL,
-        event TEXT NOT NULL,
-        PRIMARY KEY (game, version)
-    ) WITHOUT ROWID;
-    CREATE TABLE photos (
-        game TEXT NOT NULL REFERENCES games ON DELETE CASCADE,
-        turn INTEGER NOT NULL,
-        jpeg BLOB NOT NULL,
-        PRIMARY KEY (game, turn)
-    );
-    """,
-    """
-    ALTER TABLE games ADD COLUMN paused INTEGER NOT NULL DEFAULT 0;
-    CREATE TABLE log (
-        game TEXT NOT NULL REFERENCES games ON DELETE CASCADE,
-        number INTEGER NOT NULL,
-        version INTEGER NOT NULL,
-        wrote INTEGER NOT NULL,
-        change TEXT NOT NULL,
-        PRIMARY KEY (game, number)
-    ) WITHOUT ROWID;
-    """,
-]
+FRESH_START = "null"  # in a log, in place of a change: the lines before it are kept, but not read
 
 Switch = Literal["coach", "paused"]  # columns of a game that are on or off
 
 
-class StoreError(Refusal):
-    """The games cannot be read or written. Nothing that was saved before is harmed."""
+class DamagedGame(Refusal):
+    def __init__(self, game_id: str) -> None:
+        super().__init__(
+            Message(
+                "The game %(id)s is damaged and cannot be read. You can delete it in History.", id=game_id
+            )
+        )
 
 
 class Store:
     """Each write is one transaction, and is on the disk when its method returns. Safe across threads."""
 
     def __init__(self, folder: Path, photo_budget: int = PHOTO_BUDGET) -> None:
-        self.path = folder.resolve() / FILE_NAME
+        self.database = Database(folder)
+        self.summaries = Summaries(self.database)
+        self._transaction = self.database.transaction
         self._photo_budget = photo_budget
-        self._lock = threading.Lock()
-        with ExitStack() as stack, self._explained():
-            folder.mkdir(parents=True, exist_ok=True)
-            stack.enter_context(FileLock(folder / "games.lock", timeout=0, thread_local=False))
-            applied = self._schema_version()
-            self._db = stack.enter_context(closing(sqlite3.connect(self.path, check_same_thread=False)))
-            for pragma in (
-                "journal_mode = WAL",
-                "synchronous = FULL",
-                "foreign_keys = ON",
-                "secure_delete = ON",
-            ):
-                self._db.execute(f"PRAGMA {pragma}")
-            for version, script in enumerate(MIGRATIONS[applied:], applied + 1):
-                self._db.executescript(f"BEGIN; {script} PRAGMA user_version = {version}; COMMIT;")
-            self._resources = stack.pop_all()
 
     def close(self) -> None:
-        with self._lock:
-            self._resources.close()
+        self.database.close()
 
-    def versions(self) -> dict[str, int]:
-        """Every game's id and version, the newest game first."""
+    def ids(self) -> list[str]:
+        """The newest game first."""
         with self._transaction() as db:
-            return dict(
-                db.execute(
-                    "SELECT id, (SELECT count(*) FROM events WHERE game = id) FROM games"
-                    " ORDER BY started DESC, rowid DESC"
-                )
-            )
+            return [one for (one,) in db.execute("SELECT id FROM games ORDER BY started DESC, rowid DESC")]
+
+    def current(self) -> str | None:
+        with self._transaction() as db:
+            return current(db)
+
+    def make_current(self, game_id: str) -> bool:
+        """Whether there is such a game."""
+        with self._transaction() as db:
+            return take_up(db, game_id)
 
     def load(self, game_id: str) -> SavedGame | None:
         with self._transaction() as db:
             row = db.execute(
                 "SELECT started, players, variant, first FROM games WHERE id = ?", [game_id]
             ).fetchone()
-            log = db.execute("SELECT event FROM events WHERE game = ? ORDER BY version", [game_id]).fetchall()
+            found = db.execute(
+                "SELECT version, event FROM events WHERE game = ? ORDER BY version", [game_id]
+            ).fetchall()
         if row is None:
             return None
+        if [version for version, _ in found] != list(range(1, len(found) + 1)):
+            raise DamagedGame(game_id)
         started, players, variant, first = row
-        return SavedGame(
-            game_id,
-            datetime.fromisoformat(started),
-            tuple(json.loads(players)),
-            VARIANTS[variant],
-            first,
-            tuple(parse_event(json.loads(event)) for (event,) in log),
-        )
+        try:
+            return SavedGame(
+                game_id,
+                parse_time(started),
+                parse_players(json.loads(players)),
+                parse_variant(variant),
+                whole_number(first, "first"),
+                tuple(parse_event(json.loads(event)) for _, event in found),
+            )
+        except UNREADABLE as error:
+            raise DamagedGame(game_id) from error
 
-    def log(self, game_id: str) -> list[Logged]:
+    def log(self, game_id: str, events: int) -> list[Logged] | None:
+        """The log of a game with that many events, or None if it is damaged."""
         with self._transaction() as db:
             found = db.execute(
-                "SELECT change, version, wrote FROM log WHERE game = ? ORDER BY number", [game_id]
+                "SELECT change, version, wrote FROM log WHERE game = :game AND number >"
+                " (SELECT coalesce(max(number), 0) FROM log WHERE game = :game AND change = :fresh)"
+                " ORDER BY number",
+                {"game": game_id, "fresh": FRESH_START},
             ).fetchall()
-        return [Logged(parse_change(json.loads(change)), version, wrote) for change, version, wrote in found]
-
-    def add(self, games: Sequence[SavedGame]) -> None:
-        """Saves new games, and the further events of those that are here already."""
-        with self._transaction() as db:
-            for game in games:
-                db.execute(
-                    "INSERT OR IGNORE INTO games (id, started, players, variant, first)"
-                    " VALUES (?, ?, ?, ?, ?)",
-                    [
-                        game.id,
-                        game.started.isoformat(),
-                        json.dumps(game.players),
-                        game.variant.name,
-                        game.first,
-                    ],
+        try:
+            log = [
+                Logged(
+                    parse_change(json.loads(change)), whole_number(at, "version"), whole_number(n, "wrote")
                 )
-                db.executemany("INSERT OR IGNORE INTO events VALUES (?, ?, ?)", rows(game.id, 0, game.events))
+                for change, at, n in found
+            ]
+        except UNREADABLE:
+            return None
+        marks = [0, *(mark for one in log for mark in (one.version, one.version + one.wrote)), events]
+        return log if marks == sorted(marks) else None
+
+    def restart_log(self, game_id: str) -> None:
+        with self._transaction() as db:
+            write_log(db, game_id, [(0, 0, FRESH_START)])
+
+    def start(self, game: SavedGame, outcome: Outcome) -> None:
+        """Saves a new game as the current one."""
+        with self._transaction() as db:
+            write_game(db, game, outcome)
+            take_up(db, game.id)
+
+    def add(self, games: Sequence[tuple[SavedGame, Outcome]]) -> None:
+        """Saves new games, and the further events of those that are here already.
+
+        If there is no current game, the newest that is unfinished becomes it.
+        """
+        unfinished = sorted(
+            (game for game, outcome in games if not outcome.over), key=lambda one: one.started
+        )
+        with self._transaction() as db:
+            for game, outcome in games:
+                write_game(db, game, outcome)
+            if unfinished and current(db) is None:
+                take_up(db, unfinished[-1].id)
 
     def append(
         self,
         game_id: str,
         version: int,
         events: Sequence[Event],
+        outcome: Outcome,
         log: Sequence[Logged],
         photos: Mapping[int, bytes],
     ) -> None:
         """Saves the events that follow `version`, more of the log, and photos by their turns' ids."""
         with self._transaction() as db:
             db.executemany("INSERT INTO events VALUES (?, ?, ?)", rows(game_id, version, events))
-            db.executemany(
-                "INSERT INTO log SELECT :game, coalesce(max(number), 0) + 1, :version, :wrote, :change"
-                " FROM log WHERE game = :game",
-                [
-                    {
-                        "game": game_id,
-                        "version": one.version,
-                        "wrote": one.wrote,
-                        "change": compact(change_json(one.change)),
-                    }
-                    for one in log
-                ],
+            if events:
+                write_outcome(db, game_id, outcome)
+            write_log(
+                db, game_id, [(one.version, one.wrote, compact(change_json(one.change))) for one in log]
             )
             if photos:
                 db.executemany(
@@ -180,9 +156,10 @@ class Store:
                     [self._photo_budget],
                 )
 
-    def delete(self, game_id: str) -> None:
+    def delete(self, game_id: str) -> bool:
+        """Whether there was such a game."""
         with self._transaction() as db:
-            db.execute("DELETE FROM games WHERE id = ?", [game_id])
+            return db.execute("DELETE FROM games WHERE id = ?", [game_id]).rowcount > 0
 
     def photo(self, game_id: str, turn_id: int) -> bytes | None:
         with self._transaction() as db:
@@ -199,49 +176,37 @@ class Store:
         with self._transaction() as db:
             db.execute(f"UPDATE games SET {switch} = ? WHERE id = ?", [on, game_id])
 
-    def _schema_version(self) -> int:
-        """Looks without the right to write, so that a newer database stays untouched."""
-        if not self.path.exists():
-            return 0
-        with closing(sqlite3.connect(f"{self.path.as_uri()}?mode=ro", uri=True)) as db:
-            version: int = db.execute("PRAGMA user_version").fetchone()[0]
-        if version > len(MIGRATIONS):
-            raise StoreError(
-                Message(
-                    "%(path)s was saved by a newer version. Update the program to open it.", path=self.path
-                )
-            )
-        return version
 
-    @contextmanager
-    def _transaction(self) -> Iterator[sqlite3.Connection]:
-        with self._lock, self._explained(), self._db:
-            yield self._db
+def current(db: sqlite3.Connection) -> str | None:
+    row = db.execute(
+        "SELECT id FROM games INDEXED BY games_taken_up WHERE taken_up > 0 AND NOT damaged"
+        " ORDER BY taken_up DESC LIMIT 1"
+    ).fetchone()
+    return row[0] if row else None
 
-    @contextmanager
-    def _explained(self) -> Iterator[None]:
-        folder = self.path.parent
-        try:
-            yield
-        except Timeout as error:
-            raise StoreError(
-                Message(
-                    "Another copy is already running on %(folder)s. Use its page, or stop it first.",
-                    folder=folder,
-                )
-            ) from error
-        except (sqlite3.OperationalError, OSError) as error:
-            raise StoreError(
-                Message(
-                    "Cannot save in %(folder)s (%(cause)s). Is the disk full, or the folder read-only?",
-                    folder=folder,
-                    cause=getattr(error, "strerror", None) or error,
-                )
-            ) from error
-        except sqlite3.DatabaseError as error:
-            raise StoreError(
-                Message("%(path)s cannot be used (%(cause)s).", path=self.path, cause=error)
-            ) from error
+
+def take_up(db: sqlite3.Connection, game_id: str) -> bool:
+    found = db.execute(
+        "UPDATE games SET taken_up = coalesce((SELECT max(taken_up) FROM games), 0) + 1 WHERE id = ?",
+        [game_id],
+    )
+    return found.rowcount > 0
+
+
+def write_game(db: sqlite3.Connection, game: SavedGame, outcome: Outcome) -> None:
+    db.execute(
+        "INSERT OR IGNORE INTO games (id, started, players, variant, first) VALUES (?, ?, ?, ?, ?)",
+        [game.id, game.started.isoformat(), json.dumps(game.players), game.variant.name, game.first],
+    )
+    db.executemany("INSERT OR IGNORE INTO events VALUES (?, ?, ?)", rows(game.id, 0, game.events))
+    write_outcome(db, game.id, outcome)
+
+
+def write_log(db: sqlite3.Connection, game_id: str, lines: Sequence[tuple[int, int, str]]) -> None:
+    db.executemany(
+        "INSERT INTO log SELECT ?, coalesce(max(number), 0) + 1, ?, ?, ? FROM log WHERE game = ?",
+        [(game_id, *line, game_id) for line in lines],
+    )
 
 
 def rows(game_id: str, version: int, events: Sequence[Event]) -> list[tuple[str, int, str]]:

@@ -1,16 +1,23 @@
 """What a route starts from: the app's services, and the request's body as typed values."""
 
-from flask import current_app, request
+import tempfile
+from collections.abc import Callable
 
-from scorer.formats.parsing import LARGEST_JSON, Malformed, decode_json, fields_of, required, whole_number
+from flask import current_app, request
+from werkzeug.exceptions import RequestEntityTooLarge
+
+from scorer.formats.parsing import Malformed, decode_json, fields_of, required, whole_number
 from scorer.formats.serial import Json
-from scorer.messages import Message
+from scorer.messages import Message, Refusal
 from web.following.followers import Followers
 from web.games.service import Games
 
 LARGEST_BODY = 256 * 2**10  # bytes; a full board is about 7 kB
 LARGEST_UPLOAD = 80 * 2**20
-LARGEST_IMPORT = LARGEST_JSON
+
+
+class NoRoom(Refusal):
+    """An upload cannot be put down."""
 
 
 def games() -> Games:
@@ -28,8 +35,17 @@ def body() -> Json:
 
 
 def raw_body(most: int) -> bytes:
-    request.max_content_length = most
-    return request.get_data()
+    read = body_reader(most)
+    return b"".join(iter(lambda: read(2**16), b""))
+
+
+def body_reader(most: int) -> Callable[[int], bytes]:
+    """Reads the body in pieces. One that is sent in chunks shows only on the way that it is too large."""
+    if (request.content_length or 0) > most:
+        request.max_content_length = most
+        raise RequestEntityTooLarge
+    request.max_content_length = most + 1  # the stream refuses as soon as it has given this many
+    return request.stream.read
 
 
 def version(fields: Json) -> int:
@@ -38,6 +54,16 @@ def version(fields: Json) -> int:
 
 def uploaded_photo() -> bytes:
     request.max_content_length = LARGEST_UPLOAD
-    if "photo" not in request.files:
+    try:
+        files = request.files
+    except OSError as error:  # a large upload goes through a temporary file
+        raise NoRoom(
+            Message(
+                "Cannot save in %(folder)s (%(cause)s). Is the disk full, or the folder read-only?",
+                folder=tempfile.tempdir or "TEMP",
+                cause=error.strerror or error,
+            )
+        ) from error
+    if "photo" not in files:
         raise Malformed(Message('Send the picture as the file "photo" of a multipart form.'))
-    return request.files["photo"].read()
+    return files["photo"].read()

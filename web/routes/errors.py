@@ -10,10 +10,11 @@ from scorer.game.table import IllegalMove
 from scorer.messages import Message, Refusal
 from scorer.names import BadName
 from web.following.followers import NotTheCamera, TooFast
+from web.games.database import DamagedFile, StoreError
 from web.games.hub import TooManyPages
 from web.games.service import NoSuchGame, Stale
-from web.games.store import StoreError
 from web.pages.i18n import say, translate
+from web.routes.context import NoRoom
 from web.routes.guard import Forbidden
 
 STATUSES: dict[type[Refusal], int] = {
@@ -24,7 +25,9 @@ STATUSES: dict[type[Refusal], int] = {
     NotTheCamera: 409,
     TooFast: 429,
     TooManyPages: 503,
+    DamagedFile: 500,
     StoreError: 507,
+    NoRoom: 507,
 }
 
 

@@ -1,27 +1,33 @@
 """Past games: the list, the standings, replay, export, import and deletion."""
 
-import io
-import json
+from math import ceil
 
-from flask import Blueprint, Response, render_template, request, send_file
+from flask import Blueprint, Response, abort, render_template, request
 
-from scorer.formats.archive import export_csv, export_json, parse_export
+from scorer.formats.archive import LARGEST_EXPORT, MOST_GAMES, export_csv, export_json, parse_export
 from scorer.formats.serial import Json
-from scorer.game.standings import standings
+from web.games.summaries import local_time
 from web.pages.drawing import draw_move
 from web.pages.views import board_html
-from web.routes.context import LARGEST_IMPORT, games, raw_body
+from web.routes.context import body_reader, games
 
 blueprint = Blueprint("history", __name__)
+
+GAMES_PER_PAGE = 24
 
 
 @blueprint.get("/history")
 def page() -> str:
-    summaries = games().summaries()
+    standings, count = games().standings(), games().count()
+    pages = max(1, ceil(count / GAMES_PER_PAGE))
+    number = min(max(1, request.args.get("page", 1, type=int)), pages)
     return render_template(
         "history.html",
-        summaries=summaries,
-        standings=standings(result for summary in summaries for result in summary.results),
+        summaries=games().summaries(GAMES_PER_PAGE, skip=(number - 1) * GAMES_PER_PAGE),
+        standings=standings,
+        page=number,
+        pages=pages,
+        parts=ceil(count / MOST_GAMES),
         imported=request.args.get("imported", type=int),
     )
 
@@ -47,17 +53,30 @@ def replay_turn(game_id: str, number: int) -> Json:
 @blueprint.get("/api/export.<any(json, csv):form>")
 @blueprint.get("/api/games/<game_id>/export.<any(json, csv):form>")
 def export(form: str, game_id: str | None = None) -> Response:
-    saved = [games().saved(one) for one in ([game_id] if game_id else reversed(games().ids()))]
-    data = export_csv(saved) if form == "csv" else json.dumps(export_json(saved), ensure_ascii=False).encode()
-    name = f"qwirkle-{saved[0].started.astimezone():%Y-%m-%d}" if game_id else "qwirkle-games"
-    mimetype = "text/csv" if form == "csv" else "application/json"
-    return send_file(io.BytesIO(data), mimetype, as_attachment=True, download_name=f"{name}.{form}")
+    damaged: list[str] = []
+    if game_id:
+        one = games().played(game_id)
+        played, name = iter([one]), f"qwirkle-{local_time(one.saved.started):%Y-%m-%d}"
+    else:
+        ids, name = games().ids()[::-1], "qwirkle-games"
+        if (part := request.args.get("part", type=int)) is not None:
+            if not 1 <= part <= ceil(len(ids) / MOST_GAMES):
+                abort(404)
+            ids, name = ids[(part - 1) * MOST_GAMES : part * MOST_GAMES], f"{name}-{part}"
+        played = games().readable(ids, damaged.append)
+    if form == "csv":
+        answer = Response(export_csv(played), mimetype="text/csv")
+    else:
+        answer = Response(export_json(played, damaged), mimetype="application/json")
+    answer.headers.set("Content-Disposition", "attachment", filename=f"{name}.{form}")
+    answer.cache_control.no_cache = True
+    return answer
 
 
 @blueprint.post("/api/import")
 def take_in() -> Json:
-    found = parse_export(raw_body(LARGEST_IMPORT))
-    return {"games": len(found), "imported": games().take_in(found)}
+    found, imported = games().take_in(parse_export(body_reader(LARGEST_EXPORT)))
+    return {"games": found, "imported": imported}
 
 
 @blueprint.delete("/api/games/<game_id>")

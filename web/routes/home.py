@@ -13,11 +13,13 @@ RECENT_GAMES = 12  # whose players' names are offered
 
 @blueprint.get("/")
 def start() -> str:
-    recent = games().summaries(RECENT_GAMES)
+    recent = [summary for summary in games().summaries(RECENT_GAMES) if summary.outcome]
+    current = games().current_summary()
     return render_template(
         "home.html",
-        last=recent[0] if recent else None,
-        names=list(dict.fromkeys(result.name for summary in recent for result in summary.results)),
+        current=current,
+        last=current or next(iter(recent), None),
+        names=list(dict.fromkeys(name for summary in recent for name in summary.players)),
         fewest=FEWEST_PLAYERS,
         most=MOST_PLAYERS,
     )

@@ -9,7 +9,8 @@ on(document, "click", "[data-game]", (button) => (doomed = button.dataset.game))
 on(document, "click", "[data-delete]", (button) =>
   attempt(button, async () => {
     await ask(`/api/games/${doomed}`, undefined, "DELETE");
-    location.replace(location.pathname);
+    const page = new URLSearchParams(location.search).get("page");
+    location.replace(page ? `?${new URLSearchParams({ page })}` : location.pathname);
   }),
 );
 on(document, "change", "[name=import]", (input) => {

@@ -17,10 +17,11 @@ from scorer.formats.serial import game_json
 from scorer.game.events import Insert, Trade
 from tests.scorer.playing import place, whole_game
 from vision.turns.changes import Photographed, Seen
+from web.games.database import FILE_NAME, StoreError
 from web.games.evidence import LARGEST_EVIDENCE
 from web.games.notices import Glimpse
 from web.games.service import Games
-from web.games.store import FILE_NAME, Store, StoreError
+from web.games.store import Store
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"
 
@@ -41,7 +42,8 @@ def test_games_of_every_earlier_version_open_whole(stored, tmp_path):
     """These files are never written again. A new format adds a folder."""
     shutil.copy(stored / FILE_NAME, tmp_path)
     expected = json.loads((stored / "expected.json").read_text(encoding="utf-8"))
-    exported = {saved.id: saved.play() for saved in parse_export((stored / "export.json").read_bytes())}
+    export = io.BytesIO((stored / "export.json").read_bytes())
+    exported = {saved.id: game for saved, game in parse_export(export.read)}
     with closing(Store(tmp_path)) as store:
         games = Games(store)
         assert games.ids() == [game["id"] for game in expected]

@@ -1,0 +1,131 @@
+"""One SQLite file, used by one process at a time: opening it, and saying what is wrong with it."""
+
+import logging
+import os
+import sqlite3
+import threading
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path, PurePath
+from urllib.parse import quote
+
+from filelock import FileLock, Timeout
+
+from scorer.messages import Message, Refusal
+from web.games.salvage import is_damage, is_whole, rebuild, swap_in
+from web.games.schema import MIGRATIONS, migrate
+
+FILE_NAME = "games.sqlite3"
+PRAGMAS = (
+    "fullfsync = ON",  # macOS's plain fsync leaves a write in the disk's own cache
+    "synchronous = FULL",
+    "journal_mode = WAL",
+    "foreign_keys = ON",
+    "secure_delete = ON",
+)
+UNREADABLE = (Refusal, ValueError, TypeError, LookupError)  # what comes of using a damaged value
+
+
+class StoreError(Refusal):
+    """The games cannot be read or written. Nothing that was saved before is harmed."""
+
+
+class DamagedFile(StoreError):
+    """The fault is in the file, not in the disk or the folder."""
+
+
+class Database:
+    """A damaged file is rebuilt as it is opened, and a copy of it is kept. Safe across threads."""
+
+    def __init__(self, folder: Path) -> None:
+        self.path = folder.resolve() / FILE_NAME
+        self._lock = threading.Lock()
+        self._open = False
+        with ExitStack() as stack, self._explained():
+            folder.mkdir(parents=True, exist_ok=True)
+            stack.enter_context(FileLock(folder / "games.lock", timeout=0, thread_local=False))
+            applied = self._inspect()
+            self._db = stack.enter_context(closing(sqlite3.connect(self.path, check_same_thread=False)))
+            self._db.text_factory = lenient_text
+            for pragma in PRAGMAS:
+                self._db.execute(f"PRAGMA {pragma}")
+            migrate(self._db, applied)
+            with self._db:  # they get another try, in case someone has mended them
+                self._db.execute("UPDATE games SET outcome = NULL WHERE damaged = 1")
+            self._resources, self._open = stack.pop_all(), True
+
+    def close(self) -> None:
+        with self._lock:
+            self._resources.close()
+
+    @contextmanager
+    def transaction(self) -> Iterator[sqlite3.Connection]:
+        with self._lock, self._explained(), self._db:
+            yield self._db
+
+    def _inspect(self) -> int:
+        """The file's version. It looks without the right to write, so that a newer file stays untouched."""
+        if not self.path.exists():
+            return 0
+        with closing(sqlite3.connect(read_only_uri(self.path), uri=True)) as db:
+            db.text_factory = lenient_text
+            db.execute("PRAGMA writable_schema = ON")  # or a file that was cut short cannot be read at all
+            version: int = db.execute("PRAGMA user_version").fetchone()[0]
+            if version > len(MIGRATIONS):
+                raise StoreError(
+                    Message(
+                        "%(path)s was saved by a newer version. Update the program to open it.",
+                        path=self.path,
+                    )
+                )
+            if is_whole(db):
+                return version
+            rebuilt = rebuild(db, version, self.path)
+        copy = swap_in(rebuilt, self.path)
+        logging.getLogger(__name__).warning(
+            "%s was damaged, and has been rebuilt from what could be read. The old file is %s.",
+            self.path,
+            copy,
+        )
+        return len(MIGRATIONS)
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        folder = self.path.parent
+        try:
+            yield
+        except Timeout as error:
+            raise StoreError(
+                Message(
+                    "Another copy is already running on %(folder)s. Use its page, or stop it first.",
+                    folder=folder,
+                )
+            ) from error
+        except (sqlite3.DatabaseError, OSError, UnicodeError) as error:
+            raise self._refusal(error) from error
+
+    def _refusal(self, error: Exception) -> StoreError:
+        if self._open and is_damage(error):
+            return DamagedFile(
+                Message("%(path)s is damaged. Start the program again to save what is whole.", path=self.path)
+            )
+        if isinstance(error, sqlite3.OperationalError | OSError) and not is_damage(error):
+            return StoreError(
+                Message(
+                    "Cannot save in %(folder)s (%(cause)s). Is the disk full, or the folder read-only?",
+                    folder=self.path.parent,
+                    cause=getattr(error, "strerror", None) or error,
+                )
+            )
+        return DamagedFile(Message("%(path)s cannot be used (%(cause)s).", path=self.path, cause=error))
+
+
+def read_only_uri(path: PurePath) -> str:
+    """SQLite refuses a host in a URI, so the server of a Windows share has to be part of the path."""
+    name = path.as_posix()
+    return f"file://{'' if name.startswith('/') else '/'}{quote(os.fsencode(name), safe='/:')}?mode=ro"
+
+
+def lenient_text(data: bytes) -> str:
+    """A damaged byte spoils its own value, not the query."""
+    return data.decode(errors="replace")

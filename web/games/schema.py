@@ -1,0 +1,86 @@
+"""The tables of the database, version by version."""
+
+import sqlite3
+
+# A database's user_version says how many of these it has had. Add to the list; never change an entry.
+MIGRATIONS = [
+    """
+    CREATE TABLE games (
+        id TEXT PRIMARY KEY,
+        started TEXT NOT NULL,
+        players TEXT NOT NULL,
+        variant TEXT NOT NULL,
+        first INTEGER NOT NULL,
+        coach INTEGER NOT NULL DEFAULT 0
+    );
+    CREATE TABLE events (
+        game TEXT NOT NULL REFERENCES games ON DELETE CASCADE,
+        version INTEGER NOT NULL,
+        event TEXT NOT NULL,
+        PRIMARY KEY (game, version)
+    ) WITHOUT ROWID;
+    CREATE TABLE photos (
+        game TEXT NOT NULL REFERENCES games ON DELETE CASCADE,
+        turn INTEGER NOT NULL,
+        jpeg BLOB NOT NULL,
+        PRIMARY KEY (game, turn)
+    );
+    """,
+    """
+    ALTER TABLE games ADD COLUMN paused INTEGER NOT NULL DEFAULT 0;
+    CREATE TABLE log (
+        game TEXT NOT NULL REFERENCES games ON DELETE CASCADE,
+        number INTEGER NOT NULL,
+        version INTEGER NOT NULL,
+        wrote INTEGER NOT NULL,
+        change TEXT NOT NULL,
+        PRIMARY KEY (game, number)
+    ) WITHOUT ROWID;
+
+    -- The game with the highest number is the current one. An imported game has none.
+    ALTER TABLE games ADD COLUMN taken_up INTEGER;
+    UPDATE games SET taken_up = rowid;
+    CREATE INDEX games_taken_up ON games (taken_up);
+
+    -- The rest follows from the events. A game whose outcome is NULL has yet to be played through.
+    ALTER TABLE games ADD COLUMN outcome TEXT;
+    ALTER TABLE games ADD COLUMN damaged INTEGER NOT NULL DEFAULT 0;
+    CREATE INDEX games_listed ON games (damaged, started);
+    CREATE INDEX games_unplayed ON games (id) WHERE outcome IS NULL;
+    CREATE TABLE results (
+        game TEXT NOT NULL REFERENCES games ON DELETE CASCADE,
+        player TEXT NOT NULL,
+        name TEXT NOT NULL,
+        started TEXT NOT NULL,
+        total INTEGER NOT NULL,
+        won INTEGER NOT NULL,
+        qwirkles INTEGER NOT NULL,
+        best_turn INTEGER NOT NULL
+    );
+    CREATE INDEX results_of_game ON results (game);
+    CREATE INDEX results_latest ON results (player, started);
+    CREATE INDEX results_best ON results (player, best_turn);
+    CREATE TABLE standings (
+        player TEXT PRIMARY KEY,
+        games INTEGER NOT NULL,
+        wins INTEGER NOT NULL,
+        points INTEGER NOT NULL,
+        qwirkles INTEGER NOT NULL
+    ) WITHOUT ROWID;
+    CREATE TRIGGER result_added AFTER INSERT ON results BEGIN
+        INSERT INTO standings VALUES (new.player, 1, new.won, new.total, new.qwirkles)
+        ON CONFLICT (player) DO UPDATE SET games = games + 1, wins = wins + new.won,
+            points = points + new.total, qwirkles = qwirkles + new.qwirkles;
+    END;
+    CREATE TRIGGER result_removed AFTER DELETE ON results BEGIN
+        UPDATE standings SET games = games - 1, wins = wins - old.won,
+            points = points - old.total, qwirkles = qwirkles - old.qwirkles WHERE player = old.player;
+        DELETE FROM standings WHERE player = old.player AND games = 0;
+    END;
+    """,
+]
+
+
+def migrate(db: sqlite3.Connection, applied: int, wanted: int = len(MIGRATIONS)) -> None:
+    for version, script in enumerate(MIGRATIONS[applied:wanted], applied + 1):
+        db.executescript(f"BEGIN; {script} PRAGMA user_version = {version}; COMMIT;")

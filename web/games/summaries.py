@@ -1,0 +1,121 @@
+"""What History shows of each game, kept beside the events so that no page has to play them."""
+
+import json
+import sqlite3
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import astuple, dataclass
+from datetime import UTC, datetime
+from zlib import crc32
+
+from scorer.formats.archive import parse_time
+from scorer.formats.parsing import parse_players, parse_variant
+from scorer.game.standings import Outcome, Result, Standing
+from scorer.tiles import Variant
+from web.games.database import UNREADABLE, Database
+
+EARLIEST_SHOWN = datetime(1970, 1, 3, tzinfo=UTC)  # Windows has no local time for the days before
+
+
+@dataclass(frozen=True, slots=True)
+class Summary:
+    """A damaged game has no outcome, and of the rest only what can still be read."""
+
+    id: str
+    started: datetime | None
+    players: tuple[str, ...]
+    variant: Variant | None
+    outcome: Outcome | None
+
+
+class Summaries:
+    def __init__(self, database: Database) -> None:
+        self._transaction = database.transaction
+
+    def count(self) -> int:
+        with self._transaction() as db:
+            return int(db.execute("SELECT count(*) FROM games").fetchone()[0])
+
+    def listed(self, most: int, skip: int) -> list[str]:
+        with self._transaction() as db:
+            found = db.execute(
+                "SELECT id FROM games ORDER BY damaged DESC, started DESC, rowid DESC LIMIT ? OFFSET ?",
+                [most, skip],
+            )
+            return [game_id for (game_id,) in found]
+
+    def lacking(self, most: int) -> list[str]:
+        """Games that have yet to be played through, as those of an older file."""
+        with self._transaction() as db:
+            return [
+                one for (one,) in db.execute("SELECT id FROM games WHERE outcome IS NULL LIMIT ?", [most])
+            ]
+
+    def get(self, game_id: str) -> Summary | None:
+        """None if the game has to be played through first."""
+        with self._transaction() as db:
+            started, players, variant, outcome, damaged = db.execute(
+                "SELECT started, players, variant, outcome, damaged FROM games WHERE id = ?", [game_id]
+            ).fetchone()
+        time, names = None, tuple[str, ...]()
+        with suppress(*UNREADABLE):
+            time = local_time(parse_time(started))
+        with suppress(*UNREADABLE):
+            names = parse_players(json.loads(players))
+        if damaged:
+            return None if outcome is None else Summary(game_id, time, names, None, None)
+        with suppress(*UNREADABLE):
+            if time and names:
+                return Summary(game_id, time, names, parse_variant(variant), parse_outcome(outcome))
+        return None
+
+    def save(self, outcomes: Mapping[str, Outcome | None]) -> None:
+        """None marks a game as damaged."""
+        with self._transaction() as db:
+            for game_id, outcome in outcomes.items():
+                write_outcome(db, game_id, outcome)
+
+    def standings(self) -> list[Standing]:
+        """The most wins first. "ann" and "Ann" are one player, spelt as in their latest game."""
+        with self._transaction() as db:
+            found = db.execute(
+                "SELECT"
+                " (SELECT name FROM results WHERE player = s.player"
+                "  ORDER BY started DESC, rowid DESC LIMIT 1),"
+                " games, wins, 1.0 * points / games AS average, qwirkles,"
+                " (SELECT max(best_turn) FROM results WHERE player = s.player)"
+                " FROM standings AS s WHERE games > 0 ORDER BY wins DESC, average DESC, player"
+            )
+            return [Standing(*row) for row in found]
+
+
+def write_outcome(db: sqlite3.Connection, game_id: str, outcome: Outcome | None) -> None:
+    """Triggers keep the standings in step with the results."""
+    db.execute(
+        "UPDATE games SET outcome = ?, damaged = ? WHERE id = ?",
+        [outcome_text(outcome) if outcome else "", outcome is None, game_id],
+    )
+    db.execute("DELETE FROM results WHERE game = ?", [game_id])
+    if outcome and outcome.counts:
+        db.executemany(
+            "INSERT INTO results (game, started, player, name, total, won, qwirkles, best_turn)"
+            " SELECT id, started, ?, ?, ?, ?, ?, ? FROM games WHERE id = ?",
+            [(result.name.casefold(), *astuple(result), game_id) for result in outcome.results],
+        )
+
+
+def outcome_text(outcome: Outcome) -> str:
+    """With a checksum in front, so that a damaged one is made again and never shown."""
+    text = json.dumps(astuple(outcome))
+    return f"{crc32(text.encode()):08x}{text}"
+
+
+def parse_outcome(text: object) -> Outcome:
+    if not isinstance(text, str) or int(text[:8], 16) != crc32(text[8:].encode()):
+        raise ValueError("the outcome is missing or damaged")
+    over, counts, results = json.loads(text[8:])
+    return Outcome(over, counts, tuple(Result(*result) for result in results))
+
+
+def local_time(time: datetime) -> datetime:
+    return max(time, EARLIEST_SHOWN).astimezone()
