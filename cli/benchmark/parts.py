@@ -78,6 +78,13 @@ def camera() -> Rows:
     )
 
 
+def growth() -> Rows:
+    from cli.benchmark.growth import collection_rows, long_game_rows
+
+    yield from long_game_rows()
+    yield from collection_rows()
+
+
 def turns() -> Rows:
     from cli.benchmark.people import simulate
 
@@ -123,7 +130,7 @@ def in_folder(folder: Path) -> Rows:
 
 
 PARTS: dict[str, Callable[[], Rows]] = {
-    part.__name__: part for part in (accuracy, speed, pad, camera, turns, films)
+    part.__name__: part for part in (accuracy, speed, pad, camera, growth, turns, films)
 }
 
 
