@@ -12,7 +12,7 @@ from urllib.parse import quote
 from filelock import FileLock, Timeout
 
 from scorer.messages import Message, Refusal
-from web.games.salvage import is_damage, is_whole, rebuild, swap_in
+from web.games.salvage import FORGIVING, is_damage, is_whole, rebuild, swap_in
 from web.games.schema import MIGRATIONS, migrate
 
 FILE_NAME = "games.sqlite3"
@@ -69,7 +69,7 @@ class Database:
             return 0
         with closing(sqlite3.connect(read_only_uri(self.path), uri=True)) as db:
             db.text_factory = lenient_text
-            db.execute("PRAGMA writable_schema = ON")  # or a file that was cut short cannot be read at all
+            db.execute(FORGIVING)
             version: int = db.execute("PRAGMA user_version").fetchone()[0]
             if version > len(MIGRATIONS):
                 raise StoreError(

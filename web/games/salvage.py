@@ -15,6 +15,7 @@ from web.games.schema import migrate
 Row = tuple[Any, ...]
 
 LOST = "lost"  # stands where a value could not be read. Nothing can parse it, so its game counts as damaged
+FORGIVING = "PRAGMA writable_schema = ON"  # reads a file that is cut short, or whose indexes make no sense
 LONGEST_GAP = 20_000  # unreadable rows in a row, after which a table is given up
 
 
@@ -39,6 +40,7 @@ class AsFarAsReadable:
 
 
 def is_whole(db: sqlite3.Connection) -> bool:
+    db.execute("PRAGMA writable_schema = RESET")
     with AsFarAsReadable():
         return db.execute("PRAGMA integrity_check(1)").fetchall() == [("ok",)]
     return False
@@ -46,6 +48,7 @@ def is_whole(db: sqlite3.Connection) -> bool:
 
 def rebuild(old: sqlite3.Connection, version: int, path: Path) -> Path:
     """Writes a file of the latest version beside `path`, unless not even the list of tables can be read."""
+    old.execute(FORGIVING)
     for table in ("games", "events"):
         old.execute(f"SELECT * FROM {table} LIMIT 0")
     rebuilt = path.with_suffix(".rebuilt")
@@ -56,6 +59,10 @@ def rebuild(old: sqlite3.Connection, version: int, path: Path) -> Path:
         migrate(new, 0, version)
         with new:
             ids = copy_games(old, new)
+            with AsFarAsReadable():  # a search stops at a row whose key is damaged; a scan goes on
+                for row in old.execute("SELECT * FROM events"):
+                    if row[0] in ids:
+                        insert(new, "events", [row])
             for game_id in ids:
                 insert(new, "events", events_of(old, game_id))
                 if not complete(old, new, game_id):

@@ -37,6 +37,10 @@ MIGRATIONS = [
         PRIMARY KEY (game, number)
     ) WITHOUT ROWID;
 
+    -- How many events were saved, so that the loss of the last ones shows.
+    ALTER TABLE games ADD COLUMN version INTEGER NOT NULL DEFAULT 0;
+    UPDATE games SET version = (SELECT count(*) FROM events WHERE game = games.id);
+
     -- The game with the highest number is the current one. An imported game has none.
     ALTER TABLE games ADD COLUMN taken_up INTEGER;
     UPDATE games SET taken_up = rowid;

@@ -60,17 +60,17 @@ class Store:
     def load(self, game_id: str) -> SavedGame | None:
         with self._transaction() as db:
             row = db.execute(
-                "SELECT started, players, variant, first FROM games WHERE id = ?", [game_id]
+                "SELECT started, players, variant, first, version FROM games WHERE id = ?", [game_id]
             ).fetchone()
             found = db.execute(
                 "SELECT version, event FROM events WHERE game = ? ORDER BY version", [game_id]
             ).fetchall()
         if row is None:
             return None
-        if [version for version, _ in found] != list(range(1, len(found) + 1)):
-            raise DamagedGame(game_id)
-        started, players, variant, first = row
+        started, players, variant, first, saved = row
         try:
+            if [version for version, _ in found] != list(range(1, len(found) + 1)) or len(found) < saved:
+                raise ValueError("events are missing")
             return SavedGame(
                 game_id,
                 parse_time(started),
@@ -138,8 +138,9 @@ class Store:
     ) -> None:
         """Saves the events that follow `version`, more of the log, and photos by their turns' ids."""
         with self._transaction() as db:
-            db.executemany("INSERT INTO events VALUES (?, ?, ?)", rows(game_id, version, events))
             if events:
+                db.executemany("INSERT INTO events VALUES (?, ?, ?)", rows(game_id, version, events))
+                write_version(db, game_id, version + len(events))
                 write_outcome(db, game_id, outcome)
             write_log(
                 db, game_id, [(one.version, one.wrote, compact(change_json(one.change))) for one in log]
@@ -199,7 +200,12 @@ def write_game(db: sqlite3.Connection, game: SavedGame, outcome: Outcome) -> Non
         [game.id, game.started.isoformat(), json.dumps(game.players), game.variant.name, game.first],
     )
     db.executemany("INSERT OR IGNORE INTO events VALUES (?, ?, ?)", rows(game.id, 0, game.events))
+    write_version(db, game.id, len(game.events))
     write_outcome(db, game.id, outcome)
+
+
+def write_version(db: sqlite3.Connection, game_id: str, version: int) -> None:
+    db.execute("UPDATE games SET version = ? WHERE id = ?", [version, game_id])
 
 
 def write_log(db: sqlite3.Connection, game_id: str, lines: Sequence[tuple[int, int, str]]) -> None:

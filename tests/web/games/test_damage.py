@@ -13,6 +13,7 @@ from tests.scorer.playing import whole_game
 from tests.web.games.test_store import FIXTURES, jpeg, photograph
 from web.app import create_app
 from web.games.database import FILE_NAME, DamagedFile, read_only_uri
+from web.games.schema import migrate
 from web.games.service import Games
 from web.games.store import Store
 
@@ -52,6 +53,7 @@ SPOILT = {
     "no longer text": "UPDATE events SET event = x'ff' WHERE game = ? AND version = 5",
     "against the rules": """UPDATE events SET event = '{"type":"redo"}' WHERE game = ? AND version = 5""",
     "an event gone": "DELETE FROM events WHERE game = ? AND version = 5",
+    "the last event gone": "DELETE FROM events WHERE game = ? AND version = 61",
     "the players": "UPDATE games SET players = '[1' WHERE id = ?",
     "the time": "UPDATE games SET started = 'x' WHERE id = ?",
     "the variant": "UPDATE games SET variant = 'clastic' WHERE id = ?",
@@ -131,6 +133,31 @@ def test_a_damaged_file_of_the_first_version_keeps_its_games_and_photos(tmp_path
         totals = {one.id: [result.total for result in one.outcome.results] for one in games.summaries(99)}
         assert totals == {game["id"]: [player["total"] for player in game["players"]] for game in expected}
         assert games.photo(expected[-1]["id"], 1)
+
+
+def test_a_damaged_key_does_not_pass_for_the_end_of_a_game(tmp_path):
+    with closing(sqlite3.connect(tmp_path / FILE_NAME)) as db:
+        migrate(db, 0, 1)
+        with db:
+            for one in ("first", "other"):
+                db.execute(
+                    """INSERT INTO games VALUES (?, '2026-01-01', '["A","B"]', 'cubes', 0, 0)""", [one]
+                )
+                rows = [(one, number, '{"type":"pass"}') for number in range(1, 21)]
+                db.executemany("INSERT INTO events VALUES (?, ?, ?)", rows)
+    data = (tmp_path / FILE_NAME).read_bytes()
+    (tmp_path / FILE_NAME).write_bytes(data.replace(b"first\x11{", b"fizst\x11{"))
+    with opened(tmp_path) as (_, client):
+        kept, damaged = exported(client)
+    assert (list(kept), damaged) == (["other"], ["first"])
+
+
+def test_an_index_that_makes_no_sense_costs_no_game(tmp_path, original):
+    (tmp_path / FILE_NAME).write_bytes(
+        original[0].replace(b"INDEX results_best ON", b"INDEX results_best 0N")
+    )
+    with opened(tmp_path) as (_, client):
+        assert exported(client) == (original[1], [])
 
 
 def test_a_damaged_summary_is_made_again(tmp_path, original):
