@@ -43,7 +43,7 @@ MISCOUNT = 0.02  # the number is off by one
 MISCOUNT_FALLS = 0.75  # factor for each further point
 IN_ITS_LINE = 0.05  # it was miscounted, and the next turn went on in the very same line
 NEVER_SEEN = 0.002  # the camera sees later turns, and not this one
-NOT_YET_IN_PHOTO = 0.1
+NOT_YET_IN_PHOTO = 0.005  # the photo is older than what was typed
 
 # Of a photo.
 SKIPPED_PHOTO = 0.003  # for each new turn in it after the first

@@ -26,10 +26,9 @@ def pinning(ledger: Ledger, game: Game) -> Ledger:
     after = _off_the_pad(ledger, _on_the_pad(ledger, after))
     if any(entry.id in after.typed for entry in new):  # it may be the very turn that was taken off
         after = after.changing(after.aside(Aside.HELD, Aside.STRUCK), aside=None)
-    if moved_on:  # who was said to be next has played
-        after = after.changing(
-            [cell for cell, one in after.pending.items() if one.photo], opener=None, overtaken=True
-        )
+    if any(isinstance(entry.event, Play) for entry in new):  # who was said to be next has played
+        asked = [cell for cell, one in after.pending.items() if one.photo]
+        after = after.changing(asked, opener=None, overtaken=any(entry.id in after.typed for entry in new))
     opened = not ledger.game.board and any(isinstance(entry.event, Place) for entry in new)
     if opened and not game.board.keys() <= ledger.landings.keys():
         # An opening laid by hand has an origin of its own: what was seen must be found on it afresh.

@@ -136,9 +136,9 @@ def weighed(turn: Laying, usual: float, opening: bool, photo: bool) -> tuple[flo
     faults = math.log(chance)
     if turn.fills:
         # The typed points are given, so only a turn that differs from them can be unlikely for its points.
-        given = odds.shape(odds.USUAL_TILES, turn.fills.points, usual, opening)
+        given = odds.shape(odds.USUAL_TILES, turn.fills.points, usual, False)
         over = math.log(odds.miscounted(turn.fills.points, points))
-        over += 0 if reasons else odds.shape(count, points, usual, opening) - given
+        over += 0 if reasons else odds.shape(count, points, usual, False) - given
         under_way = over if photo or points >= turn.fills.points else max(over, 0)
     else:
         over = 0 if reasons else odds.shape(count, points, usual, opening)
