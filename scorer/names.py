@@ -41,6 +41,18 @@ def tidy(name: str) -> str:
     return unicodedata.normalize("NFC", " ".join(name.split()))
 
 
+def name_fault(typed: str, seat: int) -> BadName | None:
+    name = tidy(typed)
+    categories = {unicodedata.category(letter) for letter in name}
+    if categories <= {"Cf", "Zs"}:
+        return BadName(Message("Every player needs a name."), seat)
+    if len(name) > LONGEST_NAME:
+        return BadName(Message("A name can have at most %(most)d letters.", most=LONGEST_NAME), seat)
+    if categories & {"Cc", "Cs"}:
+        return BadName(Message("A name cannot hold control characters."), seat)
+    return None
+
+
 def player_names(typed: Sequence[str]) -> tuple[str, ...]:
     """The names without stray spaces, if a game can be played under them."""
     if not FEWEST_PLAYERS <= len(typed) <= MOST_PLAYERS:
@@ -49,13 +61,8 @@ def player_names(typed: Sequence[str]) -> tuple[str, ...]:
         )
     names = tuple(map(tidy, typed))
     for seat, name in enumerate(names):
-        categories = {unicodedata.category(letter) for letter in name}
-        if categories <= {"Cf", "Zs"}:
-            raise BadName(Message("Every player needs a name."), seat)
-        if len(name) > LONGEST_NAME:
-            raise BadName(Message("A name can have at most %(most)d letters.", most=LONGEST_NAME), seat)
-        if categories & {"Cc", "Cs"}:
-            raise BadName(Message("A name cannot hold control characters."), seat)
+        if fault := name_fault(name, seat):
+            raise fault
         if name.casefold() in (earlier.casefold() for earlier in names[:seat]):
             raise BadName(Message("Two players are called %(name)s. Give one another name.", name=name), seat)
     return names

@@ -26,7 +26,7 @@ from scorer.formats.parsing import (
 )
 from scorer.formats.serial import Json, turn_json
 from scorer.formats.streaming import JsonStream
-from scorer.game.events import Amend, Event, Retell
+from scorer.game.events import Amend, Event, Insert, Points, Rename, Replace, Retell
 from scorer.game.game import Game
 from scorer.game.pad import boxes
 from scorer.messages import Message, Refusal
@@ -77,12 +77,17 @@ def export_json(games: Iterable[Played], left_out: Sequence[str] = ()) -> list[b
     """
     version, pieces = 1, list[bytes]()
     for saved, game in games:
-        if any(isinstance(event, Amend | Retell) for event in saved.events):
+        if any(map(needs_version_2, saved.events)):
             version = 2
         written = json.dumps(saved_json(saved, game), ensure_ascii=False)
         pieces.append(f"{', ' if pieces else ''}{written}".encode())
     head = {"format": FORMAT, "version": version} | ({"damaged": list(left_out)} if left_out else {})
     return [f'{json.dumps(head)[:-1]}, "games": ['.encode(), *pieces, b"]}"]
+
+
+def needs_version_2(event: Event) -> bool:
+    play = event.play if isinstance(event, Replace | Insert) else event
+    return isinstance(event, Amend | Retell | Rename) or (isinstance(play, Points) and play.bag_empty)
 
 
 def saved_json(saved: SavedGame, game: Game) -> Json:

@@ -18,6 +18,7 @@ from scorer.formats.parsing import (
     parse_move,
     parse_tile,
     required,
+    text,
     whole_number,
 )
 from scorer.formats.serial import Json, board_json, cell_json, move_json, tile_json
@@ -36,6 +37,7 @@ TYPES: dict[str, type[Event]] = {
     "end": events.End,
     "resume": events.Resume,
     "adopt": events.Adopt,
+    "rename": events.Rename,
     "replace": events.Replace,
     "insert": events.Insert,
     "delete": events.Delete,
@@ -107,10 +109,11 @@ FORMS = {
         ["count", "id", "index", "next", "player", "points", "qwirkles", "start", "went_out"],
         Form(whole_number, int),
     ),
-    **dict.fromkeys(["joins", "shift", "stands"], Form(flag, bool)),
+    **dict.fromkeys(["bag_empty", "handover", "joins", "shift", "stands"], Form(flag, bool)),
     "board": Form(lambda value, _: parse_board(value), board_json),
     "cell": Form(lambda value, _: parse_cell(value), cell_json),
     "entries": Form(parse_entries, entries_json),
+    "name": Form(text, str),
     "play": Form(parse_play, event_json),
     "tile": Form(lambda value, _: parse_tile(value), tile_json),
     "tiles": Form(parse_move, move_json),

@@ -33,6 +33,15 @@ NO_JSON = Message("There is no JSON here: it is empty.")
 NOT_TEXT = Message("This is not text in UTF-8 or UTF-16. Save it as UTF-8.")
 TOO_DEEP = Message("The JSON is nested more than %(most)d deep.", most=DEEPEST_JSON)
 TOO_MANY_DIGITS = Message("The JSON holds a number with too many digits.")
+UNEXPECTED = Message("this character does not belong here")
+JSON_FAULTS = {
+    "Expecting ','": Message("a comma or a closing bracket is missing"),
+    "Expecting ':'": Message("a colon is missing"),
+    "Expecting property": Message("a name in double quotes is missing"),
+    "Expecting value": Message("a value is missing"),
+    "Extra data": Message("more follows after the end"),
+    "Unterminated": Message("a text is not closed"),
+}
 
 
 class Malformed(Refusal):
@@ -71,12 +80,14 @@ def check_depth(text: str, depth: int = 0) -> None:
 
 
 def not_json(line: int, column: int, cause: str) -> Malformed:
+    """`cause` is in the JSON decoder's words, which are English in every language."""
+    known = next((plain for start, plain in JSON_FAULTS.items() if cause.startswith(start)), UNEXPECTED)
     return Malformed(
         Message(
             "This is not valid JSON (line %(line)d, column %(column)d: %(cause)s).",
             line=line,
             column=column,
-            cause=cause,
+            cause=known,
         )
     )
 

@@ -21,6 +21,7 @@ from scorer.game.events import (
     Play,
     Points,
     Reassign,
+    Rename,
     Replace,
     Resume,
     Retell,
@@ -30,6 +31,7 @@ from scorer.game.play import objection, seat_objection
 from scorer.game.record import Record
 from scorer.game.table import Table
 from scorer.messages import Message, Refusal
+from scorer.names import name_fault
 
 
 class NoSuchTurn(Refusal):
@@ -69,6 +71,8 @@ def check_form(opening: Table, event: Play | Ruling) -> None:
     """Refuses what could stand at no place in this game's record."""
     if isinstance(event, Play):
         refusal = seat_objection(opening, event.player)
+    elif isinstance(event, Rename):  # the others may have other names by then
+        refusal = seat_objection(opening, event.player) or name_fault(event.name, event.player)
     else:
         refusal = None if isinstance(event, Resume) else objection(opening, event)
     if refusal:

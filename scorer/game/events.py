@@ -28,6 +28,7 @@ class Points:
     player: int | None = None
     qwirkles: int = 0
     tiles: Move | None = None
+    bag_empty: bool = False  # an empty bag stays known to be so, though the tiles are not
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,7 +76,14 @@ class Adopt:
     next: int | None = None
 
 
-Ruling: TypeAlias = SetBag | End | Resume | Adopt
+@dataclass(frozen=True, slots=True)
+class Rename:
+    player: int
+    name: str
+    handover: bool = False  # another person takes the seat, with its points
+
+
+Ruling: TypeAlias = SetBag | End | Resume | Adopt | Rename
 
 
 @dataclass(frozen=True, slots=True)

@@ -35,6 +35,7 @@ class Game(Table):
     first: int = 0
     record: tuple[Entry, ...] = field(default=(), repr=False)
     version: int = field(default=0, compare=False)  # how many events were applied; an undo is one more
+    _first_names: tuple[str, ...] = field(default=(), compare=False, repr=False)  # before any `Rename`
     _moment: Moment = field(default=Moment(), compare=False, repr=False)
 
     @classmethod
@@ -65,7 +66,7 @@ class Game(Table):
     @property
     def opening(self) -> Game:
         """The game before its first entry."""
-        return self._set_up(self.players, self.variant, self.first)
+        return self._set_up(self._first_names or self.players, self.variant, self.first)
 
     def apply(self, *events: Event) -> Game:
         """The game after the events. Raises a `Refusal` that says why one of them cannot happen."""
@@ -125,6 +126,7 @@ class Game(Table):
             hands=(HAND_SIZE,) * len(names),
             scores=(0,) * len(names),
             first=first,
+            _first_names=names,
         )
 
     def _recalled(self, moment: Moment | None) -> Game | None:

@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass
 
-from scorer.game.events import Adopt, Pass, Reroll, Trade
+from scorer.game.events import Adopt, Pass, Play, Rename, Reroll, Trade
 from scorer.game.game import Game
 from scorer.game.run import strides
 from scorer.game.table import Turn
 from scorer.messages import Message
+from scorer.names import tidy
 
 WORDS = {Trade: Message("trade"), Pass: Message("pass"), Reroll: Message("re-roll")}
 
@@ -39,6 +40,24 @@ def joins(game: Game) -> list[Join]:
     return found
 
 
+@dataclass(frozen=True, slots=True)
+class Handover:
+    index: int  # of the turn that follows it
+    seat: int
+    old: str
+    new: str
+
+
+def handovers(game: Game) -> list[Handover]:
+    found, names, index = [], list(game.opening.players), 0
+    for event in (entry.event for entry in game.record):
+        index += isinstance(event, Play)
+        if isinstance(event, Rename):
+            old, names[event.player] = names[event.player], tidy(event.name)
+            found += [Handover(index, event.player, old, names[event.player])] * event.handover
+    return found
+
+
 def boxes(game: Game) -> list[Box]:
     """Every turn with its running total, which also holds any totals that were adopted."""
     found: list[Box] = []
@@ -53,7 +72,7 @@ def rounds(game: Game) -> list[list[Box | None]]:
     """A row for each round and a column for each player; None where a player had no turn."""
     rows: list[list[Box | None]] = []
     seats = last = len(game.players)
-    joined = {join.index for join in joins(game)}
+    joined = {join.index for join in joins(game)} | {handover.index for handover in handovers(game)}
     for box in boxes(game):
         place = (box.turn.player - game.first) % seats
         if place <= last or box.index in joined:

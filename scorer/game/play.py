@@ -15,6 +15,7 @@ from scorer.game.events import (
     Place,
     Play,
     Points,
+    Rename,
     Reroll,
     Resume,
     Ruling,
@@ -23,6 +24,7 @@ from scorer.game.events import (
 )
 from scorer.game.table import Ending, GameOver, HandTooSmall, IllegalMove, Table, Turn
 from scorer.messages import Message, Refusal
+from scorer.names import player_names, tidy
 from scorer.rules.referee import (
     GOING_OUT_BONUS,
     MOST_POINTS,
@@ -51,6 +53,8 @@ def objection(table: Table, event: Play | Ruling) -> Refusal | None:
             return Refusal(Message("Give a total of 0 or more for every player."))
         case End(seat) | Adopt(next=seat):
             return seat_objection(table, seat)
+        case Rename():
+            return name_objection(table, event)
         case Resume() if not table.over:
             return Refusal(Message("The game is not over."))
     return None
@@ -60,6 +64,15 @@ def seat_objection(table: Table, seat: int | None) -> Refusal | None:
     if seat is None or 0 <= seat < len(table.players):
         return None
     return Refusal(Message("There is no such player in this game."))
+
+
+def name_objection(table: Table, rename: Rename) -> Refusal | None:
+    others = [name for seat, name in enumerate(table.players) if seat != rename.player]
+    try:
+        player_names([*others, rename.name])
+    except Refusal as refusal:
+        return seat_objection(table, rename.player) or refusal
+    return seat_objection(table, rename.player)
 
 
 def play_objection(table: Table, play: Play, verdict: Verdict | None = None) -> Refusal | None:
@@ -120,6 +133,8 @@ def advance(table: T, entry: Entry) -> T:
             return resumed(table)
         case Adopt():
             return adopted(reopened(table), event)
+        case Rename(seat, name):
+            return replace(table, players=(*table.players[:seat], tidy(name), *table.players[seat + 1 :]))
     assert isinstance(event, Play)
     return after_turn(resumed(table), entry.id, event)
 
@@ -128,6 +143,8 @@ def after_turn(table: T, turn_id: int, play: Play) -> T:
     turn = scored(table, turn_id, play)
     unfilled = lacks_tiles(play)
     bag, hands = (None, None) if unfilled else drawn(table.bag, table.hands, turn.player, len(turn.tiles))
+    if isinstance(play, Points) and play.bag_empty and table.bag == 0:
+        bag = 0
     table = replace(
         table,
         next=(turn.player + 1) % len(table.players),

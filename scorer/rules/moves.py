@@ -6,13 +6,18 @@ and fits tiles to a stretch only when it is asked for the next move.
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from heapq import merge
 
 from scorer.rules.referee import (
     ACROSS,
     DOWN,
     FULL_LINE,
+    board_faults,
     extensions,
     fitting,
+    fitting_in_play,
+    judge,
+    judge_in_play,
     line_points,
     placement_faults,
     run_through,
@@ -65,6 +70,39 @@ def legal_moves(
             yield move, stretch.points
 
 
+def moves_in_play(
+    board: Board, hand: Sequence[Tile], whole_hand_bonus: int = 0, shuffles: bool = True
+) -> Iterator[tuple[Move, int]]:
+    """As `legal_moves`, with those that go on along a line whose fault the table let stand."""
+
+    def rank(found: tuple[Move, int]) -> int:
+        return -found[1] - whole_hand_bonus * (len(found[0]) == len(hand))
+
+    further = sorted(_along_faults(board, hand, shuffles), key=rank)
+    return merge(legal_moves(board, hand, whole_hand_bonus, shuffles), further, key=rank)
+
+
+def _along_faults(board: Board, hand: Sequence[Tile], shuffles: bool) -> Iterator[tuple[Move, int]]:
+    if not board_faults(board):
+        return
+    ends = (cell for cell in sorted(rim(board)) if fitting_in_play(board, cell) != fitting(board, cell))
+    moves: list[Move] = [((cell, tile),) for cell in ends for tile in dict.fromkeys(hand)]
+    seen: set[object] = set()
+    for move in moves:  # it grows meanwhile
+        key = frozenset(move) if shuffles else (frozenset(dict(move)), frozenset(dict(move).values()))
+        if key in seen or not (verdict := judge_in_play(board, move)).legal:
+            continue
+        seen.add(key)
+        if not judge(board, move).legal:
+            yield move, verdict.points
+        laid = dict(move)
+        left = [tile for tile in dict.fromkeys(hand) if tile not in laid.values()]
+        places = (
+            cell for cell in sorted(rim({**board, **laid})) if not any(placement_faults(board, [*laid, cell]))
+        )
+        moves += [(*move, (cell, tile)) for cell in places for tile in left]
+
+
 def openings(most: int) -> Iterator[Stretch]:
     for length in range(1, most + 1):
         yield Stretch(tuple((x, 0) for x in range(length)), (), line_points(length))
@@ -108,4 +146,4 @@ def next_places(board: Board, move: Move) -> dict[Cell, frozenset[Tile]]:
         return {MIDDLE: frozenset(ALL_TILES)}
     laid = [cell for cell, _ in move]
     open_cells = (cell for cell in rim(after) if not any(placement_faults(board, [*laid, cell])))
-    return {cell: tiles for cell in open_cells if (tiles := fitting(after, cell))}
+    return {cell: tiles for cell in open_cells if (tiles := fitting_in_play(after, cell))}

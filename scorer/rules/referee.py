@@ -148,6 +148,15 @@ def fitting(board: Board, cell: Cell) -> frozenset[Tile]:
     return extensions(beside(board, cell, ACROSS)) & extensions(beside(board, cell, DOWN))
 
 
+def fitting_in_play(board: Board, cell: Cell) -> frozenset[Tile]:
+    """As `fitting`, but a line whose fault was let stand can go on."""
+    touching = [near for near in neighbors(cell) if near in board]
+    lines = (line for line in lines_through(board, touching) if any(broken_rules(line.tiles)))
+    if not any(lines):
+        return fitting(board, cell)
+    return frozenset(tile for tile in ALL_TILES if judge_in_play(board, [(cell, tile)]).legal)
+
+
 def beside(board: Board, cell: Cell, step: Cell) -> tuple[Tile, ...]:
     """The tiles that one laid on the empty cell would be in line with."""
     return tuple(board[other] for other in run_through(board, cell, step) if other != cell)

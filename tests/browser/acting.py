@@ -9,6 +9,11 @@ def press(page, name):
     page.get_by_role("button", name=name, exact=True).filter(visible=True).click()
 
 
+def pause(page):
+    """Long enough for a tap in the same place to be no double tap."""
+    page.wait_for_timeout(850)
+
+
 def open_game(page, server, events=(), players=("Ann", "Ben"), variant=CLASSIC, mode="points"):
     game_id = server.games.start(players, variant)
     server.games.change(game_id, 0, events)

@@ -4,14 +4,19 @@ from itertools import chain, cycle
 import pytest
 from playwright.sync_api import expect
 
-from scorer import CLASSIC, Place
+from scorer import CLASSIC, End, Place, Points
 from tests.browser.acting import expect_pad, expect_totals, open_game, pick, press, square
 from tests.browser.conftest import PATIENCE, SCREENS
+from tests.browser.test_other_browsers import ONLY_IN_A_TAP
 from tests.vision.tables import column, row, small_table, tile
 from vision.images.photos import to_jpeg
 from vision.render.film import FAR, NEAR, Film
 
 RATE = 5  # frames a second that are drawn; Chromium plays 30
+ASKED_FOR = """
+const open = navigator.mediaDevices.getUserMedia.bind(navigator.mediaDevices);
+navigator.mediaDevices.getUserMedia = (wish) => ((window.asked = wish.video), open(wish));
+"""
 LISTEN = "window.heard = []; speechSynthesis.speak = ({ text }) => text && heard.push(text);"
 
 
@@ -113,3 +118,25 @@ def test_a_tap_on_a_tile_corrects_it(page, server):
     pick(page, tile("r4"))
     expect(page.locator("#correct")).to_be_hidden()
     assert server.games.get(game_id).board[1, 0] == tile("r4")
+
+
+def test_the_camera_films_the_rematch_and_then_a_new_game(filming, server):
+    with filming(Film(small_table(), RATE).wait(0.2)) as phone:
+        phone.add_init_script(ONLY_IN_A_TAP + ASKED_FOR)
+        game_id = open_game(phone, server, [Points(4)], mode="camera")
+        press(phone, "Start the camera")
+        press(phone, "Play")
+        assert "height" not in phone.evaluate("asked")  # that would crop a wide webcam
+        expect(phone.locator("#camera-sleeps")).to_be_hidden()
+        server.games.change(game_id, 1, [End()])
+        press(phone, "Rematch")
+        expect(phone.get_by_text("Ben starts.")).to_be_visible()
+        expect(phone.locator("#camera-panel")).to_have_attribute("data-state", "watching")
+        phone.get_by_text("This screen may go dark").click()
+        expect(phone.locator("#camera-sleeps")).to_be_hidden()
+
+        phone.route("**/camera/frame*", lambda route: None, times=1)  # one frame is never answered
+        new = server.games.start(["Cy", "Di"], CLASSIC)
+        expect(phone.get_by_text("Cy starts.")).to_be_visible()
+        expect(phone.locator("#camera-panel")).to_have_attribute("data-state", "watching")
+        assert server.followers.find(new).device

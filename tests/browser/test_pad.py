@@ -9,6 +9,7 @@ from tests.browser.acting import (
     expect_totals,
     lay,
     open_game,
+    pause,
     pick,
     press,
     score,
@@ -142,10 +143,9 @@ def test_a_tile_is_corrected_and_a_turn_filled_in(phone, server):
 
 def test_two_pages_stay_in_step(phone, laptop, server):
     laptop.goto(f"/games/{open_game(phone, server)}")
-    press(laptop, "9")
     score(phone, 7)
     expect_totals(laptop, 7, 0)
-    press(laptop, "Score")
+    score(laptop, 9)
     expect_totals(phone, 7, 9)
 
 
@@ -154,7 +154,8 @@ def test_a_stale_page_says_so_and_keeps_what_was_typed(phone, server):
     edit_turn(phone, 1, "Change the points").get_by_label("Points").fill("11")
     server.games.change(game_id, 3, [Points(1)])
     press(phone, "Save")
-    expect(phone.locator("details[open]").get_by_role("alert")).to_contain_text("changed on another page")
+    expect(phone.locator("details[open]").get_by_role("alert")).to_contain_text("changed meanwhile")
+    pause(phone)
     press(phone, "Save")
     expect_totals(phone, 4, 12)
 

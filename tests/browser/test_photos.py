@@ -4,7 +4,7 @@ import math
 from PIL import Image
 from playwright.sync_api import expect
 
-from tests.browser.acting import expect_totals, open_game, press, start_game
+from tests.browser.acting import expect_pad, expect_totals, open_game, press, start_game
 from tests.web.calling import SAMPLE_PHOTOS, SAMPLES
 from vision.images.photos import load
 from vision.read.model import load_model
@@ -92,3 +92,12 @@ def test_the_coach_reads_a_hand(phone, server):
     phone.get_by_label("Photograph your hand").set_input_files(SAMPLE_PHOTOS[0])
     expect(phone.locator("#hand button")).to_have_count(len(TURNS[0]["tiles"]))
     expect(phone.locator(".hints b").first).to_have_text(str(TURNS[0]["points"]))
+
+
+def test_chosen_photos_go_in_the_order_in_which_they_were_taken(laptop, server, tmp_path):
+    for minute, name in enumerate(["IMG_9998", "IMG_9999", "IMG_0001"]):
+        (exif := Image.Exif()).get_ifd(0x8769)[0x9003] = f"2025:12:24 18:0{minute}:00"
+        Image.open(SAMPLE_PHOTOS[minute]).save(tmp_path / f"{name}.jpg", exif=exif, quality=95)
+    open_game(laptop, server, mode="photo")
+    laptop.get_by_label("Choose photos").set_input_files(sorted(tmp_path.glob("*.jpg")))
+    expect_pad(laptop, *(str(turn["points"]) for turn in TURNS[:3]))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
-from scorer.game.events import End, Place, Replace
+from scorer.game.events import End, Place, Rename, Replace
 from scorer.messages import Message
 from scorer.names import tile_name
 from scorer.rules.moves import next_places
@@ -100,7 +100,8 @@ class Pending:
     def _play_goes_on(self) -> bool:
         """Whether the count of the bag ended the game, and nobody stopped playing."""
         late = [at for at, turn in enumerate(self.turns) if turn.late]
-        by_count = not isinstance(self.ledger.game.record[-1].event, End)
+        events = (entry.event for entry in reversed(self.ledger.game.record))
+        by_count = not isinstance(next(one for one in events if not isinstance(one, Rename)), End)
         orderly = not self.ledger.missing and all(
             turn.verdict.legal and not turn.overdrawn for turn in self.turns
         )

@@ -49,7 +49,7 @@ class Followers:
         self._decoding = threading.Lock()  # one photo at a time: decoding one can take hundreds of megabytes
         self._followers: dict[str, Follower] = {}  # the oldest first
         self._frame_at: dict[str, float] = {}
-        self._newest_game: str | None = None
+        self._current: str | None = None
 
     def find(self, game_id: str) -> Follower | None:
         return self._followers.get(game_id)
@@ -84,6 +84,7 @@ class Followers:
             for other in self._followers.values():
                 if other.device == device and other is not follower:
                     with suppress(NoSuchGame):
+                        self._frame_at.pop(other.game_id, None)  # the camera may come back to it
                         other.switch(State.OFF, None)
                         self.pace(game_id, self._games.sheet(other.game_id).engine.quiet)
             follower.switch(State.PAUSED if self._games.paused(game_id) else State.WATCHING, device)
@@ -115,23 +116,24 @@ class Followers:
         return follower.take_frame(decode(jpeg, MOST_FRAME_PIXELS))
 
     def successor(self, game_id: str) -> str | None:
-        """The game that a camera should move on to, once this one is over."""
-        newest = self._games.ids()[0] if self._games.get(game_id).over else game_id
-        return newest if newest != game_id and not self._games.get(newest).over else None
+        """The game that the table has moved on to, and its camera should."""
+        current = self._games.current_summary()
+        playing = current and current.outcome and not current.outcome.over
+        return current.id if current and playing and current.id != game_id else None
 
     def check(self) -> None:
-        """Call it often: it notices lost cameras, and points the server's own at each new game."""
+        """Call it often: it notices lost cameras, and points the server's own at the current game."""
         for follower in list(self._followers.values()):
             try:
                 follower.check()
             except NoSuchGame:
                 self._forget(follower.game_id)
         with self._lock:
-            newest = next(iter(self._games.ids()), None) if self.feed else None
-            if newest != self._newest_game:
-                self._newest_game = newest
-                if newest and not self._games.get(newest).over:
-                    self.start(newest, SERVER)
+            current = self._games.current() if self.feed else None
+            if current != self._current:
+                self._current = current
+                if current and not self._games.get(current).over:
+                    self.start(current, SERVER)
 
     def run_feed(self, stop: threading.Event) -> None:
         while self.feed and not stop.is_set():

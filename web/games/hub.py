@@ -27,11 +27,11 @@ class Hub:
     def listeners(self) -> int:
         return len(self._listeners)
 
-    def publish(self, game_id: str, name: str, data: object) -> None:
-        """Sends `data` as JSON to each page of the game, where `live.on(name, ...)` receives it."""
+    def publish(self, game_id: str | None, name: str, data: object) -> None:
+        """Sends `data` as JSON to the pages of one game or of all, where `live.on(name, ...)` receives it."""
         with self._news:
             for wanted, waiting in self._listeners.values():
-                if wanted == game_id:
+                if game_id in (wanted, None):
                     waiting[name] = json.dumps(data)
             self._news.notify_all()
 

@@ -37,6 +37,15 @@ MIGRATIONS = [
         PRIMARY KEY (game, number)
     ) WITHOUT ROWID;
 
+    -- The ids of the actions that have had their effect, so that none has it twice.
+    CREATE TABLE actions (
+        game TEXT NOT NULL REFERENCES games ON DELETE CASCADE,
+        id TEXT NOT NULL,
+        PRIMARY KEY (game, id)
+    ) WITHOUT ROWID;
+    ALTER TABLE games ADD COLUMN action TEXT;
+    CREATE INDEX games_by_action ON games (action) WHERE action IS NOT NULL;
+
     -- How many events were saved, so that the loss of the last ones shows.
     ALTER TABLE games ADD COLUMN version INTEGER NOT NULL DEFAULT 0;
     UPDATE games SET version = (SELECT count(*) FROM events WHERE game = games.id);

@@ -12,12 +12,12 @@ from typing import Any
 
 from scorer.formats.archive import Played, SavedGame
 from scorer.formats.journal import MOST_EVENTS, MOST_SAVED_EVENTS
-from scorer.game.events import Event
+from scorer.game.events import Event, Play
 from scorer.game.game import Game
 from scorer.game.standings import Outcome, Standing, outcome
 from scorer.messages import Message, Refusal
 from scorer.tiles import Variant
-from vision.turns.changes import Change, Closed, Edited, Observed
+from vision.turns.changes import Change, Closed, Edited, Observed, Whose
 from vision.turns.engine import Engine
 from vision.turns.history import recalled
 from vision.turns.log import MOST_CHANGES, Logged
@@ -25,8 +25,9 @@ from vision.turns.outlook import Answer, Prompt
 from web.games.database import UNREADABLE, StoreError
 from web.games.evidence import within_budget
 from web.games.hub import Hub
+from web.games.intents import AlreadyThere, Begun, meant_for
 from web.games.notices import Glimpse, SoFar
-from web.games.sheet import Sheet, writing
+from web.games.sheet import Sheet, Stale, writing
 from web.games.store import DamagedGame, Store
 from web.games.summaries import Summary
 
@@ -37,11 +38,6 @@ SUMMED_AT_ONCE = 50  # games of an older file, for one write; play goes on betwe
 class NoSuchGame(Refusal):
     def __init__(self) -> None:
         super().__init__(Message("There is no such game. It may have been deleted."))
-
-
-class Stale(Refusal):
-    def __init__(self) -> None:
-        super().__init__(Message("The game has changed on another page. Look at it again, then retry."))
 
 
 def utc_now() -> datetime:
@@ -60,15 +56,31 @@ class Games:
         self._lock = threading.RLock()
         self._sheets: dict[str, Sheet] = {}  # the least recently used first
 
-    def start(self, players: Sequence[str], variant: Variant, first: int = 0) -> str:
-        """The id of a new game, which is now the current one."""
+    def start(
+        self, players: Sequence[str], variant: Variant, first: int = 0, action: str | None = None
+    ) -> str:
+        """The id of a new game, which is now the current one; or of the one that this action has started."""
         game = Game.new(players, variant, first)
         saved = SavedGame(
             secrets.token_hex(8), self._now().replace(microsecond=0), game.players, variant, first
         )
-        self._store.start(saved, outcome(game))
-        self.changes, self.playing = self.changes + 1, True
+        with self._lock:
+            if action and (known := self._store.started_by(action)):
+                return known
+            self._store.start(saved, outcome(game), action)
+            self.changes, self.playing = self.changes + 1, True
+            self.hub.publish(None, "table", saved.id)
         return saved.id
+
+    def rematch(self, game_id: str) -> str:
+        """One new game for the same table, however many pages ask. The next player starts it."""
+        with self._lock:
+            while self.get(game_id).over:
+                game = self.get(game_id)
+                first = (game.first + 1) % len(game.players)
+                game_id = self.start(game.players, game.variant, first, f"rematch of {game_id}")
+            self.make_current(game_id)
+            return game_id
 
     def current(self) -> str | None:
         """The game that was last started or made current here, whatever the clock said. It may be over."""
@@ -85,6 +97,7 @@ class Games:
     def make_current(self, game_id: str) -> None:
         if not self._store.make_current(game_id):
             raise NoSuchGame
+        self.hub.publish(None, "table", game_id)
 
     def get(self, game_id: str) -> Game:
         return self.sheet(game_id).game
@@ -103,19 +116,51 @@ class Games:
             sheet = self.sheet(game_id)
             return self._write(sheet, (), [Edited()]) if sheet.lags else sheet
 
-    def change(self, game_id: str, version: int, events: Sequence[Event]) -> Game:
-        """Applies all of a person's events or none, to the version that they saw."""
+    def change(self, game_id: str, version: int, events: Sequence[Event], action: str | None = None) -> Game:
+        """Applies all of a person's events or none, to the version that they saw.
+
+        Here and below, an `action` that has had its effect has none again.
+        """
         with self._lock:
             sheet = self.sheet(game_id)
+            if self._done(game_id, action):
+                return sheet.game
             if version != sheet.game.version:
                 raise Stale
-            return self._write(sheet, events, ()).game
+            return self._write(sheet, events, (), action).game
 
-    def tell(self, game_id: str, changes: Sequence[Change], glimpse: Glimpse | None = None) -> Sheet:
+    def take_turn(
+        self, game_id: str, play: Play, begun: Begun, action: str | None, check: Callable[[Game, Event], None]
+    ) -> Game:
+        """Enters a turn for the moment at which it was begun. `check` may refuse it."""
+        with self._lock:
+            sheet = self.sheet(game_id)
+            if self._done(game_id, action):
+                return sheet.game
+            event = meant_for(sheet, play, begun)
+            check(sheet.game, event)
+            return self._write(sheet, [event], (), action).game
+
+    def tell(
+        self,
+        game_id: str,
+        changes: Sequence[Change],
+        glimpse: Glimpse | None = None,
+        action: str | None = None,
+    ) -> Sheet:
         """Tells the game's engine what was seen or said, and saves whatever it writes."""
         with self._lock:
             sheet = self.sheet(game_id)
-            return self._write(replace(sheet, glimpse=glimpse or sheet.glimpse), (), changes)
+            if self._done(game_id, action):
+                return sheet
+            return self._write(replace(sheet, glimpse=glimpse or sheet.glimpse), (), changes, action)
+
+    def choose(self, game_id: str, player: int, turns: int) -> None:
+        """Says whose move is under way or comes next, after that many turns."""
+        with self._lock:
+            if len(self.get(game_id).turns) != turns:
+                raise Stale
+            self.tell(game_id, [Whose(player)])
 
     def show(self, game_id: str, **prompts: Prompt | None) -> Sheet:
         """Sets the sheet's `remark` or `trouble`, which are not saved."""
@@ -123,12 +168,25 @@ class Games:
             fields: dict[str, Any] = prompts
             return self._show(replace(self.sheet(game_id), **fields))
 
-    def answer(self, game_id: str, notice_id: str, choice: int | None, so_far: SoFar | None = None) -> None:
+    def answer(
+        self,
+        game_id: str,
+        notice_id: str,
+        choice: int | None,
+        so_far: SoFar | None = None,
+        action: str | None = None,
+    ) -> None:
         """Takes one of an open notice's answers. None only closes it."""
         with self._lock:
             sheet = self.sheet(game_id)
+            if self._done(game_id, action):
+                return
             prompt = next((one.prompt for one in sheet.notices if one.id == notice_id), None)
-            if prompt is None or (choice is not None and not 0 <= choice < len(prompt.answers)):
+            if prompt is None and choice is None:
+                return
+            if prompt is None:
+                raise AlreadyThere(Message("That has been settled meanwhile."))
+            if choice is not None and not 0 <= choice < len(prompt.answers):
                 raise Stale
             closing = (Closed(prompt.key),) if prompt in sheet.outlook.prompts else ()
             taken = Answer(prompt.message, said=closing) if choice is None else prompt.answers[choice]
@@ -138,7 +196,7 @@ class Games:
                 trouble=None if prompt == sheet.trouble else sheet.trouble,
             )
             events = so_far.filling(taken) if so_far else taken.events
-            self._write(sheet, events, taken.said)
+            self._write(sheet, events, taken.said, action)
 
     def set_coached(self, game_id: str, coached: bool) -> None:
         with self._lock:
@@ -164,6 +222,7 @@ class Games:
                 raise NoSuchGame
             self._sheets.pop(game_id, None)
             self.hub.publish(game_id, "game", None)
+            self.hub.publish(None, "table", None)
 
     def photo(self, game_id: str, turn_id: int) -> bytes | None:
         return self._store.photo(game_id, turn_id)
@@ -257,7 +316,9 @@ class Games:
             engine, log = Engine.start(game.opening), None
         return Sheet(game_id, game, engine, len(log or ()), self._store.is_on(game_id, "coach"))
 
-    def _write(self, before: Sheet, entered: Sequence[Event], told: Sequence[Change]) -> Sheet:
+    def _write(
+        self, before: Sheet, entered: Sequence[Event], told: Sequence[Change], action: str | None = None
+    ) -> Sheet:
         sheet, events, log = writing(before, entered, told)
         if (events or log) and not has_room(before, sheet):
             raise Refusal(Message("This game has too many entries. Start a new one."))
@@ -265,10 +326,15 @@ class Games:
             seen = before.outlook.move or any(isinstance(change, Observed) for change in told)
             gained, picture = gained_tiles(before.game, sheet.game) if seen else [], sheet.glimpse.board
             photos = dict.fromkeys(gained, within_budget(picture)) if gained and picture else {}
-            self._store.append(sheet.id, before.game.version, events, outcome(sheet.game), log, photos)
+            self._store.append(
+                sheet.id, before.game.version, events, outcome(sheet.game), log, photos, action
+            )
         if events:
             self.changes, self.playing = self.changes + 1, not sheet.game.over
         return self._show(sheet)
+
+    def _done(self, game_id: str, action: str | None) -> bool:
+        return bool(action and self._store.has_acted(game_id, action))
 
     def _show(self, sheet: Sheet) -> Sheet:
         self._sheets[sheet.id] = sheet

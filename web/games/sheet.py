@@ -5,13 +5,20 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
-from scorer.game.events import Event
+from scorer.game.entering import as_meant
+from scorer.game.events import End, Event
 from scorer.game.game import Game
+from scorer.messages import Message, Refusal
 from vision.turns.changes import Change, Edited
 from vision.turns.engine import Engine
 from vision.turns.log import Logged
 from vision.turns.outlook import Kind, Outlook, Prompt
 from web.games.notices import Glimpse, Notice, digest
+
+
+class Stale(Refusal):
+    def __init__(self) -> None:
+        super().__init__(Message("The game has changed meanwhile. Look at it again, then retry."))
 
 
 @dataclass(frozen=True)
@@ -21,6 +28,7 @@ class Sheet:
     engine: Engine  # it lags behind a game that is kept by hand alone
     logged: int = 0  # changes
     coached: bool = False
+    latest: Event | None = None  # the last one written since the game was opened
     glimpse: Glimpse = field(default_factory=Glimpse)
     remark: Prompt | None = None  # on the last photo; it lapses with the next write
     trouble: Prompt | None = None  # why the camera cannot follow the game
@@ -58,14 +66,29 @@ class Write(NamedTuple):
 
 def writing(sheet: Sheet, entered: Sequence[Event], told: Sequence[Change]) -> Write:
     """People's events come first. The engine is then told the changes, and adds events of its own."""
-    game, engine, events, log = sheet.game.apply(*entered), sheet.engine, tuple(entered), list[Logged]()
+    game, engine, events, log = sheet.game, sheet.engine, tuple[Event, ...](), list[Logged]()
+    for event in _with_last_move(sheet, entered):
+        events += (as_meant(game, event),)
+        game = game.apply(events[-1])
     for change in told or ([Edited()] if entered and engine.involved else []):
         engine, wrote = engine.take(change, game)
         log.append(Logged(change, game.version, len(wrote)))
         game, events = engine.game, events + wrote
+    latest = events[-1] if events else sheet.latest
     remark = None if events or log else sheet.remark
     return Write(
-        replace(sheet, game=game, engine=engine, logged=sheet.logged + len(log), remark=remark),
+        replace(
+            sheet, game=game, engine=engine, logged=sheet.logged + len(log), remark=remark, latest=latest
+        ),
         events,
         tuple(log),
     )
+
+
+def _with_last_move(sheet: Sheet, entered: Sequence[Event]) -> Sequence[Event]:
+    """A move that the camera still shows as under way counts, when the table ends the game."""
+    under_way = next((one for one in sheet.outlook.prompts if one.kind is Kind.MOVE and one.verdict), None)
+    if not under_way or not entered or not isinstance(entered[0], End):
+        return entered
+    done = under_way.answers[0].events
+    return (*done, *entered[sheet.game.apply(*done).over :])

@@ -107,11 +107,23 @@ class Store:
         with self._transaction() as db:
             write_log(db, game_id, [(0, 0, FRESH_START)])
 
-    def start(self, game: SavedGame, outcome: Outcome) -> None:
+    def start(self, game: SavedGame, outcome: Outcome, action: str | None = None) -> None:
         """Saves a new game as the current one."""
         with self._transaction() as db:
             write_game(db, game, outcome)
+            db.execute("UPDATE games SET action = ? WHERE id = ?", [action, game.id])
             take_up(db, game.id)
+
+    def started_by(self, action: str) -> str | None:
+        with self._transaction() as db:
+            row = db.execute("SELECT id FROM games WHERE action = ?", [action]).fetchone()
+        return row[0] if row else None
+
+    def has_acted(self, game_id: str, action: str) -> bool:
+        with self._transaction() as db:
+            return bool(
+                db.execute("SELECT 1 FROM actions WHERE game = ? AND id = ?", [game_id, action]).fetchone()
+            )
 
     def add(self, games: Sequence[tuple[SavedGame, Outcome]]) -> None:
         """Saves new games, and the further events of those that are here already.
@@ -135,9 +147,12 @@ class Store:
         outcome: Outcome,
         log: Sequence[Logged],
         photos: Mapping[int, bytes],
+        action: str | None = None,
     ) -> None:
         """Saves the events that follow `version`, more of the log, and photos by their turns' ids."""
         with self._transaction() as db:
+            if action:
+                db.execute("INSERT INTO actions VALUES (?, ?)", [game_id, action])
             if events:
                 db.executemany("INSERT INTO events VALUES (?, ?, ?)", rows(game_id, version, events))
                 write_version(db, game_id, version + len(events))

@@ -1,20 +1,26 @@
 """Entering a turn by its tiles: where they fit, what they would score, and the event that saves them."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from flask import render_template
 
 from scorer.formats.journal import event_json
 from scorer.formats.serial import Json, move_json
+from scorer.game.entering import as_meant
 from scorer.game.events import Correct, Event, Fill, Place, Points, Replace
 from scorer.game.game import Game
 from scorer.game.play import place_objection, seat_objection
+from scorer.messages import Message, Refusal
 from scorer.rules.moves import next_places
 from scorer.rules.supply import still_to_come
-from scorer.tiles import ALL_TILES, Move, Tile
+from scorer.tiles import ALL_TILES, Move, Tile, rim
 from web.pages.drawing import draw_move
 from web.pages.sketch import Sketch, acted, sketch_json
 from web.pages.views import board_html
+
+LACKING = Message(
+    "The board lacks the tiles of a typed turn, so these points may be wrong. Fill it in first."
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,7 +28,7 @@ class Target:
     """The turn that the tiles are for."""
 
     index: int | None  # of an old turn; None for the next one
-    player: int | None  # of the next turn, if not the one whose turn it is
+    player: int | None  # of the next turn
 
 
 def draft(game: Game, target: Target, fields: Json) -> Json:
@@ -33,23 +39,38 @@ def draft(game: Game, target: Target, fields: Json) -> Json:
     seat = old.player if old else table.next if target.player is None else target.player
     if old and "sketch" not in fields:
         fields = {**fields, "sketch": {"move": move_json(old.tiles)}}
-    sketch = acted(fields, table.board)
+    # An old turn's tiles must go around those of the turns after it, which are therefore on show.
+    later = {cell: tile for turn in game.turns[len(table.turns) + 1 :] for cell, tile in turn.tiles}
+    lying = {**later, **table.board}
+    sketch = acted(fields, lying)
     move, verdict = sketch.move, table.judge(sketch.move)
 
-    left = still_to_come([*table.board.values(), *sketch.new.values()], game.variant)
-    places = {cell: tiles & left for cell, tiles in next_places(table.board, move).items()}
+    left = still_to_come([*lying.values(), *sketch.new.values()], game.variant)
+    places = {
+        cell: tiles & left for cell, tiles in next_places(table.board, move).items() if cell not in lying
+    }
+    if later and not table.board and not move:
+        places = dict.fromkeys(rim(later), left)
     fits = [cell for cell, tiles in places.items() if (sketch.held in tiles if sketch.held else tiles)]
     last = next((turn.tiles for turn in reversed(table.turns) if turn.tiles and not move), ())
-    drawing = draw_move(table.board, move, verdict, fits=fits, cursor=[sketch.cursor], last=dict(last))
+    drawing = draw_move(lying, move, verdict, fits=fits, cursor=[sketch.cursor], last=dict(last), later=later)
 
     refusal = place_objection(table, Place(move, seat)) if move else None
     event = correction(sketch) or saving(game, target, move, stands=refusal is not None)
+    warnings = [
+        *table.warnings(move),
+        *([LACKING] if move and table.unfilled and not isinstance(event, Fill) else []),
+    ]
     values = {
         "game": game,
         "sketch": sketch,
         "verdict": verdict,
         "refusal": refusal,
-        "warnings": table.warnings(move),
+        "warnings": warnings,
+        "after": None
+        if isinstance(event, Place) or not (move or isinstance(event, Correct))
+        else outcome_of(game, event),
+        "query": None,
         "name": game.players[seat],
         "index": target.index,
         "event": event_json(event),
@@ -60,6 +81,13 @@ def draft(game: Game, target: Target, fields: Json) -> Json:
         "board": board_html(drawing, tappable=True),
         "regions": {name: render_template(f"parts/{name}.html", **values) for name in ("offered", "draft")},
     }
+
+
+def outcome_of(game: Game, event: Event) -> Game | None:
+    try:
+        return game.apply(as_meant(game, event))
+    except Refusal:  # saving it says why
+        return None
 
 
 def offered(tiles: frozenset[Tile]) -> list[Tile]:
@@ -79,7 +107,7 @@ def correction(sketch: Sketch) -> Correct | None:
 def saving(game: Game, target: Target, move: Move, stands: bool) -> Event:
     place = Place(move, stands=stands)
     if target.index is None:
-        return replace(place, player=target.player)
+        return place
     if isinstance(game.turns[target.index].play, Points):
         return Fill(target.index, move)
     return Replace(target.index, place)

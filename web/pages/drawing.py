@@ -10,6 +10,7 @@ from scorer.messages import Message
 from scorer.names import COLOR_NAMES, SHAPE_NAMES, tile_name
 from scorer.rules.referee import GOING_OUT_BONUS, QWIRKLE_POINTS, Fault, Verdict
 from scorer.tiles import Board, Cell, Color, Move, Tile
+from web.pages.short_names import short_forms
 
 LETTERS = {
     Color.RED: Message("R"),
@@ -29,6 +30,7 @@ MARKS = {
     "free": Message("beside the board"),
     "cursor": Message("selected"),
     "doubt": Message("in doubt"),
+    "later": Message("laid later"),
     "dead": Message("nothing can fit"),
     "wanted": Message("would make a Qwirkle"),
 }
@@ -45,6 +47,10 @@ class Square:
 class Drawing:
     squares: tuple[Square, ...]
     bounds: tuple[int, int, int, int]  # left, top, width and height, in cells
+
+    @property
+    def counting(self) -> bool:
+        return any("counted" in square.marks for square in self.squares)
 
 
 def draw(tiles: Board, marks: Mapping[str, Iterable[Cell | None]]) -> Drawing:
@@ -83,6 +89,7 @@ def install(app: Flask) -> None:
         MARKS=MARKS,
         GOING_OUT_BONUS=GOING_OUT_BONUS,
         QWIRKLE_POINTS=QWIRKLE_POINTS,
+        short_forms=short_forms,
         Tile=Tile,
         tile_name=tile_name,
         turn_word=turn_word,

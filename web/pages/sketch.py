@@ -24,6 +24,7 @@ class Sketch:
     cursor: Cell | None = None
     held: Tile | None = None  # picked before its cell, or as the correction for a game's tile
     doubts: frozenset[Cell] = frozenset()  # tiles that a photo did not show clearly, until they are changed
+    asked: frozenset[Cell] = frozenset()  # the referee's tiles in question that lay on the table
 
     @property
     def move(self) -> Move:
@@ -31,18 +32,19 @@ class Sketch:
 
     def tap(self, cell: Cell) -> "Sketch":
         if self.tool is Tool.MOVE and cell in self.board:
-            return replace(
-                self, board=less(self.board, cell), new={**self.new, cell: self.board[cell]}, cursor=None
-            )
-        if self.tool is Tool.MOVE and cell in self.new:
-            return replace(
-                self, board={**self.board, cell: self.new[cell]}, new=less(self.new, cell), cursor=None
-            )
-        if self.tool is Tool.TURN and cell in self.new:
+            new, asked = {**self.new, cell: self.board[cell]}, self.asked | {cell}
+            return replace(self, board=less(self.board, cell), new=new, asked=asked, cursor=cell, held=None)
+        if self.tool is Tool.MOVE and cell in self.asked:
+            return self.put_back(cell, self.new[cell])
+        if self.tool is not Tool.TABLE and cell in self.new:
             return replace(self, new=less(self.new, cell), cursor=cell, held=None)
         if self.held and self.cursor is None and cell not in self.board and cell not in self.new:
             return replace(self, cursor=cell).pick(self.held)
         return replace(self, cursor=cell, held=None)
+
+    def put_back(self, cell: Cell, tile: Tile) -> "Sketch":
+        board, new = {**self.board, cell: tile}, less(self.new, cell)
+        return replace(self, board=board, new=new, asked=self.asked - {cell}, cursor=None)
 
     def pick(self, tile: Tile) -> "Sketch":
         cell = self.cursor
@@ -50,6 +52,8 @@ class Sketch:
             return replace(self, held=None if tile == self.held else tile)
         if cell in self.board:
             return replace(self, board={**self.board, cell: tile}, doubts=self.doubts - {cell})
+        if cell in self.asked:
+            return replace(self.put_back(cell, tile), doubts=self.doubts - {cell})
         if cell in self.new:
             return replace(self, new={**self.new, cell: tile}, doubts=self.doubts - {cell})
         if self.tool is Tool.TABLE:
@@ -82,7 +86,8 @@ class Sketch:
         if not removable:
             return replace(self, cursor=None, held=None)
         cell = self.cursor if self.cursor and self.cursor in removable else removable[-1]
-        return replace(self, board=less(self.board, cell), new=less(self.new, cell), cursor=cell, held=None)
+        board, new = less(self.board, cell), less(self.new, cell)
+        return replace(self, board=board, new=new, asked=self.asked - {cell}, cursor=cell, held=None)
 
 
 def less(tiles: Board, cell: Cell) -> Board:
@@ -108,6 +113,8 @@ def acted(fields: Json, game_board: Board | None = None) -> Sketch:
         parse_tile(given["held"]) if "held" in given else None,
         frozenset(map(parse_cell, list_of(given.get("doubts", []), "doubts", MOST_TILES))),
     )
+    asked = frozenset(map(parse_cell, list_of(given.get("asked", []), "asked", MOST_TILES)))
+    sketch = replace(sketch, asked=asked.intersection(sketch.new))
     if "tap" in action:
         sketch = sketch.tap(parse_cell(action["tap"]))
     elif "press" in action and sketch.cursor:
@@ -128,5 +135,6 @@ def sketch_json(sketch: Sketch) -> Json:
         "move": move_json(sketch.move),
         "cursor": sketch.cursor and cell_json(sketch.cursor),
         "held": sketch.held and tile_json(sketch.held),
+        "asked": list(map(cell_json, sorted(sketch.asked))),
         "doubts": [cell_json(cell) for cell in sketch.doubts if cell in sketch.board or cell in sketch.new],
     }

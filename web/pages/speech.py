@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from scorer.game.standings import outcome
 from scorer.messages import Message
 from vision.turns.outlook import Kind
 from web.games.sheet import Sheet
@@ -19,6 +20,8 @@ def announcements(sheet: Sheet) -> Iterator[tuple[str, Message]]:
         if last.qwirkles:
             yield f"qwirkle {key}", Message("Qwirkle!")
         yield key, Message("%(name)s scores %(points)d.", name=game.players[last.player], points=last.points)
+    if game.over and not outcome(game).counts:
+        return
     if game.over:
         names, points = ", ".join(game.players[seat] for seat in game.winners), max(game.totals)
         if len(game.winners) == 1:

@@ -4,8 +4,10 @@ import threading
 
 from flask import current_app, render_template
 
+from scorer.formats.journal import TYPE_NAMES
 from scorer.formats.serial import Json
-from scorer.game.pad import joins, rounds
+from scorer.game.pad import handovers, joins, rounds
+from scorer.game.standings import outcome
 from web.games.sheet import Sheet
 from web.pages.chart import race
 from web.pages.drawing import Drawing, draw_move
@@ -13,7 +15,7 @@ from web.pages.i18n import language, say
 from web.pages.speech import announcements
 from web.routes.context import games
 
-REGIONS = ("status", "players", "notices", "pad", "result")
+REGIONS = ("status", "players", "notices", "pad", "result", "leavers", "seats")
 VIEWS_KEPT = 16
 
 
@@ -34,7 +36,13 @@ class Views:
 
 def view(game_id: str) -> Json:
     views: Views = current_app.extensions["views"]
-    return views.of(games().sheet(game_id))
+    current = games().current_summary()
+    elsewhere = current and current.id != game_id and current.outcome and not current.outcome.over
+    return {
+        **views.of(games().sheet(game_id)),
+        "current": current and current.id,
+        "elsewhere": bool(elsewhere),
+    }
 
 
 def render(sheet: Sheet) -> Json:
@@ -44,6 +52,8 @@ def render(sheet: Sheet) -> Json:
         "game": game,
         "rounds": rows,
         "joins": joins(game),
+        "handovers": handovers(game),
+        "counts": outcome(game).counts,
         "race": race(rows, game.totals),
         "winners": [game.players[seat] for seat in game.winners],
         "best": max((turn for turn in game.turns if turn.points), key=lambda turn: turn.points, default=None),
@@ -52,7 +62,9 @@ def render(sheet: Sheet) -> Json:
         "stamp": sheet.stamp,
         "version": game.version,
         "next": sheet.outlook.player,
-        "player": None if sheet.outlook.player == game.next else sheet.outlook.player,
+        "turns": len(game.turns),
+        "latest": sheet.latest and TYPE_NAMES[type(sheet.latest)],
+        "title": f"{', '.join(game.players)} · Qwirkle",
         "over": game.over,
         "coached": sheet.coached,
         "bare": not game.board and not sheet.outlook.move,

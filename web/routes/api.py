@@ -20,7 +20,7 @@ from scorer.game.game import Game
 from scorer.messages import Message, Refusal
 from scorer.names import tidy
 from web.pages.i18n import say, translate
-from web.routes.context import body, games, version
+from web.routes.context import action, body, games, version
 
 blueprint = Blueprint("api", __name__, url_prefix="/api/games")
 
@@ -32,7 +32,7 @@ def create() -> ResponseReturnValue:
     fields = body()
     players = parse_players(required(fields, "players"))
     first = seat(players, fields["first"], "first") if "first" in fields else 0
-    game_id = games().start(players, parse_variant(fields.get("variant", "classic")), first)
+    game_id = games().start(players, parse_variant(fields.get("variant", "classic")), first, action(fields))
     return show(game_id), 201, {"Location": url_for(".show", game_id=game_id)}
 
 
@@ -71,7 +71,7 @@ def check(game_id: str) -> Json:
 
 
 def changed(game_id: str, fields: Json, event: Event) -> Json:
-    return game_json(game_id, games().change(game_id, version(fields), [event]))
+    return game_json(game_id, games().change(game_id, version(fields), [event], action(fields)))
 
 
 def parse_turn(game: Game, fields: Json) -> Play:

@@ -20,7 +20,7 @@ from web.following.frame_report import frame_report
 from web.pages.drawing import LETTERS
 from web.pages.i18n import say
 from web.pages.views import view
-from web.routes.context import body, followers, games, raw_body, version
+from web.routes.context import action, body, followers, games, raw_body, version
 from web.routes.pad import jpeg
 
 LONGEST_QUIET = 600  # seconds
@@ -48,6 +48,7 @@ def control(game_id: str) -> Json:
     if "device" in fields:
         followers().start(game_id, device_name(fields["device"]))
         followers().switch(game_id, State.WATCHING)
+        games().make_current(game_id)
     elif "state" in fields:
         states = {one.value: one for one in (State.OFF, State.PAUSED, State.WATCHING)}
         followers().switch(game_id, one_of(states, fields["state"], "state"))
@@ -95,9 +96,9 @@ def correct(game_id: str) -> Json:
     fields = body()
     cell, tile = parse_cell(required(fields, "cell")), parse_tile(required(fields, "tile"))
     if cell in dict(games().sheet(game_id).outlook.move):
-        games().tell(game_id, [Named(cell, tile)])
+        games().tell(game_id, [Named(cell, tile)], action=action(fields))
     else:
-        games().change(game_id, version(fields), [Correct(cell, tile)])
+        games().change(game_id, version(fields), [Correct(cell, tile)], action(fields))
     return view(game_id)
 
 

@@ -1,12 +1,13 @@
 """What a route starts from: the app's services, and the request's body as typed values."""
 
+import re
 import tempfile
 from collections.abc import Callable
 
 from flask import current_app, request
 from werkzeug.exceptions import RequestEntityTooLarge
 
-from scorer.formats.parsing import Malformed, decode_json, fields_of, required, whole_number
+from scorer.formats.parsing import Malformed, decode_json, fields_of, required, text, whole_number
 from scorer.formats.serial import Json
 from scorer.messages import Message, Refusal
 from web.following.followers import Followers
@@ -50,6 +51,15 @@ def body_reader(most: int) -> Callable[[int], bytes]:
 
 def version(fields: Json) -> int:
     return whole_number(required(fields, "version"), "version")
+
+
+def action(fields: Json) -> str | None:
+    """The id by which a write is known, should it arrive again."""
+    if "action_id" not in fields:
+        return None
+    if not re.fullmatch(r"[!-~]{1,64}", given := text(fields["action_id"], "action_id")):
+        raise Malformed(Message('"action_id" must be 1 to 64 ASCII characters, with no space.'))
+    return given
 
 
 def uploaded_photo() -> bytes:

@@ -12,7 +12,9 @@ from scorer.names import BadName
 from web.following.followers import NotTheCamera, TooFast
 from web.games.database import DamagedFile, StoreError
 from web.games.hub import TooManyPages
-from web.games.service import NoSuchGame, Stale
+from web.games.intents import AlreadyThere, Overtaken, Queried
+from web.games.service import NoSuchGame
+from web.games.sheet import Stale
 from web.pages.i18n import say, translate
 from web.routes.context import NoRoom
 from web.routes.guard import Forbidden
@@ -22,6 +24,7 @@ STATUSES: dict[type[Refusal], int] = {
     Forbidden: 403,
     NoSuchGame: 404,
     Stale: 409,
+    Overtaken: 409,
     NotTheCamera: 409,
     TooFast: 429,
     TooManyPages: 503,
@@ -29,6 +32,9 @@ STATUSES: dict[type[Refusal], int] = {
     StoreError: 507,
     NoRoom: 507,
 }
+# Of a page's forms, only a number can arrive malformed. The sentence that names the field is for programmers.
+FORMS = ("pad.send_event", "pad.answer")
+UNFIT = Message("Type a whole number that is not too large.")
 
 
 def install(app: Flask) -> None:
@@ -38,6 +44,10 @@ def install(app: Flask) -> None:
 
 def refused(refusal: Refusal) -> ResponseReturnValue:
     body: Json = {"error": say(refusal.message)}
+    if isinstance(refusal, Malformed) and request.endpoint in FORMS:
+        body["error"] = say(UNFIT)
+    if isinstance(refusal, AlreadyThere | Queried):
+        body["already" if isinstance(refusal, AlreadyThere) else "query"] = True
     if isinstance(refusal, IllegalMove):
         body |= verdict_json(refusal.verdict, translate)
     if isinstance(refusal, BadName):
@@ -47,6 +57,8 @@ def refused(refusal: Refusal) -> ResponseReturnValue:
 
 def failed(error: HTTPException) -> ResponseReturnValue:
     causes = {
+        400: Message("That request cannot be understood."),
+        405: Message("There is nothing at this address."),
         404: Message("There is nothing at this address."),
         413: Message(
             "That is too large: the limit is %(most)d kB.", most=(request.max_content_length or 0) >> 10

@@ -1,13 +1,16 @@
 """Past games: the list, the standings, replay, export, import and deletion."""
 
+from dataclasses import replace
 from math import ceil
 
 from flask import Blueprint, Response, abort, render_template, request
 
 from scorer.formats.archive import LARGEST_EXPORT, MOST_GAMES, export_csv, export_json, parse_export
 from scorer.formats.serial import Json
+from scorer.game.pad import handovers, joins, rounds
 from web.games.summaries import local_time
 from web.pages.drawing import draw_move
+from web.pages.spreadsheet import spreadsheet as for_people
 from web.pages.views import board_html
 from web.routes.context import body_reader, games
 
@@ -42,12 +45,24 @@ def replay_turn(game_id: str, number: int) -> Json:
     """The game after `number` turns."""
     game = games().get(game_id)
     stage = game.before_turn(number)
+    if not handovers(game):
+        stage = replace(stage, players=game.players)
     turn = stage.turns[-1] if stage.turns else None
     drawing = draw_move(stage.board, turn.tiles if turn else (), turn.verdict if turn else None)
+    regions = {"step": render_template("parts/step.html", game=stage, turn=turn)}
+    if stage.board:
+        return {"board": board_html(drawing), "regions": regions}
+    rows = {"rounds": rounds(stage), "joins": joins(stage), "handovers": handovers(stage)}
     return {
-        "board": board_html(drawing),
-        "regions": {"step": render_template("parts/step.html", game=stage, turn=turn)},
+        "board": None,
+        "regions": regions | {"pad": render_template("parts/pad.html", game=stage, sheet=None, **rows)},
     }
+
+
+@blueprint.get("/ui/spreadsheet.csv")
+@blueprint.get("/ui/games/<game_id>/spreadsheet.csv")
+def spreadsheet(game_id: str | None = None) -> Response:
+    return export("spreadsheet", game_id)
 
 
 @blueprint.get("/api/export.<any(json, csv):form>")
@@ -64,7 +79,9 @@ def export(form: str, game_id: str | None = None) -> Response:
                 abort(404)
             ids, name = ids[(part - 1) * MOST_GAMES : part * MOST_GAMES], f"{name}-{part}"
         played = games().readable(ids, damaged.append)
-    if form == "csv":
+    if form == "spreadsheet":
+        answer, form = Response(for_people(played), mimetype="text/csv"), "csv"
+    elif form == "csv":
         answer = Response(export_csv(played), mimetype="text/csv")
     else:
         answer = Response(export_json(played, damaged), mimetype="application/json")

@@ -19,7 +19,11 @@ def start() -> str:
         "home.html",
         current=current,
         last=current or next(iter(recent), None),
-        names=list(dict.fromkeys(name for summary in recent for name in summary.players)),
+        names=list(
+            dict.fromkeys(
+                one.name for summary in recent if summary.outcome for one in summary.outcome.results
+            )
+        ),
         fewest=FEWEST_PLAYERS,
         most=MOST_PLAYERS,
     )

@@ -3,26 +3,31 @@
 from flask import Blueprint, Response, abort, render_template
 
 from scorer.formats.journal import event_json, parse_event, parse_totals
-from scorer.formats.parsing import flag, required, text, whole_number
+from scorer.formats.parsing import fields_of, flag, required, text, whole_number
 from scorer.formats.serial import Json
-from scorer.game.events import Place, Replace
+from scorer.game.entering import as_meant, query
+from scorer.game.events import Event, Place, Play, Replace
 from scorer.game.game import Game
 from scorer.game.pad import joins
-from vision.turns.changes import Whose
+from scorer.messages import Message
+from vision.images.exif import HEAD
+from web.games.intents import Begun, Queried
 from web.games.notices import SoFar
-from web.games.service import Stale
+from web.games.sheet import Stale
+from web.games.summaries import local_time
 from web.pages.draft import Target, draft
 from web.pages.drawing import draw_move
 from web.pages.views import view
-from web.routes.context import body, followers, games, version
+from web.routes.context import action, body, followers, games, version
 
 blueprint = Blueprint("pad", __name__)
 
 
 @blueprint.get("/games/<game_id>")
 def page(game_id: str) -> str:
-    game, feed = games().get(game_id), followers().feed
-    return render_template("game.html", game_id=game_id, game=game, view=view(game_id), feed=feed)
+    game, started = games().get(game_id), local_time(games().saved(game_id).started)
+    values = {"game": game, "started": started, "view": view(game_id), "feed": followers().feed}
+    return render_template("game.html", game_id=game_id, photo_head=HEAD, **values)
 
 
 @blueprint.get("/ui/games/<game_id>/view")
@@ -39,7 +44,37 @@ def stream(game_id: str) -> Response:
 @blueprint.post("/ui/games/<game_id>/events")
 def send_event(game_id: str) -> Json:
     fields = body()
-    games().change(game_id, version(fields), [parse_event(required(fields, "event"))])
+    event = parse_event(required(fields, "event"))
+
+    def check(game: Game, meant: Event) -> None:
+        if not flag(fields.get("sure", False), "sure") and (why := query(game, meant)):
+            raise Queried(Message("%(why)s If it is right, tap Score again.", why=why))
+
+    if isinstance(event, Play) and "begun" in fields:
+        game = games().take_turn(game_id, event, parse_begun(fields["begun"]), action(fields), check)
+    else:
+        game = games().change(game_id, version(fields), [event], action(fields))
+    return {**view(game_id), "did": {"version": game.version, "turns": len(game.turns)}}
+
+
+@blueprint.post("/ui/games/<game_id>/preview")
+def preview(game_id: str) -> Json:
+    """The totals that an event would lead to. It changes nothing."""
+    game, event = games().get(game_id), parse_event(required(body(), "event"))
+    after = game.apply(as_meant(game, event))
+    return {
+        "preview": render_template("parts/preview.html", game=game, after=after, query=query(game, event))
+    }
+
+
+@blueprint.post("/ui/games/<game_id>/rematch")
+def rematch(game_id: str) -> Json:
+    return {"id": games().rematch(game_id)}
+
+
+@blueprint.post("/ui/games/<game_id>/current")
+def make_current(game_id: str) -> Json:
+    games().make_current(game_id)
     return view(game_id)
 
 
@@ -47,14 +82,16 @@ def send_event(game_id: str) -> Json:
 def answer(game_id: str) -> Json:
     fields = body()
     choice = whole_number(fields["choice"], "choice") if "choice" in fields else None
-    games().answer(game_id, text(required(fields, "call"), "call"), choice, so_far(fields))
+    games().answer(game_id, text(required(fields, "call"), "call"), choice, so_far(fields), action(fields))
     return view(game_id)
 
 
 @blueprint.post("/ui/games/<game_id>/whose")
 def choose_player(game_id: str) -> Json:
     """Says whose move is under way, or comes next."""
-    games().tell(game_id, [Whose(whole_number(required(body(), "player"), "player"))])
+    fields = body()
+    turns = whole_number(fields.get("turns", len(games().get(game_id).turns)), "turns")
+    games().choose(game_id, whole_number(required(fields, "player"), "player"), turns)
     return view(game_id)
 
 
@@ -66,8 +103,8 @@ def set_coached(game_id: str) -> Json:
 
 @blueprint.post("/ui/games/<game_id>/draft")
 def lay_tiles(game_id: str) -> Json:
-    game, fields = games().get(game_id), body()
-    player = whole_number(fields["player"], "player") if "player" in fields else None
+    sheet, fields = games().sheet(game_id), body()
+    game, player = sheet.game, whole_number(fields.get("player", sheet.outlook.player), "player")
     index = turn_index(game, whole_number(fields["turn"], "turn")) if "turn" in fields else None
     return draft(game, Target(index, player), fields)
 
@@ -100,6 +137,12 @@ def turn_photo(game_id: str, turn_id: int) -> Response:
 @blueprint.get("/ui/games/<game_id>/notices/<notice_id>/picture")
 def notice_picture(game_id: str, notice_id: str) -> Response:
     return jpeg(next((one.picture for one in games().sheet(game_id).notices if one.id == notice_id), None))
+
+
+def parse_begun(value: object) -> Begun:
+    fields = fields_of(value, "begun")
+    turns, since = (max(0, whole_number(required(fields, key), key)) for key in ("turns", "since"))
+    return Begun(turns, since, whole_number(fields["seat"], "seat") if "seat" in fields else None)
 
 
 def so_far(fields: Json) -> SoFar | None:

@@ -65,7 +65,8 @@ def pair() -> ResponseReturnValue:
         return ask_for_code(refusal.message)
     if not pairing.admits(token):
         return ask_for_code()
-    playing = next((game_id for game_id in games().ids()[:1] if not games().get(game_id).over), None)
+    current = games().current()
+    playing = current if current and not games().get(current).over else None
     response = make_response(
         redirect(
             url_for("pad.page", game_id=playing, _anchor="camera") if playing else url_for("home.start"), 303

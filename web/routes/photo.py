@@ -1,14 +1,18 @@
 """Photos: of a game's next move, of a position for the referee, and of a hand for the coach."""
 
-from flask import Blueprint, render_template
+from flask import Blueprint, render_template, request
 
 from scorer.formats.serial import Json, board_json, cell_json, game_json, move_json, tile_json
 from scorer.messages import Message, Refusal
 from scorer.tiles import HAND_SIZE, Board
+from vision.geometry.poses import NO_POSES
+from vision.images.exif import HEAD, time_taken
+from vision.images.order import in_order
+from vision.locate.register import opening
 from vision.read.advice import NO_TILES
 from vision.read.reading import Reading
 from web.pages.i18n import say
-from web.routes.context import followers, games, uploaded_photo
+from web.routes.context import LARGEST_UPLOAD, followers, games, uploaded_photo
 
 blueprint = Blueprint("photo", __name__)
 
@@ -27,15 +31,28 @@ def score(game_id: str) -> Json:
     }
 
 
+@blueprint.post("/ui/photos/order")
+def order() -> Json:
+    """In which order some photos were taken, from the first bytes of each."""
+    request.max_content_length = LARGEST_UPLOAD
+    heads = request.files.getlist("head")
+    return {"order": in_order([(head.filename or "", time_taken(head.read(HEAD))) for head in heads]).places}
+
+
 @blueprint.post("/ui/referee/photo")
 def position() -> Json:
     reading = followers().read(uploaded_photo())
+    # Early in a game, a hand has more tiles than the board; and a hand of cubes shows its flanks too.
+    board = opening(reading, NO_POSES) if len(reading.board) <= 2 * HAND_SIZE else reading.board
+    groups = sorted(
+        zip(tile_groups(reading), reading.groups, strict=True), key=lambda pair: pair[1] is not board
+    )
     choices = [
         (
             list(tiles.values()),
             {"board": board_json(tiles), "doubts": [cell_json(at) for at in seen if not seen[at].sure]},
         )
-        for tiles, seen in zip(tile_groups(reading), reading.groups[:MOST_GROUPS], strict=False)
+        for tiles, seen in groups[:MOST_GROUPS]
     ]
     return {
         "group": choices[0][1],

@@ -1,14 +1,13 @@
-"""Is this legal? The position belongs to no game, or is a copy of a board."""
-
-from dataclasses import replace
+"""Is this legal? The position belongs to no game, or follows a game's board."""
 
 from flask import Blueprint, render_template, request
 
-from scorer.formats.parsing import text
+from scorer.formats.parsing import fields_of, parse_variant, text
 from scorer.formats.serial import Json, board_json
 from scorer.game.table import warnings
-from scorer.rules.referee import board_faults, judge
-from scorer.tiles import CLASSIC, rim
+from scorer.rules.referee import board_faults, judge_in_play
+from scorer.tiles import rim
+from web.games.notices import digest
 from web.pages.drawing import draw_move, faulty_cells
 from web.pages.sketch import acted, sketch_json
 from web.pages.views import board_html
@@ -20,21 +19,26 @@ blueprint = Blueprint("referee", __name__)
 @blueprint.get("/referee")
 def page() -> str:
     game_id = request.args.get("game")
-    board = games().get(game_id).board if game_id else {}
-    sketch = {"tool": "move" if board else "table", "board": board_json(board)}
-    return render_template("referee.html", game_id=game_id, sketch=sketch)
+    tool = "move" if game_id and games().get(game_id).board else "table"
+    return render_template("referee.html", game_id=game_id, sketch={"tool": tool})
 
 
 @blueprint.post("/ui/referee")
 def rule() -> Json:
     fields = body()
-    sketch = acted(fields)
+    game = games().get(text(fields["game"], "game")) if "game" in fields else None
+    base = digest(sorted(game.board.items())) if game else None
+    given = fields_of(fields.get("sketch", {}), "sketch")
+    if game and given.get("base") != base:  # the game's board has changed under it
+        given = {**given, "board": board_json(game.board), "doubts": []}
+    sketch = acted({**fields, "sketch": given})
     board, move = sketch.board, sketch.move
-    if "game" in fields:
-        game = replace(games().get(text(fields["game"], "game")), board=board)
-        verdict, notes = game.judge(move), game.warnings(move)
-    else:
-        verdict, notes = judge(board, move), warnings(board, move, CLASSIC, opening=not board)
+    variant = game.variant if game else parse_variant(fields.get("variant", "classic"))
+    unfilled = len(game.unfilled) if game and len(board) + len(sketch.asked) <= len(game.board) else 0
+    verdict, notes = (
+        judge_in_play(board, move),
+        warnings(board, move, variant, opening=not board and not unfilled),
+    )
     faults = verdict.faults if move else board_faults(board)
     drawing = draw_move(
         board,
@@ -46,10 +50,11 @@ def rule() -> Json:
         free=rim([*board, *sketch.new]),
     )
     ruling = render_template(
-        "parts/ruling.html", sketch=sketch, verdict=verdict, faults=faults, warnings=notes
+        "parts/ruling.html", sketch=sketch, verdict=verdict, faults=faults, warnings=notes, unfilled=unfilled
     )
     return {
-        "sketch": sketch_json(sketch),
+        "sketch": sketch_json(sketch) | {"base": base},
+        "current": games().current(),
         "board": board_html(drawing, tappable=True),
         "regions": {"ruling": ruling},
     }

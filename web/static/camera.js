@@ -1,13 +1,13 @@
 // The camera panel: makes this device the camera, or shows how another one is doing.
 
-import { $, $$, memory, on } from "./dom.js";
+import { screen } from "./awake.js";
+import { $, $$, memory, on, randomId } from "./dom.js";
 import { Lens } from "./lens.js";
-import { ask, attempt, complain, Refusal } from "./net.js";
+import { ask, attempt, complain, Refusal, sleep } from "./net.js";
 import { tilePicker } from "./picker.js";
 import { table } from "./table.js";
 
 const RETRY = 1000; // milliseconds, after a frame that did not get through
-const PATIENCE = 8000; // for an answer; a request can hang for minutes when the Wi-Fi drops
 
 const panel = $("#camera-panel");
 const aim = $("#aim");
@@ -18,7 +18,14 @@ const chosenLens = memory("lens");
 const chosenQuiet = memory("quiet");
 let device = null; // this page's name while it is the camera
 
-const sleep = (milliseconds) => new Promise((done) => setTimeout(done, milliseconds));
+export const camera = {
+  get filming() {
+    return Boolean(device);
+  },
+};
+
+const warnOfSleep = () => ($("#camera-sleeps").hidden = !(device && screen.atRisk));
+screen.addEventListener("change", warnOfSleep);
 
 function show({ state, connected, advice, quiet, size, mirrored, tiles }) {
   if (panel.dataset.state === "off" && state !== "off") table.dispatchEvent(new Event("filmed"));
@@ -66,7 +73,7 @@ async function openLens(choice) {
 
 async function start() {
   await openLens(chosenLens.get());
-  const name = [...crypto.getRandomValues(new Uint32Array(4))].map((part) => part.toString(36)).join("");
+  const name = randomId();
   await ask(url, { device: name, quiet: chosenQuiet.get() }).catch((refusal) => {
     lens.close();
     throw refusal;
@@ -77,6 +84,7 @@ async function start() {
 function stop() {
   filming.set((device = null));
   lens.close();
+  warnOfSleep();
   aim.close();
   refresh();
 }
@@ -84,12 +92,13 @@ function stop() {
 /** Sends one frame at a time, at the pace that the server asks for, for as long as this page is the camera. */
 async function film(name) {
   filming.set({ game: table.id, device: (device = name) });
+  warnOfSleep();
   $("[data-report]").search = `device=${name}`;
   while (device === name) {
     let pause = RETRY;
     try {
       const frame = await lens.frame();
-      const answer = frame && (await Promise.race([ask(`${url}/frame?device=${name}`, frame), sleep(PATIENCE)]));
+      const answer = frame && (await ask(`${url}/frame?device=${name}`, frame));
       if (answer && device === name) {
         show(answer);
         pause = answer.pause * 1000;
@@ -133,7 +142,7 @@ on(aim, "change", "[name=quiet]", ({ value }) => {
 
 let corrected = null; // the cell
 tilePicker($("#correct"), async (tile) => {
-  const send = () => table.post("camera/correct", { version: table.view.version, cell: corrected, tile });
+  const send = () => table.post("camera/correct", { version: table.view.version, action_id: randomId(), cell: corrected, tile });
   if (await attempt($("#correct"), send)) $("#correct").close();
 });
 table.board.addEventListener("tile", ({ detail }) => {
@@ -146,7 +155,8 @@ table.live.on("camera", refresh);
 table.live.addEventListener("open", refresh);
 setInterval(() => aim.open && !device && refresh(), RETRY);
 
-if (filming.get()?.game === table.id) {
+// After a reload, and in the game that the table has moved on to.
+if (filming.get() && [filming.get().game, table.view.current].includes(table.id)) {
   attempt(panel, () => openLens(chosenLens.get()));
   film(filming.get().device);
 }

@@ -6,21 +6,29 @@ import { tilePicker } from "./picker.js";
 import { table } from "./table.js";
 
 const panel = $("#coach-panel");
-const kept = memory(`hand-${table.id}`, "sessionStorage");
+const kept = memory(`coach-${table.id}`, "sessionStorage");
 const queue = inOrder();
-let hand = kept.get() ?? [];
+// The tiles as they were entered, and how many turns there were then. The server takes out those played since.
+let entered = kept.get() ?? { hand: [], since: table.view.turns };
+let hand = entered.hand;
 let move = [];
 
 async function draw(shown) {
-  kept.set(hand);
-  const answer = await ask(`${table.url}/coach`, { hand, shown });
-  move = answer.move;
+  kept.set(entered);
+  const answer = await ask(`${table.url}/coach`, { ...entered, shown });
+  ({ move, hand } = answer);
   fill(answer.regions);
+  panel.toggleAttribute("data-full", !$(".slot", panel));
   if (!panel.hidden) table.board.show(answer.board);
 }
 
+async function enter(tiles) {
+  entered = { hand: tiles, since: table.view.turns, holder: tiles.length ? entered.holder : null };
+  await draw();
+}
+
 const run = (job) => queue(() => attempt(panel, job));
-const change = (edit) => run(async () => ((hand = await edit()), draw()));
+const change = (edit) => run(async () => enter(await edit()));
 const pickerKey = tilePicker(panel, (tile) => change(() => ($(".slot", panel) ? [...hand, tile] : hand)));
 
 on(panel, "click", "[data-drop]", ({ dataset }) => change(() => hand.filter((_, at) => at !== Number(dataset.drop))));
@@ -32,12 +40,9 @@ on(panel, "change", "input[type=file]", (input) => {
 
 export const coach = {
   draw: () => run(draw),
-  /** The move on show, whose tiles leave the hand. */
-  takeMove() {
-    const first = (tile) => hand.findIndex(({ color, shape }) => color === tile.color && shape === tile.shape);
-    const laid = move.map(first);
-    hand = hand.filter((_, at) => !laid.includes(at));
-    kept.set(hand);
+  /** The move on show. Whoever lays it holds this hand. */
+  claimMove() {
+    kept.set((entered = { hand, since: table.view.turns, holder: table.view.next }));
     return move;
   },
   key(key) {

@@ -3,12 +3,21 @@
 export const $ = (selector, within = document) => within.querySelector(selector);
 export const $$ = (selector, within = document) => [...within.querySelectorAll(selector)];
 
+/** Plain HTTP has no `crypto.randomUUID`. */
+export const randomId = () => [...crypto.getRandomValues(new Uint32Array(4))].map((part) => part.toString(36)).join("");
+
 /** Handles an event on whatever matches the selector, now or later. */
 export function on(within, type, selector, handle) {
   within.addEventListener(type, (event) => {
     const target = event.target.closest(selector);
     if (target) handle(target, event);
   });
+}
+
+export function openDialog(dialog) {
+  $("dialog[open]")?.close();
+  for (const line of $$(".error", dialog)) line.textContent = "";
+  dialog.showModal();
 }
 
 /** A field named "play.points" becomes {play: {points}}. A checkbox is its value, or else true or false. */
@@ -61,6 +70,7 @@ export function onKey(handle) {
     const presses = event.key === "Enter" || event.key === " ";
     if (keyboardLed && event.target.matches(presses ? "button, a, input" : "input")) return;
     const key = (event.ctrlKey || event.metaKey ? "ctrl+" : "") + event.key.toLowerCase();
+    if (event.repeat && !/^(arrow|backspace)/.test(key)) return; // a key that is held is one entry
     if (handle(key, event)) {
       event.preventDefault();
       keyboardLed = false;

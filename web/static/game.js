@@ -1,11 +1,13 @@
 // The game's page: draws the view, and passes taps and keys to the panel that is open.
 
-import "./camera.js";
+import { screen } from "./awake.js";
+import { camera } from "./camera.js";
 import { coach } from "./coach.js";
-import { $, $$, fill, memory, on, onKey, valuesIn } from "./dom.js";
+import { $, $$, fill, memory, on, onKey, openDialog, valuesIn } from "./dom.js";
 import "./edits.js";
 import { keypad } from "./keypad.js";
-import { ask, attempt } from "./net.js";
+import { fitNames } from "./names.js";
+import { attempt, insist } from "./net.js";
 import { photo } from "./photo.js";
 import "./speech.js";
 import { table } from "./table.js";
@@ -13,8 +15,9 @@ import { tiles } from "./tiles.js";
 
 // A panel may have key(key); draw(), to draw the board its own way; play(kind), for a turn without tiles;
 // and leave(). Its name is that of a [data-mode] tab and a [data-panel] section.
-const PANELS = { points: keypad, tiles, photo, camera: {}, coach };
+const PANELS = { points: keypad, tiles, photo, camera, coach };
 const CHEER_TIME = 1800; // milliseconds
+const DOUBLE_KEY = 600; // within which a turn's key, pressed again, is a slip
 
 const { root } = table;
 const lastMode = memory("mode");
@@ -27,17 +30,25 @@ function draw() {
   fill(view.regions);
   root.toggleAttribute("data-over", view.over);
   root.toggleAttribute("data-bare", view.bare);
+  root.toggleAttribute("data-coached", view.coached);
+  root.toggleAttribute("data-noticed", Boolean($("#notices .notice")));
+  root.toggleAttribute("data-called", Boolean($("#notices .call")));
+  root.toggleAttribute("data-asks", Boolean($("#notices .answers")));
+  $("#moved-on").hidden = !view.elsewhere;
+  document.title = view.title;
+  screen.keepOn(!view.over || camera.filming);
   $("#coached").checked = view.coached;
   $("[data-mode=coach]").hidden = !view.coached;
-  drawPlayer(view.over ? null : (table.player ?? view.next));
+  drawPlayer(view.over ? null : (table.chosen ?? view.next));
   drawPanel();
+  fitNames($("#players"), $("#pad"));
   if ($$("#pad [data-turn]").length !== turnsBefore) scrollToLatest();
   if (view.cheer > cheered) cheer(view.cheer);
 }
 
 function drawPlayer(seat) {
   for (const card of $$("[data-seat]")) card.setAttribute("aria-pressed", Number(card.dataset.seat) === seat);
-  $("[data-next-name]").textContent = $(`[data-seat="${seat}"] .name`)?.textContent ?? "";
+  keypad.label();
 }
 
 function drawPanel() {
@@ -71,14 +82,14 @@ function cheer(turnId) {
 function play(button) {
   const kind = button.dataset.play;
   if (PANELS[mode].play) PANELS[mode].play(kind);
-  else attempt($(`[data-panel=${mode}]`), () => table.send({ type: kind, player: table.player }));
+  else attempt($(`[data-panel=${mode}]`), () => table.send({ type: kind }));
 }
 
 on(root, "click", "[data-mode]", (tab) => open(tab.dataset.mode));
 on(root, "click", "[data-seat]", (card) => attempt($("#trouble"), () => table.choosePlayer(Number(card.dataset.seat))));
-on(root, "click", "[data-play]", (button, { detail }) => detail < 2 && play(button)); // a double tap is one turn
+on(root, "click", "[data-play]", play);
 on(root, "click", "[data-play-hint]", () => {
-  tiles.lay(coach.takeMove());
+  tiles.lay(coach.claimMove());
   open("tiles");
 });
 on(document, "click", "[data-lay]", (button) => {
@@ -89,13 +100,22 @@ on(document, "click", "[data-lay]", (button) => {
 on(root, "click", "[data-choice]", (button) => {
   const notice = button.closest("[data-call]");
   const answer = { call: notice.dataset.call, choice: button.dataset.choice || null, ...valuesIn(notice) };
-  attempt($("#trouble"), () => table.post("answer", answer));
+  attempt($("#trouble"), () => table.post("answer", { ...answer, action_id: table.begin().id }));
 });
 on(root, "click", "[data-rematch]", (button) =>
   attempt(button, async () => {
-    location.href = `/games/${(await ask("/api/games", JSON.parse(button.dataset.rematch))).id}`;
+    location.href = `/games/${(await insist(`${table.url}/rematch`, {})).id}`;
   }),
 );
+on(root, "click", "[data-follow]", () => (location.href = `/games/${table.view.current}`));
+on(root, "click", "[data-stay]", () => attempt($("#trouble"), () => table.post("current", {})));
+// What has been entered, and not yet scored, is the game's last turn.
+on(document, "click", "[data-ends]", async (button) => {
+  button.closest("dialog")?.close();
+  if (!(await keypad.finish())) open("points");
+  else if (!(await tiles.finish())) open("tiles");
+  else if (!table.view.over) openDialog($("#end"));
+});
 on(document, "click", "[data-print]", (button) => {
   button.closest("dialog").close();
   print();
@@ -107,6 +127,7 @@ on(document, "change", "#coached", async (box) => {
   }
 });
 
+let lastKey = {};
 onKey((key, { shiftKey }) => {
   const tabs = $$("[data-mode]:not([hidden])");
   const button = {
@@ -116,7 +137,8 @@ onKey((key, { shiftKey }) => {
     t: $(".keypad [data-play]:not([data-play=pass])"),
     x: $(".keypad [data-play=pass]"),
   }[key];
-  button?.click();
+  if (!(key in lastKey && performance.now() - lastKey[key] < DOUBLE_KEY)) button?.click();
+  lastKey = key === "t" || key === "x" ? { [key]: performance.now() } : {};
   return Boolean(button) || ($(".dock").offsetHeight > 0 && PANELS[mode].key?.(key));
 });
 
@@ -126,5 +148,8 @@ on(root, "pointerdown", ".dock", () => (touched = true));
 table.addEventListener("filmed", () => mode === "points" && !touched && open("camera"));
 
 table.addEventListener("change", draw);
+table.intents.addEventListener("change", () => ($("#saving").hidden = !table.intents.saving));
 new ResizeObserver(scrollToLatest).observe($("#pad"));
+addEventListener("resize", () => fitNames($("#players"), $("#pad")));
+addEventListener("beforeprint", () => fitNames($("#pad")));
 draw();

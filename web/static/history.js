@@ -1,14 +1,16 @@
 // Importing and deleting games.
 
 import { on } from "./dom.js";
-import { ask, attempt, takeFiles } from "./net.js";
+import { ask, attempt, insist, takeFiles } from "./net.js";
 
 let doomed = null;
 
 on(document, "click", "[data-game]", (button) => (doomed = button.dataset.game));
 on(document, "click", "[data-delete]", (button) =>
   attempt(button, async () => {
-    await ask(`/api/games/${doomed}`, undefined, "DELETE");
+    await insist(`/api/games/${doomed}`, undefined, "DELETE").catch((refusal) => {
+      if (refusal.status !== 404) throw refusal; // it is gone already
+    });
     const page = new URLSearchParams(location.search).get("page");
     location.replace(page ? `?${new URLSearchParams({ page })}` : location.pathname);
   }),

@@ -1,10 +1,11 @@
 // The form for a new game.
 
-import { $, $$, memory, on } from "./dom.js";
-import { ask, complain } from "./net.js";
+import { $, $$, memory, on, randomId } from "./dom.js";
+import { complain, insist } from "./net.js";
 
 const form = $("#new-game");
 const typed = memory("new-game", "sessionStorage");
+let actionId = randomId(); // the same form starts one game, however often it is sent
 const nameFields = () => $$("[name=player]", form);
 const names = () => nameFields().map((field) => field.value);
 
@@ -18,6 +19,7 @@ function addSeat(name) {
 function tidy() {
   const seated = names();
   if (!$("[name=first]:checked")) $("[name=first]").checked = true;
+  form.dataset.variant = form.variant.value;
   for (const button of $$("[data-remove]")) button.disabled = seated.length <= form.dataset.fewest;
   for (const button of $$("[data-add]")) {
     const { add } = button.dataset;
@@ -27,7 +29,8 @@ function tidy() {
 
 function changed() {
   tidy();
-  typed.set(names());
+  actionId = randomId();
+  typed.set({ names: names(), variant: form.variant.value, first: $$("[name=first]").findIndex(({ checked }) => checked) });
 }
 
 on(form, "click", "[data-add]", ({ dataset: { add } }) => {
@@ -56,16 +59,25 @@ form.addEventListener("submit", async (event) => {
   const start = $("button.primary", form);
   start.disabled = true;
   try {
-    const game = await ask("/api/games", { players: names(), variant: form.variant.value, first });
+    const game = await insist("/api/games", { players: names(), variant: form.variant.value, first, action_id: actionId });
     typed.set(null);
     location.href = `/games/${game.id}`;
   } catch (refusal) {
     const field = nameFields()[refusal.answer.seat];
     complain(field ?? form, refusal.message);
     field?.focus();
+    start.disabled = false;
   }
-  start.disabled = false;
+});
+addEventListener("pageshow", () => {
+  actionId = randomId();
+  $("button.primary", form).disabled = false;
 });
 
-(typed.get() ?? JSON.parse(form.dataset.players)).forEach(addSeat);
+const before = typed.get();
+(before?.names ?? JSON.parse(form.dataset.players)).forEach(addSeat);
+if (before?.names) {
+  form.variant.value = before.variant;
+  $$("[name=first]")[before.first].checked = true;
+}
 tidy();

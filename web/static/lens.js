@@ -1,4 +1,4 @@
-// This device's camera. It keeps the screen awake, and opens again by itself when the system takes it away.
+// This device's camera. It opens again by itself when the system takes it away.
 
 const WIDEST = 1280; // pixels of a frame that is sent
 const QUALITY = 0.82;
@@ -9,7 +9,6 @@ export class Lens extends EventTarget {
   #canvas = document.createElement("canvas");
   #choice = null;
   #opening = Promise.resolve();
-  #wakeLock = null;
 
   /** Dispatches "change" when `stream` is another. */
   constructor(video) {
@@ -33,10 +32,7 @@ export class Lens extends EventTarget {
   }
 
   close() {
-    const step = () => {
-      this.#use(null);
-      this.#wakeLock?.release();
-    };
+    const step = () => this.#use(null);
     return (this.#opening = this.#opening.then(step, step));
   }
 
@@ -49,7 +45,6 @@ export class Lens extends EventTarget {
     if (document.hidden) return null;
     await this.#opening.catch(() => {});
     if (this.#track?.readyState !== "live") await this.open();
-    this.#stayAwake();
     if (this.#video.paused) await this.#video.play();
     const { videoWidth, videoHeight } = this.#video;
     if (!videoWidth || this.#track.muted) return null;
@@ -61,21 +56,15 @@ export class Lens extends EventTarget {
 
   async #open(choice) {
     this.#use(null);
-    const ask = (which) => navigator.mediaDevices.getUserMedia({ video: { width: WIDEST, height: (WIDEST * 3) / 4, ...which } });
+    // The width alone: with a height too, a browser crops the picture to that shape.
+    const ask = (which) => navigator.mediaDevices.getUserMedia({ video: { width: WIDEST, ...which } });
     const usual = () => ask({ facingMode: "environment" });
     this.#use(await (choice ? ask({ deviceId: { exact: choice } }).catch(usual) : usual()));
-    this.#stayAwake();
   }
 
   #use(stream) {
     for (const track of this.stream?.getTracks() ?? []) track.stop();
     this.#video.srcObject = this.stream = stream;
     this.dispatchEvent(new Event("change"));
-  }
-
-  async #stayAwake() {
-    if (this.#wakeLock && !this.#wakeLock.released) return;
-    // Refused on a low battery and unknown to old browsers; the camera works all the same.
-    this.#wakeLock = await navigator.wakeLock?.request("screen").catch(() => null);
   }
 }

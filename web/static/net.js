@@ -9,18 +9,43 @@ export class Refusal extends Error {
   }
 }
 
-/** A GET, or with a body a POST. Resolves to the answer's JSON, or rejects with a Refusal. */
+const PATIENCE = 6000; // milliseconds for an answer; a request can hang for minutes when the Wi-Fi drops
+const PAUSES = [300, 700, 1500, 3000]; // between the tries of a request that gets none
+
+export const sleep = (milliseconds) => new Promise((done) => setTimeout(done, milliseconds));
+
+/** A GET, or with a body a POST. Resolves to the answer's JSON, or rejects with a Refusal. Files take their time. */
 export async function ask(url, body, method = body === undefined ? "GET" : "POST") {
-  const raw = body === undefined || body instanceof FormData || body instanceof Blob;
+  const file = body instanceof FormData || body instanceof File;
+  const raw = body === undefined || file || body instanceof Blob;
+  const { offline } = document.body.dataset;
+  const limit = new AbortController();
+  const timer = file ? null : setTimeout(() => limit.abort(), PATIENCE);
   let response, answer;
   try {
-    response = await fetch(url, { method, body: raw ? body : JSON.stringify(body) });
+    response = await fetch(url, { method, body: raw ? body : JSON.stringify(body), signal: limit.signal });
     answer = await response.json();
   } catch {
-    throw new Refusal(0, { error: document.body.dataset.offline });
+    throw new Refusal(0, { error: offline });
+  } finally {
+    clearTimeout(timer);
   }
+  for (const line of $$(".error")) if (line.textContent === offline) line.textContent = "";
   if (!response.ok) throw new Refusal(response.status, answer);
   return answer;
+}
+
+/** Asks again while no answer comes. Only for requests that have their effect once, however often they arrive. */
+export async function insist(...request) {
+  for (const pause of PAUSES) {
+    try {
+      return await ask(...request);
+    } catch (refusal) {
+      if (refusal.status) throw refusal;
+      await sleep(pause);
+    }
+  }
+  return ask(...request);
 }
 
 /** Sends a photo, while the place's "busy" line shows. */
@@ -42,17 +67,24 @@ export function takeFiles(input) {
   return files;
 }
 
+/** The nearest of the element and its ancestors that is an error line, or has one as a child. */
+function placeOf(element) {
+  const has = (place) => place.matches(".error") || $(":scope > .error", place);
+  while (element && !has(element)) element = element.parentElement;
+  return element ?? $(".error");
+}
+
 /** Writes a message on the error line that is nearest to the element. */
 export function complain(element, message) {
-  const own = element.matches(".error") ? element : null;
-  const line = own ?? $(":scope > .error", element.closest(":has(> .error)") ?? element) ?? $(".error");
+  const place = placeOf(element);
+  const line = $(":scope > .error", place) ?? place;
   line.textContent = message;
   if (message) line.scrollIntoView({ block: "nearest" });
 }
 
 /** Does the work, and shows a refusal beside the element. Resolves to whether it went through. */
 export async function attempt(element, work) {
-  const place = element.closest(".error, :has(> .error)") ?? $(".error");
+  const place = placeOf(element);
   try {
     await work();
     for (const line of [place, ...$$(".error", place)]) if (line.matches(".error")) line.textContent = "";

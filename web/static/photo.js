@@ -1,18 +1,25 @@
-// Scoring a move from a photo. What the photo shows comes back to every page as the game's call.
+// Scoring a move from a photo. What the photo shows comes back to every page as a notice.
 
 import { $, on } from "./dom.js";
-import { askAboutPhoto, attempt, inOrder, takeFiles } from "./net.js";
+import { ask, askAboutPhoto, attempt, inOrder, takeFiles } from "./net.js";
 import { table } from "./table.js";
 
 const panel = $("#photo-panel");
 const queue = inOrder();
-const byName = new Intl.Collator(undefined, { numeric: true });
+const HEAD = Number(panel.dataset.head); // bytes of a photo that say when it was taken
+
+async function asTaken(files) {
+  if (files.length < 2) return files;
+  const heads = new FormData();
+  for (const file of files) heads.append("head", file.slice(0, HEAD), file.name);
+  return (await ask("/ui/photos/order", heads)).order.map((place) => files[place]);
+}
 
 on(panel, "change", "input[type=file]", (input) => {
-  const files = takeFiles(input).sort((one, other) => byName.compare(one.name, other.name));
+  const files = takeFiles(input);
   queue(() =>
     attempt(panel, async () => {
-      for (const file of files) {
+      for (const file of await asTaken(files)) {
         await askAboutPhoto(`/api/games/${table.id}/photo`, file, panel).catch((refusal) => {
           if (files.length > 1) refusal.message = `${file.name}: ${refusal.message}`;
           throw refusal;

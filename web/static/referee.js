@@ -2,6 +2,7 @@
 
 import { BoardView } from "./board.js";
 import { $, $$, fill, memory, on, onKey } from "./dom.js";
+import { Live } from "./live.js";
 import { ask, askAboutPhoto, attempt, inOrder, takeFiles } from "./net.js";
 import { sketchControls } from "./picker.js";
 
@@ -10,13 +11,18 @@ const panel = $(".dock section");
 const board = new BoardView($("#board"));
 const kept = memory("referee", "sessionStorage");
 const queue = inOrder();
-const start = `${root.dataset.game} ${root.dataset.sketch}`; // what was laid holds until the game's board changes
-let sketch = kept.get()?.start === start ? kept.get().sketch : JSON.parse(root.dataset.sketch);
+const { game } = root.dataset;
+const variant = $("[name=variant]"); // a game has its own
+let following = false; // this is the game being played
+let sketch = kept.get()?.game === game ? kept.get().sketch : JSON.parse(root.dataset.sketch);
+if (variant) variant.value = kept.get()?.variant ?? variant.value;
 
 async function draw(action) {
-  const answer = await ask("/ui/referee", { sketch, action, game: root.dataset.game || null });
+  const answer = await ask("/ui/referee", { sketch, action, game: game || null, variant: variant?.value });
+  if (following && answer.current && answer.current !== game) return location.replace(`?game=${answer.current}`);
+  following = answer.current === game;
   sketch = answer.sketch;
-  kept.set({ start, sketch });
+  kept.set({ game, sketch, variant: variant?.value });
   $(`[name=tool][value=${sketch.tool}]`).checked = true;
   fill(answer.regions);
   board.show(answer.board);
@@ -42,12 +48,12 @@ on(panel, "change", "input[type=file]", (input) => {
   run(async () => {
     const answer = await askAboutPhoto("/ui/referee/photo", file, panel);
     fill(answer.regions);
-    await begin({ tool: "move", ...answer.group });
+    await begin({ tool: "move", base: sketch.base, ...answer.group });
   });
 });
 on(root, "click", "[data-group]", (button) => {
   for (const other of $$("[data-group]")) other.setAttribute("aria-pressed", other === button);
-  run(() => begin({ tool: "move", ...JSON.parse(button.dataset.group) }));
+  run(() => begin({ tool: "move", base: sketch.base, ...JSON.parse(button.dataset.group) }));
 });
 on(document, "click", "[data-clear]", () => {
   fill({ groups: "" });
@@ -59,4 +65,10 @@ onKey((key) => {
   if (key === "m") run(() => useTool(sketch.tool === "move" ? "table" : "move"));
   return key === "m" || sketchKey(key);
 });
+variant?.addEventListener("change", () => run(draw));
+if (game) {
+  const live = new Live(`/ui/games/${game}/stream`);
+  for (const name of ["game", "table"]) live.on(name, () => run(draw));
+  live.addEventListener("open", () => run(draw));
+}
 run(draw);

@@ -2,6 +2,7 @@
 
 import { BoardView } from "./board.js";
 import { $, fill, on, onKey } from "./dom.js";
+import { fitNames } from "./names.js";
 import { ask, attempt, inOrder } from "./net.js";
 
 const root = $("#replay");
@@ -18,7 +19,11 @@ function draw() {
       const answer = await ask(`/ui/games/${root.dataset.id}/replay/${wanted}`);
       shown = wanted;
       fill(answer.regions);
-      board.show(answer.board);
+      $(".board-pane").hidden = !answer.board;
+      if (answer.board) board.show(answer.board);
+      $("#pad").hidden = Boolean(answer.board);
+      $("#pad").scrollTop = $("#pad").scrollHeight;
+      fitNames($("#pad"));
     }),
   );
 }

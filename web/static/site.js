@@ -1,23 +1,21 @@
 // What every page has: dialogs, and this device's settings.
 
-import { $, $$, fill, on } from "./dom.js";
+import { $, fill, on, openDialog } from "./dom.js";
 import { ask, attempt } from "./net.js";
+import "./taps.js";
 
 const YEAR = 365 * 24 * 60 * 60;
 
-on(document, "click", "[data-opens]", (button) => {
-  $("dialog[open]")?.close();
-  const dialog = document.getElementById(button.dataset.opens);
-  for (const line of $$(".error", dialog)) line.textContent = "";
-  dialog.showModal();
-});
+on(document, "click", "[data-opens]", ({ dataset }) => openDialog(document.getElementById(dataset.opens)));
 on(document, "click", "[data-opens=devices]", () => attempt($("#devices"), () => ask("/ui/pairing").then(fill)));
 on(document, "click", "[data-closes]", (button) => button.closest("dialog").close());
+let pressedBeside = false;
 on(document, "pointerdown", "dialog", (dialog, { clientX, clientY, target }) => {
   const { left, right, top, bottom } = dialog.getBoundingClientRect();
   const outside = clientX < left || clientX > right || clientY < top || clientY > bottom;
-  if (target === dialog && outside) dialog.addEventListener("click", () => dialog.close(), { once: true });
+  pressedBeside = target === dialog && outside;
 });
+on(document, "click", "dialog", (dialog, { target }) => pressedBeside && target === dialog && dialog.close());
 
 on(document, "change", "[data-setting]", (input) => {
   const { setting } = input.dataset;

@@ -3,15 +3,19 @@
 import { $$, memory, on } from "./dom.js";
 import { table } from "./table.js";
 
+const NOVELTIES = /^(Albert|Bad News|Bahh|Bells|Boing|Bubbles|Cellos|Fred|Good News|Jester|Junior|Organ|Ralph|Superstar|Trinoids|Whisper|Wobble|Zarvox)\b/;
 const wanted = memory("speaks");
 let said = new Set();
 
 function speak(sentence) {
   const utterance = new SpeechSynthesisUtterance(sentence);
   utterance.lang = document.documentElement.lang;
-  // Some browsers' other voices send the sentence, and so the players' names, to a server.
-  const local = (voice) => voice.localService && voice.lang.startsWith(utterance.lang);
-  utterance.voice = speechSynthesis.getVoices().find(local) ?? null;
+  // The browser's own choice is best: a Mac lists novelty voices first. But some browsers have voices that
+  // send the sentence, and so the players' names, to a server.
+  const voices = speechSynthesis.getVoices().filter((voice) => voice.lang.startsWith(utterance.lang));
+  const local = voices.filter((voice) => voice.localService);
+  const usual = local.find((voice) => voice.default) ?? local.find((voice) => !NOVELTIES.test(voice.name));
+  if (usual && (usual.default || local.length < voices.length)) utterance.voice = usual;
   speechSynthesis.speak(utterance);
 }
 
@@ -31,7 +35,7 @@ function showSetting() {
 on(document, "change", "[data-speaks]", (box) => {
   wanted.set(box.checked);
   showSetting();
-  if (box.checked) speak(table.view.speech.at(-1)?.[1] ?? ""); // a browser speaks only after a tap
+  if (box.checked) speak(table.view.speech.slice(-1)[0]?.[1] ?? ""); // a browser speaks only after a tap
 });
 addEventListener("click", () => wanted.get() && speak(""), { once: true });
 table.addEventListener("change", () => announce(wanted.get()));

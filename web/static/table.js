@@ -2,8 +2,9 @@
 
 import { BoardView } from "./board.js";
 import { $ } from "./dom.js";
+import { Intents } from "./intents.js";
 import { Live } from "./live.js";
-import { ask, attempt, inOrder } from "./net.js";
+import { ask, attempt, inOrder, insist } from "./net.js";
 
 class Table extends EventTarget {
   root = $("#game");
@@ -12,54 +13,71 @@ class Table extends EventTarget {
   view = JSON.parse(this.root.dataset.view);
   board = new BoardView($("#board"));
   live = new Live(`${this.url}/stream`);
-  /** The seat that plays out of order, or null. */
-  player = this.view.player;
+  intents = new Intents(this.view);
+  /** The seat that this page has tapped, until the server has heard of it. */
+  chosen = null;
   #queue = inOrder();
 
   constructor() {
     super();
     this.live.on("game", (stamp) => this.refresh(stamp));
+    this.live.on("table", () => this.refresh());
     for (const type of ["open", "lost"]) this.live.addEventListener(type, () => this.refresh());
   }
 
   /** Fetches the game again, unless it already has that stamp. */
   refresh(stamp) {
     return this.#queue(async () => {
-      if (stamp !== this.view.stamp) await attempt($("#trouble"), async () => this.#take(await ask(`${this.url}/view`)));
+      if (stamp === this.view.stamp) return;
+      await ask(`${this.url}/view`).then(
+        (view) => this.#take(view, false),
+        (refusal) => attempt($("#trouble"), () => Promise.reject(refusal)),
+      );
     });
   }
 
-  /** Posts to one of the routes that answer with the new view. */
+  /** Posts to one of the routes that answer with the new view. All of them can be repeated safely. */
   post(route, body) {
     return this.#queue(async () => {
       try {
-        this.#take(await ask(`${this.url}/${route}`, body));
+        const view = await insist(`${this.url}/${route}`, body);
+        return (this.#take(view, true), view);
       } catch (refusal) {
-        if (refusal.status === 409) this.#take(await ask(`${this.url}/view`));
+        if (refusal.status === 409) await ask(`${this.url}/view`).then((view) => this.#take(view, true), () => {});
         throw refusal;
       }
     });
   }
 
-  /** Sends an event for the version that the player saw. */
-  send(event, version = this.view.version) {
-    return this.post("events", { version, event });
+  /** The moment for which an entry is meant: take it when the entry is begun, and send it with the event. */
+  begin() {
+    return { ...this.intents.begin(), ...(this.chosen === null ? {} : { seat: this.chosen }) };
   }
 
-  choosePlayer(seat) {
-    this.player = seat; // at once, for a turn that is entered before the answer comes
+  /** With `sure`, the table has confirmed an entry that was queried. */
+  send(event, begun = this.begin(), sure = false) {
+    return this.intents.send(event, begun, (fields) => this.post("events", { ...fields, sure }));
+  }
+
+  async choosePlayer(seat) {
+    this.chosen = seat;
+    this.dispatchEvent(new Event("chosen"));
     this.dispatchEvent(new Event("change"));
-    return this.post("whose", { player: seat }).finally(() => {
-      this.player = this.view.player;
+    try {
+      await this.post("whose", { player: seat, turns: this.view.turns + this.intents.turnsAhead });
+    } finally {
+      if (this.chosen === seat) this.chosen = null;
       this.dispatchEvent(new Event("change"));
-    });
+    }
   }
 
-  #take(view) {
-    if (view.stamp === this.view.stamp) return;
-    this.player = view.player;
+  #take(view, own) {
+    if (view.stamp === this.view.stamp && view.current === this.view.current) return;
+    const left = this.view.current === this.id && view.current && view.current !== this.id;
+    this.intents.shows(view, own);
     this.view = view;
-    this.dispatchEvent(new Event("change"));
+    if (left && view.over) location.href = `/games/${view.current}`;
+    else this.dispatchEvent(new Event("change"));
   }
 }
 

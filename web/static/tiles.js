@@ -8,32 +8,45 @@ import { table } from "./table.js";
 const panel = $("#tiles-panel");
 const kept = memory(`tiles-${table.id}`);
 const queue = inOrder();
-let { sketch, turn } = kept.get() ?? {}; // `turn` is the id of the old turn being laid again
+let { sketch, turn, begun } = kept.get() ?? {}; // `turn` is the id of the old turn being laid again
 
 async function draw(action) {
-  const answer = await ask(`${table.url}/draft`, { sketch, turn, action, player: table.player }).catch((refusal) => {
+  const moment = table.begin();
+  const answer = await ask(`${table.url}/draft`, { sketch, turn, action, player: table.chosen }).catch((refusal) => {
     if (refusal.status !== 409) throw refusal;
     begin(); // the old turn was deleted on another page
     return ask(`${table.url}/draft`, {});
   });
   sketch = answer.sketch;
-  kept.set(sketch.move.length ? { sketch, turn } : null);
+  begun = sketch.move.length ? (begun ?? moment) : null; // the first tile says which turn it is for
+  kept.set(begun && { sketch, turn, begun: { ...begun, ahead: [] } });
   table.root.toggleAttribute("data-editing", turn !== undefined);
-  if (action?.tap) $("[data-all]").setAttribute("aria-pressed", false);
+  if (action?.tap) showAll(false);
   fill(answer.regions);
+  $(".palette", panel).toggleAttribute("data-offers", Boolean($("#offered button")));
   if (!panel.hidden) table.board.show(answer.board);
 }
 
 function begin(withSketch, forTurn) {
-  [sketch, turn] = [withSketch, forTurn];
+  [sketch, turn, begun] = [withSketch, forTurn, null];
   table.board.fit();
+}
+
+function showAll(all) {
+  $("[data-all]").setAttribute("aria-pressed", all);
+  $(".palette", panel).toggleAttribute("data-everything", all);
 }
 
 async function save(selector) {
   const button = $(selector, panel);
   if (!button) return;
   const event = JSON.parse(button.dataset.save);
-  await table.send(event, Number(button.dataset.version));
+  const moment = event.type === "place" ? begun : { ...table.begin(), version: Number(button.dataset.version) };
+  await table.send(event, moment ?? undefined).catch((refusal) => {
+    if (refusal.answer.already) begin();
+    if (refusal.status === 409) begun = null;
+    throw refusal;
+  });
   if (event.type === "correct") sketch = { move: sketch.move };
   else begin();
   await draw();
@@ -45,15 +58,20 @@ const sketchKey = sketchControls(panel, table.board, (action) => run(() => draw(
 
 on(panel, "click", "[data-save]", ({ className }) => run(() => save(className ? ".primary[data-save]" : "[data-save]")));
 on(panel, "click", "[data-cancel]", () => restart());
-on(panel, "click", "[data-all]", (button) => {
-  button.setAttribute("aria-pressed", button.getAttribute("aria-pressed") !== "true");
-});
+on(panel, "click", "[data-all]", (button) => showAll(button.getAttribute("aria-pressed") !== "true"));
+table.addEventListener("chosen", () => (begun = begun && table.begin()));
 
 export const tiles = {
   // Not `run`: a redraw must not wipe the message that says why a save was refused.
   draw: () => queue(() => draw().catch((refusal) => complain(panel, refusal.message))),
   leave: () => turn !== undefined && restart(),
-  play: (kind) => run(() => turn || sketch?.move?.length || table.send({ type: kind, player: table.player })),
+  play: (kind) => (turn || sketch?.move?.length ? complain(panel, panel.dataset.unscored) : attempt(panel, () => table.send({ type: kind }))),
+  /** Scores a legal move that is still being laid. Resolves to whether none is left. */
+  async finish() {
+    if (!begun || turn !== undefined) return true;
+    if ((await run(() => draw().then(() => save(".primary[data-save]")))) && begun) complain(panel, panel.dataset.unscored);
+    return !begun;
+  },
   layAgain: (turnId) => restart(undefined, turnId),
   lay: (move) => restart({ move }),
   key(key) {

@@ -14,7 +14,14 @@ from web.following.followers import Followers
 
 TILE, CELL = {"color": "red", "shape": "clover"}, {"x": 3, "y": 0}
 PLAY = {"type": "place", "tiles": tiles(". . . +r4"), "player": 1, "stands": True}
-SKETCH = {"tool": "move", "board": tiles("+r1 +r2"), "move": tiles(". . +r3"), "cursor": CELL, "held": TILE}
+SKETCH = {
+    "tool": "move",
+    "board": tiles("+r1 +r2"),
+    "move": tiles(". . +r3"),
+    "cursor": CELL,
+    "held": TILE,
+    "asked": [CELL],
+}
 ACTIONS = [{"tap": CELL}, {"pick": TILE}, {"step": CELL}, {"back": True}, {"press": True}]
 EVENTS = [
     PLAY,
@@ -28,6 +35,7 @@ EVENTS = [
     {"type": "delete", "index": 0, "shift": False},
     {"type": "reassign", "index": 0, "player": 1},
     {"type": "fill", "index": 1, "tiles": tiles(". / +b1")},
+    {"type": "rename", "player": 1, "name": "Cy", "handover": True},
     {"type": "amend", "id": 1, "totals": [3, 4], "next": 1},
     {
         "type": "retell",
@@ -45,11 +53,20 @@ BODIES = {
     "/api/games/<game_id>/end": [{"version": 2, "went_out": "Ann"}],
     "/api/games/<game_id>/check": [PLAY],
     "/api/import": [],  # an export, made in the test
-    "/ui/games/<game_id>/events": [{"version": 2, "event": event} for event in EVENTS],
+    "/ui/games/<game_id>/events": [
+        *({"version": 2, "event": event, "action_id": "a"} for event in EVENTS),
+        *(
+            {"begun": {"turns": 2, "since": 1, "seat": 1}, "sure": True, "event": event}
+            for event in EVENTS[:3]
+        ),
+    ],
+    "/ui/games/<game_id>/preview": [{"event": event} for event in EVENTS],
+    "/ui/games/<game_id>/rematch": [{}],
+    "/ui/games/<game_id>/current": [{}],
     "/ui/games/<game_id>/answer": [{"call": "a", "choice": 0, "totals": [1, 2], "next": 1}],
     "/ui/games/<game_id>/whose": [{"player": 1}],
     "/ui/games/<game_id>/coached": [{"on": True}],
-    "/ui/games/<game_id>/coach": [{"hand": [TILE, TILE], "shown": 1}],
+    "/ui/games/<game_id>/coach": [{"hand": [TILE, TILE], "shown": 1, "since": 0, "holder": 0}],
     "/ui/games/<game_id>/draft": [{"sketch": SKETCH, "action": a, "turn": 2, "player": 1} for a in ACTIONS],
     "/ui/games/<game_id>/camera": [{"device": "phone", "quiet": 7}, {"state": "paused"}],
     "/ui/games/<game_id>/camera/correct": [{"version": 2, "cell": {"x": 0, "y": 0}, "tile": TILE}],
@@ -74,6 +91,7 @@ def test_every_route_that_takes_a_body_is_listed_here(client):
         *PHOTO_ROUTES,
         FRAME_ROUTE,
         "/pair",
+        "/ui/photos/order",
     }
 
 

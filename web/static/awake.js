@@ -1,0 +1,38 @@
+// Keeps the screen on. Safari allows that only inside a tap, and forgets it with each page.
+
+export const screen = new (class extends EventTarget {
+  #wanted = false;
+  #lock = null;
+
+  /** Dispatches "change" when `atRisk` may be another. */
+  constructor() {
+    super();
+    for (const type of ["click", "keydown"]) addEventListener(type, () => this.#ask(), true);
+    document.addEventListener("visibilitychange", () => this.#ask());
+  }
+
+  get atRisk() {
+    return this.#wanted && this.#lock === null;
+  }
+
+  keepOn(wanted) {
+    if (wanted === this.#wanted) return;
+    this.#wanted = wanted;
+    if (wanted) this.#ask();
+    else this.#lock?.then((lock) => lock?.release());
+  }
+
+  #ask() {
+    if (!this.atRisk || document.hidden) return;
+    const lost = () => {
+      this.#lock = null;
+      this.dispatchEvent(new Event("change"));
+    };
+    if (!navigator.wakeLock) return lost();
+    this.#lock = navigator.wakeLock.request("screen").then((lock) => {
+      lock.addEventListener("release", lost);
+      this.dispatchEvent(new Event("change"));
+      return lock;
+    }, lost);
+  }
+})();
