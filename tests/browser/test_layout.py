@@ -32,9 +32,10 @@ BROKEN = """() => [...document.querySelectorAll("bdi")].filter((name) => name.ch
 def test_eight_long_names_stay_whole_or_apart(device, server):
     page = device("phone", **NARROW)
     game_id = open_game(page, server, [Points(14 + seat) for seat in range(8)], players=NAMES)
-    names = page.locator("#players .name")
-    expect(names.first).to_contain_text("…")
-    assert (len(set(names.all_text_contents())), names.evaluate_all(CUT)) == (8, [])
+    expect(page.locator("#pad th").nth(3)).to_contain_text("…")
+    for names in (page.locator("#players .name"), page.locator("#pad th bdi")):
+        assert len(set(names.all_text_contents())) == 8
+        assert set(names.evaluate_all(CUT)) <= {"Maximiliane"}  # the only one whose start tells
     server.games.change(game_id, 8, [End(0)])
     for path, ready in [
         (f"/games/{game_id}", ".race"),

@@ -1,6 +1,7 @@
 from scorer import CLASSIC, CUBES
 from scorer.coach import best_moves, dead_cells, lines_of_five, swap
 from scorer.formats.notation import position, tile
+from scorer.rules.referee import judge_in_play
 from scorer.rules.supply import unseen
 
 
@@ -56,3 +57,12 @@ def test_a_stuck_hand_keeps_its_best_group():
     assert swap(table, stuck, CLASSIC, bag=1).give == (tile("b3"),)
     assert "pass" in str(swap(table, stuck, CLASSIC, bag=0).advice)
     assert "Roll" in str(swap(table, stuck, CUBES, bag=0).advice)
+
+
+def test_a_line_whose_fault_stands_goes_on_as_in_the_game():
+    board, _ = position("r1 r2 r1")
+    hand = [tile("r4"), tile("r5")]
+    assert [hint.points for hint in best_moves(board, hand[:1], CLASSIC, 1, in_play=True)] == [4]
+    for hint in (hints := best_moves(board, hand, CLASSIC, None, in_play=True)):
+        assert judge_in_play(board, hint.tiles).points == hint.points
+    assert (hints[0].points, dead_cells(board, CLASSIC)) == (6, set())

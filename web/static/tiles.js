@@ -66,12 +66,8 @@ export const tiles = {
   draw: () => queue(() => draw().catch((refusal) => complain(panel, refusal.message))),
   leave: () => turn !== undefined && restart(),
   play: (kind) => (turn || sketch?.move?.length ? complain(panel, panel.dataset.unscored) : attempt(panel, () => table.send({ type: kind }))),
-  /** Scores a legal move that is still being laid. Resolves to whether none is left. */
-  async finish() {
-    if (!begun || turn !== undefined) return true;
-    if ((await run(() => draw().then(() => save(".primary[data-save]")))) && begun) complain(panel, panel.dataset.unscored);
-    return !begun;
-  },
+  /** Scores a legal move that is still being laid. Resolves to false if that is refused. */
+  finish: () => !begun || turn !== undefined || run(() => draw().then(() => save(".primary[data-save]"))),
   layAgain: (turnId) => restart(undefined, turnId),
   lay: (move) => restart({ move }),
   key(key) {

@@ -4,6 +4,7 @@ import threading
 import time
 from contextlib import contextmanager
 from dataclasses import replace
+from datetime import UTC, datetime
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import cycle
 from zipfile import ZipFile
@@ -176,7 +177,7 @@ def test_a_restart_forgets_no_pause_no_quiet_time_and_no_answer(phone):
     phone.restart()
     state = phone.send(phone.film.wait(0.2)).json
     assert (state["state"], state["quiet"], phone.said) == ("paused", 30, "Ann: 2 so far.")
-    phone.film.now += 30
+    phone.film.now += 31
     phone.followers.check()
     assert phone.scores == [("Ann", 2), ("Ann", 2)]
 
@@ -225,13 +226,6 @@ def test_the_log_for_a_bug_report_plays_back_to_the_same_pad(phone, games, tmp_p
     played = json.loads(CliRunner().invoke(main, ["replay", str(log), "--json"]).stdout)
     assert [(turn["player"], turn["points"]) for turn in played["turns"]] == phone.scores
     assert (phone.scores, log.stat().st_size < 5000) == ([("Ann", 2), ("Ann", 2), ("Ben", 4)], True)
-
-
-def test_the_camera_moves_on_to_the_rematch(phone, games):
-    rematch = games.start(["Ann", "Ben"], CLASSIC)
-    assert phone.send(phone.film.wait(0.2)).json["moved"] is None
-    games.change(phone.id, games.get(phone.id).version, [End()])
-    assert phone.send(phone.film.wait(0.2)).json["moved"] == rematch
 
 
 @pytest.mark.parametrize(
@@ -346,3 +340,15 @@ def test_a_camera_that_is_no_number_address_or_video_is_refused(tmp_path):
     for source, cause in [(tmp_path / "absent.mp4", "a video file that exists"), (notes, "not a video")]:
         with pytest.raises(Refusal, match=cause):
             parse_source(str(source))
+
+
+def test_a_move_under_way_counts_when_the_table_ends_the_game(phone, games):
+    phone.lay(column("b1 g1", y=1), then=1)
+    games.change(phone.id, games.get(phone.id).version, [End(1)])
+    assert games.get(phone.id).totals == (2, 9)
+
+
+def test_the_camera_follows_a_new_game_whatever_the_clock_says(phone, games):
+    games._now = lambda: datetime(2001, 1, 1, tzinfo=UTC)
+    new = games.start(["Cy", "Di"], CLASSIC)
+    assert phone.send(phone.film.wait(0.2)).json["moved"] == new

@@ -129,3 +129,10 @@ def test_a_film_that_is_mirrored_halfway_keeps_its_points():
         mirrored[0].add_frame(cv2.flip(frame, 1) if now >= 29 else frame, now, mirrored[1])
     assert mirrored[0].game.turns == plain[0].game.turns
     assert 7 in [turn.points for turn in plain[0].game.turns]
+
+
+def test_the_referee_finds_an_opening_of_cubes_among_the_hands(client):
+    photo = {"photo": (io.BytesIO((CORPUS / "games" / "cubes" / "01.jpg").read_bytes()), "a")}
+    sketch = {"tool": "move", **client.post("/ui/referee/photo", data=photo).json["group"]}
+    ruling = client.post("/ui/referee", json={"sketch": sketch, "variant": "cubes"}).json["regions"]["ruling"]
+    assert "Every line on the board is right." in ruling

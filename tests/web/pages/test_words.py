@@ -1,0 +1,36 @@
+"""Names, files and errors as a family reads them."""
+
+import csv
+import io
+import random
+
+from tests.web.calling import post, start, tiles
+from web.games.summaries import local_time
+from web.pages.short_names import LENGTHS, shortened
+
+
+def test_short_names_keep_what_tells_them_apart():
+    assert shortened(["Grandma", "Grandpa", "Jo", "Maximilian"], 5) == ["Gr…ma", "Gr…pa", "Jo", "Maxi…"]
+
+
+def test_short_names_always_differ():
+    chance = random.Random(0)
+    for _ in range(200):
+        names = list({"".join(chance.choices("ab", k=chance.randint(1, 9))) for _ in range(8)})
+        for length in LENGTHS:
+            forms = shortened(names, length)
+            assert (len(set(forms)), max(map(len, forms)) <= length) == (len(names), True)
+
+
+def test_a_german_family_gets_a_german_sheet_in_its_own_time(client, games):
+    game = start(client, ["=Jörg", "Uta"])
+    post(client, game, tiles=tiles("+r1 +r2"))
+    answer = client.get(game.replace("/api/", "/ui/") + "/spreadsheet.csv", headers={"Accept-Language": "de"})
+    (row,) = csv.DictReader(io.StringIO(answer.data.decode("utf-8-sig")), delimiter=";")
+    assert ("'=Jörg" in row.values(), row["Punkte"], row["Steine"].count("Kreis")) == (True, "2", 1)
+    assert row["Datum"] == f"{local_time(games.saved(games.current()).started):%Y-%m-%d %H:%M}"
+
+
+def test_a_german_error_holds_no_english(client):
+    error = client.post("/api/import", data='{"format" 1}', headers={"Accept-Language": "de"}).json["error"]
+    assert "ein Doppelpunkt fehlt" in error
