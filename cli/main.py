@@ -26,8 +26,9 @@ class Subcommands(click.Group):
         # A bad file or a lost camera gets our message, not the decoder's. OpenCV reads these as it loads.
         os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
         os.environ.setdefault("OPENCV_LOG_LEVEL", "OFF")
-        # The matrices are small: more threads only wait for each other, the more so on a busy computer.
+        # Matrices and pictures are small: more threads only wait for each other, and spin meanwhile.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+        os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")
         command: click.Command = import_module(f"cli.{cmd_name}").command
         command.hidden = cmd_name == "samples"  # only maintainers draw the bundled pictures again
         return command
