@@ -91,7 +91,7 @@ def test_without_ffmpeg_another_back_end_plays_or_that_is_named(tmp_path, monkey
     monkeypatch.setattr(
         cv2,
         "VideoCapture",
-        lambda name, api: real(name, cv2.CAP_OPENCV_MJPEG) if api == cv2.CAP_ANY else real(),
+        lambda name, api, *_: real(name, cv2.CAP_OPENCV_MJPEG) if api == cv2.CAP_ANY else real(),
     )
     assert len(seconds(path)) == RATE * SECONDS
     with pytest.raises(Refusal, match="has no FFmpeg"):
