@@ -3,7 +3,7 @@
 Stored games depend on every name here. Types and optional fields may be added; none may change.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import MISSING, dataclass, fields
 from typing import Any
 
@@ -55,24 +55,27 @@ TYPE_NAMES = {kind: name for name, kind in TYPES.items()}
 
 
 def event_json(event: Event) -> Json:
-    """The event's type, and each of its fields that differs from the default."""
-    written: Json = {"type": TYPE_NAMES[type(event)]}
-    for field in fields(event):
-        if (value := getattr(event, field.name)) != field.default:
-            written[field.name] = FORMS[field.name].write(value)
-    return written
+    return typed_json(TYPE_NAMES[type(event)], event, FORMS)
 
 
 def parse_event(value: object) -> Event:
-    given = fields_of(value, "EVENT")
-    kind = one_of(TYPES, required(given, "type"), "type")
-    return kind(
-        **{
-            field.name: FORMS[field.name].read(required(given, field.name), field.name)
-            for field in fields(kind)
-            if field.name in given or field.default is MISSING
-        }
-    )
+    event: Event = parse_typed(fields_of(value, "EVENT"), TYPES, FORMS)
+    return event
+
+
+def typed_json(name: str, value: Any, forms: Mapping[str, "Form"]) -> Json:
+    """A dataclass as its type's name, and each of its fields that differs from the default."""
+    written: Json = {"type": name}
+    for field in fields(value):
+        if (item := getattr(value, field.name)) != field.default:
+            written[field.name] = forms[field.name].write(item)
+    return written
+
+
+def parse_typed(given: Json, types: Mapping[str, Any], forms: Mapping[str, "Form"]) -> Any:
+    kind = one_of(types, required(given, "type"), "type")
+    wanted = (field.name for field in fields(kind) if field.name in given or field.default is MISSING)
+    return kind(**{name: forms[name].read(required(given, name), name) for name in wanted})
 
 
 def parse_play(value: object, what: str) -> Play:

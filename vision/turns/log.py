@@ -4,17 +4,16 @@ Stored logs depend on every name here. Types and optional fields may be added; n
 """
 
 from collections.abc import Callable
-from dataclasses import MISSING, dataclass, fields
+from dataclasses import dataclass
 from typing import Any
 
-from scorer.formats.journal import FORMS, Form
+from scorer.formats.journal import FORMS, Form, parse_typed, typed_json
 from scorer.formats.parsing import (
     MOST_TILES,
     Malformed,
     fields_of,
     flag,
     list_of,
-    one_of,
     parse_cell,
     parse_tile,
     quoted,
@@ -57,18 +56,12 @@ class Logged:
 
 
 def change_json(change: Change) -> Json:
-    written: Json = {"type": TYPE_NAMES[type(change)]}
-    for field in fields(change):
-        if (value := getattr(change, field.name)) != field.default:
-            written[field.name] = FIELDS[field.name].write(value)
-    return written
+    return typed_json(TYPE_NAMES[type(change)], change, FIELDS)
 
 
 def parse_change(value: object) -> Change:
-    given = fields_of(value, "CHANGE")
-    kind = one_of(TYPES, required(given, "type"), "type")
-    wanted = (field.name for field in fields(kind) if field.name in given or field.default is MISSING)
-    return kind(**{name: FIELDS[name].read(required(given, name), name) for name in wanted})
+    change: Change = parse_typed(fields_of(value, "CHANGE"), TYPES, FIELDS)
+    return change
 
 
 def _number(least: float, most: float) -> Callable[[object, str], float]:

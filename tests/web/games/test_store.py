@@ -16,7 +16,9 @@ from scorer.formats.archive import parse_export
 from scorer.formats.serial import game_json
 from scorer.game.events import Insert, Trade
 from tests.scorer.playing import place, whole_game
+from vision.replay import Replay
 from vision.turns.changes import Photographed, Seen
+from vision.turns.history import parse_report
 from web.games.database import FILE_NAME, StoreError
 from web.games.evidence import LARGEST_EVIDENCE
 from web.games.notices import Glimpse
@@ -51,6 +53,19 @@ def test_games_of_every_earlier_version_open_whole(stored, tmp_path):
             assert game.items() <= game_json(game["id"], games.get(game["id"])).items()
             assert exported[game["id"]] == games.get(game["id"])
         assert games.photo(expected[-1]["id"], 1)
+
+
+def test_a_stored_log_pause_and_action_hold_in_later_versions(tmp_path):
+    shutil.copy(FIXTURES / "stored-2" / FILE_NAME, tmp_path)
+    with closing(Store(tmp_path)) as store:
+        games = Games(store)
+        sheet = games.sheet(games.current())
+        assert (games.paused(sheet.id), sheet.engine.quiet) == (True, 15)
+        assert [notice.prompt.kind for notice in sheet.notices] == ["tile"]
+        assert games.change(sheet.id, 0, [Undo()], "saved-once") == sheet.game
+    start, steps = parse_report(json.loads((FIXTURES / "stored-2" / "log.json").read_bytes()))
+    (replay := Replay(start)).add_log(steps)
+    assert replay.game.totals == sheet.game.totals
 
 
 def test_a_newer_database_is_refused_untouched(tmp_path):
