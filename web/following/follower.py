@@ -17,8 +17,9 @@ from vision.turns.remarks import swept_away
 from vision.watch.watcher import COVERED, Sight, Watcher
 from web.following.outcome import Outcome, outcome_of
 from web.games.notices import Glimpse
-from web.games.service import Games, NoSuchGame
+from web.games.service import Games
 from web.games.sheet import Sheet
+from web.games.shelf import NoSuchGame
 
 # All in seconds.
 BRISK, SLOW = 0.1, 0.3  # between frames; an arm stays in sight for about a second, so either catches it

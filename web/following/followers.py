@@ -15,8 +15,9 @@ from vision.read.reading import Reading
 from vision.turns.changes import Paced
 from web.following.follower import SLOW, Follower, State
 from web.following.outcome import Outcome
-from web.games.service import Games, NoSuchGame
+from web.games.service import Games
 from web.games.sheet import Sheet
+from web.games.shelf import NoSuchGame
 from web.host.feed import Feed
 
 SERVER = "server"  # the device of `--camera`

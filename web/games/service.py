@@ -1,20 +1,19 @@
 """The one place where games change: it checks the version, saves, and tells the open pages."""
 
-import hashlib
 import logging
 import secrets
 import threading
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any
 
-from scorer.formats.archive import Played, SavedGame
+from scorer.formats.archive import SavedGame
 from scorer.formats.journal import MOST_EVENTS, MOST_SAVED_EVENTS
 from scorer.game.events import Event, Play
 from scorer.game.game import Game
-from scorer.game.standings import Outcome, Standing, outcome
+from scorer.game.standings import outcome
 from scorer.messages import Message, Refusal
 from scorer.tiles import Variant
 from vision.turns.changes import Change, Closed, Edited, Observed, Whose
@@ -22,22 +21,17 @@ from vision.turns.engine import Engine
 from vision.turns.history import recalled
 from vision.turns.log import MOST_CHANGES, Logged
 from vision.turns.outlook import Answer, Prompt
-from web.games.database import UNREADABLE, StoreError
+from web.games.database import UNREADABLE
 from web.games.evidence import within_budget
 from web.games.hub import Hub
 from web.games.intents import AlreadyThere, Begun, meant_for
 from web.games.notices import Glimpse, SoFar
 from web.games.sheet import Sheet, Stale, writing
-from web.games.store import DamagedGame, Store
+from web.games.shelf import NoSuchGame, Shelf
+from web.games.store import Store
 from web.games.summaries import Summary
 
 GAMES_IN_MEMORY = 16
-SUMMED_AT_ONCE = 50  # games of an older file, for one write; play goes on between these
-
-
-class NoSuchGame(Refusal):
-    def __init__(self) -> None:
-        super().__init__(Message("There is no such game. It may have been deleted."))
 
 
 def utc_now() -> datetime:
@@ -55,6 +49,7 @@ class Games:
         self._now = now
         self._lock = threading.RLock()
         self._sheets: dict[str, Sheet] = {}  # the least recently used first
+        self.shelf = Shelf(store, self._lock, self._reopen)
 
     def start(
         self, players: Sequence[str], variant: Variant, first: int = 0, action: str | None = None
@@ -90,7 +85,7 @@ class Games:
     def current_summary(self) -> Summary | None:
         with self._lock:
             while game_id := self._store.current():
-                if (summary := self._summary(game_id)).outcome:
+                if (summary := self.shelf.summary(game_id)).outcome:
                     return summary
             return None
 
@@ -213,7 +208,7 @@ class Games:
 
     def logged(self, game_id: str) -> tuple[SavedGame, list[Logged]]:
         with self._lock:
-            saved = self.played(game_id).saved
+            saved = self.shelf.played(game_id).saved
             return saved, self._store.log(game_id, len(saved.events)) or []
 
     def delete(self, game_id: str) -> None:
@@ -227,85 +222,12 @@ class Games:
     def photo(self, game_id: str, turn_id: int) -> bytes | None:
         return self._store.photo(game_id, turn_id)
 
-    def saved(self, game_id: str) -> SavedGame:
-        if saved := self._store.load(game_id):
-            return saved
-        raise NoSuchGame
-
-    def played(self, game_id: str) -> Played:
-        """The game as the disk has it. One that turns out to be damaged is listed as such from then on."""
-        try:
-            return self._replayed(game_id)
-        except DamagedGame:
-            with suppress(StoreError):  # a full disk must not stop the export of the others
-                self._store.summaries.save({game_id: None})
-            raise
-
-    def readable(self, ids: Iterable[str], on_damage: Callable[[str], object]) -> Iterator[Played]:
-        for game_id in ids:
-            try:
-                yield self.played(game_id)
-            except DamagedGame:
-                on_damage(game_id)
-            except NoSuchGame:  # it was deleted meanwhile
-                continue
-
-    def ids(self) -> list[str]:
-        """The newest first."""
-        return self._store.ids()
-
-    def count(self) -> int:
-        return self._store.summaries.count()
-
-    def summaries(self, most: int, skip: int = 0) -> list[Summary]:
-        """Those known to be damaged first, and then the newest."""
-        with self._lock:
-            return [self._summary(game_id) for game_id in self._store.summaries.listed(most, skip)]
-
-    def standings(self) -> list[Standing]:
-        """Over the games that count, the most wins first."""
-        while True:
-            with self._lock:
-                if not (ids := self._store.summaries.lacking(SUMMED_AT_ONCE)):
-                    return self._store.summaries.standings()
-                self._sum_up(ids)
-
-    def take_in(self, games: Iterable[Played]) -> tuple[int, int]:
-        """Adds imported games, all or none. Says how many came, and how many were new or had gone further."""
-        found = [(saved, outcome(game)) for saved, game in games]
-        with self._lock:
-            news: dict[str, tuple[SavedGame, Outcome]] = {}
-            for game, result in found:
-                while (gained := self._gain(game, news)) is None:
-                    # Keep both, under an id that the next import finds again.
-                    game = replace(game, id=hashlib.sha256(game.id.encode()).hexdigest()[:16])
-                if gained:
-                    news[game.id] = game, result
-            self._store.add(list(news.values()))
-            for game_id in news.keys() & self._sheets.keys():
-                del self._sheets[game_id]
-                self._show(self.sheet(game_id))
-            return len(found), len(news)
-
-    def _gain(self, game: SavedGame, news: dict[str, tuple[SavedGame, Outcome]]) -> bool | None:
-        """Whether the game is new or has gone further. None if its id is taken by one that differs."""
-        try:
-            known = news[game.id][0] if game.id in news else self._store.load(game.id)
-        except DamagedGame:
-            return None
-        if known is None:
-            return True
-        return None if diverged(known, game) else len(game.events) > len(known.events)
-
-    def _replayed(self, game_id: str) -> Played:
-        saved = self.saved(game_id)
-        try:
-            return Played(saved, saved.play())
-        except Refusal as error:
-            raise DamagedGame(game_id) from error
+    def _reopen(self, game_id: str) -> None:
+        if self._sheets.pop(game_id, None):
+            self._show(self.sheet(game_id))
 
     def _opened(self, game_id: str) -> Sheet:
-        saved, game = self.played(game_id)
+        saved, game = self.shelf.played(game_id)
         engine, log = None, self._store.log(game_id, game.version)
         if log is not None:
             with suppress(*UNREADABLE):  # lines that read well may still make no sense together
@@ -341,20 +263,6 @@ class Games:
         self.hub.publish(sheet.id, "game", sheet.stamp)
         return sheet
 
-    def _summary(self, game_id: str) -> Summary:
-        if (summary := self._store.summaries.get(game_id)) is None:
-            self._sum_up([game_id])
-            summary = self._store.summaries.get(game_id)
-        assert summary
-        return summary
-
-    def _sum_up(self, ids: Sequence[str]) -> None:
-        outcomes: dict[str, Outcome | None] = dict.fromkeys(ids)
-        for game_id in ids:
-            with suppress(DamagedGame):
-                outcomes[game_id] = outcome(self._replayed(game_id).game)
-        self._store.summaries.save(outcomes)
-
 
 def has_room(before: Sheet, after: Sheet) -> bool:
     """A game that is full takes one more write: the one that ends it."""
@@ -366,9 +274,3 @@ def has_room(before: Sheet, after: Sheet) -> bool:
 def gained_tiles(before: Game, after: Game) -> list[int]:
     had = {turn.id: len(turn.tiles) for turn in before.turns}
     return [turn.id for turn in after.turns if len(turn.tiles) > had.get(turn.id, 0)]
-
-
-def diverged(one: SavedGame, other: SavedGame) -> bool:
-    """Whether neither is the start of the other."""
-    shared = min(len(one.events), len(other.events))
-    return replace(one, events=one.events[:shared]) != replace(other, events=other.events[:shared])

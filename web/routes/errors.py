@@ -13,8 +13,8 @@ from web.following.followers import NotTheCamera, TooFast
 from web.games.database import DamagedFile, StoreError
 from web.games.hub import TooManyPages
 from web.games.intents import AlreadyThere, Overtaken, Queried
-from web.games.service import NoSuchGame
 from web.games.sheet import Stale
+from web.games.shelf import NoSuchGame
 from web.pages.i18n import say, translate
 from web.routes.context import NoRoom
 from web.routes.guard import Forbidden

@@ -21,12 +21,12 @@ GAMES_PER_PAGE = 24
 
 @blueprint.get("/history")
 def page() -> str:
-    standings, count = games().standings(), games().count()
+    standings, count = games().shelf.standings(), games().shelf.count()
     pages = max(1, ceil(count / GAMES_PER_PAGE))
     number = min(max(1, request.args.get("page", 1, type=int)), pages)
     return render_template(
         "history.html",
-        summaries=games().summaries(GAMES_PER_PAGE, skip=(number - 1) * GAMES_PER_PAGE),
+        summaries=games().shelf.summaries(GAMES_PER_PAGE, skip=(number - 1) * GAMES_PER_PAGE),
         standings=standings,
         page=number,
         pages=pages,
@@ -70,15 +70,15 @@ def spreadsheet(game_id: str | None = None) -> Response:
 def export(form: str, game_id: str | None = None) -> Response:
     damaged: list[str] = []
     if game_id:
-        one = games().played(game_id)
+        one = games().shelf.played(game_id)
         played, name = iter([one]), f"qwirkle-{local_time(one.saved.started):%Y-%m-%d}"
     else:
-        ids, name = games().ids()[::-1], "qwirkle-games"
+        ids, name = games().shelf.ids()[::-1], "qwirkle-games"
         if (part := request.args.get("part", type=int)) is not None:
             if not 1 <= part <= ceil(len(ids) / MOST_GAMES):
                 abort(404)
             ids, name = ids[(part - 1) * MOST_GAMES : part * MOST_GAMES], f"{name}-{part}"
-        played = games().readable(ids, damaged.append)
+        played = games().shelf.readable(ids, damaged.append)
     if form == "spreadsheet":
         answer, form = Response(for_people(played), mimetype="text/csv"), "csv"
     elif form == "csv":
@@ -92,7 +92,7 @@ def export(form: str, game_id: str | None = None) -> Response:
 
 @blueprint.post("/api/import")
 def take_in() -> Json:
-    found, imported = games().take_in(parse_export(body_reader(LARGEST_EXPORT)))
+    found, imported = games().shelf.take_in(parse_export(body_reader(LARGEST_EXPORT)))
     return {"games": found, "imported": imported}
 
 

@@ -13,7 +13,7 @@ RECENT_GAMES = 12  # whose players' names are offered
 
 @blueprint.get("/")
 def start() -> str:
-    recent = [summary for summary in games().summaries(RECENT_GAMES) if summary.outcome]
+    recent = [summary for summary in games().shelf.summaries(RECENT_GAMES) if summary.outcome]
     current = games().current_summary()
     return render_template(
         "home.html",

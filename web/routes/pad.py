@@ -25,7 +25,7 @@ blueprint = Blueprint("pad", __name__)
 
 @blueprint.get("/games/<game_id>")
 def page(game_id: str) -> str:
-    game, started = games().get(game_id), local_time(games().saved(game_id).started)
+    game, started = games().get(game_id), local_time(games().shelf.saved(game_id).started)
     values = {"game": game, "started": started, "view": view(game_id), "feed": followers().feed}
     return render_template("game.html", game_id=game_id, photo_head=HEAD, **values)
 

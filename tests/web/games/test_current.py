@@ -11,7 +11,8 @@ from scorer import CLASSIC, End, Points
 from tests.web.games.test_store import FIXTURES
 from web.app import create_app
 from web.games.database import FILE_NAME
-from web.games.service import Games, NoSuchGame
+from web.games.service import Games
+from web.games.shelf import NoSuchGame
 from web.games.store import Store
 
 
@@ -33,7 +34,7 @@ def test_the_clock_goes_back(tmp_path):
         games.change(first, 0, [Points(3)])
     with closing(Store(tmp_path)) as store:
         games = Games(store)
-        assert (games.current(), games.ids()) == (second, [first, second])
+        assert (games.current(), games.shelf.ids()) == (second, [first, second])
         page = create_app(games).test_client().get("/").text
         assert (second in page, first in page) == (True, False)
 

@@ -74,7 +74,7 @@ def test_a_damaged_game_is_named_and_can_be_deleted(tmp_path, original, statemen
         assert (answer.status_code, f"{victim} is damaged" in answer.json["error"]) == (422, True)
         page = client.get("/history").text
         assert (page.count("Damaged game"), all(one in page for one in whole)) == (1, True)
-        assert ([one.games for one in games.standings()], games.current()) == ([5, 5], others[-1])
+        assert ([one.games for one in games.shelf.standings()], games.current()) == ([5, 5], others[-1])
         assert client.delete(f"/api/games/{victim}").status_code == 200
         assert "Damaged game" not in client.get("/history").text
 
@@ -106,7 +106,7 @@ def test_whichever_page_is_lost_no_game_changes_and_a_copy_is_kept(tmp_path, ori
             assert sorted([*kept, *damaged]) == sorted(whole)
             if lost[0] == 0x0A:  # a leaf of the events or of an index, rather than their way in
                 assert len(kept) >= 3
-            assert {one.games for one in games.standings()} <= {len(kept)}
+            assert {one.games for one in games.shelf.standings()} <= {len(kept)}
             assert all(client.delete(f"/api/games/{one}").status_code == 200 for one in damaged)
         assert (folder / "games.damaged-1.sqlite3").read_bytes() == spoilt
 
@@ -130,7 +130,9 @@ def test_a_damaged_file_of_the_first_version_keeps_its_games_and_photos(tmp_path
         file.seek((page - 1) * PAGE)
         file.write(bytes(PAGE))
     with opened(tmp_path) as (games, _):
-        totals = {one.id: [result.total for result in one.outcome.results] for one in games.summaries(99)}
+        totals = {
+            one.id: [result.total for result in one.outcome.results] for one in games.shelf.summaries(99)
+        }
         assert totals == {game["id"]: [player["total"] for player in game["players"]] for game in expected}
         assert games.photo(expected[-1]["id"], 1)
 
@@ -164,7 +166,7 @@ def test_a_damaged_summary_is_made_again(tmp_path, original):
     (tmp_path / FILE_NAME).write_bytes(original[0])
     run_sql(tmp_path, "UPDATE games SET outcome = replace(outcome, '90', '80')")
     with opened(tmp_path) as (games, _):
-        assert {one.outcome.results[1].total for one in games.summaries(9)} == {90}
+        assert {one.outcome.results[1].total for one in games.shelf.summaries(9)} == {90}
 
 
 @pytest.mark.parametrize("spoiling", ["change = 'z' || change", "version = 77", "wrote = 'x'"])

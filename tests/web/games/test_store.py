@@ -48,7 +48,7 @@ def test_games_of_every_earlier_version_open_whole(stored, tmp_path):
     exported = {saved.id: game for saved, game in parse_export(export.read)}
     with closing(Store(tmp_path)) as store:
         games = Games(store)
-        assert games.ids() == [game["id"] for game in expected]
+        assert games.shelf.ids() == [game["id"] for game in expected]
         for game in expected:
             assert game.items() <= game_json(game["id"], games.get(game["id"])).items()
             assert exported[game["id"]] == games.get(game["id"])
@@ -114,7 +114,7 @@ def test_a_photo_follows_its_turn_and_goes_with_its_game(games):
     game = games.change(game_id, 2, [Undo(), Undo(), place("+b1")])
     assert games.photo(game_id, game.turns[0].id) is None
     games.delete(game_id)
-    assert (games.ids(), games.photo(game_id, 1)) == ([], None)
+    assert (games.shelf.ids(), games.photo(game_id, 1)) == ([], None)
 
 
 @pytest.mark.parametrize("side", [32, 1500])

@@ -51,7 +51,7 @@ def test_an_unpaired_device_gets_nothing_from_any_route(games, lan):
             )
             walked += 1
     assert walked > 50
-    assert (games.ids(), games.get(game_id).version) == ([game_id], 0)
+    assert (games.shelf.ids(), games.get(game_id).version) == ([game_id], 0)
 
 
 def test_the_qr_codes_address_pairs_a_device_and_that_outlasts_a_restart(games, lan, tmp_path):

@@ -62,7 +62,7 @@ def test_of_twenty_clients_with_one_version_exactly_one_wins(tmp_path):
         with ThreadPoolExecutor(20) as pool:
             statuses = list(pool.map(race, range(20)))
         assert sorted(statuses) == [200] + [409] * 19
-        assert running.games.saved(game_id).events == (Points(statuses.index(200)),)
+        assert running.games.shelf.saved(game_id).events == (Points(statuses.index(200)),)
 
 
 def test_pages_hear_named_news_and_closed_ones_free_their_threads(tmp_path):

@@ -150,4 +150,4 @@ def test_a_chunked_body_is_taken_up_to_the_limit_and_no_further(tmp_path):
             with closing(HTTPConnection(urlsplit(running.url).netloc)) as server:
                 server.request("POST", "/api/games", iter([b'{"players": ["Ann", "Ben"]}'.ljust(size)]))
                 assert server.getresponse().status == status
-        assert len(running.games.ids()) == 1
+        assert len(running.games.shelf.ids()) == 1

@@ -39,7 +39,7 @@ def test_a_rematch_of_a_finished_rematch_is_a_third_game(client, games):
     second = rematch(first := start(client))
     assert rematch(first) == second
     assert rematch(second) == rematch(first) not in (first, second)
-    assert len(games.ids()) == 3
+    assert len(games.shelf.ids()) == 3
 
 
 def test_tiles_for_a_turn_that_was_typed_meanwhile_fill_it_in(client):

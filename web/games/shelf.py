@@ -1,0 +1,126 @@
+"""All games as the disk has them: their list, their standings, and those that come in from a file."""
+
+import hashlib
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, suppress
+from dataclasses import replace
+
+from scorer.formats.archive import Played, SavedGame
+from scorer.game.standings import Outcome, Standing, outcome
+from scorer.messages import Message, Refusal
+from web.games.database import StoreError
+from web.games.store import DamagedGame, Store
+from web.games.summaries import Summary
+
+SUMMED_AT_ONCE = 50  # games of an older file, for one write; play goes on between these
+
+
+class NoSuchGame(Refusal):
+    def __init__(self) -> None:
+        super().__init__(Message("There is no such game. It may have been deleted."))
+
+
+class Shelf:
+    def __init__(
+        self, store: Store, lock: AbstractContextManager[object], changed: Callable[[str], None]
+    ) -> None:
+        """`lock` keeps out other writes. `changed` is told of each game that an import has written."""
+        self._store = store
+        self._lock = lock
+        self._changed = changed
+
+    def saved(self, game_id: str) -> SavedGame:
+        if saved := self._store.load(game_id):
+            return saved
+        raise NoSuchGame
+
+    def played(self, game_id: str) -> Played:
+        """The game as the disk has it. One that turns out to be damaged is listed as such from then on."""
+        try:
+            return self._replayed(game_id)
+        except DamagedGame:
+            with suppress(StoreError):  # a full disk must not stop the export of the others
+                self._store.summaries.save({game_id: None})
+            raise
+
+    def readable(self, ids: Iterable[str], on_damage: Callable[[str], object]) -> Iterator[Played]:
+        for game_id in ids:
+            try:
+                yield self.played(game_id)
+            except DamagedGame:
+                on_damage(game_id)
+            except NoSuchGame:  # it was deleted meanwhile
+                continue
+
+    def ids(self) -> list[str]:
+        """The newest first."""
+        return self._store.ids()
+
+    def count(self) -> int:
+        return self._store.summaries.count()
+
+    def summaries(self, most: int, skip: int = 0) -> list[Summary]:
+        """Those known to be damaged first, and then the newest."""
+        with self._lock:
+            return [self.summary(game_id) for game_id in self._store.summaries.listed(most, skip)]
+
+    def standings(self) -> list[Standing]:
+        """Over the games that count, the most wins first."""
+        while True:
+            with self._lock:
+                if not (ids := self._store.summaries.lacking(SUMMED_AT_ONCE)):
+                    return self._store.summaries.standings()
+                self._sum_up(ids)
+
+    def take_in(self, games: Iterable[Played]) -> tuple[int, int]:
+        """Adds imported games, all or none. Says how many came, and how many were new or had gone further."""
+        found = [(saved, outcome(game)) for saved, game in games]
+        with self._lock:
+            news: dict[str, tuple[SavedGame, Outcome]] = {}
+            for game, result in found:
+                while (gained := self._gain(game, news)) is None:
+                    # Keep both, under an id that the next import finds again.
+                    game = replace(game, id=hashlib.sha256(game.id.encode()).hexdigest()[:16])
+                if gained:
+                    news[game.id] = game, result
+            self._store.add(list(news.values()))
+            for game_id in news:
+                self._changed(game_id)
+            return len(found), len(news)
+
+    def summary(self, game_id: str) -> Summary:
+        if (summary := self._store.summaries.get(game_id)) is None:
+            self._sum_up([game_id])
+            summary = self._store.summaries.get(game_id)
+        assert summary
+        return summary
+
+    def _gain(self, game: SavedGame, news: dict[str, tuple[SavedGame, Outcome]]) -> bool | None:
+        """Whether the game is new or has gone further. None if its id is taken by one that differs."""
+        try:
+            known = news[game.id][0] if game.id in news else self._store.load(game.id)
+        except DamagedGame:
+            return None
+        if known is None:
+            return True
+        return None if diverged(known, game) else len(game.events) > len(known.events)
+
+    def _replayed(self, game_id: str) -> Played:
+        saved = self.saved(game_id)
+        try:
+            return Played(saved, saved.play())
+        except Refusal as error:
+            raise DamagedGame(game_id) from error
+
+    def _sum_up(self, ids: Sequence[str]) -> None:
+        outcomes: dict[str, Outcome | None] = dict.fromkeys(ids)
+        for game_id in ids:
+            with suppress(DamagedGame):
+                outcomes[game_id] = outcome(self._replayed(game_id).game)
+        self._store.summaries.save(outcomes)
+
+
+def diverged(one: SavedGame, other: SavedGame) -> bool:
+    """Whether neither is the start of the other."""
+    shared = min(len(one.events), len(other.events))
+    return replace(one, events=one.events[:shared]) != replace(other, events=other.events[:shared])
