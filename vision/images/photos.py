@@ -11,6 +11,7 @@ from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError, features
 
 from scorer.messages import Message, Refusal
 from vision.images.order import natural
+from vision.images.profiles import from_inks, in_srgb
 from vision.read.reading import Photo
 
 FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "BMP", "GIF")
@@ -59,7 +60,7 @@ def load(path: Path | str) -> Photo:
 
 
 def decode(data: bytes, most_pixels: int = MOST_PIXELS) -> Photo:
-    """An upright BGR photo, at most LONGEST_SIDE across."""
+    """An upright BGR photo in sRGB, at most LONGEST_SIDE across."""
     return _decode(data, most_pixels).photo
 
 
@@ -93,8 +94,9 @@ def _decode(data: bytes, most_pixels: int = MOST_PIXELS) -> Picture:
             jpeg = image.format in ("JPEG", "MPO")
             _check_size(image.size, most_pixels if jpeg else min(most_pixels, MOST_WHOLE_PIXELS))
             shrunk = 2 ** max(0, int(np.ceil(np.log2(max(image.size) / LONGEST_SIDE))))
-            photo = _directly(data, image, shrunk)
-            return Picture(_with_pillow(image, shrunk) if photo is None else photo, shrunk)
+            profile, photo = image.info.get("icc_profile"), _directly(data, image, shrunk)
+            photo = _with_pillow(image, shrunk) if photo is None else photo
+            return Picture(in_srgb(photo, profile, data), shrunk)
     except UnidentifiedImageError as error:
         raise BadPhoto(Message("This file is not a picture. Use a JPEG, HEIC, PNG or WebP photo.")) from error
     except Image.DecompressionBombError as error:
@@ -174,6 +176,8 @@ def _with_pillow(image: Image.Image, shrunk: int) -> Photo:
     exif = image.getexif()
     if image.mode.startswith("I"):  # 16-bit grey, which `convert` would clip to white
         image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
+    if image.mode == "CMYK":
+        image = from_inks(image)
     if image.mode not in ("RGB", "RGBA") or "transparency" in image.info:
         image = image.convert("RGBA" if image.has_transparency_data else "RGB")
     small = _reduced(image, shrunk)
