@@ -19,7 +19,8 @@ if TYPE_CHECKING:
 
 Rows = Iterator[tuple[str, str]]
 SCENES = 80  # of each kind
-GAMES, FILMS = 1000, 12  # seeds from 0; the engine's odds were chosen on seeds from a million on
+# The odds and the watcher were tuned on other seeds than these.
+GAMES, FILMS, FIRST_FILM = 1000, 12, 100
 
 
 def accuracy() -> Rows:
@@ -107,7 +108,7 @@ def films() -> Rows:
     from cli.benchmark.films import screen
 
     with ProcessPoolExecutor() as pool:
-        seen = list(pool.map(screen, range(FILMS)))
+        seen = list(pool.map(screen, range(FIRST_FILM, FIRST_FILM + FILMS)))
     yield (
         "rendered films of whole games",
         f"{sum(one.flawless for one in seen)} of {FILMS} flawless; "

@@ -65,6 +65,18 @@ class SavedGame:
         return Game.new(self.players, self.variant, self.first).restore(self.events)
 
 
+class TooNew(Malformed):
+    pass
+
+
+class DamagedInFile(Malformed):
+    def __init__(self, number: int, cause: Message) -> None:
+        super().__init__(
+            Message("Game %(number)d in the file is damaged: %(cause)s", number=number, cause=cause)
+        )
+        self.number = number
+
+
 class Played(NamedTuple):
     saved: SavedGame
     game: Game
@@ -124,24 +136,20 @@ def parse_export(read: Callable[[int], bytes]) -> Iterator[Played]:
                     if damage is None:  # else read on: a newer version, which may come last, would explain it
                         yield parse_saved(value)
                 except Refusal as error:
-                    damage = Message(
-                        "Game %(number)d in the file is damaged: %(cause)s",
-                        number=number,
-                        cause=error.message,
-                    )
+                    damage = DamagedInFile(number, error.message)
     else:
         stream.value()
     stream.finish()
     check_head(fields_of(without_repeats(pairs), "FILE"))
     if damage:
-        raise Malformed(damage)
+        raise damage
 
 
 def check_head(fields: Json) -> None:
     if str(fields.get("format")).strip().lower() != FORMAT:
         raise Malformed(Message("This is not a file of exported games."))
     if whole_number(required(fields, "version"), "version") > FORMAT_VERSION:
-        raise Malformed(Message("This file comes from a newer version. Update the program to import it."))
+        raise TooNew(Message("This file comes from a newer version. Update the program to import it."))
     list_of(required(fields, "games"), "games", MOST_GAMES)
 
 

@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 from scorer import End, Points
 from scorer.formats.notation import tile
+from scorer.game.events import Delete
 from tests.browser.acting import expect_pad, expect_totals, lay, open_game, pause, pick, press, score, square
 from tests.browser.test_pad import edit_turn
 from tests.scorer.playing import place
@@ -30,6 +31,15 @@ def test_a_blank_number_gets_a_plain_sentence(phone, server):
     form.get_by_label("Points").fill("")
     press(phone, "Save")
     expect(form.get_by_role("alert")).to_have_text("Type a whole number that is not too large.")
+
+
+def test_correcting_a_turn_that_was_deleted_says_so(phone, server):
+    game_id = open_game(phone, server, [Points(4), Points(5)])
+    edit_turn(phone, 0, "Change the points")
+    server.games.change(game_id, 2, [Delete(0)])
+    press(phone, "Save")
+    expect(phone.locator("#trouble")).to_have_text("That turn is no longer on the pad.")
+    expect_pad(phone, "5")
 
 
 def test_odd_points_are_queried_and_can_be_insisted_on(phone, server):

@@ -9,14 +9,17 @@ from scorer import CUBES, End, Points
 from scorer.formats.notation import tile
 from tests.browser.acting import expect_pad, expect_totals, lay, open_game, pause, press, score
 from tests.scorer.playing import place
+from tests.web.calling import SAMPLE_PHOTOS
 
 # Each write meets the next of `fates`: a late or lost answer, a lost request, or one that arrives twice.
 WIFI = """
 window.fates = [];
+window.held = false;
 const send = fetch;
 const wait = (milliseconds) => new Promise((done) => setTimeout(done, milliseconds));
 window.fetch = async (url, options) => {
   const fate = /(events|answer|rematch|whose|api\\/games)$/.test(url) ? fates.shift() : null;
+  while (held) await wait(20);
   if (fate === "unsent") throw new TypeError("offline");
   const answer = await send(url, options);
   if (fate === "lost") throw new TypeError("offline");
@@ -47,7 +50,7 @@ def fated(page, *fates):
 def twice(page, name, apart=120):
     """The second tap goes to the same place, whatever lies there by then."""
     button = page.get_by_role("button", name=name, exact=True).filter(visible=True)
-    button.scroll_into_view_if_needed()
+    button.hover()
     box = button.bounding_box()
     for wait in (apart, 0):
         page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
@@ -107,9 +110,57 @@ def test_a_reload_while_saving_neither_loses_nor_doubles_the_turn(pages, server)
     score(phone, 9)
     expect(phone.get_by_text("Saving…")).to_be_visible()
     phone.reload()
-    press(phone, "Score")
+    saved(phone)
     expect(phone.locator("#points")).to_have_text("")
     expect_pad(phone, "9")
+
+
+def test_turns_wait_in_order_through_an_outage_and_a_reload(pages, server):
+    phone = pages[0]
+    open_game(phone, server, [Points(3)])
+    fated(phone, *["unsent"] * 99)
+    score(phone, 9)
+    press(phone, "Trade")
+    score(phone, 5)
+    expect(phone.get_by_text("No connection")).to_be_visible()
+    press(phone, "1")
+    expect(phone.locator(".display")).to_contain_text("Points for Ann")
+    phone.reload()
+    score(phone, 2)
+    expect_pad(phone, "3", "9", "trade", "5", "12")
+
+
+def test_what_follows_a_refused_turn_is_not_given_to_its_player(pages, server):
+    phone = pages[0]
+    game_id = open_game(phone, server)
+    fated(phone, 700)
+    score(phone, 99)
+    score(phone, 5)
+    expect(phone.locator("#points-panel")).to_contain_text(
+        "0 to 84 points. What was entered after that is not saved."
+    )
+    saved(phone)
+    expect(phone.locator("#points")).to_have_text("99")
+    assert server.games.get(game_id).version == 0
+
+
+def test_a_photo_on_its_way_comes_before_the_next_tap(phone, server):
+    open_game(phone, server, mode="photo")
+    held = []
+    phone.route("**/photo", lambda route: held.append(route))
+    phone.get_by_label("Take a photo").set_input_files(SAMPLE_PHOTOS[0])
+    expect(phone.get_by_text("Reading the photo").first).to_be_visible()
+    press(phone, "Trade")
+    held[0].continue_()
+    expect_pad(phone, "2", "trade")
+
+
+def test_a_number_left_on_another_page_is_pointed_out_at_the_end(pages, server):
+    game_id = both(pages, server, Points(3), Points(9))
+    press(pages[1], "8")
+    server.games.change(game_id, 2, [End(0)])
+    expect(pages[1].locator("#uncounted")).to_be_visible()
+    expect(pages[0].locator("#uncounted")).to_be_hidden()
 
 
 def test_quick_typing_keeps_equal_turns_apart(laptop, server):
@@ -126,9 +177,10 @@ def test_quick_typing_keeps_equal_turns_apart(laptop, server):
 def test_a_turn_without_tiles_counts_once_on_one_page_or_two(pages, server, button, word, options):
     phone, laptop = pages
     game_id = both(pages, server, Points(4), **options)
-    twice(phone, button, apart=400)
+    twice(phone, button, apart=300)
     expect_pad(laptop, "4", word)
     pause(phone)
+    laptop.evaluate("(performance.now = ((now) => () => now)(performance.now())) && null")  # it taps at once
     press(phone, button)
     expect_pad(laptop, "4", word, word)
     laptop.keyboard.press("x" if button == "Pass" else "t")
@@ -195,7 +247,10 @@ def test_the_pad_is_what_the_players_meant(pages, server, seed):
             for digit in str(points) * (kind == "points"):
                 press(page, digit)
         for page in acting:
+            page.evaluate("held = true")  # so that they act at the same moment, however slow this computer is
             twice(page, "Score" if kind == "points" else kind, apart=60)
+        for page in acting:
+            page.evaluate("held = false")
         meant = meant[:-1] if kind == "Undo" else [*meant, str(points) if kind == "points" else kind.lower()]
         saved(*pages)
         for page in pages:

@@ -38,7 +38,7 @@ def other_orders(ledger: Ledger, stories: Sequence[Story]) -> Iterator[Prompt]:
         for pad in pads
     ]
     message = Message(
-        "One photo held several turns. They were taken for: %(turns)s. Or was it:", turns=labels[0]
+        "A photo could be read in more than one way. It was taken for: %(turns)s. Or was it:", turns=labels[0]
     )
     prompt = Prompt(Kind.NOTE, f"order {first}", message)
     answers = (

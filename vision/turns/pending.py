@@ -209,6 +209,9 @@ class Pending:
     def _illegal(self, turn: Laying, cells: Set[Cell]) -> Decision:
         if self._photo:
             return Decision()  # a typed turn's tiles: the table has scored them, whatever they are
+        landings = self.ledger.landings.values()
+        if not self.ledger.game.board and len(landings) > 2 and not any(one.arm for one in landings):
+            return Decision(cells)  # nobody was seen to lay it: it is a hand, lying open before the opening
         if set(turn.verdict.reasons) - MISPLACED:
             return self._after(CALL_AFTER, cells, self._foul(cells))
         about, parting = self._about(cells), tuple(self._new_turn(turn))

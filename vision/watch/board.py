@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from scorer.rules.referee import fitting
 from scorer.tiles import Cell, groups, neighbors, rim
 from vision.geometry.plane import Plane
 from vision.geometry.poses import Poses
@@ -182,7 +183,9 @@ class WatchedBoard:
         ]
         arriving = self.arriving(known)
         landed = {cell for cell in arriving if self._has_landed(cell, now, known)}
-        landed = {cell for cell in landed if now - beliefs[cell].first_at >= HELD or not held(cell)}
+        # A tile that fits may land and be lifted at no cost. One that does not would be called as a foul.
+        odd = (cell for cell in landed if beliefs[cell].seen(cell).tile not in fitting(lying, cell))
+        landed -= {cell for cell in odd if now - beliefs[cell].first_at < HELD and held(cell)}
         # Tiles that show together are passed on together, lest a row seem to be laid from its wrong end.
         if any(
             cell not in landed and beliefs[cell].readings and now - beliefs[cell].first_at < RESTLESS

@@ -24,6 +24,7 @@ LEAST_LENGTH = 4.0  # tile widths from the tile to its far end, unless it leaves
 MOST_FRAMES = 5  # that are looked at for one arm
 MOST_ARM = 0.45  # share of the frame; more is a change of light, or something before the lens
 FAR_END = 0.25  # share of an arm's pixels that say where it comes from
+SITS = 0.7  # share of the way from a short arm's end to the picture's edge, where its owner is taken to sit
 CONSISTENT = 0.8  # length of the mean of the frames' directions; less means that two arms were there
 PLAIN = 0.97  # the same, for an arm that was plainly one
 PLAIN_STRAY, UNCLEAR_STRAY = 0.004, 0.05  # probability that it is not the arm that laid the tile
@@ -138,8 +139,15 @@ def _arm_in(small: Photo, things: np.ndarray, tiles: Poses) -> tuple[complex, np
     order = order[np.argsort(-distances[order])]
     end, upper = (order[: max(1, round(share * len(order)))] for share in (FAR_END, 2 * FAR_END))
     # From the middle of the picture, not from the tile: so the side does not depend on where the tile goes.
-    across, down = np.linalg.solve(
-        tiles.bases[0], pixels[end].mean(axis=0) - np.divide(small.shape[1::-1], 2)
-    )
+    far, half = pixels[end].mean(axis=0), np.divide(small.shape[1::-1], 2)
+    if not reaches_out:  # a sleeve can match the table, and a hand alone is wherever the tile is
+        outward = far - tiles.centres.mean(axis=0)
+        far = (
+            far
+            + outward
+            * max(0, np.min((half - np.sign(outward) * (far - half)) / (np.abs(outward) + 1e-6)))
+            * SITS
+        )
+    across, down = np.linalg.solve(tiles.bases[0], far - half)
     side = complex(across, down)
     return side / (abs(side) or 1), np.median(small[y[upper], x[upper]], axis=0), float(weights.max())

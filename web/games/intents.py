@@ -35,6 +35,12 @@ def meant_for(sheet: Sheet, play: Play, begun: Begun) -> Event:
     for index, turn in list(enumerate(game.turns))[begun.since : begun.turns + 1]:
         if isinstance(play, Place) and index in game.unfilled and _points(game, index, play) == turn.points:
             return Fill(index, play.tiles)
+        if _same(turn, play) and index < begun.turns:  # it may as well be the next player's own
+            message = Message(
+                "That is already on the pad: %(turn)s. If yours is the next turn, enter it again.",
+                turn=_told(game, turn),
+            )
+            raise Overtaken(message)
         if _same(turn, play):
             raise AlreadyThere(Message("That is already on the pad: %(turn)s.", turn=_told(game, turn)))
     if len(game.turns) > begun.turns:

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from babel.numbers import get_decimal_symbol
 
 from scorer.formats.archive import Played, as_text
-from scorer.game.pad import boxes, turn_word
+from scorer.game.pad import boxes, handovers, turn_word
 from scorer.messages import Message
 from scorer.names import tile_name
 from web.games.summaries import local_time
@@ -36,10 +36,12 @@ def spreadsheet(games: Iterable[Played]) -> bytes:
             f"{local_time(saved.started):%Y-%m-%d %H:%M}",
             say(Message("Cubes") if game.variant.rolls else Message("Classic")),
         ]
+        changes = handovers(game)
         for box in boxes(game):
             turn, word = box.turn, turn_word(box.turn)
             tiles = say(word) if word else ", ".join(say(tile_name(tile)) for _, tile in turn.tiles)
-            name = as_text(game.players[turn.player])
+            before = (one.old for one in changes if one.seat == turn.player and one.index > box.index)
+            name = as_text(next(before, game.players[turn.player]))
             writer.writerow(
                 [*about, box.index + 1, name, turn.points, turn.bonus, turn.qwirkles, box.total, tiles]
             )

@@ -5,9 +5,19 @@ from math import ceil
 
 from flask import Blueprint, Response, abort, render_template, request
 
-from scorer.formats.archive import LARGEST_EXPORT, MOST_GAMES, export_csv, export_json, parse_export
+from scorer.formats.archive import (
+    LARGEST_EXPORT,
+    MOST_GAMES,
+    DamagedInFile,
+    TooNew,
+    export_csv,
+    export_json,
+    parse_export,
+)
+from scorer.formats.parsing import Malformed
 from scorer.formats.serial import Json
 from scorer.game.pad import handovers, joins, rounds
+from scorer.messages import Message
 from web.games.summaries import local_time
 from web.pages.drawing import draw_move
 from web.pages.spreadsheet import spreadsheet as for_people
@@ -94,6 +104,23 @@ def export(form: str, game_id: str | None = None) -> Response:
 def take_in() -> Json:
     found, imported = games().shelf.take_in(parse_export(body_reader(LARGEST_EXPORT)))
     return {"games": found, "imported": imported}
+
+
+@blueprint.post("/ui/import")
+def take_in_from_page() -> Json:
+    """As `take_in`, without the names of fields and the places of brackets."""
+    try:
+        return take_in()
+    except DamagedInFile as error:
+        raise Malformed(
+            Message("Game %(number)d in the file is damaged, so nothing was imported.", number=error.number)
+        ) from error
+    except TooNew:
+        raise
+    except Malformed as error:
+        raise Malformed(
+            Message("This is no whole file of games. Choose one that “Export JSON” has made.")
+        ) from error
 
 
 @blueprint.delete("/api/games/<game_id>")

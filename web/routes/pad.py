@@ -11,9 +11,8 @@ from scorer.game.game import Game
 from scorer.game.pad import joins
 from scorer.messages import Message
 from vision.images.exif import HEAD
-from web.games.intents import Begun, Queried
+from web.games.intents import Begun, Overtaken, Queried
 from web.games.notices import SoFar
-from web.games.sheet import Stale
 from web.games.summaries import local_time
 from web.pages.draft import Target, draft
 from web.pages.drawing import draw_move
@@ -156,7 +155,7 @@ def turn_index(game: Game, turn_id: int) -> int:
     for index, turn in enumerate(game.turns):
         if turn.id == turn_id:
             return index
-    raise Stale
+    raise Overtaken(Message("That turn is no longer on the pad."))
 
 
 def jpeg(picture: bytes | None) -> Response:

@@ -26,7 +26,12 @@ async function showAgain(shown, form, message) {
 
 /** What is sent from a turn's dialog is meant for the game as that showed it. */
 function begunAt(shown) {
-  return { ...table.begin(), ...(shown && { version: Number(shown.dataset.version), glanced: Infinity }) };
+  return { ...table.begin(), ...(shown && { version: Number(shown.dataset.version), glanced: null, ahead: [] }) };
+}
+
+function gone({ message }) {
+  dialog.close();
+  complain($("#trouble"), message);
 }
 
 async function send(source, event) {
@@ -40,7 +45,7 @@ async function send(source, event) {
     }),
   );
   if (done) open?.close();
-  else if (shown && stale) await showAgain(shown, source.closest("form"), stale).catch(() => {});
+  else if (shown && stale) await showAgain(shown, source.closest("form"), stale).catch(gone);
 }
 
 const eventOf = (form) => ({ type: form.dataset.type, ...valuesIn(form) });

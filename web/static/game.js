@@ -22,6 +22,7 @@ const DOUBLE_KEY = 600; // within which a turn's key, pressed again, is a slip
 const { root } = table;
 const lastMode = memory("mode");
 let mode = location.hash.slice(1) in PANELS ? location.hash.slice(1) : lastMode.get();
+let drawn = table.view.version;
 let cheered = table.view.cheer;
 
 function draw() {
@@ -35,6 +36,11 @@ function draw() {
   root.toggleAttribute("data-called", Boolean($("#notices .call")));
   root.toggleAttribute("data-asks", Boolean($("#notices .answers")));
   $("#moved-on").hidden = !view.elsewhere;
+  $("#uncounted").hidden = !view.over || keypad.typed === false;
+  $("#uncounted b").textContent = keypad.typed;
+  if (view.over) $("#end").close();
+  if (view.latest === "undo" && view.version !== drawn) for (const line of $$(".dock .error")) line.textContent = "";
+  drawn = view.version;
   document.title = view.title;
   screen.keepOn(!view.over || camera.filming);
   $("#coached").checked = view.coached;
@@ -81,6 +87,7 @@ function cheer(turnId) {
 
 function play(button) {
   const kind = button.dataset.play;
+  if (keypad.typed !== false) open("points");
   if (PANELS[mode].play) PANELS[mode].play(kind);
   else attempt($(`[data-panel=${mode}]`), () => table.send({ type: kind }));
 }
@@ -153,3 +160,4 @@ new ResizeObserver(scrollToLatest).observe($("#pad"));
 addEventListener("resize", () => fitNames($("#players"), $("#pad")));
 addEventListener("beforeprint", () => fitNames($("#pad")));
 draw();
+attempt($("#trouble"), () => table.intents.resume());

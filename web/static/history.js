@@ -19,7 +19,7 @@ on(document, "change", "[name=import]", (input) => {
   const [file] = takeFiles(input);
   if (!file) return;
   attempt(input, async () => {
-    const { imported } = await ask("/api/import", file);
+    const { imported } = await ask("/ui/import", file);
     location.replace(`?imported=${imported}`);
   });
 });

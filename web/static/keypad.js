@@ -1,7 +1,7 @@
 // Entering a turn as points.
 
 import { $, $$, memory, on } from "./dom.js";
-import { attempt, complain } from "./net.js";
+import { attempt, complain, Refusal } from "./net.js";
 import { table } from "./table.js";
 
 const panel = $("#points-panel");
@@ -9,7 +9,7 @@ const QWIRKLE = Number($("[data-qwirkle]").dataset.qwirkle);
 const BLANK = { digits: "", qwirkles: 0 };
 const kept = memory(`points-${table.id}`);
 
-// {digits, qwirkles, begun, sure, saving}. It stays on the display, and in storage, until it is saved.
+// {digits, qwirkles, begun, sure, saving}. It stays on the display until it is saved, or another is begun.
 let entry = kept.get() ?? BLANK;
 
 const typed = () => Boolean(entry.digits || entry.qwirkles) && !entry.saving;
@@ -27,36 +27,38 @@ function show(newEntry = entry) {
   $("#points").value = blank ? "" : `${"★".repeat(qwirkles)} ${addends}${points()}`.trim();
   $("[data-score]").disabled = blank;
   const cards = $$("[data-seat]");
-  const seat = table.chosen ?? (blank ? table.view.next : (entry.seat ?? table.view.next));
-  $("[data-next-name]").textContent = cards[seat % cards.length]?.dataset.name ?? "";
-  kept.set(blank ? null : { digits, qwirkles, seat: entry.seat, begun: { ...begun, ahead: [] } });
+  const settled = !blank && !begun.ahead.length; // otherwise it follows on from what is still being saved
+  const seat = table.chosen ?? (settled ? begun.seat : table.view.next + table.intents.turnsAhead - Boolean(entry.saving));
+  $("[data-next-name]").textContent = cards[(seat + cards.length) % cards.length]?.dataset.name ?? "";
+  kept.set(typed() ? { digits, qwirkles, begun } : null);
 }
 
 /** The first key of an entry says which turn it is for. */
-function begun() {
-  const moment = table.begin();
-  return { begun: moment, seat: moment.seat + table.intents.turnsAhead };
-}
-
 function edit(change) {
   $(".error", panel).textContent = "";
-  const old = typed() ? entry : { ...BLANK, ...begun() };
-  show({ ...old, sure: false, begun: { ...old.begun, id: table.begin().id }, ...change(old) });
+  const old = typed() ? entry : { ...BLANK, begun: table.begin() };
+  show({ ...old, sure: false, ...change(old) });
 }
 
+/** A number that is refused comes back. Whatever was entered after it must then be entered again. */
 async function send(play) {
   const sent = { ...entry, saving: true };
-  let next = BLANK;
   show(sent);
-  const saved = await attempt(panel, () =>
-    table.send(play, sent.begun, sent.sure).catch((refusal) => {
-      const again = refusal.status === 409 ? begun() : {}; // the table has now been told what came between
-      if (!refusal.answer.already) next = { ...sent, saving: false, sure: Boolean(refusal.answer.query), ...again };
-      throw refusal;
-    }),
-  );
-  if (entry === sent) show(next);
-  return saved;
+  try {
+    await table.send(play, sent.begun, sent.sure);
+    if (entry === sent) show(BLANK);
+    return true;
+  } catch (refusal) {
+    if (!(refusal instanceof Refusal)) throw refusal;
+    const { already, query, fell } = refusal.answer;
+    if (fell && $(".error", panel).textContent) return false; // that has been said
+    const dropped = !already && !fell && (entry !== sent || table.intents.saving);
+    complain(panel, dropped ? `${refusal.message} ${document.body.dataset.unsaved}` : refusal.message);
+    const begun = refusal.status === 409 ? table.begin() : sent.begun; // the table now knows what came between
+    if (!already) show({ ...sent, saving: false, sure: Boolean(query), begun: { ...begun, id: table.begin().id, ahead: refusal.status === 409 ? [] : begun.ahead } });
+    else if (entry === sent) show(BLANK);
+    return false;
+  }
 }
 
 const type = (digit) => edit(({ digits }) => ({ digits: String(Number(digits + digit)).slice(0, 2) }));
@@ -69,10 +71,14 @@ on(panel, "click", "[data-digit]", (button) => type(button.dataset.digit));
 on(panel, "click", "[data-erase]", erase);
 on(panel, "click", "[data-qwirkle]", qwirkle);
 on(panel, "click", "[data-score]", score);
-table.addEventListener("chosen", () => typed() && show({ ...entry, ...begun() }));
+table.intents.addEventListener("change", () => show());
+table.addEventListener("chosen", () => typed() && show({ ...entry, begun: table.begin() }));
 
 export const keypad = {
   label: () => show(),
+  get typed() {
+    return typed() && points();
+  },
   /** Scores a number that is still on the display. Resolves to whether none is left. */
   finish: score,
   /** A number typed before "Trade" is how many tiles. Before anything else, it must not get lost. */

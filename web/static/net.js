@@ -10,7 +10,7 @@ export class Refusal extends Error {
 }
 
 const PATIENCE = 6000; // milliseconds for an answer; a request can hang for minutes when the Wi-Fi drops
-const PAUSES = [300, 700, 1500, 3000]; // between the tries of a request that gets none
+const PAUSES = [300, 700, 1500, 2000]; // between the tries of a request that gets none
 
 export const sleep = (milliseconds) => new Promise((done) => setTimeout(done, milliseconds));
 
@@ -35,17 +35,17 @@ export async function ask(url, body, method = body === undefined ? "GET" : "POST
   return answer;
 }
 
-/** Asks again while no answer comes. Only for requests that have their effect once, however often they arrive. */
+/** Asks again until an answer comes. Only for requests that have their effect once, however often they arrive. */
 export async function insist(...request) {
-  for (const pause of PAUSES) {
+  for (let tries = 0; ; tries++) {
     try {
       return await ask(...request);
     } catch (refusal) {
       if (refusal.status) throw refusal;
-      await sleep(pause);
+      if (tries > 1) complain($("dialog[open] details[open] form") ?? $("dialog[open] .error, #trouble") ?? $("main"), refusal.message);
+      await sleep(PAUSES[tries] ?? PAUSES[PAUSES.length - 1]);
     }
   }
-  return ask(...request);
 }
 
 /** Sends a photo, while the place's "busy" line shows. */

@@ -20,11 +20,11 @@ on(panel, "change", "input[type=file]", (input) => {
   queue(() =>
     attempt(panel, async () => {
       for (const file of await asTaken(files)) {
-        await askAboutPhoto(`/api/games/${table.id}/photo`, file, panel).catch((refusal) => {
+        const upload = () => askAboutPhoto(`/api/games/${table.id}/photo`, file, panel).finally(() => table.refresh());
+        await table.intents.sendPhoto(upload).catch((refusal) => {
           if (files.length > 1) refusal.message = `${file.name}: ${refusal.message}`;
           throw refusal;
         });
-        await table.refresh();
       }
     }),
   );

@@ -4,7 +4,9 @@ import { BoardView } from "./board.js";
 import { $ } from "./dom.js";
 import { Intents } from "./intents.js";
 import { Live } from "./live.js";
-import { ask, attempt, inOrder, insist } from "./net.js";
+import { ask, complain, inOrder, insist } from "./net.js";
+
+const RETRY = 2000; // milliseconds
 
 class Table extends EventTarget {
   root = $("#game");
@@ -13,10 +15,11 @@ class Table extends EventTarget {
   view = JSON.parse(this.root.dataset.view);
   board = new BoardView($("#board"));
   live = new Live(`${this.url}/stream`);
-  intents = new Intents(this.view);
+  intents = new Intents(this.id, this.view, (fields) => this.post("events", fields));
   /** The seat that this page has tapped, until the server has heard of it. */
   chosen = null;
   #queue = inOrder();
+  #retry = null;
 
   constructor() {
     super();
@@ -31,7 +34,11 @@ class Table extends EventTarget {
       if (stamp === this.view.stamp) return;
       await ask(`${this.url}/view`).then(
         (view) => this.#take(view, false),
-        (refusal) => attempt($("#trouble"), () => Promise.reject(refusal)),
+        (refusal) => {
+          complain($("#trouble"), refusal.message);
+          clearTimeout(this.#retry);
+          if (!refusal.status) this.#retry = setTimeout(() => this.refresh(), RETRY);
+        },
       );
     });
   }
@@ -56,7 +63,7 @@ class Table extends EventTarget {
 
   /** With `sure`, the table has confirmed an entry that was queried. */
   send(event, begun = this.begin(), sure = false) {
-    return this.intents.send(event, begun, (fields) => this.post("events", { ...fields, sure }));
+    return this.intents.send(event, begun, sure);
   }
 
   async choosePlayer(seat) {

@@ -19,7 +19,7 @@ async function draw(action) {
   });
   sketch = answer.sketch;
   begun = sketch.move.length ? (begun ?? moment) : null; // the first tile says which turn it is for
-  kept.set(begun && { sketch, turn, begun: { ...begun, ahead: [] } });
+  kept.set(begun && { sketch, turn, begun });
   table.root.toggleAttribute("data-editing", turn !== undefined);
   if (action?.tap) showAll(false);
   fill(answer.regions);

@@ -34,3 +34,11 @@ def test_a_german_family_gets_a_german_sheet_in_its_own_time(client, games):
 def test_a_german_error_holds_no_english(client):
     error = client.post("/api/import", data='{"format" 1}', headers={"Accept-Language": "de"}).json["error"]
     assert "ein Doppelpunkt fehlt" in error
+
+
+def test_the_page_names_no_field_of_a_damaged_file(client):
+    post(client, start(client), points=4)
+    export = client.get("/api/export.json").text.replace('"points": 4}', '"points": ""}')
+    errors = [client.post("/ui/import", data=data).json["error"] for data in (export, "a;b")]
+    assert errors[0] == "Game 1 in the file is damaged, so nothing was imported."
+    assert "Export JSON" in errors[1]

@@ -52,6 +52,7 @@ BODIES = {
     "/api/games/<game_id>/redo": [{"version": 2}],
     "/api/games/<game_id>/end": [{"version": 2, "went_out": "Ann"}],
     "/api/games/<game_id>/check": [PLAY],
+    "/ui/import": [],
     "/api/import": [],  # an export, made in the test
     "/ui/games/<game_id>/events": [
         *({"version": 2, "event": event, "action_id": "a"} for event in EVENTS),
