@@ -16,10 +16,9 @@ SPOTS = np.stack(np.meshgrid(_steps, _steps), axis=-1).reshape(-1, 2)
 LOGS = np.log(np.arange(256, dtype=np.float32) + 24)  # the offset keeps noise in the dark from counting
 SHADOW_DEPTH = 0.7  # log ratio by which a shadow darkens a whole cell, at most
 SHADE_COUNTS = 0.2  # not zero: under glare, a tile differs from a wooden table in little else
-CHANGED, MOVING = (
-    0.115,
-    0.075,
-)  # root mean square of the log ratios between two of its outlines: any two, and two in a row
+# Root mean squares of the log ratios between two outlines of a cell.
+CHANGED = 0.115  # any two
+MOVING = 0.075  # two in a row
 
 
 class Cells:

@@ -28,15 +28,15 @@ SEEKING = 1.5  # while the board is not in sight, and the picture has changed
 OPENING = 5.0  # while so few tiles lie there that they may be somebody's hand
 ROUTINE = 25.0
 
+CALM = 0.15  # seconds without a movement, which is more than one frame
 BLIND = 10.0  # seconds without seeing or deciding, after which the table is told why
 LONG_HIDDEN = 6.0  # seconds; after that, the arm that is seen last need not be the one that laid the tiles
 SAME_MOMENT = 0.8  # seconds between tiles that one arm uncovers
 JUMPED = 0.4  # tile widths by which the board must have moved for all that is known of its place to be void
+MOST_HELD = 10 * HAND_SIZE  # places remembered at which players' tiles were seen
 MIRROR_GAIN = 3  # more known tiles that a mirrored picture must show, unless it shows them where they were
-CHANGE, STIR = (
-    22,
-    6,
-)  # grey levels by which a pixel of the small frame has changed, and how many make a movement
+CHANGE = 22  # grey levels by which a pixel of the small frame has changed
+STIR = 18  # changed channels of its pixels that make a movement; six pixels, or a fingertip
 MIDDLE = 0.2  # share of the frame's width and height that is left out at each side, where people sit
 
 COVERED = Message("Something covers the board. Scoring goes on when it is clear again.")
@@ -133,7 +133,7 @@ class Watcher:
             hand_passing = (
                 board is not None and self.lost_since is None and now - (board.hidden_since or 0) < SEEKING
             )
-            calm = self.stirred_at < now - 0.15 and waited >= (SOONEST if board is None else SEEKING)
+            calm = self.stirred_at < now - CALM and waited >= (SOONEST if board is None else SEEKING)
             return not hand_passing and (
                 waited >= (2 * SEEKING if changed else OPENING) or (changed and calm)
             )
@@ -148,9 +148,7 @@ class Watcher:
         frame, difference = self._compare(frame, known)
         assert self._steadier
         if len(known.lying) <= HAND_SIZE:
-            self._hands = (self._steadier.steady(hands_in(difference.reading)) + self._hands)[
-                : 10 * HAND_SIZE
-            ]
+            self._hands = (self._steadier.steady(hands_in(difference.reading)) + self._hands)[:MOST_HELD]
         if self._was_no_opening(difference, known):
             self._board, self._unsettled = None, True
             return frame, [Lifted(tuple(sorted(known.lying)), round(now, 2))]
@@ -304,4 +302,4 @@ def _by_moment(tiles: tuple[Seen, ...], board: WatchedBoard) -> list[list[Seen]]
 def _differ(one: Photo, other: Photo) -> bool:
     if one.shape != other.shape:
         return True
-    return bool(np.count_nonzero(cv2.absdiff(one, other) > CHANGE) >= 3 * STIR)
+    return bool(np.count_nonzero(cv2.absdiff(one, other) > CHANGE) >= STIR)

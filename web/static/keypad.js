@@ -10,7 +10,7 @@ const BLANK = { digits: "", qwirkles: 0 };
 const kept = memory(`points-${table.id}`);
 
 // {digits, qwirkles, begun, sure, saving}. It stays on the display until it is saved, or another is begun.
-let entry = kept.get() ?? BLANK;
+let entry = kept.get()?.begun ? kept.get() : BLANK;
 
 const typed = () => Boolean(entry.digits || entry.qwirkles) && !entry.saving;
 
@@ -54,8 +54,9 @@ async function send(play) {
     if (fell && $(".error", panel).textContent) return false; // that has been said
     const dropped = !already && !fell && (entry !== sent || table.intents.saving);
     complain(panel, dropped ? `${refusal.message} ${document.body.dataset.unsaved}` : refusal.message);
-    const begun = refusal.status === 409 ? table.begin() : sent.begun; // the table now knows what came between
-    if (!already) show({ ...sent, saving: false, sure: Boolean(query), begun: { ...begun, id: table.begin().id, ahead: refusal.status === 409 ? [] : begun.ahead } });
+    const now = table.begin(); // after a conflict, the table knows what came between
+    const begun = refusal.status === 409 ? { ...now, ahead: [] } : { ...sent.begun, id: now.id };
+    if (!already) show({ ...sent, saving: false, sure: Boolean(query), begun });
     else if (entry === sent) show(BLANK);
     return false;
   }
