@@ -19,7 +19,15 @@ NAMES = (
     "Maximiliane",
     "Jo",
 )
-CUT = "(names) => names.filter((name) => name.scrollWidth > name.clientWidth).map((name) => name.textContent)"
+VISIBLE = """(names) => names.map((name) => {
+    if (name.scrollWidth <= name.clientWidth) return name.textContent;
+    const ellipsis = parseFloat(getComputedStyle(name).fontSize), range = new Range();
+    return [...name.textContent].filter((_, at) => {
+        range.setStart(name.firstChild, at);
+        range.setEnd(name.firstChild, at + 1);
+        return range.getBoundingClientRect().right <= name.getBoundingClientRect().right - ellipsis + 1;
+    }).join("");
+})"""
 BROKEN = """() => [...document.querySelectorAll("bdi")].filter((name) => name.checkVisibility())
     .flatMap((name) => [...name.textContent.matchAll(/[^\\s-]+/g)].filter((word) => {
         const range = new Range();
@@ -34,8 +42,9 @@ def test_eight_long_names_stay_whole_or_apart(device, server):
     game_id = open_game(page, server, [Points(14 + seat) for seat in range(8)], players=NAMES)
     expect(page.locator("#pad th").nth(3)).to_contain_text("…")
     for names in (page.locator("#players .name"), page.locator("#pad th bdi")):
-        assert len(set(names.all_text_contents())) == 8
-        assert set(names.evaluate_all(CUT)) <= {"Maximiliane"}  # the only one whose start tells
+        shown = names.evaluate_all(VISIBLE)
+        assert len(set(shown)) == 8
+        assert all(sum(name.startswith(start) for name in NAMES) <= 1 for start in shown)
     server.games.change(game_id, 8, [End(0)])
     for path, ready in [
         (f"/games/{game_id}", ".race"),

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
@@ -104,6 +105,7 @@ class WatchedBoard:
         self._lying[[cells.index[cell] for cell in (*known.scored, *known.unscored)]] = True
         self._note_hiding(now)
         self._settle(now, known)
+        self._note_lifts(now, known)
 
     def read_changed(self, frame: Photo, now: float, known: Known) -> None:
         cells = self._cells
@@ -228,6 +230,7 @@ class WatchedBoard:
             self._layout.place(
                 arrived, self._steadier.steady(poses_of(self.sightings[cell] for cell in arrived))
             )
+        cells.keep_table([cells.index[cell] for cell in arrived if cell in cells.index])
         cells.mark_at_rest([cells.index[cell] for cell in (*arrived, *left) if cell in cells.index])
         self._around = None
 
@@ -283,6 +286,20 @@ class WatchedBoard:
             cells.mark_at_rest(rows)
             # It may be a tile after all, laid too crookedly for its cell to be read alone.
             self._unexplained |= bool(self._touching[rows].any())
+
+    def _note_lifts(self, now: float, known: Known) -> None:
+        """On a patterned cloth, no reading is sure of an empty cell. But it looks as it did before."""
+        cells = self._cells
+        changed = [cell for cell in known.open if cells.away[cells.index[cell]]]
+        if not changed or self.hidden_since is not None:
+            return
+        bare = list(compress(changed, cells.as_before(np.array([cells.index[cell] for cell in changed]))))
+        own = {cells.index[cell] for cell in bare}
+        for cell in bare:
+            around = [row for row in self._beside(cell) if row not in own]
+            calm = now - cells.moved_at[[cells.index[cell], *around]].max() >= DOUBTED
+            if calm and not (cells.away[around] & self._lying[around]).any():
+                self._beliefs[cell].add_bare()
 
     def _beside(self, cell: Cell) -> list[int]:
         return [self._cells.index[cell[0] + x, cell[1] + y] for x, y in BESIDE]

@@ -30,7 +30,7 @@ class Cells:
         self.away = self.unread = np.empty(0, bool)  # from how it is at rest; and from when it was last read
         self.rested_at = self.moved_at = self.read_at = np.empty(0)
         self._now: np.ndarray = np.empty((0, PARTS * PARTS * 3), np.float32)
-        self._rest = self._read = self._now
+        self._rest = self._read = self._table = self._now
         self._maps = (np.empty(0), np.empty(0))
 
     def cover(self, cells: Sequence[Cell], since: float) -> None:
@@ -41,6 +41,7 @@ class Cells:
             return np.concatenate([old, np.full((1, *old.shape[1:]), blank, old.dtype)])[rows]
 
         self._now, self._rest, self._read = (carried(old, 0) for old in (self._now, self._rest, self._read))
+        self._table = carried(self._table, 0)
         self.rested_at, self.moved_at, self.read_at = (
             carried(old, since) for old in (self.rested_at, self.moved_at, self.read_at)
         )
@@ -70,6 +71,14 @@ class Cells:
     def mark_at_rest(self, rows: np.ndarray | list[int]) -> None:
         """They show the bare table, or the tile that lies there: whenever they look so again, they do."""
         self._rest[rows], self.away[rows] = self._now[rows], False
+
+    def keep_table(self, rows: list[int]) -> None:
+        """Tiles have landed there. Until now, these cells were at rest as bare table."""
+        self._table[rows] = self._rest[rows]
+
+    def as_before(self, rows: np.ndarray) -> np.ndarray:
+        """Whether they look again as they did before their tiles landed."""
+        return self.away[rows] & (_apart(self._now[rows], self._table[rows]) < MOVING)
 
     def forget_rest(self, row: int) -> None:
         self._rest[row], self.away[row] = 0, True

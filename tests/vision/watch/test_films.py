@@ -95,6 +95,14 @@ def test_a_tile_tried_and_taken_back(evening):
     evening.ends_with(("Ann", 2), ("Ben", 2))
 
 
+def test_a_cell_that_looks_as_before_is_bare_though_no_reading_says_so(evening, monkeypatch):
+    monkeypatch.setattr("vision.watch.glance.NO_TILE", -1)  # as on a checked cloth
+    monkeypatch.setattr("vision.locate.difference.NO_TILE", -1)
+    evening.lay(row("r3", x=2), FAR, then=2)
+    evening.take_back([(2, 0)], then=3)
+    evening.ends_with(("Ann", 2))
+
+
 def test_an_opening_tried_and_taken_back(model):
     evening = Evening(model)
     evening.lay(OPENING, then=2)
