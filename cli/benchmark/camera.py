@@ -14,7 +14,6 @@ from typing import NamedTuple
 from urllib.parse import urlsplit
 
 import cv2
-import psutil
 
 from scorer.game.game import Game
 from scorer.tiles import CLASSIC
@@ -108,6 +107,8 @@ def replay_pace(video: Path | None = None) -> float:
 
 def simulate_evening(hours: int = 3) -> Evening:
     """A whole game an hour through the server's own objects, on a simulated clock."""
+    import psutil  # an extra, which nothing else here needs
+
     megabytes, turns, right, clock = [], 0, 0, [0.0]
     with TemporaryDirectory() as folder, closing(Store(Path(folder))) as store:
         games = Games(store)
