@@ -21,6 +21,7 @@ from scorer.game.events import (
     Retell,
 )
 from scorer.game.game import Game
+from scorer.game.record import shared_start
 from scorer.game.table import IllegalMove
 from scorer.messages import Message
 from scorer.rules.referee import QWIRKLE_POINTS, Reason, judge, possible_points
@@ -99,8 +100,7 @@ def _going_out_follows(game: Game, after: Game, edit: Replace | Insert | Delete 
 
 
 def _retelling(game: Game, record: list[Entry]) -> Retell:
-    pairs = enumerate(zip(game.record, record, strict=False))
-    start = next((at for at, (old, new) in pairs if old != new), min(len(game.record), len(record)))
+    start = shared_start(game.record, record)
     known = {entry.id for entry in game.record}
     return Retell(
         start, tuple(entry if entry.id in known else Entry(NEW, entry.event) for entry in record[start:])

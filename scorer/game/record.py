@@ -130,3 +130,9 @@ def seat_named(event: Play | Ruling) -> int | None:
     if isinstance(event, Play):
         return event.player
     return event.next if isinstance(event, Adopt) else None
+
+
+def shared_start(one: Sequence[Entry], other: Sequence[Entry]) -> int:
+    """How many entries two records begin with alike."""
+    pairs = enumerate(zip(one, other, strict=False))
+    return next((at for at, (mine, theirs) in pairs if mine != theirs), min(len(one), len(other)))

@@ -59,7 +59,7 @@ class Beam:
 
 
 def _outset(game: Game) -> Stage:
-    start, count = Game.new(game.players, game.variant, game.first), len(game.players)
+    start, count = game.opening, len(game.players)
     return Stage(None, (Story(start.next, start.bag, start.hands, ((),) * count, (0,) * count),), {}, ())
 
 

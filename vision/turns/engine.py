@@ -6,6 +6,7 @@ from functools import cached_property
 
 from scorer.game.events import Event
 from scorer.game.game import Game
+from scorer.game.play import seat_objection
 from scorer.messages import Message, Refusal
 from scorer.tiles import Cell
 from vision.turns import guesses, odds, remarks, rivals
@@ -69,8 +70,7 @@ class Engine:
     @classmethod
     def start(cls, game: Game) -> "Engine":
         """All that is on the pad so far is pinned."""
-        empty = Game.new(game.players, game.variant, game.first)
-        return cls(pinning(Ledger(empty), game), Outlook(game.next), Beam())
+        return cls(pinning(Ledger(game.opening), game), Outlook(game.next), Beam())
 
     @property
     def game(self) -> Game:
@@ -158,8 +158,8 @@ class Engine:
 
     def _with_player(self, whose: Whose) -> Ledger:
         ledger = self.ledger
-        if not 0 <= whose.player < len(self.game.players):
-            raise Refusal(Message("There is no such player in this game."))
+        if refusal := seat_objection(self.game, whose.player):
+            raise refusal
         cell = whose.cell or next((cell for cell, _ in self.outlook.move if cell in ledger.pending), None)
         if cell is None or (whose.cell is None and found_lying(ledger)):
             return replace(ledger, chosen=whose.player)

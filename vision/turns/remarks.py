@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from scorer.game.events import Adopt, Amend, Delete, End, Entry, Place, Points, Replace, Retell
 from scorer.game.game import Game
+from scorer.game.record import shared_start
 from scorer.game.table import Turn
 from scorer.messages import Message
 from vision.turns.changes import Closed, Released
@@ -124,10 +125,7 @@ def held(ledger: Ledger) -> Iterator[Prompt]:
 
 def corrected(before: Game, game: Game) -> Prompt:
     """Says what the engine has changed since `before`, with the answer that puts it back."""
-    start = next(
-        (at for at, (old, new) in enumerate(zip(before.record, game.record, strict=False)) if old != new),
-        min(len(before.record), len(game.record)),
-    )
+    start = shared_start(before.record, game.record)
     refusal = Answer(Message("No, as it was"), (Retell(start, before.record[start:]),), (Released(),))
     return Prompt(
         Kind.CORRECTED,

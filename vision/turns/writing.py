@@ -7,6 +7,7 @@ from typing import NamedTuple
 from scorer.game.events import NEW, Adopt, Entry, Event, Pass, Place, Play, Points, Reroll, Retell, Trade
 from scorer.game.game import Game
 from scorer.game.play import objection
+from scorer.game.record import shared_start
 from scorer.tiles import Cell, Move, Variant
 from vision.turns.clues import Pin
 from vision.turns.ledger import Ledger, tiles_of
@@ -31,14 +32,7 @@ def written(ledger: Ledger, story: Story, withheld: Set[Cell] = frozenset()) -> 
     events: list[Event] = []
     corrects = False
     if tuple(record[:old]) != game.record:
-        start = next(
-            (
-                at
-                for at, (one, other) in enumerate(zip(record[:old], game.record, strict=False))
-                if one != other
-            ),
-            min(old, len(game.record)),
-        )
+        start = shared_start(record[:old], game.record)
         corrects = _without_supplied(ledger, record[:old]) != _without_supplied(ledger, game.record)
         events.append(Retell(start, tuple(record[start:old]), joins=not corrects))
         game = game.apply(events[-1])

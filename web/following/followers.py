@@ -119,8 +119,7 @@ class Followers:
     def successor(self, game_id: str) -> str | None:
         """The game that the table has moved on to, and its camera should."""
         current = self._games.current_summary()
-        playing = current and current.outcome and not current.outcome.over
-        return current.id if current and playing and current.id != game_id else None
+        return current.id if current and current.unfinished and current.id != game_id else None
 
     def check(self) -> None:
         """Call it often: it notices lost cameras, and points the server's own at the current game."""

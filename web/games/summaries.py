@@ -27,6 +27,10 @@ class Summary:
     variant: Variant | None
     outcome: Outcome | None
 
+    @property
+    def unfinished(self) -> bool:
+        return bool(self.outcome and not self.outcome.over)
+
 
 class Summaries:
     def __init__(self, database: Database) -> None:

@@ -37,7 +37,7 @@ class Views:
 def view(game_id: str) -> Json:
     views: Views = current_app.extensions["views"]
     current = games().current_summary()
-    elsewhere = current and current.id != game_id and current.outcome and not current.outcome.over
+    elsewhere = current and current.id != game_id and current.unfinished
     return {
         **views.of(games().sheet(game_id)),
         "current": current and current.id,
