@@ -18,20 +18,36 @@ if TYPE_CHECKING:
     from cli.benchmark.reading import Tally
 
 Rows = Iterator[tuple[str, str]]
-SCENES = 80  # of each kind
+SCENES = 80  # of each kind; twice as many in any light, where the rare errors are
 # The odds and the watcher were tuned on other seeds than these.
 GAMES, FILMS, FIRST_FILM = 1000, 12, 100
 
 
 def accuracy() -> Rows:
-    from cli.benchmark.reading import measure, rendered_photos
+    from cli.benchmark.reading import HIGH, LOW, measure, rendered_photos
     from vision.read.model import load_model
 
+    claims = []
     for pieces, cubes in (("tiles", False), ("cubes", True)):
-        for light, harsh in (("good light", False), ("any light", True)):
+        for kind, harsh, elevations in (
+            ("good light", False, HIGH),
+            ("any light", True, HIGH),
+            ("from low", False, LOW),
+        ):
+            tally = measure(rendered_photos(SCENES * (1 + harsh), cubes, harsh, elevations), load_model())
+            claims += tally.claims
+            yield f"rendered {pieces}, {kind}", summary(tally)
+    yield from by_confidence(claims)
+
+
+def by_confidence(claims: list[tuple[float, bool]]) -> Rows:
+    from cli.benchmark.reading import calibration
+
+    for low, high, count, claimed, right in calibration(claims):
+        if count:
             yield (
-                f"rendered {pieces}, {light}",
-                summary(measure(rendered_photos(SCENES, cubes, harsh), load_model())),
+                f"  confidence {low} to {high}",
+                f"{right} of {count} right: {right / count:.2%}, where it claimed {claimed / count:.2%}",
             )
 
 
@@ -127,7 +143,9 @@ def in_folder(folder: Path) -> Rows:
     for video in videos:
         yield video.name, f"{replay_pace(video):.0f} times real time"
     if not videos:
-        yield folder.name, summary(measure(labelled_photos(folder), load_model()))
+        tally = measure(labelled_photos(folder), load_model())
+        yield folder.name, summary(tally)
+        yield from by_confidence(tally.claims)
 
 
 PARTS: dict[str, Callable[[], Rows]] = {

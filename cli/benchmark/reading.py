@@ -6,6 +6,7 @@ import time
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 from pathlib import Path
 
 import cv2
@@ -21,12 +22,15 @@ from vision.read.reader import read
 from vision.read.reading import Photo, Reading
 from vision.render.games import play_out, table_for, with_board
 from vision.render.labels import Label, Labels, labels_of, parse_labels
-from vision.render.layouts import TABLE_SHARES
-from vision.render.light import random_light
+from vision.render.layouts import TABLE_SHARES, light_for
 from vision.render.scene import shoot
+from vision.render.sheen import random_sheen
 
 SAME_TILE = 0.45  # tile widths between a label and the sighting that it is compared with
 UNSEEN = 1_000_003  # a seed that training does not use
+BANDS = (0, 0.5, 0.7, 0.9, 0.99, 0.999, math.inf)  # of confidence
+HIGH, LOW = (35, 90), (20, 35)  # degrees above the table
+WIDE_LENS = 1  # widths of the frame; a low camera stands near the board
 
 
 @dataclass(slots=True)
@@ -38,6 +42,9 @@ class Tally:
     sure: int = 0
     sure_but_wrong: int = 0  # misread or invented
     milliseconds: list[float] = field(default_factory=list)
+    claims: list[tuple[float, bool]] = field(
+        default_factory=list
+    )  # each sighting's confidence, and if it was right
 
 
 def measure(pictures: Iterable[tuple[Photo, Labels]], model: Model) -> Tally:
@@ -65,15 +72,24 @@ def mark(reading: Reading, labels: Labels, tally: Tally) -> None:
         right, sure = bool(seen and seen.tile == label.tile), bool(seen and seen.sure)
         tally.tiles, tally.right = tally.tiles + 1, tally.right + right
         tally.sure, tally.sure_but_wrong = tally.sure + sure, tally.sure_but_wrong + (sure and not right)
+        tally.claims += [(seen.confidence, right)] if seen else []
         flawless &= right if labels.strewn else not (cell and not label.cell)
         if right and cell and label.cell:
             offsets.update(_offsets(label, cell))
     invented = [seen for cell, seen in left if cell or (seen.sure and not labels.others)]
+    tally.claims += [(seen.confidence, False) for cell, seen in left if cell or not labels.others]
     tally.sure += sum(seen.sure for seen in invented)
     tally.sure_but_wrong += sum(seen.sure for seen in invented)
     on_board = sum(bool(label.tile and label.cell) for label in labels.tiles)
     tally.pictures += 1
     tally.exact += flawless and not invented and max(offsets.values(), default=0) == on_board
+
+
+def calibration(claims: list[tuple[float, bool]]) -> Iterator[tuple[float, float, int, float, int]]:
+    """For each band of confidence: its ends, its sightings, how many should be right, and how many are."""
+    for low, high in pairwise(BANDS):
+        band = [(confidence, right) for confidence, right in claims if low < confidence <= high]
+        yield low, min(high, 1), len(band), sum(one for one, _ in band), sum(right for _, right in band)
 
 
 def labelled_photos(folder: Path) -> Iterator[tuple[Photo, Labels]]:
@@ -90,16 +106,19 @@ def labelled_photos(folder: Path) -> Iterator[tuple[Photo, Labels]]:
         yield picture.photo, labels
 
 
-def rendered_photos(count: int, cubes: bool, harsh: bool) -> Iterator[tuple[Photo, Labels]]:
-    """Positions from played games, on every kind of table, from any side and down to 35 degrees."""
+def rendered_photos(
+    count: int, cubes: bool, harsh: bool, elevations: tuple[int, int] = HIGH
+) -> Iterator[tuple[Photo, Labels]]:
+    """Positions from played games, on every kind of table, from any side."""
     for number in range(count):
         rng = np.random.default_rng([UNSEEN, number, cubes, harsh])
         seed = int(rng.integers(2**31))
         board = play_out(seed, int(rng.integers(3, 40)), variant=CUBES if cubes else CLASSIC).board
         scene = with_board(table_for(board, (1280, 960), seed, cubes, margin=3.5), board)
-        view = replace(scene.view, elevation=rng.uniform(35, 90), azimuth=rng.uniform(0, 360))
+        view = replace(scene.view, elevation=rng.uniform(*elevations), azimuth=rng.uniform(0, 360))
+        view = replace(view, focal=WIDE_LENS) if elevations == LOW else view
         scene = replace(scene, view=view, table=list(TABLE_SHARES)[number % len(TABLE_SHARES)])
-        shot = shoot(replace(scene, light=random_light(rng)) if harsh else scene)
+        shot = shoot(replace(scene, light=light_for(view, rng), sheen=random_sheen(rng)) if harsh else scene)
         yield shot.photo, labels_of(shot)
 
 

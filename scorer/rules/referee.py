@@ -1,7 +1,7 @@
 """The referee: one verdict for a move, the same in both games."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cache, lru_cache
@@ -172,6 +172,16 @@ def extensions(tiles: tuple[Tile, ...]) -> frozenset[Tile]:
 def board_faults(board: Board) -> tuple[Fault, ...]:
     """Every fault in the lines of a board, whoever laid them."""
     return tuple(fault for line in lines_through(board, sorted(board)) for fault in line_faults(line))
+
+
+def beyond_doubt(faults: Iterable[Fault], tiles: Board, doubts: Container[Cell]) -> tuple[Fault, ...]:
+    """The faults that remain whatever the tiles in the doubtful cells really are."""
+    return tuple(
+        fault
+        for fault in faults
+        if fault.reason not in (Reason.DUPLICATE, Reason.MISMATCH)
+        or fault.reason in broken_rules([tiles[cell] for cell in fault.cells if cell not in doubts])
+    )
 
 
 def lines_through(board: Board, cells: Iterable[Cell]) -> tuple[Line, ...]:

@@ -20,11 +20,19 @@ pytestmark = pytest.mark.skipif(
 
 
 @pytest.mark.parametrize(
-    ("folder", "exact"), [("wild", 1), ("webcam", 0.92), ("degraded", 0.95), ("none", 1)]
+    ("folder", "right", "exact"),
+    [
+        ("wild", 0.995, 1),
+        ("webcam", 0.995, 0.92),
+        ("degraded", 0.995, 0.95),
+        ("low", 0.995, 0.93),
+        ("hard", 0.97, 0.6),
+        ("none", 1, 1),
+    ],
 )
-def test_photos(folder, exact, model):
+def test_photos(folder, right, exact, model):
     tally = measure(labelled_photos(CORPUS / "photos" / folder), model)
-    assert tally.right >= 0.995 * tally.tiles
+    assert tally.right >= right * tally.tiles
     assert tally.exact >= exact * tally.pictures
     assert tally.sure >= 0.9 * tally.tiles
     assert tally.sure_but_wrong <= tally.sure / 500

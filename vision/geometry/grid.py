@@ -1,13 +1,16 @@
 """Grows grids from tile to neighbour. Each tile has a basis of its own, so rows may bend and recede."""
 
 import heapq
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from scorer.tiles import Cell, neighbors, rim
-from vision.geometry.poses import PITCH, Poses, angle, distortion, inverse, rotation
+from vision.geometry.plane import Plane
+from vision.geometry.poses import NO_POSES, PITCH, Poses, angle, distortion, inverse, rotation
 
 # In tile widths.
 MAX_DRIFT = 0.38  # to the side of a row; at 0.5 a tile would fit two cells equally well
@@ -19,18 +22,18 @@ MOST_TWIST = np.radians(27)  # between neighbours; at 45 degrees either edge cou
 # from nearly the same distance and angle.
 MOST_MISFIT = 0.33
 SMOOTHING = 1.6  # cells over which the tiles' bases are averaged; few, so that a row may still bend
+UNMOVED = 0.12  # tile widths by which a centre or an edge may shift, and keep its links
 STEPS = neighbors((0, 0))  # each a quarter turn from the one before
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Grid:
     members: np.ndarray  # (k,) indices into the poses that it grew from
     cells: np.ndarray  # (k, 2)
     poses: Poses  # the members', turned by quarters to the grid's axes
-    pitch: float  # tile widths from one cell to the next
 
-    def smoothed(self) -> Poses:
-        """The members where they lie, with the size and direction of their neighbourhood."""
+    def rectified(self) -> Poses:
+        """The members where they lie, with the size and direction that the plane gives them there."""
         return Poses(self.poses.centres, self._bases_at(self.cells))
 
     def beside(self) -> Poses:
@@ -39,15 +42,49 @@ class Grid:
         (x, y), (u, v) = empty.T, self.cells.T
         touching = np.abs(x[:, None] - u) + np.abs(y[:, None] - v) == 1
         share = touching / touching.sum(axis=1, keepdims=True)
-        bases = self._bases_at(empty)
-        outward = (empty - share @ self.cells) * self.pitch
-        return Poses(share @ self.poses.centres + (bases @ outward[..., None])[..., 0], bases)
+        off_plane = self.poses.centres - self._on_plane.centres
+        return Poses(self._plane.pixels(empty) + share @ off_plane, self._bases_at(empty))
+
+    @cached_property
+    def _plane(self) -> Plane:
+        return Plane.through(self.cells, self.poses)
+
+    @cached_property
+    def _on_plane(self) -> Poses:
+        return self._plane.poses(self.cells)
 
     def _bases_at(self, cells: np.ndarray) -> np.ndarray:
+        """The plane's, bent as the members nearby are: no row is laid quite straight, and no lens is true."""
         (x, y), (u, v) = cells.T, self.cells.T
         weights = np.exp(((x[:, None] - u) ** 2 + (y[:, None] - v) ** 2) / (-2 * SMOOTHING**2))
         weights /= weights.sum(axis=1, keepdims=True)
-        return (weights @ self.poses.bases.reshape(-1, 4)).reshape(-1, 2, 2)
+        bends = (inverse(self._on_plane.bases) @ self.poses.bases).reshape(-1, 4)
+        return self._plane.poses(cells).bases @ (weights @ bends).reshape(-1, 2, 2)
+
+
+@dataclass(frozen=True, slots=True)
+class Grids:
+    """Some poses, each in exactly one grid. The largest grid comes first."""
+
+    poses: Poses
+    each: list[Grid]
+
+    def __iter__(self) -> Iterator[Grid]:
+        return iter(self.each)
+
+    def of(self, poses: Poses) -> "Grids":
+        """The grids of these poses. They are grown again only if one has come, gone or moved."""
+        if len(poses) != len(self.poses) or not len(poses):
+            return Grids(poses, _grown(poses))
+        back = inverse(self.poses.bases)
+        moves = back @ (poses.centres - self.poses.centres)[..., None]
+        changes = back @ poses.turned_like(self.poses).bases - np.eye(2)
+        if max(np.abs(moves).max(), np.abs(changes).max()) > UNMOVED:
+            return Grids(poses, _grown(poses))
+        return Grids(poses, [replace(one, poses=poses[one.members].turned_like(one.poses)) for one in self])
+
+
+NO_GRIDS = Grids(NO_POSES, [])
 
 
 class Link(NamedTuple):
@@ -55,17 +92,15 @@ class Link(NamedTuple):
     error: float
     side: int  # index into STEPS, along the first tile's own axes
     quarters: int  # from the first tile's axes to the second's
-    length: float
 
 
-def grow_grids(poses: Poses) -> list[Grid]:
-    """Every pose in exactly one grid. The tidiest links are followed first."""
+def _grown(poses: Poses) -> list[Grid]:
+    """The tidiest links are followed first."""
     links, left, grids = _links(poses), set(range(len(poses))), []
     for seed in sorted(left, key=lambda index: -len(links[index])):
         if seed not in left:
             continue
         placed: dict[Cell, tuple[int, int]] = {}
-        lengths = []
         edge = [(0.0, seed, (0, 0), 0)]
         while edge:
             _, index, (x, y), quarters = heapq.heappop(edge)
@@ -77,10 +112,9 @@ def grow_grids(poses: Poses) -> list[Grid]:
                 if link.to in left:
                     dx, dy = STEPS[(link.side + quarters) % 4]
                     heapq.heappush(edge, (link.error, link.to, (x + dx, y + dy), quarters + link.quarters))
-                    lengths.append(link.length)
         members, turns = np.array(list(placed.values())).T
         aligned = Poses(poses.centres[members], poses.bases[members] @ rotation(-turns * np.pi / 2))
-        grids.append(Grid(members, np.array(list(placed)), aligned, float(np.mean(lengths or [PITCH]))))
+        grids.append(Grid(members, np.array(list(placed)), aligned))
     return sorted(grids, key=lambda grid: -len(grid.members))
 
 
@@ -104,7 +138,7 @@ def _links(poses: Poses) -> list[list[Link]]:
     errors = drift + np.abs(lengths - PITCH) + twist / 2 + misfit
     fit = (twist < MOST_TWIST) & (misfit < MOST_MISFIT)
     links: list[list[Link]] = [[] for _ in range(len(poses))]
-    columns = (first, second, errors, sides, quarters, lengths)
+    columns = (first, second, errors, sides, quarters)
     for index, *values in zip(*(column[fit].tolist() for column in columns), strict=True):
         links[index].append(Link(*values))
     return links

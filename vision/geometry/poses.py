@@ -1,6 +1,7 @@
 """Where squares lie in a photo, many at a time."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,7 @@ PITCH = 1.04  # tile widths from cell to cell, as people lay them
 CORNERS = np.array([[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]])
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Poses:
     centres: np.ndarray  # (n, 2) pixels
     bases: np.ndarray  # (n, 2, 2); the columns are a tile's two edges, in pixels
@@ -23,10 +24,21 @@ class Poses:
     def __add__(self, other: "Poses") -> "Poses":
         return Poses(np.concatenate([self.centres, other.centres]), np.concatenate([self.bases, other.bases]))
 
-    @property
+    @cached_property
     def sizes(self) -> np.ndarray:
         """The side of a square of the same area, in pixels."""
         return np.sqrt(np.abs(determinant(self.bases)))
+
+    @property
+    def depths(self) -> np.ndarray:
+        """Pixels across each square in the direction in which it is most foreshortened."""
+        (a, b), (c, d) = self.bases.transpose(1, 2, 0)
+        return np.abs(np.hypot(a + d, c - b) - np.hypot(a - d, c + b)) / 2
+
+    @property
+    def detail(self) -> np.ndarray:
+        """Pixels across a square, seen straight on, that would show about as much as each does."""
+        return np.sqrt(self.sizes * self.depths)
 
     def place(self, points: np.ndarray) -> np.ndarray:
         """(k, 2) points on a tile to their (n, k, 2) pixels."""
@@ -34,19 +46,28 @@ class Poses:
 
     def locate(self, pixels: np.ndarray) -> np.ndarray:
         """(k, 2) pixels to (n, k, 2) points, in tile widths from each centre."""
-        back = inverse(self.bases)
-        points = (back.reshape(-1, 2) @ pixels.T).reshape(len(self), 2, len(pixels))
-        points -= back @ self.centres[..., None]
-        return points.swapaxes(1, 2)
+        points = self._to_tile @ np.vstack([pixels.T, np.ones(len(pixels))])
+        return points.reshape(2, len(self), len(pixels)).transpose(1, 2, 0)
 
     def distances(self, pixels: np.ndarray) -> np.ndarray:
         """(n, k): tile widths from each centre to each of (k, 2) pixels."""
         points = self.locate(pixels)
         return np.sqrt(points[..., 0] ** 2 + points[..., 1] ** 2)
 
+    @cached_property
+    def _to_tile(self) -> np.ndarray:
+        """(2n, 3): the rows that take a homogeneous pixel to each square's x, then those for its y."""
+        back = inverse(self.bases)
+        return np.concatenate([back, -back @ self.centres[..., None]], axis=2).swapaxes(0, 1).reshape(-1, 3)
+
     def upright(self) -> "Poses":
         """The same squares, each turned by quarters so that its top is nearest the photo's."""
         quarters = np.round(angle(self.bases) / (np.pi / 2))
+        return Poses(self.centres, self.bases @ rotation(-quarters * np.pi / 2))
+
+    def turned_like(self, others: "Poses") -> "Poses":
+        """The same squares, each turned by quarters so that its edges run as the other's do."""
+        quarters = np.round(angle(inverse(others.bases) @ self.bases) / (np.pi / 2))
         return Poses(self.centres, self.bases @ rotation(-quarters * np.pi / 2))
 
 
@@ -55,7 +76,9 @@ NO_POSES = Poses(np.empty((0, 2)), np.empty((0, 2, 2)))
 
 def matrices(a: np.ndarray, b: np.ndarray, c: np.ndarray, d: np.ndarray) -> np.ndarray:
     """[[a, b], [c, d]] for each element."""
-    return np.stack([a, b, c, d], axis=-1).reshape(*np.shape(a), 2, 2)
+    result = np.empty((*np.shape(a), 2, 2), np.result_type(a))
+    result[..., 0, 0], result[..., 0, 1], result[..., 1, 0], result[..., 1, 1] = a, b, c, d
+    return result
 
 
 def determinant(m: np.ndarray) -> np.ndarray:

@@ -21,6 +21,8 @@ HUE_STEPS = np.radians(
     [-180, -140, -105, -75, -52, -36, -25, -16, -8, 0, 8, 16, 25, 36, 52, 75, 105, 140, 180]
 )
 GREY = 0.15  # saturation from 0 to 1, after taking away glare; below it, a hue means nothing
+PALE = 0.25  # the same; where several inks are below it, the sixth colour may be white
+CLIPPED = 245  # grey level; a channel above it has lost what told two inks apart
 
 
 def measure(pyramid: Pyramid, poses: Poses) -> np.ndarray:
@@ -28,9 +30,7 @@ def measure(pyramid: Pyramid, poses: Poses) -> np.ndarray:
     colors = pyramid.sample(poses, PROBES).astype(np.float32)
     ink = np.sort(colors[:, :ON_SYMBOL], axis=1)[:, 3:-3].mean(axis=1)
     black = np.sort(colors[:, ON_SYMBOL:], axis=1)[:, 2:10].mean(axis=1)
-    overview = pyramid[pyramid.working_level][::16, ::16].reshape(-1, 3)
-    bright = np.sort(overview, axis=0)[len(overview) * 9 // 10]
-    return np.column_stack([ink, black, np.broadcast_to(bright, ink.shape)])
+    return np.column_stack([ink, black, np.broadcast_to(pyramid.bright, ink.shape)])
 
 
 def describe(measured: np.ndarray, known: np.ndarray) -> np.ndarray:
@@ -53,6 +53,10 @@ def describe(measured: np.ndarray, known: np.ndarray) -> np.ndarray:
             _tone(black),
             _tone(bright),
             clear[:, 2] - around[:, 2],
+            saturation - others @ saturation / max(len(ink) - 1, 1),
+            np.full(len(ink), np.log(len(ink)) / 2 - 1),
+            np.full(len(ink), np.mean(ink.max(axis=1) > CLIPPED)),
+            np.full(len(ink), 4 * np.mean(saturation < PALE)),
             _hues_nearby(hue, others * (saturation > GREY)),
             _against_known(clear, known, others),
         ]
@@ -67,7 +71,10 @@ def _tone(colors: np.ndarray) -> np.ndarray:
 
 
 def _hues_nearby(hue: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """For each tile, how well each step of hue away from its own is filled by other tiles."""
+    """For each tile and each step of hue away from its own: whether other tiles are there, and what share.
+
+    Too many tiles near one hue, and none where the next ink should be, are two inks that look alike.
+    """
     count, steps = len(hue), len(HUE_STEPS)
     apart = (hue[None] - hue[:, None] + np.pi) % (2 * np.pi) - np.pi
     place = np.interp(apart, HUE_STEPS, np.arange(steps)).clip(0, steps - 1.001)
@@ -75,7 +82,8 @@ def _hues_nearby(hue: np.ndarray, weights: np.ndarray) -> np.ndarray:
     slots, upper = (lower + steps * np.arange(count)[:, None]).ravel(), (place - lower) * weights
     mass = np.bincount(slots, (weights - upper).ravel(), count * steps)
     mass += np.bincount(slots + 1, upper.ravel(), count * steps)
-    return (2 * mass / (mass + 1.5)).reshape(count, steps)
+    mass = mass.reshape(count, steps)
+    return np.hstack([2 * mass / (mass + 1.5), 6 * mass / (count + 5)])
 
 
 def _against_known(tones: np.ndarray, known: np.ndarray, others: np.ndarray) -> np.ndarray:

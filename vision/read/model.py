@@ -29,19 +29,24 @@ class Looks:
     poses: Poses  # of the tile in each, if there is one
     odds: np.ndarray  # (n, 8): the shapes, NOTHING and COVERED
     aligned: np.ndarray  # (n,) from 0 to 1: how clearly the direction of the tile's edges shows
+    on_edge: np.ndarray  # (n,) the probability that it shows a standing tile, or the flank of a cube
 
     def __len__(self) -> int:
         return len(self.odds)
 
     def __getitem__(self, chosen: Any) -> "Looks":
-        return Looks(self.poses[chosen], self.odds[chosen], self.aligned[chosen])
+        return Looks(self.poses[chosen], self.odds[chosen], self.aligned[chosen], self.on_edge[chosen])
 
     def __add__(self, other: "Looks") -> "Looks":
         return Looks(
             self.poses + other.poses,
             np.vstack([self.odds, other.odds]),
             np.append(self.aligned, other.aligned),
+            np.append(self.on_edge, other.on_edge),
         )
+
+    def with_odds(self, odds: np.ndarray) -> "Looks":
+        return Looks(self.poses, odds / odds.sum(axis=1, keepdims=True), self.aligned, self.on_edge)
 
     @property
     def presence(self) -> np.ndarray:
@@ -53,7 +58,7 @@ class Looks:
         return self.odds[:, :NOTHING].max(axis=1)
 
 
-NO_LOOKS = Looks(NO_POSES, np.empty((0, COVERED + 1)), np.empty(0))
+NO_LOOKS = Looks(NO_POSES, np.empty((0, COVERED + 1)), np.empty(0), np.empty(0))
 
 
 class Model:
@@ -75,7 +80,10 @@ class Model:
             @ distorted(change[:, 2:5].clip(-MOST_CORRECTION, MOST_CORRECTION))
             @ rotation(np.arctan2(sine, cosine) / 4)
         )
-        return Looks(Poses(centres, bases).upright(), self.classify(features), np.hypot(cosine, sine))
+        on_edge = logistic(self._run("edge", features)[:, 0])
+        return Looks(
+            Poses(centres, bases).upright(), self.classify(features), np.hypot(cosine, sine), on_edge
+        )
 
     def features(self, patches: np.ndarray, facts: np.ndarray) -> np.ndarray:
         parts = []
@@ -90,6 +98,10 @@ class Model:
     def colors(self, measured: np.ndarray, known: np.ndarray) -> np.ndarray:
         """(n, inks.INKS) probabilities for all tiles of one picture; the arguments are `inks.describe`'s."""
         return softmax(self._run("color", inks.describe(measured, known)))
+
+    def weigh(self, clues: np.ndarray) -> np.ndarray:
+        """(n, 3) probabilities from `surroundings.clues`: a tile that lies, one that stands, and none."""
+        return softmax(self._run("picture", clues))
 
     def _convolved(self, tones: np.ndarray) -> np.ndarray:
         described, batch = [], np.zeros((BATCH, *tones.shape[1:]), np.float32)
@@ -112,6 +124,10 @@ class Model:
 def softmax(scores: np.ndarray) -> np.ndarray:
     odds = np.exp(scores - scores.max(axis=1, keepdims=True))
     return odds / odds.sum(axis=1, keepdims=True)
+
+
+def logistic(scores: np.ndarray) -> np.ndarray:
+    return 0.5 + np.tanh(scores / 2) / 2
 
 
 @cache

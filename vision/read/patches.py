@@ -1,5 +1,7 @@
 """Cuts squares out of a photo and straightens them. Training and reading both cut here."""
 
+from functools import cached_property
+
 import cv2
 import numpy as np
 
@@ -36,15 +38,25 @@ class Pyramid:
     def working_level(self) -> int:
         return self.level_within(WORKING_SIDE)
 
+    @cached_property
+    def overview(self) -> np.ndarray:
+        """(k, 3): colours from all over the photo, each channel sorted by itself."""
+        return np.sort(self[self.working_level][::16, ::16].reshape(-1, 3), axis=0, kind="stable")
+
+    @property
+    def bright(self) -> np.ndarray:
+        """The BGR of the photo's brightest tenth, which a lamp or a glint alone does not fill."""
+        return self.overview[len(self.overview) * 9 // 10]
+
     def level_within(self, side: int) -> int:
         return max(0, int(np.ceil(np.log2(max(self.size) / side))))
 
     def sample(self, poses: Poses, points: np.ndarray, sharpness: int = SHARP_ENOUGH) -> np.ndarray:
         """(n, k, 3) uint8: the colour at each of (k, 2) points on each tile."""
         colors = np.empty((len(poses), len(points), 3), np.uint8)
-        levels = np.log2(np.maximum(poses.sizes / sharpness, 1)).astype(int)
+        levels = np.log2(np.maximum(poses.detail / sharpness, 1)).astype(int)
         for level in set(levels.tolist()):
-            chosen = levels == level
+            chosen = np.flatnonzero(levels == level)
             colors[chosen] = sample(self[level], poses[chosen], points, 0.5**level)
         return colors
 

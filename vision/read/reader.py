@@ -1,19 +1,29 @@
 """Reads one photo by itself."""
 
-from dataclasses import replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from scorer.tiles import ALL_TILES
-from vision.geometry.grid import Grid, grow_grids
+from vision.geometry.grid import Grid
 from vision.geometry.poses import Poses
 from vision.read import inks
 from vision.read.advice import advise
 from vision.read.focus import softness, tempered
 from vision.read.model import NOTHING, Looks, Model
 from vision.read.patches import Pyramid
-from vision.read.reading import Group, Photo, Reading, Sighting, credible
-from vision.read.search import search
+from vision.read.reading import Group, Photo, Reading, Sighting, may_be_the_board
+from vision.read.search import PRESENT, SAME_PLACE, Survey, near, search
+from vision.read.surroundings import clues
+
+UNCLEAR = PRESENT / 5  # probability of a tile: too faint to report, but enough to hold a board together
+
+
+@dataclass(frozen=True, slots=True)
+class _Tiles:
+    looks: Looks  # as the whole picture has them
+    inks: np.ndarray  # as `inks.measure` gives them
+    unclear: Poses  # cells that are covered, or may hold a tile
 
 
 def read(photo: Photo, model: Model) -> Reading:
@@ -23,14 +33,21 @@ def read(photo: Photo, model: Model) -> Reading:
 
 def read_pyramid(pyramid: Pyramid, model: Model) -> Reading:
     """As `read`, for a caller that has the photo's pyramid already."""
-    tiles, unclear = search(pyramid, model)
-    grids = _grids_of(tiles.poses, unclear)
-    groups = _name_tiles(pyramid, model, tiles, grids)
-    reading = Reading(_board_first(groups), pyramid.size)
-    return replace(reading, advice=advise(reading.board, pyramid))
+    survey = search(pyramid, model)
+    tiles = _weigh_against_picture(pyramid, model, survey)
+    grids = _grids_of(tiles, survey)
+    blurs = [softness(pyramid, grid.poses) for grid in grids]
+    groups = _name_tiles(model, tiles, grids, blurs)
+    return _board_first(pyramid, groups, blurs)
 
 
-def sightings(poses: Poses, shapes: np.ndarray, colors: np.ndarray, measured: np.ndarray) -> list[Sighting]:
+def sightings(
+    poses: Poses,
+    shapes: np.ndarray,
+    colors: np.ndarray,
+    measured: np.ndarray,
+    on_edge: np.ndarray | float = 0,
+) -> list[Sighting]:
     """Joins what is known of shape and ink. White counts as purple from here on."""
     six = np.column_stack([colors[:, :-2], colors[:, -2:].sum(axis=1)])
     odds = six[:, :, None] * shapes[:, None]
@@ -38,35 +55,52 @@ def sightings(poses: Poses, shapes: np.ndarray, colors: np.ndarray, measured: np
     tiles = [ALL_TILES[best] for best in flat.argmax(axis=1).tolist()]
     pixels = [(x, y) for x, y in poses.centres.tolist()]
     confidence, presence = flat.max(axis=1).tolist(), flat.sum(axis=1).tolist()
-    return list(map(Sighting, tiles, confidence, presence, pixels, poses.bases, odds, measured))
+    standing = np.broadcast_to(on_edge, len(poses)).tolist()
+    return list(map(Sighting, tiles, confidence, presence, standing, pixels, poses.bases, odds, measured))
 
 
-def _grids_of(tiles: Poses, unclear: Poses) -> list[Grid]:
+def _weigh_against_picture(pyramid: Pyramid, model: Model, survey: Survey) -> _Tiles:
+    finds = survey.finds
+    if not len(finds):
+        return _Tiles(finds, np.empty(0), survey.unclear)
+    lying, standing, nothing = model.weigh(clues(survey, pyramid)).T
+    presence = lying + standing
+    odds = np.column_stack(
+        [finds.odds[:, :NOTHING] * (presence / finds.presence)[:, None], nothing, 0 * nothing]
+    )
+    present = presence > PRESENT
+    tiles = Looks(finds.poses, odds, finds.aligned, standing / (presence + 1e-9))[present]
+    unclear = survey.unclear + finds.poses[~present & (presence > UNCLEAR)]
+    return _Tiles(tiles, survey.inks[: len(finds)][present], unclear[~near(unclear, tiles.poses, SAME_PLACE)])
+
+
+def _grids_of(tiles: _Tiles, survey: Survey) -> list[Grid]:
     """An unclear cell is no tile, but it holds together the tiles on either side of it."""
-    if not len(tiles):
-        return []
     return [
-        Grid(grid.members[real], grid.cells[real], grid.poses[real], grid.pitch)
-        for grid in grow_grids(tiles + unclear)
-        if (real := grid.members < len(tiles)).any()
+        Grid(grid.members[real], grid.cells[real], grid.poses[real])
+        for grid in survey.grids.of(tiles.looks.poses + tiles.unclear)
+        if (real := grid.members < len(tiles.looks)).any()
     ]
 
 
-def _name_tiles(pyramid: Pyramid, model: Model, tiles: Looks, grids: list[Grid]) -> list[Group]:
+def _name_tiles(model: Model, tiles: _Tiles, grids: list[Grid], blurs: list[float]) -> list[Group]:
     """A group for each grid. Inks are compared across the picture; blur is measured grid by grid."""
     if not grids:
         return []
-    measured = inks.measure(pyramid, tiles.poses)
-    colors = model.colors(measured, np.full(len(tiles), inks.UNKNOWN))
+    colors = model.colors(tiles.inks, np.full(len(tiles.inks), inks.UNKNOWN))
     groups = []
-    for grid in grids:
-        shapes = tempered(tiles.odds[grid.members, :NOTHING], softness(pyramid, grid.poses))
-        seen = sightings(grid.poses, shapes, colors[grid.members], measured[grid.members])
+    for grid, blur in zip(grids, blurs, strict=True):
+        own = grid.members
+        shapes = tempered(tiles.looks.odds[own, :NOTHING], blur)
+        seen = sightings(grid.poses, shapes, colors[own], tiles.inks[own], tiles.looks.on_edge[own])
         cells = grid.cells - grid.cells.min(axis=0)
         groups.append({(x, y): one for (x, y), one in zip(cells.tolist(), seen, strict=True)})
     return groups
 
 
-def _board_first(groups: list[Group]) -> tuple[Group, ...]:
-    """The credible groups before the others, and among each the largest first."""
-    return tuple(sorted(groups, key=lambda group: (credible(group), len(group)), reverse=True))
+def _board_first(pyramid: Pyramid, groups: list[Group], blurs: list[float]) -> Reading:
+    """The groups that may be the board before the others, and among each the largest first."""
+    ranks = [(may_be_the_board(group), len(group)) for group in groups]
+    order = sorted(range(len(groups)), key=ranks.__getitem__, reverse=True)
+    board, blur = (groups[order[0]], blurs[order[0]]) if order and ranks[order[0]][0] else ({}, 0)
+    return Reading(tuple(groups[index] for index in order), pyramid.size, advise(board, blur, pyramid))

@@ -7,7 +7,7 @@ from typing import TypeAlias
 import numpy as np
 
 from scorer.messages import Message
-from scorer.rules.referee import Fault, board_faults
+from scorer.rules.referee import Fault, beyond_doubt, board_faults
 from scorer.tiles import ALL_TILES, Cell, Shape, Tile
 from vision.geometry.poses import CORNERS, Poses
 from vision.turns.changes import SURE
@@ -18,6 +18,7 @@ Point: TypeAlias = tuple[float, float]  # x, y in the photo's pixels
 # Probabilities that something is a tile, whichever it is.
 BEYOND_DOUBT = 0.98  # a group needs one such tile, because faint likenesses cannot vouch for each other
 LEAST_MEAN_PRESENCE = 0.8  # over a group, so that one good likeness does not carry a row of faint ones
+STANDING = 0.5  # mean probability over a group that its tiles stand on edge: likelier than not
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -27,6 +28,7 @@ class Sighting:
     tile: Tile
     confidence: float
     presence: float  # the probability that it is a tile at all
+    on_edge: float  # the probability that it stands, as in a player's hand
     pixel: Point  # the symbol's centre
     basis: np.ndarray = field(repr=False)  # (2, 2): the tile's edges in pixels, along its group's x and y
     odds: np.ndarray = field(repr=False)  # (6, 6) by colour and shape; the rest to 1 is "no tile"
@@ -56,13 +58,13 @@ Group: TypeAlias = dict[Cell, Sighting]  # tiles that hang together, on a grid o
 
 @dataclass(frozen=True, slots=True)
 class Reading:
-    groups: tuple[Group, ...]  # the largest credible one first; a lone tile is a group of one
+    groups: tuple[Group, ...]  # the board first; a lone tile is a group of one
     size: tuple[int, int]  # the photo's width and height
     advice: tuple[Message, ...] = ()  # what would make the picture easier to read
 
     @property
     def board(self) -> Group:
-        return self.groups[0] if self.groups and credible(self.groups[0]) else {}
+        return self.groups[0] if self.groups and may_be_the_board(self.groups[0]) else {}
 
     @property
     def loose(self) -> list[Sighting]:
@@ -70,13 +72,21 @@ class Reading:
 
     @property
     def faults(self) -> tuple[Fault, ...]:
-        return board_faults({cell: seen.tile for cell, seen in self.board.items()})
+        """Those that do not hang on a doubtful tile."""
+        tiles = {cell: seen.tile for cell, seen in self.board.items()}
+        doubts = {cell for cell, seen in self.board.items() if not seen.sure}
+        return beyond_doubt(board_faults(tiles), tiles, doubts)
 
 
-def credible(group: Group) -> bool:
-    """Whether these are tiles at all. A cloth or another game can offer a row of faint likenesses."""
+def may_be_the_board(group: Group) -> bool:
+    """Whether these are tiles at all, and lie flat. A cloth can offer a row of faint likenesses."""
     presence = [seen.presence for seen in group.values()]
-    return max(presence) > BEYOND_DOUBT and sum(presence) > LEAST_MEAN_PRESENCE * len(presence)
+    credible = max(presence) > BEYOND_DOUBT and sum(presence) > LEAST_MEAN_PRESENCE * len(presence)
+    return credible and not stands(group)
+
+
+def stands(group: Group) -> bool:
+    return sum(seen.on_edge for seen in group.values()) > STANDING * len(group)
 
 
 def poses_of(sightings: Iterable[Sighting]) -> Poses:

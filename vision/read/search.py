@@ -1,14 +1,16 @@
 """Finds the tiles in a photo: a first look at each blob, then a second along the grids that they form."""
 
+from dataclasses import dataclass, replace
+
 import numpy as np
 
-from vision.geometry.grid import MOST_STEP, Grid, grow_grids
+from vision.geometry.grid import NO_GRIDS, Grid, Grids
 from vision.geometry.poses import NO_POSES, Poses
+from vision.read import inks
 from vision.read.model import COVERED, NO_LOOKS, Looks, Model
 from vision.read.outlines import LEAST_CONTRAST, PROBES, contrast, find_outlines
 from vision.read.patches import Pyramid
 from vision.read.surface import like_the_table
-from vision.read.surroundings import weigh_against_picture
 
 # In pixels.
 FINEST_SIDE = 4100  # of the largest copy that is searched; a 12-megapixel photo just fits
@@ -18,7 +20,6 @@ SMALLEST_BLOB = 0.8 * SMALLEST_TILE  # lower, because a blob gives its tile's si
 
 # Probabilities that there is a tile, as `Looks.presence` gives them.
 PRESENT = 0.5  # likelier than not
-UNCLEAR = PRESENT / 5  # too faint to report, but enough to hold a board together
 WORTH_A_LOOK = 0.03  # low, because a second look or the whole picture may still confirm it
 HIDDEN = 0.5  # probability that a cell is covered: likelier than not
 
@@ -37,7 +38,6 @@ SAME_CELL = 0.3  # a cell this near one that was looked at would show the same a
 ON_A_TILE = 0.4  # a blob this near a tile's centre lies on that tile's face
 SAME_PLACE = 0.6  # two tiles this near would overlap, so they are one
 TOUCHING = 1.3  # reaches the next cell, but not the diagonal one
-NEIGHBORHOOD = 3.3  # three cells; tiles further off have no say in a pose
 FRAME_MARGIN = 0.1  # a centre nearer the frame leaves too little of its symbol in sight
 
 SAME_BLOB_SIZE = 0.35  # log of the ratio of sizes; beyond it, a blob is not the symbol that a look saw
@@ -45,13 +45,25 @@ HINT_OF_A_SYMBOL = LEAST_CONTRAST / 2  # as `contrast` measures it; beside a gri
 MOST_ROUNDS = 6  # each finds tiles one cell further out, and a line has six
 
 
-def search(pyramid: Pyramid, model: Model) -> tuple[Looks, Poses]:
-    """The tiles, and the cells beside them that are covered or may hold one."""
-    tiles, blobs = _first_look(pyramid, model)
-    tiles = _second_look(pyramid, model, tiles)
-    tiles, unclear = _look_along_grids(pyramid, model, tiles, blobs)
-    tiles = weigh_against_picture(tiles, _apart_from(blobs.poses, tiles.poses), pyramid)
-    return _decide(tiles, unclear)
+@dataclass(frozen=True, slots=True)
+class Survey:
+    finds: Looks  # what may be a tile, by its own patch
+    rejected: Looks  # the blobs that lie on no find
+    blobs: Poses  # all of them, as their outlines gave them
+    unclear: Poses  # cells beside the grids that are covered, or gaps
+    grids: Grids  # of the finds that are likelier than not
+    inks: np.ndarray  # of the finds and then of the rejected blobs, as `inks.measure` gives them
+
+
+def search(pyramid: Pyramid, model: Model) -> Survey:
+    finds, blobs = _first_look(pyramid, model)
+    grids = NO_GRIDS.of(finds.poses)
+    finds = _second_look(pyramid, model, finds, grids)
+    finds, unclear, grids = _look_along_grids(pyramid, model, finds, blobs, grids)
+    rejected = blobs[~near(blobs.poses, finds.poses, SAME_PLACE)]
+    return Survey(
+        finds, rejected, blobs.poses, unclear, grids, inks.measure(pyramid, finds.poses + rejected.poses)
+    )
 
 
 def _first_look(pyramid: Pyramid, model: Model) -> tuple[Looks, Looks]:
@@ -59,65 +71,61 @@ def _first_look(pyramid: Pyramid, model: Model) -> tuple[Looks, Looks]:
     tiles = seen = NO_LOOKS
     for level in range(pyramid.working_level, pyramid.level_within(FINEST_SIDE) - 1, -1):
         blobs = find_outlines(pyramid, level)
-        known = _near(blobs, tiles[tiles.certainty > CERTAIN].poses, ON_A_TILE)
+        known = near(blobs, tiles[tiles.certainty > CERTAIN].poses, ON_A_TILE)
         blobs = blobs[~known & (blobs.sizes > SMALLEST_BLOB)]
         looks = model.look(pyramid, blobs, on_grid=False)
-        seen += Looks(blobs, looks.odds, looks.aligned)
+        seen += replace(looks, poses=blobs)
         tiles = _one_each(tiles + looks[looks.presence > WORTH_A_LOOK])
-        sizes = tiles[tiles.certainty > RELIABLE].poses.sizes
-        if len(sizes) > 1 and np.median(sizes) >= AMPLE_TILE * 2**level:
+        reliable = tiles[tiles.certainty > RELIABLE].poses
+        across = reliable.detail
+        if len(across) > 1 and np.median(across) >= AMPLE_TILE * 2**level:
             break
     return tiles, seen
 
 
-def _second_look(pyramid: Pyramid, model: Model, tiles: Looks) -> Looks:
-    """Looks again, straight on, at whatever is in doubt or stands alone."""
-    distances = tiles.poses.distances(tiles.poses.centres)
-    doubted = (tiles.certainty < CERTAIN) | ((distances < MOST_STEP).sum(axis=1) == 1)
-    nearby = np.flatnonzero((distances[doubted] < NEIGHBORHOOD).any(axis=0))
-    if grids := grow_grids(tiles.poses[nearby]):
-        members = nearby[np.concatenate([grid.members for grid in grids])]
-        poses, wanted = sum((grid.smoothed() for grid in grids), NO_POSES), doubted[members]
-        again = model.look(pyramid, poses[wanted].upright(), on_grid=True)
-        trust = np.concatenate(
-            [np.full(len(grid.members), TRUST if len(grid.members) > 1 else TRUST_ALONE) for grid in grids]
-        )
-        tiles = tiles[~doubted] + _combined(tiles.odds[members[wanted]], again, trust[wanted])
+def _second_look(pyramid: Pyramid, model: Model, tiles: Looks, grids: Grids) -> Looks:
+    """Looks again at whatever is in doubt or stands alone, straightened by the plane of its grid."""
+    bases, alone = tiles.poses.bases.copy(), np.ones(len(tiles), bool)
+    doubted = tiles.certainty < CERTAIN
+    for grid in (grid for grid in grids if len(grid.members) > 1):
+        alone[grid.members] = False
+        if doubted[grid.members].any():
+            bases[grid.members] = grid.rectified().bases
+    doubted |= alone
+    again = model.look(pyramid, Poses(tiles.poses.centres, bases)[doubted].upright(), on_grid=True)
+    again = _combined(tiles.odds[doubted], again, np.where(alone[doubted], TRUST_ALONE, TRUST))
+    tiles = (tiles[~doubted] + again)[np.argsort(np.argsort(doubted, kind="stable"))]  # in the order they had
     return _one_each(tiles[(tiles.presence > WORTH_A_LOOK) & (tiles.poses.sizes > SMALLEST_TILE)])
 
 
-def _look_along_grids(pyramid: Pyramid, model: Model, tiles: Looks, blobs: Looks) -> tuple[Looks, Poses]:
-    """The tiles with those found beside their grids, and the cells there that are gaps or covered."""
+def _look_along_grids(
+    pyramid: Pyramid, model: Model, tiles: Looks, blobs: Looks, grids: Grids
+) -> tuple[Looks, Poses, Grids]:
+    """The tiles with those found beside their grids, the cells there that are gaps or covered, the grids."""
     looked = unclear = NO_POSES
     for _ in range(MOST_ROUNDS):
-        cells, gaps = _cells_beside(pyramid, tiles, looked)
+        likely = tiles[tiles.presence > PRESENT]
+        grids = grids.of(likely.poses)
+        cells, gaps = _cells_beside(pyramid, likely, grids, looked)
         looked += cells
         looks = _with_first_look(model.look(pyramid, cells.upright(), on_grid=True), blobs)
         unclear += cells[gaps | (looks.odds[:, COVERED] > HIDDEN)]
         if not len(found := looks[looks.presence > WORTH_A_LOOK]):
             break
-        tiles = _one_each(found + tiles)
-    return tiles, unclear
+        tiles = _one_each(tiles + found)
+    return tiles, unclear, grids
 
 
-def _decide(finds: Looks, unclear: Poses) -> tuple[Looks, Poses]:
-    """The finds that are tiles, and the unclear cells, which the faint finds join."""
-    tiles = finds[finds.presence > PRESENT]
-    faint = finds[(finds.presence > UNCLEAR) & (finds.presence <= PRESENT)]
-    return tiles, _apart_from(unclear + faint.poses, tiles.poses)
-
-
-def _cells_beside(pyramid: Pyramid, tiles: Looks, looked: Poses) -> tuple[Poses, np.ndarray]:
+def _cells_beside(pyramid: Pyramid, tiles: Looks, grids: Grids, looked: Poses) -> tuple[Poses, np.ndarray]:
     """The cells beside the grids that are worth a look, and which of them are gaps in one board."""
-    grids = grow_grids(tiles[tiles.presence > PRESENT].poses)
     rows = [grid for grid in grids if len(grid.members) > 1]
     around = sum((grid.beside() for grid in rows), NO_POSES)
     settled = tiles[(tiles.certainty > RELIABLE) & (tiles.aligned > WELL_ALIGNED)].poses
     cells = around[
-        _in_frame(around, pyramid) & ~_near(around, looked, SAME_CELL) & ~_near(around, settled, SAME_PLACE)
+        _in_frame(around, pyramid) & ~near(around, looked, SAME_CELL) & ~near(around, settled, SAME_PLACE)
     ]
     # Most are plain table. What is not shows a hint of a symbol, or hides the link between two grids.
-    link = _between(cells, grids)
+    link = _between(cells, grids.each)
     link[link] = ~like_the_table(pyramid, cells[link], around) if link.any() else False
     wanted = link | (contrast(pyramid.sample(cells, PROBES)) > HINT_OF_A_SYMBOL)
     return cells[wanted], (link & _between(cells, rows))[wanted]
@@ -135,29 +143,24 @@ def _with_first_look(looks: Looks, blobs: Looks) -> Looks:
 
 
 def _combined(first: np.ndarray, second: Looks, trust: np.ndarray) -> Looks:
-    odds = (first + 1e-9) ** (1 - trust[:, None]) * second.odds ** trust[:, None]
-    return Looks(second.poses, odds / odds.sum(axis=1, keepdims=True), second.aligned)
+    return second.with_odds((first + 1e-9) ** (1 - trust[:, None]) * second.odds ** trust[:, None])
 
 
 def _between(cells: Poses, grids: list[Grid]) -> np.ndarray:
     """Whether each cell touches two grids."""
     if len(grids) < 2:
         return np.zeros(len(cells), bool)
-    return sum((_near(cells, grid.poses, TOUCHING) for grid in grids), np.zeros(len(cells))) > 1
+    return sum((near(cells, grid.poses, TOUCHING) for grid in grids), np.zeros(len(cells))) > 1
 
 
 def _one_each(looks: Looks) -> Looks:
     """Of the looks that overlap, the most certain."""
-    looks = looks[np.argsort(-looks.certainty, kind="stable")]
     close = looks.poses.distances(looks.poses.centres) < SAME_PLACE
-    return looks[~np.triu(close | close.T, 1).any(axis=0)]
+    rank = np.argsort(np.argsort(-looks.certainty, kind="stable"))
+    return looks[~((close | close.T) & (rank[:, None] < rank)).any(axis=0)]
 
 
-def _apart_from(poses: Poses, tiles: Poses) -> Poses:
-    return poses[~_near(poses, tiles, SAME_PLACE)]
-
-
-def _near(poses: Poses, others: Poses, reach: float) -> np.ndarray:
+def near(poses: Poses, others: Poses, reach: float) -> np.ndarray:
     return others.distances(poses.centres).min(axis=0, initial=np.inf) < reach
 
 

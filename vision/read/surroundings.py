@@ -1,168 +1,208 @@
-"""Weighs each doubtful find against the whole picture.
+"""Describes each find against the whole picture, so that the model can say whether it is a tile.
 
-From one patch, the model must allow that a circle is a dot on the cloth, or that a symbol is on a cube's
-flank. The whole picture shows whether there are such dots or flanks at all.
+From one patch, the network must allow that a circle is a dot on the cloth, that a square is a hole in the
+board or another game's piece, and that a symbol is on a cube's flank. The picture shows if there are any.
 """
-
-from typing import NamedTuple
 
 import numpy as np
 
 from scorer.tiles import Shape
-from vision.geometry.poses import Poses
-from vision.read import inks
-from vision.read.model import NOTHING, Looks
+from vision.geometry.poses import PITCH, Poses, distortion
+from vision.read.model import COVERED, NOTHING, Looks, logistic
 from vision.read.patches import Pyramid
+from vision.read.search import SAME_BLOB, Survey
 
-# Probabilities that a find is a tile.
-UNMISTAKABLE = 0.999  # other games' pieces and printed grids stay below it
-LIKELY = 0.95  # enough to vouch for a neighbour, or to be an anchor where nothing is unmistakable
+SUREST = 12  # log odds; the network's are not told apart beyond it
+TRUSTED = 4  # log odds from which a find is something to hold the others against
 
-# Factors on the odds that a find is a tile.
-RULED_OUT = 0.01  # the picture explains it as something else
-SUSPECT = 0.2  # the picture offers another explanation
-CONFIRMED = 10  # it continues a row, and is like the tiles in it
-NO_SET_IN_SIGHT = 0.05  # nothing in the picture is clearly a tile
-
-# Sizes are compared by the logarithm of their ratio.
-SAME_SIZE = 0.06  # a piece of a pattern that is any smaller than the tiles is not one of them
-ALIKE_IN_SIZE = 0.25  # leaves room for perspective, and for the roughness of a blob's size
-FRONT_SIZE = 2 * ALIKE_IN_SIZE  # wider, because a cube's front is foreshortened otherwise than its top
-OTHER_SIZE = 0.55  # too far from the nearest tiles to belong to their set
-
-# Colours are compared by the distance between their `_tints`.
+# Colours are compared by the distance between their `_tints`, and sizes by the logarithm of their ratio.
 SAME_INK = 0.35  # one ink in light and in shade
 SAME_PRINT = 0.2  # closer, because a cloth's dots all face the light alike
-
-# The brightness of the ground around a symbol.
-BLACK = 0.33  # share of its symbol's; a tile's ground is far darker than its ink
-AS_BLACK = 2  # times the anchors'; leaves room for uneven light
+ALIKE_IN_SIZE = 0.25  # leaves room for perspective, and for the roughness of a blob's size
+FLANK_SIZE = 0.7  # wider, because a cube's flank is foreshortened otherwise than its top
 NOISE_FLOOR = 8  # grey levels added before a ratio is taken, so that noise in a deep black does not count
 
 # In tile widths.
-NEAREST_NEIGHBOR, FURTHEST_NEIGHBOR = 0.5, 1.3  # not the find itself, and not the diagonal cell
-FRONT_ASIDE = 0.7  # from a top's centre; the front of a turned cube shifts to one side
-FRONT_LEAST_DROP, FRONT_MOST_DROP = 0.4, 1.35  # below it; the lower the camera, the further down
+IN_LINE = 0.2  # the spread of a neighbour around the middle of the next cell
+FLANK_ASIDE = 0.8  # from a top's centre; the front of a turned cube shifts to one side
+FLANK_NEAREST, FLANK_FURTHEST = 0.4, 2.2  # below it; the lower the camera, the further down
 
-PATTERN = 3  # rejected blobs of one size and colour; fewer may be chance
-LEAST_FRONTS = 2  # rejected blobs just below a top; one may be chance
-FRONTS_PER_BARE_TOP = 0.5  # a ratio of counts; on cubes, few tops have nothing below them
-SIZE_ANCHORS = 3  # the anchors that a find's size is held against; only near ones share its perspective
-
-
-class _Likeness(NamedTuple):
-    """How each of n finds differs from each of k blobs, which begin with the finds themselves."""
-
-    ink: np.ndarray  # (n, k) distances between tints
-    size: np.ndarray  # (n, k) logarithms of ratios, without sign
+PLAIN = [
+    list(Shape).index(shape) for shape in (Shape.CIRCLE, Shape.SQUARE)
+]  # what else has these shapes, too
 
 
-class _Fronts(NamedTuple):
-    possible: np.ndarray  # (n,) finds that may be a cube's front
-    certain: np.ndarray  # (n,) finds that must be
-    in_sight: np.bool_  # whether the picture shows such fronts at all
+def clues(survey: Survey, pyramid: Pyramid) -> np.ndarray:
+    """(n, k) numbers of about unit size. The first is the network's own verdict."""
+    picture = _Picture(survey.finds, survey.rejected, survey.inks)
+    columns = [
+        *picture.own(),
+        *picture.against_its_outline(survey.blobs),
+        *picture.against_the_table(pyramid),
+        *picture.against_tiles_nearby(),
+        *picture.neighbours(),
+        *picture.likenesses(),
+        *picture.flanks(),
+        *picture.as_a_whole(),
+    ]
+    return np.column_stack(np.broadcast_arrays(*columns)).astype(np.float32)
 
 
-def weigh_against_picture(tiles: Looks, rejected: Poses, pyramid: Pyramid) -> Looks:
-    """The same looks, with new odds for all but the unmistakable ones. `rejected` are the other blobs."""
-    if np.all(tiles.presence > UNMISTAKABLE):
-        return tiles
-    blobs = tiles.poses + rejected
-    measured = inks.measure(pyramid, blobs)
-    return _reweighed(tiles, _factors(tiles, blobs, measured))
+class _Picture:
+    """n finds among k blobs, which begin with the finds themselves. Each method gives some clues."""
+
+    def __init__(self, finds: Looks, rejected: Looks, measured: np.ndarray) -> None:
+        self.finds, self.blobs, self.count = finds, finds + rejected, len(finds)
+        self.symbols, self.grounds = measured[: self.count, :3], measured[: self.count, 3:6]
+        self.bright = measured[0, 6:]
+        self.tints, self.ground_tints = _tints(measured[:, :3]), _tints(self.grounds)
+        self.ground_logs = np.log(measured[:, 3:6] + NOISE_FLOOR)
+        self.scores = _log_odds(finds.presence)
+        self.trust = logistic(self.scores - TRUSTED)
+        self.shapes = finds.odds[:, :NOTHING] / finds.presence[:, None]
+        self.others = 1 - np.eye(self.count, dtype=np.float32)
+        self.forms = distortion(finds.poses.bases)
+        # (n, k) each.
+        self.across, self.down = (
+            finds.poses.locate(self.blobs.poses.centres).transpose(2, 0, 1).astype(np.float32)
+        )
+        sizes = np.log(self.blobs.poses.sizes).astype(np.float32)
+        self.other_size = np.abs(sizes[: self.count, None] - sizes)
+        self.other_ink = np.sqrt(
+            sum((channel[: self.count, None] - channel) ** 2 for channel in self.tints.T)
+        )
+
+    def own(self) -> list[np.ndarray]:
+        finds = self.finds
+        return [
+            self.scores / 4,
+            _log_odds(finds.on_edge) / 4,
+            _log_odds(self.shapes.max(axis=1)) / 4,
+            *self.shapes[:, PLAIN].T,
+            finds.odds[:, COVERED],
+            finds.aligned,
+            np.minimum(self.forms[:, 0], 4) - 3.3,
+            2 * np.hypot(*self.forms[:, 1:].T),
+            _brightness(self.symbols) - _brightness(self.grounds),
+            _length(self.tints[: self.count]),
+            2 * _length(self.ground_tints),
+        ]
+
+    def against_its_outline(self, blobs: Poses) -> list[np.ndarray]:
+        """A symbol leaves a margin on its tile. A hole in the board, or a sticker, fills the whole cell."""
+        poses = self.finds.poses
+        larger = np.log(blobs.sizes / poses.sizes[:, None])
+        there = (poses.distances(blobs.centres) < SAME_BLOB) & (np.abs(larger) < FLANK_SIZE)
+        larger = (larger * there).sum(axis=1) / np.maximum(there.sum(axis=1), 1)
+        return [there.any(axis=1), 6 * larger, 6 * np.abs(larger)]
+
+    def against_the_table(self, pyramid: Pyramid) -> list[np.ndarray]:
+        """A hole in the board has the table's colour, and so has the ground of a dot on the cloth."""
+        usual = pyramid.overview[len(pyramid.overview) // 2].astype(np.float32)
+        pairs = ((self.symbols, usual), (self.symbols, self.bright), (self.grounds, usual))
+        return [np.tanh(_length(np.log((one + NOISE_FLOOR) / (other + NOISE_FLOOR)))) for one, other in pairs]
+
+    def against_tiles_nearby(self) -> list[np.ndarray]:
+        """Only near ones share its perspective and its light."""
+        apart = self.across[:, : self.count] ** 2 + self.down[:, : self.count] ** 2
+        weights = self.others * self.trust / (4 + apart)
+        total = weights.sum(axis=1, keepdims=True)
+        own = np.column_stack([self.forms, self.ground_tints, _brightness(self.grounds), self.finds.on_edge])
+        differences = (own * total - weights @ own) / (total + 1e-4)
+        return [
+            np.log(total[:, 0] + 1e-4) / 3,
+            4 * differences[:, 0].clip(-1, 1),
+            4 * np.abs(differences[:, 0]).clip(0, 1),
+            6 * _length(differences[:, 1:3]),
+            3 * _length(differences[:, 3:6]),
+            differences[:, 6],
+            2 * differences[:, 7],
+        ]
+
+    def neighbours(self) -> list[np.ndarray]:
+        across, down = np.abs(self.across[:, : self.count]), np.abs(self.down[:, : self.count])
+        alike = self.other_size[:, : self.count] < ALIKE_IN_SIZE
+        beside, beyond = (
+            alike * np.exp(-((along - PITCH) ** 2 + aside**2).clip(0, 1) / (2 * IN_LINE**2))
+            for along, aside in ((across, down), (down, across))
+        )
+        either = beside + beyond
+        total = either.sum(axis=1) + 0.1
+        return [
+            beside @ self.trust,
+            beyond @ self.trust,
+            either @ self.finds.presence / 2,
+            either @ self.scores / total / 4,
+            either @ _log_odds(self.finds.on_edge) / total / 4,
+        ]
+
+    def likenesses(self) -> list[np.ndarray]:
+        """A dot has many rejected twins, on its own cloth. A tile's ink recurs on tiles of other shapes."""
+        twins = (self.other_ink < SAME_PRINT) & (self.other_size < ALIKE_IN_SIZE)
+        same_ink = (self.other_ink[:, : self.count] < SAME_INK) * self.others
+        other_ground = np.abs(
+            self.ground_logs.T[:, : self.count, None] - self.ground_logs.T[:, None, self.count :]
+        )
+        on_its_ground = (other_ground.max(axis=0) < SAME_PRINT) & (
+            self.other_size[:, self.count :] < FLANK_SIZE
+        )
+        same_shape = self.shapes @ self.shapes.T
+        return [
+            np.log1p(twins[:, self.count :] @ (1 - self.blobs.on_edge[self.count :])),
+            np.log1p((twins[:, : self.count] * self.others * same_shape) @ (1 - self.trust)),
+            np.log1p(on_its_ground @ (1 - self.blobs.on_edge[self.count :])),
+            np.log1p((same_ink * (1 - same_shape)) @ self.trust),
+            (self.others * same_shape) @ self.finds.presence / (self.finds.presence.sum() + 1) * 3,
+        ]
+
+    def flanks(self) -> list[np.ndarray]:
+        """From 45 degrees a cube's front is as large as its top, and lies just where the next cube would.
+
+        But it has its top's colour; and where fronts show at all, every top has something below it.
+        """
+        close = (np.abs(self.across) < FLANK_ASIDE) & (self.other_size < FLANK_SIZE)
+        columns = []
+        for drop in (self.down, -self.down):  # a picture may be upside down
+            there = close & (drop > FLANK_NEAREST) & (drop < FLANK_FURTHEST)
+            matching = there & (self.other_ink < SAME_INK)
+            find_there, flank_there = (
+                there[:, : self.count].any(axis=1),
+                matching[:, self.count :].any(axis=1),
+            )
+            last = self.trust * ~find_there
+            columns += [
+                find_there,
+                flank_there,
+                (matching[:, : self.count] * self.trust).max(axis=1),
+                self.trust @ matching[:, : self.count] > 0.5,
+                3 * (last @ flank_there) / (last.sum() + 1),
+            ]
+        return columns
+
+    def as_a_whole(self) -> list[np.ndarray]:
+        """A set of tiles shows several shapes. Another game offers squares alone, or circles."""
+        trusted = self.trust @ self.shapes
+        return [
+            np.log1p(self.trust.sum()) / 2,
+            np.log1p(np.sum(1 - self.trust)) / 2,
+            np.log1p(self.blobs.on_edge[self.count :].sum()) / 2,
+            np.log1p(len(self.blobs) - self.count) / 3,
+            self.scores.max() / 4,
+            np.sum(1 - np.exp(-trusted)) / 3,
+            np.log1p(np.delete(trusted, PLAIN).sum()),
+        ]
 
 
-def _factors(tiles: Looks, blobs: Poses, measured: np.ndarray) -> np.ndarray:
-    """(n,) factors on the finds' odds. `blobs` begins with the finds; `measured` holds the blobs' inks."""
-    symbols, grounds = measured[: len(tiles), :3], measured[: len(tiles), 3:6]
-    likeness = _likeness(tiles.poses, blobs, measured[:, :3])
-    patterned = _in_a_pattern(likeness)
-    anchors = _anchors(tiles, patterned, symbols, grounds)
-    if not anchors.any():
-        return np.full(len(tiles), NO_SET_IN_SIGHT)
-
-    distances = tiles.poses.distances(tiles.poses.centres)
-    larger = _larger_than_anchors(tiles.poses.sizes, distances, anchors)
-    on_cloth, as_black = _compare_grounds(grounds, anchors)
-    fronts = _fronts(tiles.poses, blobs, likeness)
-    in_a_row = as_black & _neighbored(tiles, distances) & (np.abs(larger) < ALIKE_IN_SIZE)
-
-    printed = patterned & (on_cloth | (larger < -SAME_SIZE))
-    ruled_out = (np.abs(larger) > OTHER_SIZE) | fronts.certain | printed
-    suspect = fronts.possible | patterned
-    confirmed = in_a_row & ~fronts.in_sight & ~_may_be_a_hole(tiles)
-    return np.select([anchors, ruled_out, suspect, confirmed], [1, RULED_OUT, SUSPECT, CONFIRMED], 1)
+def _log_odds(chances: np.ndarray) -> np.ndarray:
+    return np.log((chances + 1e-9) / (1 - chances.clip(0, 1) + 1e-9)).clip(-SUREST, SUREST)
 
 
-def _reweighed(tiles: Looks, factors: np.ndarray) -> Looks:
-    odds = tiles.odds.copy()
-    odds[:, :NOTHING] *= factors[:, None]
-    return Looks(tiles.poses, odds / odds.sum(axis=1, keepdims=True), tiles.aligned)
-
-
-def _likeness(finds: Poses, blobs: Poses, colors: np.ndarray) -> _Likeness:
-    ink = np.sqrt(sum((channel[: len(finds), None] - channel) ** 2 for channel in _tints(colors).T))
-    return _Likeness(ink, np.abs(np.log(finds.sizes[:, None] / blobs.sizes)))
-
-
-def _in_a_pattern(likeness: _Likeness) -> np.ndarray:
-    """Whether each find looks like several rejected blobs, as a dot on a cloth does."""
-    alike = (likeness.ink < SAME_PRINT) & (likeness.size < ALIKE_IN_SIZE)
-    return alike[:, len(alike) :].sum(axis=1) >= PATTERN
-
-
-def _anchors(tiles: Looks, patterned: np.ndarray, symbols: np.ndarray, grounds: np.ndarray) -> np.ndarray:
-    """Which finds are taken for tiles, so that the others can be held against them."""
-    unmistakable = tiles.presence > UNMISTAKABLE
-    if unmistakable.any():
-        return unmistakable
-    # A few circles are all that some openings have.
-    on_black = _brightness(grounds) < BLACK * symbols.max(axis=1) + NOISE_FLOOR
-    return (tiles.presence > LIKELY) & ~patterned & on_black
-
-
-def _larger_than_anchors(sizes: np.ndarray, distances: np.ndarray, anchors: np.ndarray) -> np.ndarray:
-    """The logarithm of each find's size over that of the anchors nearest it."""
-    nearest = np.argsort(distances[:, anchors], axis=1)[:, :SIZE_ANCHORS]
-    return np.log(sizes / sizes[anchors][nearest].mean(axis=1))
-
-
-def _compare_grounds(grounds: np.ndarray, anchors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Which finds lie on another colour than the anchors do, and which on the same black."""
-    tints, brightness = _tints(grounds), _brightness(grounds)
-    on_cloth = np.linalg.norm(tints - np.median(tints[anchors], axis=0), axis=1) > SAME_INK
-    return on_cloth, ~on_cloth & (brightness < AS_BLACK * np.median(brightness[anchors]))
-
-
-def _fronts(finds: Poses, blobs: Poses, likeness: _Likeness) -> _Fronts:
-    """Tells the symbols on cubes' fronts from those on their tops.
-
-    From 45 degrees a front is as large as a top, and lies just where the next tile would. Where several
-    were rejected, every top has one. So a symbol with none, below one of the same colour, is a front too.
-    """
-    count, (across, down) = len(finds), finds.locate(blobs.centres).transpose(2, 0, 1)
-    below = (np.abs(across) < FRONT_ASIDE) & (down > FRONT_LEAST_DROP) & (down < FRONT_MOST_DROP)
-    below &= likeness.size < FRONT_SIZE
-    front = below & (likeness.ink < SAME_INK)
-    under_a_top, supported = front.any(axis=0), front.any(axis=1) | below[:, :count].any(axis=1)
-    cubes = under_a_top[count:].sum() >= max(LEAST_FRONTS, FRONTS_PER_BARE_TOP * np.sum(~supported))
-    possible = cubes & under_a_top[:count]
-    return _Fronts(possible, possible & ~supported, cubes)
-
-
-def _neighbored(tiles: Looks, distances: np.ndarray) -> np.ndarray:
-    """Whether each find has a likely tile in the next cell."""
-    beside = (distances > NEAREST_NEIGHBOR) & (distances < FURTHEST_NEIGHBOR)
-    return np.count_nonzero(beside & (tiles.presence > LIKELY), axis=1) > 0
-
-
-def _may_be_a_hole(tiles: Looks) -> np.ndarray:
-    """A square may be the table, seen through a hole in the board."""
-    return tiles.odds[:, :NOTHING].argmax(axis=1) == list(Shape).index(Shape.SQUARE)
+def _length(vectors: np.ndarray) -> np.ndarray:
+    return np.sqrt(np.square(vectors).sum(axis=1))
 
 
 def _brightness(colors: np.ndarray) -> np.ndarray:
-    return colors.max(axis=1) + NOISE_FLOOR
+    return np.log(colors.max(axis=1) + NOISE_FLOOR)
 
 
 def _tints(colors: np.ndarray) -> np.ndarray:

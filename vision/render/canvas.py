@@ -7,7 +7,7 @@ from vision.render.view import View
 
 FINE = 2  # painted at this multiple of the frame, for smooth edges
 FRACTION_BITS = 4
-TABLE, COVER = 0, 1  # owners of a pixel; faces are numbered from 2
+TABLE, COVER, FLANK, FIRST_FACE = range(4)  # owners of a pixel; each face has a number of its own
 
 
 class Canvas:
@@ -29,17 +29,28 @@ class Canvas:
 
     def glaze(self, points: np.ndarray, strength: float, rng: np.random.Generator) -> None:
         """A grainy reflection that fades across a polygon."""
+        part, mask = self._within(points)
+        if part.size:
+            size = part.shape[1::-1]
+            fade = cv2.resize(rng.random((2, 2), np.float32) ** 2, size)
+            grain = 1 + rng.uniform(0, 0.6) * rng.standard_normal(rng.integers(8, 40, 2), np.float32)
+            share = (strength * mask * fade * cv2.resize(grain, size)).clip(0, 1)
+            part += ((255 - part) * share[..., None]).astype(np.uint8)
+
+    def roughen(self, points: np.ndarray, levels: float, rng: np.random.Generator) -> None:
+        """Specks of light and dark all over a polygon, of about so many grey levels."""
+        part, mask = self._within(points)
+        if part.size:
+            specks = cv2.resize(rng.standard_normal(rng.integers(14, 40, 2), np.float32), part.shape[1::-1])
+            part[:] = (part + (levels * mask * specks)[..., None]).clip(0, 255)
+
+    def _within(self, points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The pixels in the box around a polygon, and 1 for those inside it."""
         corners = _fine(self.view.project(points)) >> FRACTION_BITS
         (left, top), (right, bottom) = np.maximum(corners.min(axis=0), 0), np.maximum(corners.max(axis=0), 0)
         part = self.pixels[top:bottom, left:right]
-        if part.size:
-            size = part.shape[1::-1]
-            mask = cv2.fillPoly(np.zeros(part.shape[:2], np.float32), [corners - (left, top)], (strength,))
-            fade = cv2.resize(rng.random((2, 2), np.float32) ** 2, size)
-            grain = 1 + rng.uniform(0, 0.6) * rng.standard_normal(rng.integers(8, 40, 2), np.float32)
-            part += ((255 - part) * (mask * fade * cv2.resize(grain, size)).clip(0, 1)[..., None]).astype(
-                np.uint8
-            )
+        mask = np.zeros(part.shape[:2], np.float32)
+        return part, cv2.fillPoly(mask, [corners - (left, top)], (1,)) if part.size else mask
 
     def picture(self) -> np.ndarray:
         return cv2.resize(self.pixels, self.view.size, interpolation=cv2.INTER_AREA)

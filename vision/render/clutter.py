@@ -8,10 +8,9 @@ from numpy.random import Generator
 
 from vision.render.canvas import COVER, Canvas, lift
 from vision.render.edition import SQUARE, hsv, ring
+from vision.render.lookalikes import DISC, LOOKALIKES
 from vision.render.tables import any_color
 from vision.render.view import turn
-
-DISC = ring(np.ones(24))
 
 
 def sheet(canvas: Canvas, at: np.ndarray, rng: Generator) -> None:
@@ -45,46 +44,6 @@ def bag(canvas: Canvas, at: np.ndarray, rng: Generator) -> None:
         canvas.stroke(lift(at + rng.normal(0, 0.8, (3, 2)), 0.3), color * rng.uniform(0.5, 1.6), 0.1)
 
 
-def dominoes(canvas: Canvas, at: np.ndarray, rng: Generator) -> None:
-    axes, size = turn(rng.uniform(0, 6.3)), rng.uniform(0.7, 1.6)
-    body, pip = np.full(3, rng.uniform(200, 255)), np.full(3, rng.uniform(10, 40))
-    if rng.random() < 0.4:
-        body, pip = pip, hsv(rng.uniform(0, 360), rng.choice([0, 0.8]), 0.95)
-    spots = np.array([(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1)]) * 0.28
-    for half in range(rng.integers(1, 7)):
-        centre = np.array([half % 3 - 1, half // 3])
-        canvas.fill(lift(at + (centre + SQUARE * 0.95) * size @ axes, 0.2), body)
-        for spot in rng.permutation(spots)[: rng.integers(7)]:
-            canvas.fill(lift(at + (centre + spot + DISC * 0.1) * size @ axes, 0.2), pip)
-
-
-def counters(canvas: Canvas, at: np.ndarray, rng: Generator) -> None:
-    """Another game's board, with coloured chips on it."""
-    axes, pitch = turn(rng.uniform(0, 6.3)), rng.uniform(0.4, 1)
-    canvas.fill(lift(at + SQUARE * 5.5 * pitch @ axes), any_color(rng))
-    chip = (SQUARE if rng.random() < 0.7 else DISC / 2) * rng.uniform(0.75, 0.97)
-    colors = [any_color(rng) for _ in range(4)] + [np.full(3, 25.0)]
-    for cell in np.ndindex(5, 5):
-        if rng.random() < 0.8:
-            canvas.fill(lift(at + (chip + cell - 2) * pitch @ axes), colors[rng.integers(5)])
-
-
-def panes(canvas: Canvas, at: np.ndarray, rng: Generator) -> None:
-    """Light fields in a dark frame: a printed track, a crossword, a keypad, a basket."""
-    axes, pitch = turn(rng.uniform(0, 6.3)), rng.uniform(0.35, 1.1) * np.array([1, rng.uniform(0.8, 1.4)])
-    counts = rng.integers(1, 7, 2)
-    frame, paper = (
-        any_color(rng) * rng.uniform(0.15, 0.8),
-        hsv(rng.uniform(0, 360), rng.uniform(0, 0.3), 0.92),
-    )
-    canvas.fill(lift(at + SQUARE * (counts + rng.uniform(0, 1.5)) * pitch @ axes), frame)
-    # A square symbol is at most 0.77 of its tile.
-    pane = np.clip(DISC * rng.choice([0.55, 0.62, 1]), -0.5, 0.5) * rng.uniform(0.8, 0.95)
-    for cell in np.ndindex(*counts):
-        color = paper if rng.random() < 0.85 else any_color(rng)
-        canvas.fill(lift(at + (pane + cell - (counts - 1) / 2) * pitch @ axes), color)
-
-
 def scraps(canvas: Canvas, at: np.ndarray, rng: Generator) -> None:
     """Odd bright shapes on something dark: a print, a toy, a lit screen."""
     canvas.fill(lift(at + ring(rng.uniform(1.6, 2.6, 7))), any_color(rng) * rng.uniform(0.1, 0.45))
@@ -101,7 +60,7 @@ def paint_cover(canvas: Canvas, at: np.ndarray, rng: Generator) -> None:
     canvas.fill(lift(at + SQUARE * rng.uniform(2.2, 4.5, 2) @ turn(rng.uniform(0, 6.3)), 1), color, COVER)
 
 
-CLUTTER = (sheet, mug, bag, dominoes, counters, panes, panes, scraps)
+CLUTTER = (sheet, mug, bag, scraps, *LOOKALIKES)
 
 
 @dataclass(frozen=True)

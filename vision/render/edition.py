@@ -20,6 +20,7 @@ INKS = {
     Color.BLUE: ((196, 217), (0.78, 1), (0.62, 0.96)),
     Color.PURPLE: ((238, 266), (0.35, 0.72), (0.5, 0.85)),
 }
+LIME = ((82, 108), (0.42, 0.9), (0.58, 0.86))  # the green of some editions
 
 
 @dataclass(frozen=True)
@@ -93,6 +94,10 @@ def random_inks(rng: Generator, white: bool) -> dict[Color, np.ndarray]:
         hue = rng.uniform(*hues)
         if color in (Color.ORANGE, Color.PURPLE) and rng.random() < 0.25:
             hue += rng.uniform(0, 12 if color == Color.ORANGE else 28)  # amber and plum printings
+        if color == Color.ORANGE and rng.random() < 0.08:
+            hue = rng.uniform(28, 37)  # as a four-colour press gives it
+        if color == Color.GREEN and rng.random() < 0.16:
+            hue, spans = rng.uniform(*LIME[0]), list(LIME[1:])
         shares = 0.6 * boldness + 0.4 * rng.random(2)
         inks[color] = hsv(
             hue, *(low + (high - low) * share for (low, high), share in zip(spans, shares, strict=True))

@@ -1,6 +1,6 @@
 """Ways in which pieces lie on a table, and random scenes made of them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -10,9 +10,10 @@ from scorer.tiles import ALL_TILES, Board, Cell, Color, Tile, neighbors
 from vision.geometry.poses import PITCH
 from vision.render.clutter import Arm
 from vision.render.edition import random_edition
-from vision.render.light import random_light
+from vision.render.light import Light, random_light
 from vision.render.pieces import Piece
-from vision.render.scene import Scene
+from vision.render.scene import LOW, Scene
+from vision.render.sheen import random_sheen
 from vision.render.view import View, turn
 
 TABLE_SHARES = {
@@ -99,7 +100,7 @@ def random_scene(rng: Generator) -> Scene:
     edition = random_edition(rng, cubes=bool(rng.random() < 0.3))
     view = _random_view(rng, edition.height)
     crooked = rng.choice([0.01, 0.025, 0.06], p=[0.4, 0.4, 0.2])
-    kind = rng.choice(["board", "strewn", "bare"], p=[0.8, 0.16, 0.04])
+    kind = rng.choice(["board", "strewn", "hands", "bare"], p=[0.73, 0.14, 0.08, 0.05])
     pieces: list[Piece] = []
     if kind == "board":
         board = random_board(rng, int(rng.integers(1, min(108, int(view.reach**2 / 4)) + 1)))
@@ -114,25 +115,29 @@ def random_scene(rng: Generator) -> Scene:
         pieces = strewn(
             rng, int(rng.integers(5, 45)), rng.uniform(1, view.reach / 4 + 1), [], 0.2 * (not edition.cubes)
         )
-    for x, y in rng.uniform(-0.45, 0.45, (rng.integers(4) * (kind != "bare"), 2)) * view.reach:
-        tiles = [ALL_TILES[number] for number in rng.integers(36, size=6)]
+    hands = 0 if kind == "bare" else int(rng.integers(4)) + (kind == "hands")
+    for x, y in rng.uniform(-0.45, 0.45, (hands, 2)) * view.reach * (0.5 if kind == "hands" else 1):
+        tiles = [ALL_TILES[number] for number in rng.integers(36, size=rng.choice([6, 6, 6, 4, 3]))]
         standing = not edition.cubes and rng.random() < 0.6
-        row = hand(tiles, (x, y), rng.uniform(0, 6.3), standing, int(rng.integers(2**31)))
+        angle = rng.uniform(0, 6.3) if rng.random() < 0.6 else rng.normal(-np.radians(view.azimuth), 0.3)
+        row = hand(tiles, (x, y), angle, standing, int(rng.integers(2**31)))
         if all(_distance(pieces, piece.x, piece.y) > 2 for piece in row):
             pieces += row
     if not edition.cubes:
         pieces += strewn(rng, int(rng.integers(5)), view.reach / 3, pieces, 0.6 if kind != "bare" else 1)
     spots = rng.uniform(-0.5, 0.5, (rng.integers(9), 2)) * view.reach
+    spots = spots[np.array([_before_the_lens(view, spot, 5) for spot in spots], bool)]
     arm = Arm(tuple(rng.normal(0, 2.5, 2)), rng.uniform(0, 6.3), int(rng.integers(2**31)))
     return Scene(
-        pieces=tuple(pieces),
+        pieces=tuple(piece for piece in pieces if _before_the_lens(view, (piece.x, piece.y), 3.5)),
         edition=edition,
         view=view,
         table=str(rng.choice(list(TABLE_SHARES), p=list(TABLE_SHARES.values()))),
-        light=random_light(rng),
+        light=light_for(view, rng),
+        sheen=random_sheen(rng),
         clutter=tuple((x, y) for x, y in spots if _distance(pieces, x, y) > 3),
         covers=(tuple(rng.normal(0, 3, 2)),) if rng.random() < 0.06 else (),
-        arms=(arm,) if rng.random() < 0.2 else (),
+        arms=(arm,) if rng.random() < 0.2 and _before_the_lens(view, _shoulder(arm, view), 2) else (),
         seed=int(rng.integers(2**31)),
     )
 
@@ -141,6 +146,8 @@ def _random_view(rng: Generator, height: float) -> View:
     scale = float(np.exp(rng.uniform(np.log(18), np.log(80))))
     elevation = rng.uniform(33, 90) if rng.random() < 0.8 else rng.uniform(80, 90)
     azimuth = rng.uniform(0, 360) if rng.random() < 0.65 else rng.normal(0, 7)
+    if height and rng.random() < (0.16 if height == 1 else 0.3):
+        return _low_view(rng, azimuth)
     if height == 1 and rng.random() < 0.3:  # from here, a cube's flank looks just like one more tile
         elevation, azimuth = rng.uniform(35, 58), rng.normal(0, 8)
     # A phone that looks straight down cannot tell which way is up, and a flat picture has no up.
@@ -155,6 +162,37 @@ def _random_view(rng: Generator, height: float) -> View:
         roll=rng.uniform(0, 360) if any_way_up else rng.normal(0, 7),
         focal=rng.uniform(1, 2.5),
     )
+
+
+def light_for(view: View, rng: Generator) -> Light:
+    """Any light, with no more blur than leaves something of a foreshortened symbol."""
+    light, depth = random_light(rng), min(1, np.sin(np.radians(view.elevation)) / np.sin(np.radians(LOW)))
+    return replace(light, blur=light.blur * depth, shake=light.shake * depth)
+
+
+def _low_view(rng: Generator, azimuth: float) -> View:
+    """A laptop on the table, or a phone against the box: upright, near, and with a wide lens."""
+    elevation = rng.uniform(17, 34)
+    scale = float(np.exp(rng.uniform(np.log(11), np.log(30))) / np.sin(np.radians(elevation)))
+    width = int(np.clip(scale * rng.uniform(12, 22), 480, 1040)) // 16 * 16
+    return View(
+        size=(width, width * 9 // 16),
+        scale=scale,
+        target=tuple(rng.normal(0, 1, 2)),
+        elevation=elevation,
+        azimuth=azimuth,
+        roll=rng.normal(0, 4),
+        focal=rng.uniform(0.7, 1.5),
+    )
+
+
+def _before_the_lens(view: View, spot: Iterable[float], room: float) -> bool:
+    """Whether a spot on the table is at least `room` tile widths ahead of the camera."""
+    return bool(view.matrix[2] @ (*spot, 0, 1) > room)
+
+
+def _shoulder(arm: Arm, view: View) -> np.ndarray:
+    return arm.tip + turn(arm.side)[:, 0] * max(13, 0.8 * view.reach)
 
 
 def _distance(pieces: Sequence[Piece], x: float, y: float) -> float:

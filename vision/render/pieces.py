@@ -6,11 +6,13 @@ import numpy as np
 from numpy.random import Generator
 
 from scorer.tiles import Cell, Shape, Tile
-from vision.render.canvas import COVER, Canvas
+from vision.render.canvas import FLANK, Canvas
 from vision.render.edition import SQUARE, Edition
+from vision.render.sheen import MATT, Sheen
 from vision.render.view import turn
 
 UP = np.array([0.0, 0.0, 1.0])
+GRAINY = 40  # grey levels of mirrored light, from which the grain of the paint shows
 
 
 @dataclass(frozen=True)
@@ -35,7 +37,7 @@ class Piece:
         return np.array([self.x, self.y, self.extent(edition)[2]])
 
 
-def paint_piece(canvas: Canvas, piece: Piece, edition: Edition, owner: int) -> None:
+def paint_piece(canvas: Canvas, piece: Piece, edition: Edition, owner: int, sheen: Sheen = MATT) -> None:
     """Paints the faces that the camera sees. The pixels of the face with the tile's symbol go to `owner`."""
     rng = np.random.default_rng(piece.seed)
     (across, along), (width, depth, height) = piece.axes, piece.extent(edition)
@@ -56,9 +58,11 @@ def paint_piece(canvas: Canvas, piece: Piece, edition: Edition, owner: int) -> N
             if edition.cubes and piece.tile:
                 tile = Tile(piece.tile.color, Shape(rolled[number]))
             shade = edition.flank * (1 + 0.2 * out[0] - 0.1 * out[1])
-            _paint_face(canvas, centre, axes, tile, edition, shade, owner if front else COVER + 1, own)
-    tile, mark = (None, COVER + 1) if piece.standing else (piece.tile, owner)
-    _paint_face(canvas, piece.top(edition), np.array([across, along * depth]), tile, edition, 1, mark, rng)
+            _paint_face(canvas, centre, axes, tile, edition, sheen, shade, owner if front else FLANK, own)
+    tile, mark = (None, FLANK) if piece.standing else (piece.tile, owner)
+    _paint_face(
+        canvas, piece.top(edition), np.array([across, along * depth]), tile, edition, sheen, 1, mark, rng
+    )
 
 
 def _paint_face(
@@ -67,14 +71,16 @@ def _paint_face(
     axes: np.ndarray,
     tile: Tile | None,
     edition: Edition,
+    sheen: Sheen,
     shade: float,
     owner: int,
     rng: Generator,
 ) -> None:
-    sheen = edition.gloss * rng.random() ** 3
+    haze = edition.gloss * rng.random() ** 3
+    mirrored = sheen.on(canvas.view, centre, rng) if axes[1, 2] == 0 else np.zeros(3)
 
     def lit(color: np.ndarray) -> np.ndarray:
-        return shade * (color + (255 - color) * sheen)
+        return np.hypot(shade * (color + (255 - color) * haze), mirrored)  # light adds in squares of levels
 
     edge = centre + SQUARE * rng.uniform(0.97, 1) @ axes
     inset = edition.rounding * np.stack([np.roll(edge, 1, 0) - edge, np.roll(edge, -1, 0) - edge], axis=1)
@@ -86,6 +92,8 @@ def _paint_face(
         canvas.fill(symbol, lit(ink))
         if edition.keyline != 1:
             canvas.stroke(np.vstack([symbol, symbol[:1]]), lit(ink + 110 * (edition.keyline - 1)), 0.02)
+    if mirrored.max() > GRAINY:
+        canvas.roughen(edge, sheen.grain * mirrored.max(), rng)
     if rng.random() < 0.6 * edition.gloss or rng.random() < 0.01 * edition.wear:
         canvas.glaze(edge, rng.uniform(0.15, 0.6), rng)
     if rng.random() < 0.5:

@@ -6,15 +6,16 @@ import cv2
 import numpy as np
 
 from vision.read.reading import Photo
-from vision.render.canvas import COVER, FRACTION_BITS, Canvas, fixed_point, lift
+from vision.render.canvas import COVER, FIRST_FACE, FLANK, FRACTION_BITS, Canvas, fixed_point, lift
 from vision.render.clutter import CLUTTER, Arm, paint_arm, paint_cover
 from vision.render.edition import SQUARE, Edition
 from vision.render.light import DAYLIGHT, Light, expose
 from vision.render.pieces import Piece, paint_piece
-from vision.render.tables import table_in_view
+from vision.render.sheen import MATT, Sheen
+from vision.render.tables import any_color, table_in_view
 from vision.render.view import View
 
-FIRST_FACE = COVER + 2  # the number between stands for flanks
+LOW = 35  # degrees; from below, the camera sees past the far edge of the table
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,7 @@ class Scene:
     view: View
     table: str = "wood"
     light: Light = DAYLIGHT
+    sheen: Sheen = MATT
     clutter: tuple[tuple[float, float], ...] = ()  # where other things lie
     covers: tuple[tuple[float, float], ...] = ()  # where something lies on the pieces
     arms: tuple[Arm, ...] = ()
@@ -45,24 +47,36 @@ class Shot:
     photo: Photo
     faces: tuple[Face, ...]
     covered: np.ndarray  # bool for each pixel: an arm or a thing hides the table
+    flanks: np.ndarray  # bool for each pixel: it shows a side of a piece other than its face
 
 
 def shoot(scene: Scene, noise_seed: int = 0) -> Shot:
     rng, view = np.random.default_rng(scene.seed), scene.view
     canvas = Canvas(view, _shadowed(table_in_view(scene.table, view, rng), scene, rng))
+    if view.elevation < LOW:
+        _paint_wall(canvas, scene, rng)
     for at in scene.clutter:
         CLUTTER[rng.integers(len(CLUTTER))](canvas, np.array(at), rng)
     canvas.owners[:] = 0  # pieces are painted over the clutter, so it hides none of them
     distance = [np.hypot(piece.x - view.eye[0], piece.y - view.eye[1]) for piece in scene.pieces]
     for number in np.argsort(distance)[::-1]:
-        paint_piece(canvas, scene.pieces[number], scene.edition, FIRST_FACE + int(number))
+        paint_piece(canvas, scene.pieces[number], scene.edition, FIRST_FACE + int(number), scene.sheen)
     for at in scene.covers:
         paint_cover(canvas, np.array(at), rng)
     for arm in scene.arms:
         paint_arm(canvas, arm)
     photo = expose(canvas.picture(), scene.light, view.scale, np.random.default_rng([scene.seed, noise_seed]))
     faces = tuple(_face(scene, number, canvas.owners) for number in range(len(scene.pieces)))
-    return Shot(photo, faces, canvas.owners == COVER)
+    return Shot(photo, faces, canvas.owners == COVER, canvas.owners == FLANK)
+
+
+def _paint_wall(canvas: Canvas, scene: Scene, rng: np.random.Generator) -> None:
+    view = scene.view
+    ahead = (view.target - view.eye[:2]) / np.linalg.norm(view.target - view.eye[:2])
+    furthest = max([0, *((np.array([piece.x, piece.y]) - view.target) @ ahead for piece in scene.pieces)])
+    edge = view.target + ahead * (furthest + rng.uniform(3, 2 * view.reach))
+    ends = edge + np.outer([-9, 9], (ahead[1], -ahead[0])) * view.reach
+    canvas.fill(np.vstack([lift(ends), lift(ends[::-1], view.eye[2] + view.reach)]), any_color(rng))
 
 
 def _shadowed(table: np.ndarray, scene: Scene, rng: np.random.Generator) -> np.ndarray:

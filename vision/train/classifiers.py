@@ -1,21 +1,23 @@
-"""The scikit-learn half of the model: shape, pose and colour, each stored as plain arrays."""
+"""The scikit-learn half of the model: shape, pose, colour and presence, each stored as plain arrays."""
 
 import warnings
 
 import numpy as np
-from numpy.random import Generator
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.neural_network import MLPClassifier
 
-from vision.read import inks
 from vision.read.model import NOTHING
 from vision.train.examples import Examples
+from vision.train.retakes import retake
 
 Layers = dict[str, np.ndarray]
 
 RETAKES = 8  # pictures made of each scene's inks
-COLOR_EPOCHS = 16
+COLOR_EPOCHS, PICTURE_EPOCHS = 16, 40
+# The network is less reliable on real photos than on rendered ones, so half of its verdicts are blurred by
+# this much, in units of the first of `surroundings.clues`.
+WAVERING = 0.6
 
 
 def fit_shape_and_pose(features: np.ndarray, examples: Examples) -> Layers:
@@ -23,49 +25,40 @@ def fit_shape_and_pose(features: np.ndarray, examples: Examples) -> Layers:
     shape = LogisticRegression(C=0.1, max_iter=300).fit(features, examples["labels"])
     tiles = examples["labels"] < NOTHING
     pose = Ridge().fit(features[tiles], examples["poses"][tiles])
-    return _layers("shape", [shape.coef_.T], [shape.intercept_]) | _layers(
-        "pose", [pose.coef_.T], [pose.intercept_]
-    )
+    edge = LogisticRegression(C=0.1, max_iter=300).fit(features, examples["on_edge"])
+    heads = {"shape": shape, "pose": pose, "edge": edge}
+    return {f"{name}.0": _layer(head.coef_.T, head.intercept_) for name, head in heads.items()}
 
 
 def fit_color(examples: Examples, seed: int) -> Layers:
     rng = np.random.default_rng(seed)
     starts = np.flatnonzero(np.diff(examples["scenes"])) + 1
     scenes = zip(np.split(examples["inks"], starts), np.split(examples["colors"], starts), strict=True)
-    rows = [_retake(measured, colors, rng) for measured, colors in scenes for _ in range(RETAKES)]
+    rows = [retake(measured, colors, rng) for measured, colors in scenes for _ in range(RETAKES)]
     inputs, labels = (np.concatenate(column) for column in zip(*rows, strict=True))
-    model = MLPClassifier((128, 64), alpha=0.02, batch_size=512, max_iter=COLOR_EPOCHS, random_state=seed)
+    return _perceptron("color", inputs, labels, (128, 64), COLOR_EPOCHS, seed)
+
+
+def fit_picture(finds: Examples, seed: int) -> Layers:
+    """Give it finds from scenes that nothing else has seen, so that its probabilities hold on new ones."""
+    rng, clues = np.random.default_rng(seed), finds["clues"].copy()
+    clues[:, 0] += rng.normal(0, WAVERING, len(clues)) * (rng.random(len(clues)) < 0.5)
+    return _perceptron("picture", clues, finds["labels"], (48, 24), PICTURE_EPOCHS, seed)
+
+
+def _perceptron(
+    name: str, inputs: np.ndarray, labels: np.ndarray, widths: tuple[int, ...], epochs: int, seed: int
+) -> Layers:
+    model = MLPClassifier(
+        widths, alpha=0.02, batch_size=min(512, len(labels)), max_iter=epochs, random_state=seed
+    )
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # it stops early on purpose
         model.fit(inputs, labels)
-        model.set_params(solver="sgd", learning_rate_init=0.002, max_iter=2, warm_start=True).fit(
-            inputs, labels
-        )
-    return _layers("color", model.coefs_, model.intercepts_)
+        model.set_params(solver="sgd", learning_rate_init=0.002, max_iter=2, warm_start=True)
+        model.fit(inputs, labels)  # small steps at the end, so that the last batches leave no mark
+    pairs = enumerate(zip(model.coefs_, model.intercepts_, strict=True))
+    return {f"{name}.{depth}": _layer(*pair) for depth, pair in pairs}
 
 
-def _retake(measured: np.ndarray, colors: np.ndarray, rng: Generator) -> tuple[np.ndarray, np.ndarray]:
-    """Some of a scene's tiles under another white balance; half the time, most are known as in a game."""
-    chosen = rng.permutation(len(colors))[: rng.integers(1, 8) if rng.random() < 0.3 else None]
-    measured, colors = measured[chosen], colors[chosen]
-    measured = _glinting(measured, rng)
-    balance = np.tile(np.exp(rng.normal(0, 0.035, 3) + rng.normal(0, 0.08)), 3)
-    known = np.where(rng.random(len(colors)) < rng.choice([0, rng.uniform(0.3, 1)]), colors, inks.UNKNOWN)
-    return inks.describe(np.minimum(measured * balance, 255), known)[:20], colors[:20]
-
-
-def _glinting(measured: np.ndarray, rng: Generator) -> np.ndarray:
-    """Stray light on some tiles. It adds in linear light, and seldom to ink and black alike."""
-    count, bright = len(measured), measured[:, 6:] / (measured[:, 6:].max(axis=1, keepdims=True) + 1)
-    lamp = (0.5 + 0.5 * bright) * np.percentile(measured[:, :3].max(axis=1), 75)
-    on_ink = rng.uniform(0, 0.7, count) * (rng.random(count) < 0.08)
-    on_black = on_ink * rng.uniform(0.3, 1.1, count) + rng.uniform(0, 0.3, count) * (rng.random(count) < 0.15)
-    ink, black = (
-        np.hypot(measured[:, :3], on_ink[:, None] * lamp),
-        np.hypot(measured[:, 3:6], on_black[:, None] * lamp),
-    )
-    return np.column_stack([ink, black, measured[:, 6:]])
-
-
-def _layers(name: str, weights: list[np.ndarray], biases: list[np.ndarray]) -> Layers:
-    pairs = enumerate(zip(weights, biases, strict=True))
-    return {f"{name}.{depth}": np.vstack(pair).astype(np.float32) for depth, pair in pairs}
+def _layer(weights: np.ndarray, biases: np.ndarray) -> np.ndarray:
+    return np.vstack([weights, biases]).astype(np.float32)

@@ -25,6 +25,7 @@ from vision.render.scene import Face, Scene, Shot, shoot
 
 SKIP = -1  # neither clearly a tile nor clearly none
 NEAR, FAR = 0.33, 0.48  # tile widths from a symbol's centre: on it, and off it
+LEAST_DEPTH = 6  # pixels across a tile where it is foreshortened; with fewer, nobody could name its shape
 STEPS = np.array(neighbors((0, 0)), float)
 
 Examples = dict[str, np.ndarray]
@@ -48,12 +49,13 @@ def scene_examples(seed: int, number: int) -> Examples:
 
     poses = first + second
     facts = np.vstack([circumstances(first, on_grid=False), circumstances(second, on_grid=True)])
-    labels, targets = _label(poses, truth, faces, shot)
+    labels, targets, on_edge = _label(poses, truth, faces, shot)
     used = labels != SKIP
     return {
         "patches": cut(pyramid, poses[used]),
         "facts": facts[used].astype(np.float32),
         "labels": labels[used],
+        "on_edge": on_edge[used],
         "poses": targets[used].astype(np.float32),
         **_inks(scene, pyramid, truth, faces, number, rng),
     }
@@ -102,36 +104,39 @@ def _grid_poses(truth: Poses, junk: Poses, pyramid: Pyramid, rng: Generator) -> 
     return Poses(centres, bases)[np.all((centres > 0) & (centres < pyramid.size), axis=1)].upright()
 
 
-def _label(poses: Poses, truth: Poses, faces: list[Face], shot: Shot) -> tuple[np.ndarray, np.ndarray]:
-    """What each pose shows, and for a tile how its true pose differs, in the form `Model.look` reads."""
+def _label(poses: Poses, truth: Poses, faces: list[Face], shot: Shot) -> tuple[np.ndarray, ...]:
+    """What each pose shows, how a tile's true pose differs from it, and whether it shows a face on edge."""
     if not len(poses):
-        return np.empty(0, int), np.empty((0, 7))
+        return np.empty(0, int), np.empty((0, 7)), np.empty(0, bool)
     cover = sample(shot.covered.astype(np.uint8) * 255, poses, np.vstack([CORNERS * 0.6, STEPS * 0.2]))
     hidden = cover.mean(axis=1) / 255
     labels = np.select([hidden > 0.55, hidden > 0.2], [COVERED, SKIP], NOTHING)
+    on_edge = sample(shot.flanks.astype(np.uint8) * 255, poses, STEPS * 0.15).min(axis=1) > 127
     if not faces:
-        return labels, np.zeros((len(poses), 7))
+        return labels, np.zeros((len(poses), 7)), on_edge
     offsets = poses.locate(truth.centres)
     nearest = np.linalg.norm(offsets, axis=2).argmin(axis=1)
     offset, change = offsets[np.arange(len(poses)), nearest], inverse(poses.bases) @ truth.bases[nearest]
     warp, turn = distortion(change), 4 * angle(change)
     distance, misfit = np.linalg.norm(offset, axis=1), np.abs(warp).max(axis=1)
+    too_flat = truth.depths[nearest] < LEAST_DEPTH
     for index in np.flatnonzero((distance < FAR) & (misfit < 0.7)):
         face = faces[nearest[index]]
         assert face.piece.tile
-        if face.piece.standing or distance[index] > NEAR or misfit[index] > 0.45:
+        on_edge[index] = face.piece.standing
+        if too_flat[index] or distance[index] > NEAR or misfit[index] > 0.45:
             labels[index] = SKIP
         elif face.visible >= 0.75:
             labels[index] = list(Shape).index(face.piece.tile.shape)
         else:
             labels[index] = COVERED if face.visible < 0.6 else SKIP
-    return labels, np.column_stack([offset, warp, np.cos(turn), np.sin(turn)])
+    return labels, np.column_stack([offset, warp, np.cos(turn), np.sin(turn)]), on_edge
 
 
 def _inks(
     scene: Scene, pyramid: Pyramid, truth: Poses, faces: list[Face], number: int, rng: Generator
 ) -> Examples:
-    shown = np.array([face.visible > 0.9 and not face.piece.standing for face in faces], bool)
+    shown = np.array([face.visible > 0.9 for face in faces], bool) & (truth.depths > LEAST_DEPTH)
     colors = np.array([list(Color).index(face.piece.tile.color) for face in faces if face.piece.tile], int)[
         shown
     ]

@@ -16,8 +16,9 @@ from vision.train.examples import Examples
 BATCH = 256
 # Most patches are soon mastered. Each round draws a share of all, and prefers those last got wrong.
 ROUND_SHARE, EASY = 0.3, 0.08
-FACTS, FEATURES, POSE = 6, 96, 7
-CONVOLUTIONS = ((3, 20, 2), (20, 32, 2), (32, 32, 1), (32, 48, 2), (48, 48, 1))  # in, out, stride
+FACTS, FEATURES, CLASSES, POSE = 6, 96, COVERED + 1, 7
+ON_EDGE_WEIGHT = 0.4  # against the loss of naming the shape
+CONVOLUTIONS = ((3, 16, 2), (16, 32, 2), (32, 32, 1), (32, 48, 2), (48, 48, 1))  # in, out, stride
 POSE_WEIGHTS = (6, 6, 6, 6, 6, 1.5, 1.5)  # centre and size err by less than the direction does
 MIRRORED_POSE = (-1, 1, 1, 1, -1, 1, -1)
 MIRRORED_FACTS = (1, 1, -1, 1)
@@ -40,7 +41,7 @@ class Network(nn.Module):
         self.mix = nn.Sequential(
             nn.Linear(described + FACTS, 160), nn.ReLU(), nn.Linear(160, FEATURES), nn.ReLU()
         )
-        self.head = nn.Linear(FEATURES, COVERED + 1 + POSE)
+        self.head = nn.Linear(FEATURES, CLASSES + 1 + POSE)  # the one says whether a face is on edge
 
     def forward(self, tones: torch.Tensor, facts: torch.Tensor) -> torch.Tensor:
         return self.head(self.mix(torch.cat([self.trunk(tones), facts], dim=1)))
@@ -61,10 +62,13 @@ def train_network(examples: Examples, rounds: int, seed: int, advance: Callable[
     for _ in range(rounds):
         drawn = np.argsort(rng.exponential(size=count) / hardness)[: batches * BATCH]
         for chosen in np.array_split(rng.permutation(drawn), batches):
-            tones, facts, labels, poses = map(torch.from_numpy, _varied(examples, chosen, rng))
+            tones, facts, labels, on_edge, poses = map(torch.from_numpy, _varied(examples, chosen, rng))
             output = network(tones.contiguous(memory_format=torch.channels_last), facts)
             misses = (output[:, -POSE:] - poses) * torch.tensor(POSE_WEIGHTS) * (labels < NOTHING)[:, None]
-            surprise = functional.cross_entropy(output[:, :-POSE], labels, reduction="none")
+            surprise = functional.cross_entropy(output[:, :CLASSES], labels, reduction="none")
+            surprise = surprise + ON_EDGE_WEIGHT * functional.binary_cross_entropy_with_logits(
+                output[:, CLASSES], on_edge, reduction="none"
+            )
             hardness[chosen] = np.clip(20 * surprise.detach().numpy(), EASY, 1)
             loss = surprise.mean() + functional.smooth_l1_loss(misses, torch.zeros_like(misses), beta=0.5)
             optimizer.zero_grad()
@@ -86,7 +90,7 @@ def _varied(examples: Examples, chosen: np.ndarray, rng: np.random.Generator) ->
     tones, facts = prepare(patches, facts)
     tones *= rng.normal(1, 0.06, (len(chosen), 3, 1, 1)).astype(np.float32)
     tones += rng.normal(0, 0.08, (len(chosen), 3, 1, 1)).astype(np.float32)
-    return tones, facts, examples["labels"][chosen], poses
+    return tones, facts, examples["labels"][chosen], examples["on_edge"][chosen].astype(np.float32), poses
 
 
 def export(network: Network, path: Path) -> dict[str, np.ndarray]:

@@ -10,31 +10,46 @@ import numpy as np
 import torch
 
 from vision.read.model import LAYERS_FILE, NETWORK_FILE, Model
-from vision.train.classifiers import fit_color, fit_shape_and_pose
-from vision.train.examples import Examples, joined, shard
+from vision.train import examples, finds
+from vision.train.classifiers import Layers, fit_color, fit_picture, fit_shape_and_pose
+from vision.train.examples import Examples, joined
 from vision.train.network import export, train_network
 
 SHARD = 50  # scenes
 HELD_BACK = 0.08  # share of the scenes that the network never sees
+SEARCHED = 0.35  # further scenes, as a share of those, in which the finished network looks for tiles
+
+Advance = Callable[[float], None]  # is told what share of the work each step has done
 
 
-def train(folder: Path, seed: int, scenes: int, rounds: int, advance: Callable[[float], None]) -> None:
-    """`advance` is told what share of the work each step has done."""
+def train(folder: Path, seed: int, scenes: int, rounds: int, advance: Advance) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     torch.set_num_threads(1)  # sums in a fixed order, so that a seed gives one model
-    shards = [range(start, min(start + SHARD, scenes)) for start in range(0, scenes, SHARD)]
-    parts: list[Examples] = []
-    with ProcessPoolExecutor(mp_context=get_context("spawn")) as pool:
-        for part in pool.map(partial(shard, seed), shards):
-            parts.append(part)
-            advance(0.25 / len(shards))
+    parts = _in_shards(partial(examples.shard, seed), scenes, lambda share: advance(0.2 * share))
     split = max(1, round(HELD_BACK * len(parts)))
-    held_back, examples = joined(parts[:split]), joined(parts[split:])
+    held_back, patches = joined(parts[:split]), joined(parts[split:])
 
-    network = train_network(examples, rounds, seed, lambda share: advance(0.7 * share))
-    layers = export(network, folder / NETWORK_FILE)
-    np.savez(folder / LAYERS_FILE, allow_pickle=False, **layers)
+    network = train_network(patches, rounds, seed, lambda share: advance(0.6 * share))
+    layers = _saved(folder, export(network, folder / NETWORK_FILE))
     features = Model(folder).features(held_back["patches"], held_back["facts"])
-    layers |= fit_shape_and_pose(features, held_back) | fit_color(examples, seed)
-    np.savez(folder / LAYERS_FILE, allow_pickle=False, **layers)
+    layers = _saved(folder, layers | fit_shape_and_pose(features, held_back) | fit_color(patches, seed))
     advance(0.05)
+
+    searched = round(SEARCHED * scenes)
+    found = _in_shards(partial(finds.shard, folder, seed), searched, lambda share: advance(0.15 * share))
+    _saved(folder, layers | fit_picture(joined(found), seed))
+
+
+def _in_shards(work: Callable[[range], Examples], scenes: int, advance: Advance) -> list[Examples]:
+    shards = [range(start, min(start + SHARD, scenes)) for start in range(0, scenes, SHARD)]
+    parts = []
+    with ProcessPoolExecutor(mp_context=get_context("spawn")) as pool:
+        for part in pool.map(work, shards):
+            parts.append(part)
+            advance(1 / len(shards))
+    return parts
+
+
+def _saved(folder: Path, layers: Layers) -> Layers:
+    np.savez(folder / LAYERS_FILE, allow_pickle=False, **layers)
+    return layers

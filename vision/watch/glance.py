@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from scorer.tiles import Board, Cell, Shape
-from vision.geometry.poses import Poses, angle, distortion, inverse, rotation
+from vision.geometry.poses import Poses, distortion, inverse
 from vision.locate.difference import NO_TILE, colored
 from vision.read import inks
 from vision.read.focus import softness, tempered
@@ -49,8 +49,7 @@ def glance(
     )
     if not found.any():
         return Glance({}, set(compress(cells, empty)), covered)
-    quarters = np.round(angle(change[found]) / (np.pi / 2))
-    new = Poses(looks.poses.centres[found], looks.poses.bases[found] @ rotation(-quarters * np.pi / 2))
+    new = looks.poses[found].turned_like(poses[found])
     new_cells = list(compress(cells, found))
     others = [at for at, cell in enumerate(in_sight[0]) if cell not in new_cells][-WITNESSES:]
     witnesses, together = [in_sight[0][at] for at in others], new + in_sight[1][np.array(others, int)]

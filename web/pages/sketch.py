@@ -6,7 +6,7 @@ from enum import StrEnum
 from scorer.formats.parsing import MOST_TILES, fields_of, list_of, one_of, parse_board, parse_cell, parse_tile
 from scorer.formats.serial import Json, cell_json, move_json, tile_json
 from scorer.rules.moves import MIDDLE, next_places
-from scorer.rules.referee import run_through
+from scorer.rules.referee import lines_through, run_through
 from scorer.tiles import Board, Cell, Move, Tile, neighbors
 
 
@@ -29,6 +29,15 @@ class Sketch:
     @property
     def move(self) -> Move:
         return tuple(self.new.items())
+
+    @property
+    def in_question(self) -> frozenset[Cell]:
+        """The doubtful tiles in the move's lines; with no move, all of them."""
+        lines = lines_through({**self.board, **self.new}, self.new)
+        judged = (
+            {*self.new, *(cell for line in lines for cell in line.cells)} if self.new else self.board.keys()
+        )
+        return self.doubts.intersection(judged)
 
     def tap(self, cell: Cell) -> "Sketch":
         if self.tool is Tool.MOVE and cell in self.board:
@@ -75,6 +84,10 @@ class Sketch:
             return len(run_through(tiles, cell, (abs(near[0] - cell[0]), abs(near[1] - cell[1]))))
 
         return max((near for near in neighbors(cell) if near in free), key=line_length, default=None)
+
+    def trusted(self) -> "Sketch":
+        """Somebody has checked the doubtful tiles that the answer depends on."""
+        return replace(self, doubts=self.doubts - self.in_question)
 
     def step(self, by: Cell) -> "Sketch":
         x, y = self.cursor or next(reversed([MIDDLE, *self.board, *self.new]))
@@ -125,6 +138,8 @@ def acted(fields: Json, game_board: Board | None = None) -> Sketch:
         sketch = sketch.step(parse_cell(action["step"]))
     elif "back" in action:
         sketch = sketch.back()
+    elif "trust" in action:
+        sketch = sketch.trusted()
     return sketch if sketch.board or sketch.new or sketch.cursor else replace(sketch, cursor=MIDDLE)
 
 

@@ -5,7 +5,7 @@ from flask import Blueprint, render_template, request
 from scorer.formats.parsing import fields_of, parse_variant, text
 from scorer.formats.serial import Json, board_json
 from scorer.game.table import warnings
-from scorer.rules.referee import board_faults, judge_in_play
+from scorer.rules.referee import beyond_doubt, board_faults, judge_in_play
 from scorer.tiles import rim
 from web.games.notices import digest
 from web.pages.drawing import draw_move, faulty_cells
@@ -39,18 +39,26 @@ def rule() -> Json:
         judge_in_play(board, move),
         warnings(board, move, variant, opening=not board and not unfilled),
     )
-    faults = verdict.faults if move else board_faults(board)
+    tiles = {**board, **sketch.new}
+    faults = beyond_doubt(verdict.faults if move else board_faults(board), tiles, sketch.doubts)
+    doubtful = [] if faults else [tiles[cell] for cell in sorted(sketch.in_question)]
     drawing = draw_move(
         board,
         move,
-        verdict,
+        None if doubtful else verdict,
         faulty=faulty_cells(faults),
-        doubt=sketch.doubts & {*board, *sketch.new},
+        doubt=sketch.doubts & tiles.keys(),
         cursor=[sketch.cursor],
         free=rim([*board, *sketch.new]),
     )
     ruling = render_template(
-        "parts/ruling.html", sketch=sketch, verdict=verdict, faults=faults, warnings=notes, unfilled=unfilled
+        "parts/ruling.html",
+        sketch=sketch,
+        verdict=verdict,
+        faults=faults,
+        doubtful=doubtful,
+        warnings=notes,
+        unfilled=unfilled,
     )
     return {
         "sketch": sketch_json(sketch) | {"base": base},

@@ -55,6 +55,7 @@ on(root, "click", "[data-group]", (button) => {
   for (const other of $$("[data-group]")) other.setAttribute("aria-pressed", other === button);
   run(() => begin({ tool: "move", base: sketch.base, ...JSON.parse(button.dataset.group) }));
 });
+on(root, "click", "[data-trust]", () => run(() => draw({ trust: true })));
 on(document, "click", "[data-clear]", () => {
   fill({ groups: "" });
   run(() => begin(JSON.parse(root.dataset.sketch)));

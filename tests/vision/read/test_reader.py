@@ -4,18 +4,21 @@ import cv2
 import numpy as np
 import pytest
 
-from cli.benchmark.reading import Tally, mark, measure
+from cli.benchmark.reading import Tally, calibration, mark, measure
 from scorer.tiles import ALL_TILES, Color, Tile
 from tests.vision.tables import photo_of, row, small_table, tile
 from vision.images.annotate import DOUBTFUL, FAULTY, ON_BOARD, annotate
 from vision.read import advice
 from vision.read.reader import read
+from vision.render import lookalikes
 from vision.render.clutter import Arm
+from vision.render.edition import hsv
 from vision.render.games import play_out, table_for, with_board
 from vision.render.labels import labels_of
 from vision.render.layouts import TABLE_SHARES, hand, laid, strewn
 from vision.render.light import Light
 from vision.render.scene import shoot
+from vision.render.sheen import Sheen
 
 BOARD = play_out(seed=5, turns=12).board
 TABLE = with_board(table_for(BOARD, (800, 600), seed=5), BOARD)
@@ -27,6 +30,14 @@ def seen_from(scene=TABLE, **view):
 
 def of_edition(**changes):
     return replace(TABLE, edition=replace(TABLE.edition, **changes))
+
+
+def with_inks(**inks):
+    return of_edition(inks=TABLE.edition.inks | {Color(name): ink for name, ink in inks.items()})
+
+
+def from_low(elevation, azimuth, scene=TABLE):
+    return seen_from(scene, size=(1280, 720), scale=62, focal=0.9, elevation=elevation, azimuth=azimuth)
 
 
 def holed_block(table):
@@ -75,6 +86,11 @@ SCENES = {
     },
     "from straight above": lambda: seen_from(elevation=90),
     "from 35 degrees": lambda: seen_from(elevation=35, azimuth=30),
+    **{
+        f"from {elevation} degrees, turned {angle}": lambda view=(elevation, angle): from_low(*view)
+        for elevation, angle in ((28, 70), (24, 10), (20, 0), (20, 40))
+    },
+    "from low, with the sheen of the room": lambda: replace(from_low(22, 20), sheen=Sheen(room=200)),
     "upside down": lambda: seen_from(elevation=80, roll=180),
     "tiles of 18 pixels in a large frame": lambda: seen_from(size=(1920, 1080), scale=18.5, elevation=88),
     "one row fills the frame": lambda: with_board(
@@ -86,7 +102,11 @@ SCENES = {
         TABLE, {cell: Tile(Color.GREEN, one.shape) for cell, one in BOARD.items()}
     ),
     "circles beside face-down tiles": beside_face_down,
-    "white for purple": lambda: of_edition(inks={**TABLE.edition.inks, Color.PURPLE: np.full(3, 235.0)}),
+    "white for purple": lambda: with_inks(purple=np.full(3, 235.0)),
+    "lime green and amber": lambda: with_inks(green=hsv(88, 0.5, 0.74), orange=hsv(33, 0.7, 0.82)),
+    "dark green under a lamp's reflection": lambda: replace(
+        with_inks(green=hsv(130, 0.8, 0.35)), sheen=Sheen(lamp=120, reach=30, tint=(1.03, 0.97, 1.05))
+    ),
     "scuffed": lambda: of_edition(wear=8),
     "warm light": lambda: replace(TABLE, light=Light(warmth=1)),
     "cold light": lambda: replace(TABLE, light=Light(warmth=-0.6)),
@@ -141,6 +161,59 @@ def test_a_table_without_face_up_tiles_has_no_board(table, model):
     assert reading.advice[0] == advice.NO_TILES
 
 
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("game", [lookalikes.letters, lookalikes.mouldings, lookalikes.stickers])
+def test_another_game_is_no_board(game, seed, model, monkeypatch):
+    monkeypatch.setattr("vision.render.scene.CLUTTER", (game,))
+    scene = replace(TABLE, pieces=(), clutter=((-3, 0), (3, 0)), table="white", seed=seed)
+    reading = read(shoot(seen_from(scene, target=(0, 0), scale=50)).photo, model)
+    assert not reading.board
+    assert not any(seen.sure for seen in reading.loose)
+
+
+@pytest.mark.parametrize("elevation", [20, 30, 45])
+@pytest.mark.parametrize("opening", ["r1 r2", ""])
+def test_a_hand_on_edge_is_read_but_is_never_the_board(elevation, opening, model):
+    held = list(row("b1 b2 b3 b4 b5 b6").values())  # a legal line, and longer than the opening
+    scene = with_board(seen_from(target=(0, 1)), row(opening))
+    scene = replace(scene, pieces=(*scene.pieces, *hand(held, (0, 4), 0.1, standing=True)))
+    reading = read(shoot(from_low(elevation, 0, scene)).photo, model)
+    assert sorted(seen.tile for seen in reading.board.values()) == sorted(row(opening).values())
+    assert sorted(seen.tile for seen in reading.loose) == sorted(held)
+
+
+@pytest.mark.parametrize(("elevation", "azimuth"), [(25, 0), (35, 15), (45, 0), (45, 30), (55, -10)])
+def test_a_hand_of_cubes_from_the_side_is_six_cubes(elevation, azimuth, model):
+    held = ALL_TILES[::7]
+    scene = replace(cubes(elevation, azimuth), pieces=tuple(hand(held, (0, 0), 0, standing=False)))
+    reading = read(shoot(seen_from(scene, target=(0, 0), scale=90)).photo, model)
+    assert sorted(seen.tile for group in reading.groups for seen in group.values()) == sorted(held)
+
+
+def test_two_inks_that_look_alike_are_in_doubt_and_make_no_foul(model):
+    board = play_out(seed=5, turns=24).board
+    scene = with_board(table_for(board, (1024, 768), seed=5), board)
+    alike = {Color.BLUE: hsv(203, 0.95, 0.95), Color.PURPLE: hsv(206, 0.93, 0.95)}
+    shot = shoot(
+        replace(
+            scene,
+            edition=replace(scene.edition, inks=scene.edition.inks | alike),
+            light=Light(exposure=1.3, saturation=1.4),
+        )
+    )
+    reading, tally = read(shot.photo, model), Tally()
+    mark(reading, labels_of(shot), tally)
+    assert tally.right < tally.tiles == len(reading.board)
+    assert (tally.sure_but_wrong, reading.faults) == (0, ())
+    assert all(seen.sure for seen in reading.board.values() if seen.tile.color not in alike)
+
+
+def test_each_band_of_confidence_is_held_against_what_was_right():
+    claims = [(0.6, True), (0.7, False), (1.0, True)]
+    bands = {(low, high): rest for low, high, *rest in calibration(claims) if rest[0]}
+    assert bands == {(0.5, 0.7): [2, pytest.approx(1.3), 1], (0.999, 1): [1, 1, 1]}
+
+
 def test_a_finger_over_one_tile_does_not_cut_the_board_in_two(model):
     scene = with_board(small_table(), row("r1 r2 r3 r4 r5 r6", x=-2))
     photo = shoot(scene).photo
@@ -153,9 +226,10 @@ def test_a_finger_over_one_tile_does_not_cut_the_board_in_two(model):
 
 ADVICE = {
     "good light": (TABLE, None),
+    "from a laptop's height": (from_low(23, 0), None),
     "dark": (replace(TABLE, light=Light(exposure=0.2)), advice.TOO_DARK),
     "far": (seen_from(scale=17), advice.TOO_FAR),
-    "low": (seen_from(elevation=28), advice.TOO_LOW),
+    "low": (from_low(15, 0), advice.TOO_LOW),
     "glare": (replace(TABLE, light=Light(glare=0.75, seed=2)), advice.GLARE),
     "blurred": (replace(TABLE, light=Light(blur=0.09)), advice.BLURRED),
     "at the edge": (seen_from(scale=TABLE.view.scale * 1.4), advice.AT_EDGE),

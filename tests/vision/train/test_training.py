@@ -3,7 +3,8 @@ import pytest
 
 from vision.read import inks
 from vision.read.model import NOTHING, WEIGHTS, Model
-from vision.train.classifiers import fit_color, fit_shape_and_pose
+from vision.train import finds
+from vision.train.classifiers import fit_color, fit_picture, fit_shape_and_pose
 from vision.train.examples import scene_examples, shard
 
 
@@ -35,3 +36,11 @@ def test_fitted_classifiers_work_as_stored_arrays_on_scenes_they_never_saw(examp
     pictures = [unseen["inks"][unseen["scenes"] == scene] for scene in np.unique(unseen["scenes"])]
     colors = np.vstack([fitted.colors(one, np.full(len(one), inks.UNKNOWN)) for one in pictures])
     assert np.mean(colors.argmax(axis=1) == unseen["colors"]) > 0.85
+
+
+def test_the_shipped_model_knows_more_from_the_whole_picture_than_from_a_patch(model):
+    found = finds.shard(WEIGHTS, seed=79, numbers=range(30))
+    tiles, by_patch = found["labels"] != finds.NO_TILE, found["clues"][:, 0] > 0
+    by_picture = model.weigh(found["clues"]).argmax(axis=1) != finds.NO_TILE
+    assert np.sum(by_picture != tiles) < np.sum(by_patch != tiles)
+    assert fit_picture(found, seed=0)["picture.0"].shape[0] == found["clues"].shape[1] + 1

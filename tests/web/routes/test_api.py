@@ -69,6 +69,29 @@ def test_the_referee_marks_a_doubtful_tile_until_it_is_changed(client):
     assert (fixed["sketch"]["board"], "in doubt" in fixed["board"]) == (tiles("+r1 +r3"), False)
 
 
+@pytest.mark.parametrize(
+    ("board", "first", "once_checked"),
+    [
+        ("+b1 +b1 +r1", "Is this tile read right?", "This board has mistakes."),
+        ("+b1 +p1 +r1", "Is this tile read right?", "Every line on the board is right."),
+        ("+r1 +b1 +r1", "This board has mistakes.", "This board has mistakes."),
+    ],
+)
+def test_the_referee_asks_where_its_answer_hangs_on_a_doubtful_tile(client, board, first, once_checked):
+    sketch = {"board": tiles(board), "doubts": [{"x": 1, "y": 0}]}
+    for action, answer in (({}, first), ({"trust": True}, once_checked)):
+        ruled = client.post("/ui/referee", json={"sketch": sketch, "action": action}).json
+        assert answer in ruled["regions"]["ruling"]
+        assert ("faulty" in ruled["board"]) == ("mistakes" in answer)
+
+
+def test_a_doubtful_tile_outside_the_moves_lines_does_not_hold_up_the_answer(client):
+    board, move = tiles("+r1 +r2"), [{"x": 0, "y": 1, "color": "blue", "shape": "circle"}]
+    for x, answer in ((1, "Yes, legal."), (0, "Is this tile read right?")):
+        sketch = {"tool": "move", "board": board, "move": move, "doubts": [{"x": x, "y": 0}]}
+        assert answer in client.post("/ui/referee", json={"sketch": sketch}).json["regions"]["ruling"]
+
+
 def test_an_unknown_game(client):
     assert client.get("/api/games/none").status_code == 404
     assert "no such game" in client.get("/games/none").text
