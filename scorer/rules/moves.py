@@ -5,34 +5,31 @@ and fits tiles to a stretch only when it is asked for the next move.
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from heapq import merge
+from typing import NamedTuple
 
+from scorer.rules.bits import EVERY, MATES, TILE, Bits, bits_of, each
+from scorer.rules.layout import ROW, Layout
 from scorer.rules.referee import (
-    ACROSS,
-    DOWN,
-    FULL_LINE,
     board_faults,
-    extensions,
     fitting,
     fitting_in_play,
     judge,
     judge_in_play,
     line_points,
     placement_faults,
-    run_through,
 )
 from scorer.tiles import ALL_TILES, Board, Cell, Move, Tile, rim
 
 MIDDLE = (0, 0)  # where the opening is laid
 
 
-@dataclass(frozen=True, slots=True)
-class Stretch:
+class Stretch(NamedTuple):
     """Empty cells in one line that a move could fill."""
 
     cells: tuple[Cell, ...]
-    old: tuple[Tile, ...]  # already in that line
+    fits: tuple[Bits, ...]  # for each cell, what suits the line across it
+    mates: Bits  # the tiles in hand that suit the old ones in that line
     points: int
 
 
@@ -43,31 +40,33 @@ def legal_moves(
 
     Without `shuffles`, the same tiles come on the same cells in only one order.
     """
-    held = frozenset(hand)
-    choices = {cell: fitting(board, cell) & held for cell in rim(board) or {MIDDLE}}
+    return moves_on(Layout.of(board), hand, whole_hand_bonus, shuffles)
 
-    def fillings(
-        cells: tuple[Cell, ...], line: tuple[Tile, ...], tried: set[frozenset[Tile]]
-    ) -> Iterator[Move]:
-        if not shuffles and frozenset(line) in tried:
+
+def moves_on(
+    layout: Layout, hand: Sequence[Tile], whole_hand_bonus: int = 0, shuffles: bool = True
+) -> Iterator[tuple[Move, int]]:
+    """As `legal_moves`, for a search that keeps a layout from move to move."""
+
+    def fillings(fits: tuple[Bits, ...], mates: Bits, laid: Bits, tried: set[Bits]) -> Iterator[list[Tile]]:
+        if not shuffles and laid in tried:
             return
-        tried.add(frozenset(line))
-        if not cells:
-            yield ()
+        tried.add(laid)
+        if not fits:
+            yield []
             return
-        for tile in sorted(choices.get(cells[0], held) & extensions(line)):
-            for rest in fillings(cells[1:], (*line, tile), tried):
-                yield ((cells[0], tile), *rest)
+        for tile in each(fits[0] & mates):
+            for rest in fillings(fits[1:], mates & MATES[tile], laid | tile, tried):
+                yield [TILE[tile], *rest]
 
     def rank(stretch: Stretch) -> tuple[int, int, tuple[Cell, ...]]:
         bonus = whole_hand_bonus * (len(stretch.cells) == len(hand))
         return -stretch.points - bonus, len(stretch.cells), stretch.cells
 
-    most = len(largest_group(hand))
-    found = stretches(board, choices, most) if board else openings(most)
-    for stretch in sorted(found, key=rank):
-        for move in fillings(stretch.cells, stretch.old, set()):
-            yield move, stretch.points
+    held, most = bits_of(hand), len(largest_group(hand))
+    for stretch in sorted(stretches(layout, held, most) if layout.lanes else openings(held, most), key=rank):
+        for tiles in fillings(stretch.fits, stretch.mates, 0, set()):
+            yield tuple(zip(stretch.cells, tiles, strict=True)), stretch.points
 
 
 def moves_in_play(
@@ -103,33 +102,24 @@ def _along_faults(board: Board, hand: Sequence[Tile], shuffles: bool) -> Iterato
         moves += [(*move, (cell, tile)) for cell in places for tile in left]
 
 
-def openings(most: int) -> Iterator[Stretch]:
+def openings(held: Bits, most: int) -> Iterator[Stretch]:
     for length in range(1, most + 1):
-        yield Stretch(tuple((x, 0) for x in range(length)), (), line_points(length))
+        yield Stretch(tuple((x, 0) for x in range(length)), (EVERY,) * length, held, line_points(length))
 
 
-def stretches(board: Board, choices: dict[Cell, frozenset[Tile]], most: int) -> Iterator[Stretch]:
+def stretches(layout: Layout, held: Bits, most: int) -> Iterator[Stretch]:
     """Each stretch of at most `most` cells that touches the board and has no cell that nothing fits."""
-    for step, across in ((ACROSS, DOWN), (DOWN, ACROSS)):
-        dx, dy = step
-        crossing = {cell: len(run_through(board, cell, across)) for cell, tiles in choices.items() if tiles}
-        starts = {(x - i * dx, y - i * dy) for x, y in crossing for i in range(most)} - board.keys()
-        for cell in starts:
-            cells: tuple[Cell, ...] = ()
-            old: tuple[Tile, ...] = ()
-            cross_points, touches = 0, False
-            while len(cells) < most and choices.get(cell, True):
-                run = run_through(board, cell, step)
-                joined = run[run.index(cell) + 1 :] if cells else [other for other in run if other != cell]
-                cells, old = (*cells, cell), (*old, *(board[other] for other in joined))
-                if (length := len(cells) + len(old)) > FULL_LINE:
-                    break
-                if crossing.get(cell, 1) > 1:
-                    cross_points += line_points(crossing[cell])
-                touches = touches or cell in choices
-                if touches and (len(cells) > 1 or step == ACROSS):  # a single cell is the same both ways
-                    yield Stretch(cells, old, cross_points + (line_points(length) if length > 1 else 0))
-                cell = (run[-1][0] + dx, run[-1][1] + dy)
+    for lane in layout.lanes.values():
+        for slot in lane.slots(held, most):
+            first, last, size = slot.places[0], slot.places[-1], len(slot.places)
+            for further in range(min(slot.room, most - size, slot.mates.bit_count() - size) + 1):
+                if size + further == 1 and lane.axis != ROW:  # a single cell is the same both ways
+                    continue
+                for ahead in range(max(0, further - slot.after), min(further, slot.before) + 1):
+                    behind = further - ahead
+                    places = (*range(first - ahead, first), *slot.places, *range(last + 1, last + 1 + behind))
+                    fits = (EVERY,) * ahead + slot.fits + (EVERY,) * behind
+                    yield Stretch(tuple(map(lane.cell, places)), fits, slot.mates, slot.points(further))
 
 
 def largest_group(hand: Sequence[Tile]) -> tuple[Tile, ...]:
