@@ -133,6 +133,12 @@ def films() -> Rows:
     )
 
 
+def strategy() -> Rows:
+    from cli.benchmark.strategy import match_rows
+
+    yield from match_rows()
+
+
 def in_folder(folder: Path) -> Rows:
     from cli.benchmark.camera import replay_pace
     from cli.benchmark.reading import labelled_photos, measure
@@ -149,7 +155,7 @@ def in_folder(folder: Path) -> Rows:
 
 
 PARTS: dict[str, Callable[[], Rows]] = {
-    part.__name__: part for part in (accuracy, speed, pad, camera, growth, turns, films)
+    part.__name__: part for part in (accuracy, speed, pad, camera, growth, turns, films, strategy)
 }
 
 

@@ -1,0 +1,62 @@
+"""What a move is worth once the bag is empty: the rest of the game is played out.
+
+Between two players the unseen tiles are the other hand, so nothing is left to chance.
+"""
+
+from collections.abc import Sequence
+from statistics import fmean
+
+from scorer.coach.counting import without
+from scorer.coach.deals import Dealer
+from scorer.coach.options import Option, Term, Worth
+from scorer.coach.view import Rolling, View
+from scorer.rules.layout import Layout
+from scorer.rules.moves import moves_on
+from scorer.rules.referee import GOING_OUT_BONUS
+from scorer.tiles import HAND_SIZE, Tile
+
+DEALS = 4  # of the unseen tiles, where it is not known who holds which
+
+
+def race(view: View, layout: Layout, dealer: Dealer, options: Sequence[Option]) -> list[Worth]:
+    known = not view.variant.rolls and view.players == 2 and len(dealer.hidden) <= HAND_SIZE
+    deals = [other_hands(view, dealer) for _ in range(1 if known else DEALS)]
+    worths = []
+    for option in options:
+        after = layout.after(option.move)
+        ends = [play_out(view, after, dealer, [option.hand.kept, *hands]) for hands in deals]
+        terms = {Term.POINTS: option.points, Term.RACE: fmean(lead for lead, _ in ends)}
+        worths.append(Worth(option, terms, out_first=2 * sum(first for _, first in ends) > len(ends)))
+    return worths
+
+
+def other_hands(view: View, dealer: Dealer) -> list[Sequence[Tile]]:
+    """The open hands, and the unseen tiles shared evenly among the other players."""
+    closed, pieces = view.players - 1 - len(view.others), dealer.shuffled()
+    hands = [pieces[seat::closed] for seat in range(closed)]
+    if len(pieces) > HAND_SIZE * closed:  # tiles are missing from the board, so the count tells nothing
+        hands = [hand[: dealer.chance.randint(1, HAND_SIZE)] for hand in hands]
+    return [*view.others, *hands]
+
+
+def play_out(view: View, layout: Layout, dealer: Dealer, hands: list[Sequence[Tile]]) -> tuple[float, bool]:
+    """What seat 0, which has just moved, gains on the average other if all take the most points from here.
+
+    With it comes whether seat 0 goes out.
+    """
+    shares = [1.0, *[-1 / (len(hands) - 1)] * (len(hands) - 1)]
+    lead, seat, passes = 0.0, 0, 0
+    out = not hands[0]
+    while not out and passes < len(hands):
+        seat = (seat + 1) % len(hands)
+        best = next(moves_on(layout, hands[seat], GOING_OUT_BONUS), None)
+        if not best and view.variant.rolls:
+            hands[seat] = list(map(dealer.roll, hands[seat]))
+            if view.rolling is not Rolling.ENDS_TURN:
+                best = next(moves_on(layout, hands[seat], GOING_OUT_BONUS), None)
+        passes = 0 if best else passes + 1
+        if best:
+            move, points = best
+            layout, hands[seat] = layout.after(move), without(hands[seat], [tile for _, tile in move])
+            lead, out = lead + shares[seat] * points, not hands[seat]
+    return lead + shares[seat] * GOING_OUT_BONUS * out, out and seat == 0

@@ -1,0 +1,88 @@
+"""Why the strategy chose a move, in one sentence."""
+
+from collections.abc import Sequence
+
+from scorer.coach.best import hints_for
+from scorer.coach.counting import lines_of_five
+from scorer.coach.options import Option, Term, Worth
+from scorer.coach.view import View
+from scorer.messages import Message
+from scorer.names import tile_name
+from scorer.rules.bits import TILE, bits_of, each
+from scorer.rules.referee import FULL_LINE
+
+CLEAR_LEAD = 1.0  # points; among moves that score the same, a smaller difference is not worth a sentence
+PLAIN = {
+    Term.REPLY: Message("It leaves the others less to score on."),
+    Term.NEXT_TURN: Message("It sets up a better next turn for you."),
+    Term.PAIRS: Message("It keeps more tiles that can go down together."),
+    Term.UNSEEN: Message("It keeps the tiles that go better with those still unseen."),
+    Term.FRESH: Message("It gets more tiles out of your hand."),
+    Term.RACE: Message("With the last tiles played out, it should leave you better off."),
+}
+
+
+def reason(view: View, best: Worth, moves: Sequence[Worth]) -> Message:
+    """Names the term in which the best move gains most on one that someone counting points might choose."""
+    option = best.option
+    if option.goes_out:
+        return Message("It goes out, for 6 more, and ends the game.")
+    other = max(moves, key=lambda worth: (worth.option.points, -worth.total))
+    if option.points == other.option.points and best.total - other.total < CLEAR_LEAD:
+        return most_points(view, option)
+    term = max(best.terms, key=lambda term: best.terms[term] - other.terms[term])
+    return in_detail(view, term, best, other) or PLAIN[term]
+
+
+def most_points(view: View, option: Option) -> Message:
+    laid = dict(option.move)
+    for line in lines_of_five({**view.board, **laid}, view.variant, option.hand.kept, through=list(laid)):
+        if not line.unseen:
+            return Message(
+                "No move scores more, and nobody else can hold what its line of five lacks: %(tile)s.",
+                tile=tile_name(line.needs),
+            )
+    return Message("No move scores more.")
+
+
+def in_detail(view: View, term: Term, best: Worth, other: Worth) -> Message | None:
+    """The tile or the line behind a term, where there is one."""
+    kept = best.option.hand.kept
+    if term is Term.RACE and best.out_first and not other.out_first:
+        return Message("It should let you go out first, for 6 more.")
+    if term in (Term.REPLY, Term.RACE):
+        return about_qwirkles(view, best.option, other.option)
+    if term is Term.TWINS:
+        theirs = other.option.hand.kept
+        twin = next(tile for tile in theirs if theirs.count(tile) > max(1, kept.count(tile)))
+        return Message("It gets rid of a twin: %(tile)s.", tile=tile_name(twin))
+    lines = [line for line in best.awaited if line not in other.awaited]
+    if term is Term.NEXT_TURN:
+        lines = [line for line in lines if not line & ~bits_of(kept)]  # those that the hand could finish
+    elif term is Term.WAITING:
+        lines = lines or list(best.awaited)
+    else:
+        return None
+    for line in lines:
+        return Message(
+            "It keeps a tile that a line of %(length)d needs for a Qwirkle: %(tile)s.",
+            length=FULL_LINE - line.bit_count(),
+            tile=tile_name(TILE[next(each(line & bits_of(kept)))]),
+        )
+    return None
+
+
+def about_qwirkles(view: View, best: Option, other: Option) -> Message | None:
+    moves = ((option.move, option.points) for option in (best, other))
+    mine, theirs = hints_for(moves, view.board, view.hand, view.variant, view.likely_bag)
+    if blocked := [tile for tile in mine.blocks if tile not in theirs.blocks]:
+        return Message(
+            "It blocks a line of five that waits for one tile: %(tile)s.", tile=tile_name(blocked[0])
+        )
+    if theirs.opens and not mine.opens:
+        return Message(
+            "It opens no Qwirkle, while a move for %(points)d would leave one a tile away: %(tile)s.",
+            points=theirs.points,
+            tile=tile_name(theirs.opens[0]),
+        )
+    return None

@@ -1,0 +1,91 @@
+"""The turn likeliest to win: the one that promises the largest lead at the end of the game."""
+
+from dataclasses import dataclass
+
+from scorer.coach.best import Hint, Swap, hints_for, swap
+from scorer.coach.counting import without
+from scorer.coach.deals import Dealer, Hand
+from scorer.coach.forecast import Forecast
+from scorer.coach.options import Option, exchanges, placings, rolls
+from scorer.coach.race import race
+from scorer.coach.reasons import reason
+from scorer.coach.view import Rolling, View
+from scorer.coach.weighing import Scales
+from scorer.messages import Message
+from scorer.rules.layout import Layout
+from scorer.rules.moves import largest_group
+
+SHORTLIST = 12  # moves that are weighed in full; 28 won no more games
+WORTH_ROLLING = 0.25  # points that a free roll must promise, beyond the error of the forecast
+
+
+@dataclass(frozen=True, slots=True)
+class Advice:
+    hints: tuple[Hint, ...]  # the best first
+    swap: Swap | None  # a trade or a roll that beats them all; always there when nothing fits
+    reason: Message  # for the swap if there is one, or else for the first hint
+
+
+def advise(view: View, count: int | None = 10) -> Advice:
+    """The best `count` moves, or all of them, and whether to trade or to roll instead."""
+    if not view.hand:
+        return Advice((), None, Message("There is no tile in the hand."))
+    layout, dealer = Layout.of(view.board), Dealer(view.hidden(), view.variant.rolls)
+    scales, moves = Scales(view, layout, dealer), placings(view, layout, count)
+    options = scales.shortlist(moves, max(SHORTLIST, count or len(moves))) + exchanges(view, stuck=not moves)
+    worths = scales.weigh(options) if view.likely_bag else race(view, layout, dealer, options)
+    worths.sort(key=lambda worth: -worth.total)
+    placed = [worth for worth in worths if worth.option.move]
+    found = ((worth.option.move, worth.option.points) for worth in placed[:count])
+    hints = hints_for(found, view.board, view.hand, view.variant, view.likely_bag)
+    if view.variant.rolls and (roll := roll_first(view, layout, dealer, moves)):
+        return Advice(hints, *roll)
+    if not worths:
+        return Advice((), *no_move(view))
+    if not worths[0].option.move:
+        return Advice(hints, giving(view, worths[0].option.hand), why_exchange(moves))
+    return Advice(hints, None, reason(view, worths[0], placed))
+
+
+def roll_first(
+    view: View, layout: Layout, dealer: Dealer, moves: list[Option]
+) -> tuple[Swap, Message] | None:
+    """The cubes to roll before placing, if that promises more points."""
+    if not view.board:
+        if len(largest_group(view.hand)) > 1 or len(view.hand) == 1:
+            return None
+        return giving(view, Hand()), Message("The opening needs two cubes that can share a line.")
+    if view.rolling is not Rolling.FREE or any(option.goes_out for option in moves):
+        return None
+    hands = list(rolls(view.hand))
+    forecast = Forecast(layout, dealer, hands)
+    chances, now = forecast.after(()), max((option.points for option in moves), default=0)
+    expected, hand = max(((forecast.points(chances, hand), hand) for hand in hands), key=lambda one: one[0])
+    if expected <= now + WORTH_ROLLING * bool(moves):
+        return None
+    return giving(view, hand), Message(
+        "Rolling first should score about %(expected).1f, against %(points)d as the cubes lie.",
+        expected=expected,
+        points=now,
+    )
+
+
+def no_move(view: View) -> tuple[Swap, Message]:
+    if view.variant.rolls and view.rolling is Rolling.DONE:
+        stuck = Swap(Message("Nothing fits: pass."), (), tuple(view.hand))
+    else:
+        stuck = swap(view.board, view.hand, view.variant, view.likely_bag)
+    return stuck, Message("Nothing in the hand fits anywhere.")
+
+
+def giving(view: View, hand: Hand) -> Swap:
+    advice = Message("Roll these again.") if view.variant.rolls else Message("Trade these.")
+    return Swap(advice, tuple(without(view.hand, hand.kept)), hand.kept)
+
+
+def why_exchange(moves: list[Option]) -> Message:
+    if not moves:
+        return Message("Nothing in the hand fits anywhere.")
+    return Message(
+        "A better hand is worth more than the %(points)d that a move could score.", points=moves[0].points
+    )
