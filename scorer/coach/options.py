@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from itertools import combinations, islice
 
-from scorer.coach.best import swap
+from scorer.coach.best import Hint, hints_for, swap
 from scorer.coach.counting import without
 from scorer.coach.deals import Hand
 from scorer.coach.view import Rolling, View
@@ -71,10 +71,15 @@ def placings(view: View, layout: Layout, count: int | None) -> list[Option]:
         size = len(largest_group(view.hand))
         found = ((move, points) for move, points in found if len(move) == size)
     options = []
-    for move, points in islice(found, count and max(count, MOST_MOVES)):
+    for move, points in islice(found, None if count is None else max(count, MOST_MOVES)):
         kept = tuple(sorted(without(view.hand, [tile for _, tile in move])))
         options.append(Option(move, points, Hand(kept, min(bag, HAND_SIZE - len(kept)))))
     return sorted(options, key=lambda option: -option.points)
+
+
+def hints(view: View, *options: Option) -> tuple[Hint, ...]:
+    moves = ((option.move, option.points) for option in options)
+    return hints_for(moves, view.board, view.hand, view.variant, view.likely_bag)
 
 
 def exchanges(view: View, stuck: bool) -> list[Option]:
@@ -84,9 +89,12 @@ def exchanges(view: View, stuck: bool) -> list[Option]:
         return []
     if not stuck and len(view.hand) < HAND_SIZE:  # the rest of the hand is not known, and may play well
         return []
-    most = HAND_SIZE if cubes else bag
-    keeps = [group for group in groups_in(view.hand) if 0 < len(view.hand) - len(group) <= most]
-    keeps = keeps[:GROUPS_TO_KEEP] + ([swap(view.board, view.hand, view.variant, bag).keep] if stuck else [])
+    size = len(largest_group(view.hand))
+    keeps = [group for group in groups_in(view.hand)[:GROUPS_TO_KEEP] if len(group) == size]
+    if not cubes and len(view.hand) - size > bag:
+        keeps = []
+    if stuck:
+        keeps.append(swap(view.board, view.hand, view.variant, bag).keep)
     hands = (rolling(view.hand, kept) if cubes else Hand(kept, len(view.hand) - len(kept)) for kept in keeps)
     return [Option((), 0, hand) for hand in hands if len(hand.kept) < len(view.hand)]
 

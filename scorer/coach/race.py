@@ -4,7 +4,8 @@ Between two players the unseen tiles are the other hand, so nothing is left to c
 """
 
 from collections.abc import Sequence
-from statistics import fmean
+from math import sqrt
+from statistics import fmean, pstdev
 
 from scorer.coach.counting import without
 from scorer.coach.deals import Dealer
@@ -19,13 +20,16 @@ DEALS = 4  # of the unseen tiles, where it is not known who holds which
 
 
 def race(view: View, layout: Layout, dealer: Dealer, options: Sequence[Option]) -> list[Worth]:
-    known = not view.variant.rolls and view.players == 2 and len(dealer.hidden) <= HAND_SIZE
+    closed = view.players - 1 - len(view.others)
+    known = not closed or (closed == 1 and len(dealer.hidden) <= HAND_SIZE and not view.variant.rolls)
     deals = [other_hands(view, dealer) for _ in range(1 if known else DEALS)]
     worths = []
     for option in options:
         after = layout.after(option.move)
         ends = [play_out(view, after, dealer, [option.hand.kept, *hands]) for hands in deals]
-        terms = {Term.POINTS: option.points, Term.RACE: fmean(lead for lead, _ in ends)}
+        leads = [lead for lead, _ in ends]
+        doubt = pstdev(leads) / sqrt(len(leads))  # so that a few lucky deals do not beat a sure thing
+        terms = {Term.POINTS: option.points, Term.RACE: fmean(leads) - doubt}
         worths.append(Worth(option, terms, out_first=2 * sum(first for _, first in ends) > len(ends)))
     return worths
 

@@ -2,9 +2,8 @@
 
 from collections.abc import Sequence
 
-from scorer.coach.best import hints_for
 from scorer.coach.counting import lines_of_five
-from scorer.coach.options import Option, Term, Worth
+from scorer.coach.options import Option, Term, Worth, hints
 from scorer.coach.view import View
 from scorer.messages import Message
 from scorer.names import tile_name
@@ -12,6 +11,8 @@ from scorer.rules.bits import TILE, bits_of, each
 from scorer.rules.referee import FULL_LINE
 
 CLEAR_LEAD = 1.0  # points; among moves that score the same, a smaller difference is not worth a sentence
+# These pull against each other, as tiles that are kept are not laid. One decides only if all together do.
+HAND = (Term.TWINS, Term.PAIRS, Term.UNSEEN, Term.FRESH)
 PLAIN = {
     Term.REPLY: Message("It leaves the others less to score on."),
     Term.NEXT_TURN: Message("It sets up a better next turn for you."),
@@ -30,11 +31,19 @@ def reason(view: View, best: Worth, moves: Sequence[Worth]) -> Message:
     other = max(moves, key=lambda worth: (worth.option.points, -worth.total))
     if option.points == other.option.points and best.total - other.total < CLEAR_LEAD:
         return most_points(view, option)
-    term = max(best.terms, key=lambda term: best.terms[term] - other.terms[term])
+    gains = {term: best.terms[term] - other.terms[term] for term in best.terms}
+    hand = sum(gains.get(term, 0) for term in HAND)
+    term = max(gains, key=lambda term: (hand if term in HAND else gains[term], gains[term]))
     return in_detail(view, term, best, other) or PLAIN[term]
 
 
 def most_points(view: View, option: Option) -> Message:
+    (hint,) = hints(view, option)
+    if hint.blocks:
+        return Message(
+            "No move scores more, and it blocks a line of five that waits for one tile: %(tile)s.",
+            tile=tile_name(hint.blocks[0]),
+        )
     laid = dict(option.move)
     for line in lines_of_five({**view.board, **laid}, view.variant, option.hand.kept, through=list(laid)):
         if not line.unseen:
@@ -73,8 +82,7 @@ def in_detail(view: View, term: Term, best: Worth, other: Worth) -> Message | No
 
 
 def about_qwirkles(view: View, best: Option, other: Option) -> Message | None:
-    moves = ((option.move, option.points) for option in (best, other))
-    mine, theirs = hints_for(moves, view.board, view.hand, view.variant, view.likely_bag)
+    mine, theirs = hints(view, best, other)
     if blocked := [tile for tile in mine.blocks if tile not in theirs.blocks]:
         return Message(
             "It blocks a line of five that waits for one tile: %(tile)s.", tile=tile_name(blocked[0])

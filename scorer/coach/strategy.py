@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from scorer.coach.best import Hint, Swap, hints_for, swap
+from scorer.coach.best import Hint, Swap, swap
 from scorer.coach.counting import without
 from scorer.coach.deals import Dealer, Hand
 from scorer.coach.forecast import Forecast
-from scorer.coach.options import Option, exchanges, placings, rolls
+from scorer.coach.options import Option, exchanges, hints, placings, rolls
 from scorer.coach.race import race
 from scorer.coach.reasons import reason
 from scorer.coach.view import Rolling, View
@@ -17,6 +17,7 @@ from scorer.rules.moves import largest_group
 
 SHORTLIST = 12  # moves that are weighed in full; 28 won no more games
 WORTH_ROLLING = 0.25  # points that a free roll must promise, beyond the error of the forecast
+NOTHING_FITS = Message("As it is, no tile of this hand can be laid.")
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,19 +33,20 @@ def advise(view: View, count: int | None = 10) -> Advice:
         return Advice((), None, Message("There is no tile in the hand."))
     layout, dealer = Layout.of(view.board), Dealer(view.hidden(), view.variant.rolls)
     scales, moves = Scales(view, layout, dealer), placings(view, layout, count)
-    options = scales.shortlist(moves, max(SHORTLIST, count or len(moves))) + exchanges(view, stuck=not moves)
+    options = scales.shortlist(moves, max(SHORTLIST, len(moves) if count is None else count)) + exchanges(
+        view, stuck=not moves
+    )
     worths = scales.weigh(options) if view.likely_bag else race(view, layout, dealer, options)
     worths.sort(key=lambda worth: -worth.total)
     placed = [worth for worth in worths if worth.option.move]
-    found = ((worth.option.move, worth.option.points) for worth in placed[:count])
-    hints = hints_for(found, view.board, view.hand, view.variant, view.likely_bag)
+    best = hints(view, *(worth.option for worth in placed[:count]))
     if view.variant.rolls and (roll := roll_first(view, layout, dealer, moves)):
-        return Advice(hints, *roll)
+        return Advice(best, *roll)
     if not worths:
         return Advice((), *no_move(view))
     if not worths[0].option.move:
-        return Advice(hints, giving(view, worths[0].option.hand), why_exchange(moves))
-    return Advice(hints, None, reason(view, worths[0], placed))
+        return Advice(best, giving(view, worths[0].option.hand), why_exchange(moves))
+    return Advice(best, None, reason(view, worths[0], placed))
 
 
 def roll_first(
@@ -72,10 +74,8 @@ def roll_first(
 
 def no_move(view: View) -> tuple[Swap, Message]:
     if view.variant.rolls and view.rolling is Rolling.DONE:
-        stuck = Swap(Message("Nothing fits: pass."), (), tuple(view.hand))
-    else:
-        stuck = swap(view.board, view.hand, view.variant, view.likely_bag)
-    return stuck, Message("Nothing in the hand fits anywhere.")
+        return Swap(Message("Nothing fits: pass."), (), tuple(view.hand)), NOTHING_FITS
+    return swap(view.board, view.hand, view.variant, view.likely_bag), NOTHING_FITS
 
 
 def giving(view: View, hand: Hand) -> Swap:
@@ -85,7 +85,7 @@ def giving(view: View, hand: Hand) -> Swap:
 
 def why_exchange(moves: list[Option]) -> Message:
     if not moves:
-        return Message("Nothing in the hand fits anywhere.")
+        return NOTHING_FITS
     return Message(
         "A better hand is worth more than the %(points)d that a move could score.", points=moves[0].points
     )

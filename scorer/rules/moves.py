@@ -4,12 +4,13 @@ What a legal move scores depends on its cells alone. So the search ranks every s
 and fits tiles to a stretch only when it is asked for the next move.
 """
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from heapq import merge
 from typing import NamedTuple
 
 from scorer.rules.bits import EVERY, MATES, TILE, Bits, bits_of, each
-from scorer.rules.layout import ROW, Layout
+from scorer.rules.layout import ROW, Lane, Layout, Slot
 from scorer.rules.referee import (
     board_faults,
     fitting,
@@ -59,12 +60,9 @@ def moves_on(
             for rest in fillings(fits[1:], mates & MATES[tile], laid | tile, tried):
                 yield [TILE[tile], *rest]
 
-    def rank(stretch: Stretch) -> tuple[int, int, tuple[Cell, ...]]:
-        bonus = whole_hand_bonus * (len(stretch.cells) == len(hand))
-        return -stretch.points - bonus, len(stretch.cells), stretch.cells
-
     held, most = bits_of(hand), len(largest_group(hand))
-    for stretch in sorted(stretches(layout, held, most) if layout.lanes else openings(held, most), key=rank):
+    bonuses = {len(hand): whole_hand_bonus}
+    for stretch in stretches(layout, held, most, bonuses) if layout.lanes else openings(held, most):
         for tiles in fillings(stretch.fits, stretch.mates, 0, set()):
             yield tuple(zip(stretch.cells, tiles, strict=True)), stretch.points
 
@@ -103,23 +101,34 @@ def _along_faults(board: Board, hand: Sequence[Tile], shuffles: bool) -> Iterato
 
 
 def openings(held: Bits, most: int) -> Iterator[Stretch]:
-    for length in range(1, most + 1):
+    for length in range(most, 0, -1):
         yield Stretch(tuple((x, 0) for x in range(length)), (EVERY,) * length, held, line_points(length))
 
 
-def stretches(layout: Layout, held: Bits, most: int) -> Iterator[Stretch]:
-    """Each stretch of at most `most` cells that touches the board and has no cell that nothing fits."""
+def stretches(layout: Layout, held: Bits, most: int, bonuses: Mapping[int, int]) -> Iterator[Stretch]:
+    """Each stretch of at most `most` cells that touches the board and has no cell that nothing fits.
+
+    The most points come first, with the bonus for a stretch's size; then the fewest cells.
+    """
+    ranks = defaultdict(list)
     for lane in layout.lanes.values():
         for slot in lane.slots(held, most):
-            first, last, size = slot.places[0], slot.places[-1], len(slot.places)
-            for further in range(min(slot.room, most - size, slot.mates.bit_count() - size) + 1):
-                if size + further == 1 and lane.axis != ROW:  # a single cell is the same both ways
-                    continue
-                for ahead in range(max(0, further - slot.after), min(further, slot.before) + 1):
-                    behind = further - ahead
-                    places = (*range(first - ahead, first), *slot.places, *range(last + 1, last + 1 + behind))
-                    fits = (EVERY,) * ahead + slot.fits + (EVERY,) * behind
-                    yield Stretch(tuple(map(lane.cell, places)), fits, slot.mates, slot.points(further))
+            fewest = len(slot.places)
+            for size in range(fewest, min(fewest + slot.room, most, slot.mates.bit_count()) + 1):
+                if size > 1 or lane.axis == ROW:  # a single cell is the same both ways
+                    ranks[-slot.points(size - fewest) - bonuses.get(size, 0), size].append((lane, slot))
+    for (_, size), slots in sorted(ranks.items()):
+        yield from sorted(one for lane, slot in slots for one in widened(lane, slot, size - len(slot.places)))
+
+
+def widened(lane: Lane, slot: Slot, further: int) -> Iterator[Stretch]:
+    """Each way to add that many cells at the two ends of a slot."""
+    first, last = slot.places[0], slot.places[-1]
+    for ahead in range(max(0, further - slot.after), min(further, slot.before) + 1):
+        behind = further - ahead
+        places = (*range(first - ahead, first), *slot.places, *range(last + 1, last + 1 + behind))
+        fits = (EVERY,) * ahead + slot.fits + (EVERY,) * behind
+        yield Stretch(tuple(map(lane.cell, places)), fits, slot.mates, slot.points(further))
 
 
 def largest_group(hand: Sequence[Tile]) -> tuple[Tile, ...]:
