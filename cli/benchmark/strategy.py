@@ -12,7 +12,7 @@ from scorer.rules.moves import largest_group, legal_moves
 from scorer.rules.referee import GOING_OUT_BONUS
 from scorer.tiles import ALL_TILES, HAND_SIZE, Move, Variant
 
-GAMES = {CLASSIC: 400, CUBES: 40}  # from seed 0; the weights were fitted on seeds from 10,000
+GAMES = {CLASSIC: 400, CUBES: 40}  # from seed 0; to tune the strategy, use others
 
 
 @dataclass(frozen=True, slots=True)

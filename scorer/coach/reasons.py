@@ -7,8 +7,9 @@ from scorer.coach.options import Option, Term, Worth, hints
 from scorer.coach.view import View
 from scorer.messages import Message
 from scorer.names import tile_name
-from scorer.rules.bits import TILE, bits_of, each
+from scorer.rules.bits import BIT, Bits, bits_of
 from scorer.rules.referee import FULL_LINE
+from scorer.tiles import Tile
 
 CLEAR_LEAD = 1.0  # points; among moves that score the same, a smaller difference is not worth a sentence
 # These pull against each other, as tiles that are kept are not laid. One decides only if all together do.
@@ -66,19 +67,21 @@ def in_detail(view: View, term: Term, best: Worth, other: Worth) -> Message | No
         twin = next(tile for tile in theirs if theirs.count(tile) > max(1, kept.count(tile)))
         return Message("It gets rid of a twin: %(tile)s.", tile=tile_name(twin))
     lines = [line for line in best.awaited if line not in other.awaited]
+    if term is Term.WAITING:
+        return kept_for(lines or best.awaited, kept)
     if term is Term.NEXT_TURN:
-        lines = [line for line in lines if not line & ~bits_of(kept)]  # those that the hand could finish
-    elif term is Term.WAITING:
-        lines = lines or list(best.awaited)
-    else:
-        return None
-    for line in lines:
-        return Message(
-            "It keeps a tile that a line of %(length)d needs for a Qwirkle: %(tile)s.",
-            length=FULL_LINE - line.bit_count(),
-            tile=tile_name(TILE[next(each(line & bits_of(kept)))]),
-        )
+        return kept_for([line for line in lines if not line & ~bits_of(kept)], kept)  # those it can finish
     return None
+
+
+def kept_for(lines: Sequence[Bits], kept: Sequence[Tile]) -> Message | None:
+    if not lines:
+        return None
+    return Message(
+        "It keeps a tile that a line of %(length)d needs for a Qwirkle: %(tile)s.",
+        length=FULL_LINE - lines[0].bit_count(),
+        tile=tile_name(next(tile for tile in kept if BIT[tile] & lines[0])),
+    )
 
 
 def about_qwirkles(view: View, best: Option, other: Option) -> Message | None:

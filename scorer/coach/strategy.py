@@ -33,9 +33,8 @@ def advise(view: View, count: int | None = 10) -> Advice:
         return Advice((), None, Message("There is no tile in the hand."))
     layout, dealer = Layout.of(view.board), Dealer(view.hidden(), view.variant.rolls)
     scales, moves = Scales(view, layout, dealer), placings(view, layout, count)
-    options = scales.shortlist(moves, max(SHORTLIST, len(moves) if count is None else count)) + exchanges(
-        view, stuck=not moves
-    )
+    size = len(moves) if count is None else max(count, SHORTLIST)
+    options = scales.shortlist(moves, size) + exchanges(view, stuck=not moves)
     worths = scales.weigh(options) if view.likely_bag else race(view, layout, dealer, options)
     worths.sort(key=lambda worth: -worth.total)
     placed = [worth for worth in worths if worth.option.move]
@@ -65,11 +64,8 @@ def roll_first(
     expected, hand = max(((forecast.points(chances, hand), hand) for hand in hands), key=lambda one: one[0])
     if expected <= now + WORTH_ROLLING * bool(moves):
         return None
-    return giving(view, hand), Message(
-        "Rolling first should score about %(expected).1f, against %(points)d as the cubes lie.",
-        expected=expected,
-        points=now,
-    )
+    why = Message("Rolling first should bring more than the %(points)d on offer now.", points=now)
+    return giving(view, hand), why if moves else NOTHING_FITS
 
 
 def no_move(view: View) -> tuple[Swap, Message]:

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from functools import cache
 
 from scorer.coach import weights
 from scorer.coach.deals import Dealer, Hand
@@ -35,17 +34,11 @@ class Scales:
             slot for lane in layout.lanes.values() for slot in lane.slots(pool, MOST_LACKING)
         )
         self.crowd = (view.players - 1) ** weights.CROWD
-        self.hand_terms = cache(self._hand_terms)
 
     def shortlist(self, options: Sequence[Option], size: int) -> list[Option]:
         """The first option, and the most promising of the others."""
         places: Counter[Hand] = Counter()
-        glances = {
-            hand: HAND_AT_A_GLANCE
-            * sum(self.hand_terms(hand.kept).get(term, 0) for term in (Term.TWINS, Term.PAIRS))
-            + sum(self.waiting(self.wanted, hand.kept).values())
-            for hand in {option.hand for option in options}
-        }
+        glances = {hand: self.glance(hand.kept) for hand in {option.hand for option in options}}
 
         def promise(option: Option) -> float:
             places[option.hand] += 1
@@ -54,6 +47,12 @@ class Scales:
 
         ranked = sorted(options, key=promise, reverse=True)
         return [*options[:1], *(option for option in ranked if option is not options[0])][:size]
+
+    def glance(self, kept: tuple[Tile, ...]) -> float:
+        """Roughly what the tiles kept are worth, wherever the others go."""
+        terms = self.hand_terms(kept)
+        together = terms.get(Term.TWINS, 0) + terms.get(Term.PAIRS, 0)
+        return HAND_AT_A_GLANCE * together + sum(self.waiting(self.wanted, kept).values())
 
     def weigh(self, options: Sequence[Option]) -> list[Worth]:
         rivals = self.rivals()
@@ -104,7 +103,7 @@ class Scales:
             found[line] = worth * share * self.crowd
         return found
 
-    def _hand_terms(self, kept: tuple[Tile, ...]) -> dict[Term, float]:
+    def hand_terms(self, kept: tuple[Tile, ...]) -> dict[Term, float]:
         if self.view.variant.rolls:  # a cube that suits nothing can be rolled again
             return {}
         held, usual = bits_of(kept), self.copies.total() / len(BIT) or 1

@@ -125,7 +125,7 @@ def test_a_free_roll_keeps_what_scores_and_rolls_for_the_qwirkle():
     seen = view("r1 r2 r3 r4", "r5 r5 b6 g6 o6 y6", CUBES)
     advice = advise(seen)
     assert tile("r5") in advice.swap.keep and tile("r5") in advice.swap.give
-    assert "against 5" in str(advice.reason)
+    assert "more than the 5" in str(advice.reason)
     assert advise(replace(seen, rolling=Rolling.DONE)).swap is None
 
 
