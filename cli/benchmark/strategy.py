@@ -6,13 +6,15 @@ import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from scorer import CLASSIC, CUBES, Game, Pass, Place, Shape, Tile, Trade
+from scorer import CLASSIC, CUBES, End, Game, Pass, Place, Shape, Tile, Trade
 from scorer.coach import Rolling, View, advise, swap, without
 from scorer.rules.moves import largest_group, legal_moves
 from scorer.rules.referee import GOING_OUT_BONUS
 from scorer.tiles import ALL_TILES, HAND_SIZE, Move, Variant
 
 GAMES = {CLASSIC: 400, CUBES: 40}  # from seed 0; to tune the strategy, use others
+# Cubes cannot be traded, so both players may hold only colours that fit nowhere, with the bag still full.
+MOST_PASSES = 20  # in a row; then the table ends the game as it stands
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,7 +103,13 @@ def play(variant: Variant, seed: int) -> Result:
             box.replace(seat, [tile for _, tile in choice.move])
         else:
             game = game.apply(Pass())
+        if not game.over and stalled(game):
+            game = game.apply(End())
     return Result(game.totals[coach] - game.totals[1 - coach], seconds)
+
+
+def stalled(game: Game) -> bool:
+    return sum(isinstance(turn.play, Pass) for turn in game.turns[-MOST_PASSES:]) == MOST_PASSES
 
 
 def match_rows() -> Iterator[tuple[str, str]]:

@@ -6,9 +6,9 @@ import random
 import pytest
 from click.testing import CliRunner
 
-from cli.benchmark.strategy import Box, Result, most_points, play, summary
+from cli.benchmark.strategy import Box, Result, most_points, play, stalled, summary
 from cli.main import main
-from scorer import CLASSIC, CUBES, Game
+from scorer import CLASSIC, CUBES, Game, Pass, Place
 from scorer.coach import Rolling, View
 from scorer.formats.notation import position, tile
 from tests.web.calling import tiles
@@ -94,6 +94,11 @@ def test_the_opponent_takes_the_most_points_and_rolls_the_cubes_that_it_can_spar
 
 def test_a_whole_game_passes_the_referee():
     assert 15 < len(play(CLASSIC, 10_000).seconds) < 40
+
+
+def test_a_game_of_cubes_in_which_no_colour_in_hand_fits_is_ended():
+    game = Game.new(("Ann", "Ben"), CUBES).apply(Place(position("+o1 +o2")[1]), *[Pass()] * 19)
+    assert (stalled(game), stalled(game.apply(Pass())), game.apply(Pass()).over) == (False, True, False)
 
 
 def test_a_tie_is_no_win():
