@@ -117,7 +117,8 @@ class Model:
         """A stack of dense layers, rectified between them."""
         depth = 0
         while (weights := self._layers.get(f"{name}.{depth}")) is not None:
-            values = (np.maximum(values, 0) if depth else values) @ weights[:-1] + weights[-1]
+            # By name, not as `@`: the phone edition puts a faster one in its place.
+            values = np.matmul(np.maximum(values, 0) if depth else values, weights[:-1]) + weights[-1]
             depth += 1
         return values
 
