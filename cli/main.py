@@ -11,8 +11,9 @@ import click
 from cli.complaints import printable
 from scorer.messages import Refusal
 
-SUBCOMMANDS = ("serve", "demo", "read", "replay", "check", "hint", "benchmark", "train", "samples")
-EXTRAS = {"psutil": "benchmark"}  # what a plain installation lacks, and the extra that brings it
+SUBCOMMANDS = ("serve", "demo", "read", "replay", "check", "hint", "site", "benchmark", "train", "samples")
+# What a plain installation lacks, and the extra that brings it.
+EXTRAS = {"playwright": "benchmark", "psutil": "benchmark"}
 OWN_OPTIONS = ("-h", "--help", "--version")
 
 

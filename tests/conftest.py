@@ -2,9 +2,9 @@ from contextlib import closing
 
 import pytest
 
-from web.app import create_app
 from web.games.service import Games
 from web.games.store import Store
+from web.host.computer import networked_app
 
 
 @pytest.fixture
@@ -15,4 +15,4 @@ def games(tmp_path):
 
 @pytest.fixture
 def client(games):
-    return create_app(games).test_client()
+    return networked_app(games).test_client()

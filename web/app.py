@@ -7,28 +7,33 @@ from jinja2 import StrictUndefined
 
 from web.following.followers import Followers
 from web.games.service import Games
-from web.host.network import Lan
 from web.pages import drawing, i18n
 from web.pages.views import Views
-from web.routes import api, camera, coach, errors, guard, history, home, pad, pairing, photo, referee
+from web.routes import api, camera, coach, errors, guard, history, home, pad, photo, referee
 from web.routes.context import LARGEST_BODY
 
 # Python asks Windows' registry, where other programs leave wrong types, and browsers then refuse the files.
 FILE_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 
 
-def create_app(games: Games, followers: Followers | None = None, lan: Lan | None = None) -> Flask:
-    """Without `lan`, it answers only under this computer's loopback names."""
+def create_app(games: Games, followers: Followers | None = None, alone: bool = False) -> Flask:
+    """What both editions share. With `alone`, it runs inside a browser, and no other device can reach it."""
     for suffix, kind in FILE_TYPES.items():
         mimetypes.add_type(kind, suffix)
     app = Flask(__name__)
     app.config["MAX_CONTENT_LENGTH"] = LARGEST_BODY
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True, "undefined": StrictUndefined}
-    app.extensions.update(games=games, views=Views(), followers=followers or Followers(games), lan=lan)
-    guard.install(app, by_address=lan is not None)
+    app.jinja_env.globals.update(alone=alone)
+    use_games(app, games, followers or Followers(games))
+    guard.add_policy(app, framed=alone)
     errors.install(app)
     i18n.install(app)
     drawing.install(app)
-    for subject in (api, camera, coach, history, home, pad, pairing, photo, referee):
+    for subject in (api, camera, coach, history, home, pad, photo, referee):
         app.register_blueprint(subject.blueprint)
     return app
+
+
+def use_games(app: Flask, games: Games, followers: Followers) -> None:
+    """Also in place of those that it had before."""
+    app.extensions.update(games=games, followers=followers, views=Views())

@@ -83,6 +83,8 @@ def pad() -> Rows:
 
 
 def camera() -> Rows:
+    import psutil  # noqa: F401  (if it is missing, say so before a minute's work)
+
     from cli.benchmark.camera import replay_pace, simulate_evening, still_table_share
 
     yield "replaying a rendered video", f"{replay_pace():.0f} times real time"
@@ -139,6 +141,12 @@ def strategy() -> Rows:
     yield from match_rows()
 
 
+def phone(inputs: tuple[Path, ...] = (), rendered: bool = True) -> Rows:
+    from cli.benchmark.phone import phone_rows
+
+    yield from phone_rows(inputs, rendered)
+
+
 def in_folder(folder: Path) -> Rows:
     from cli.benchmark.camera import replay_pace
     from cli.benchmark.reading import labelled_photos, measure
@@ -155,7 +163,7 @@ def in_folder(folder: Path) -> Rows:
 
 
 PARTS: dict[str, Callable[[], Rows]] = {
-    part.__name__: part for part in (accuracy, speed, pad, camera, growth, turns, films, strategy)
+    part.__name__: part for part in (accuracy, speed, pad, camera, growth, turns, films, strategy, phone)
 }
 
 
@@ -164,9 +172,18 @@ PARTS: dict[str, Callable[[], Rows]] = {
 @click.option(
     "--only", type=click.Choice(list(PARTS)), multiple=True, help="Run this part alone; may be repeated."
 )
-def command(folders: tuple[Path, ...], only: tuple[str, ...]) -> None:
+@click.option(
+    "--on-phone",
+    type=click.Path(exists=True, path_type=Path),
+    multiple=True,
+    help="Give the phone edition a labelled video or game of photos, or photos to time; may be repeated.",
+)
+def command(folders: tuple[Path, ...], only: tuple[str, ...], on_phone: tuple[Path, ...]) -> None:
     """Measure accuracy and speed on rendered scenes, or on FOLDERS of labelled photos or of videos."""
-    parts = [PARTS[name]() for name in only or (() if folders else PARTS)]
+    names = only or (() if folders or on_phone else tuple(PARTS))
+    parts = [PARTS[name]() for name in names if name != "phone"]
+    if on_phone or "phone" in names:
+        parts.append(phone(on_phone, rendered="phone" in names))
     for rows in [*parts, *map(in_folder, folders)]:
         for title, figures in rows:
             click.echo(f"{title:44}{figures}")

@@ -1,34 +1,56 @@
 import os
 import shutil
+from contextlib import ExitStack
+from functools import cache
+from pathlib import Path
 
 import pytest
+from filelock import FileLock
 from playwright.sync_api import expect, sync_playwright
 
+from cli.benchmark.browser import NO_CHROMIUM, QUIET, find_chromium, hosting
+from cli.benchmark.phone_tab import app_in, visit
+from cli.site.building import build
+from tests.browser.phone_edition import Framed, OnDevice
 from web.host.server import serving
 
 SCREENS = {
     "phone": {"viewport": {"width": 360, "height": 680}, "has_touch": True, "is_mobile": True},
     "laptop": {"viewport": {"width": 1366, "height": 768}},
 }
-QUIET = [
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-gpu",
-    "--disable-quic",
-    "--disable-sync",
-    "--no-first-run",
-]
-PATIENCE = 20_000  # milliseconds
+PATIENCE = 60_000  # milliseconds; a busy machine needs that to start Python in a page
 
 
-@pytest.fixture(scope="package")
-def chromium():
-    names = [os.environ.get("CHROMIUM", ""), "chromium", "chromium-browser", "google-chrome", "chrome"]
-    if not (path := next(filter(None, map(shutil.which, names)), None)):
-        pytest.skip("Chromium is not on the PATH, and CHROMIUM does not name it")
+def pytest_generate_tests(metafunc):
+    """A test marked `everywhere` also runs on the phone edition: with its server, and with that stopped."""
+    others = (
+        {"site": "phone", "offline": "laptop"} if metafunc.definition.get_closest_marker("everywhere") else {}
+    )
+    if "page" in metafunc.fixturenames:
+        metafunc.parametrize(
+            ("edition", "size"), [*(("computer", size) for size in SCREENS), *others.items()]
+        )
+    elif others:
+        metafunc.parametrize("edition", ["computer", *others])
+
+
+@pytest.fixture
+def edition():
+    return "computer"
+
+
+@pytest.fixture(scope="session")
+def playwright():
+    if not find_chromium():
+        pytest.skip(NO_CHROMIUM)
     expect.set_options(timeout=PATIENCE)
-    with sync_playwright() as playwright:
-        yield lambda *flags: playwright.chromium.launch(executable_path=path, args=[*QUIET, *flags])
+    with sync_playwright() as started:
+        yield started
+
+
+@pytest.fixture(scope="session")
+def chromium(playwright):
+    return lambda *flags: playwright.chromium.launch(executable_path=find_chromium(), args=[*QUIET, *flags])
 
 
 @pytest.fixture(scope="package")
@@ -37,36 +59,88 @@ def browser(chromium):
         yield launched
 
 
+@pytest.fixture(scope="session")
+def site(tmp_path_factory):
+    """The phone edition's files, built once for all processes of a run."""
+    if "QWIRKLE_SITE" in os.environ:
+        return Path(os.environ["QWIRKLE_SITE"])
+    if not shutil.which("npm"):
+        pytest.skip("the phone edition is built with npm, which is not on the PATH")
+    run = tmp_path_factory.getbasetemp()
+    folder = (run.parent if "PYTEST_XDIST_WORKER" in os.environ else run) / "site"
+    with FileLock(f"{folder}.lock"):
+        if not (folder / "service-worker.js").exists():
+            build(folder)
+    return folder
+
+
+@pytest.fixture(scope="package")
+def visited(browser, site):
+    """A browser's profile that has been to the site, and the site's address."""
+    with ExitStack() as stack:
+
+        @cache
+        def profile(edition, locale):
+            host = stack.enter_context(hosting(site))
+            context = stack.enter_context(browser.new_context(locale=locale, **SCREENS["phone"]))
+            context.set_default_timeout(PATIENCE)
+            with context.new_page() as page:
+                visit(page, host.url)
+            if edition == "offline":
+                host.stop()
+            return context, host.url
+
+        yield profile
+
+
 @pytest.fixture
-def server(tmp_path):
+def server(edition, tmp_path):
+    if edition != "computer":
+        yield OnDevice()
+        return
     with serving(tmp_path / "data") as running:
         yield running
 
 
 @pytest.fixture
-def device(browser, server):
-    """Opens a page on a new device. A script error or a breach of the security policy fails the test."""
-    contexts, errors = [], []
+def device(request, browser, server, edition):
+    """Opens a page on a new device, which in the phone edition is another tab of the same one.
 
-    def open_page(screen, **options):
-        contexts.append(
-            browser.new_context(base_url=server.url, **{"locale": "en", **SCREENS[screen], **options})
-        )
-        page = contexts[-1].new_page()
+    A script error or a breach of the security policy fails the test.
+    """
+    errors, visited = [], None if edition == "computer" else request.getfixturevalue("visited")
+
+    def watched(page):
         page.set_default_timeout(PATIENCE)
         page.on("pageerror", errors.append)
         page.on("console", lambda message: "Security Policy" in message.text and errors.append(message.text))
         return page
 
-    yield open_page
-    for context in contexts:
-        context.close()
+    def open_page(screen, **options):
+        options = {"locale": "en", **SCREENS[screen], **options}
+        return watched(stack.enter_context(browser.new_context(base_url=server.url, **options)).new_page())
+
+    def open_tab(screen, locale="en"):
+        context, url = visited(edition, locale)
+        tab = watched(stack.enter_context(context.new_page()))
+        tab.set_viewport_size(SCREENS[screen]["viewport"])
+        if not server.tabs:
+            context.clear_cookies()
+            forget = {"origin": "/".join(url.split("/")[:3]), "storageTypes": "indexeddb,local_storage"}
+            context.new_cdp_session(tab).send("Storage.clearDataForOrigin", forget)
+        server.tabs.append(tab)
+        tab.goto(url)
+        app_in(tab).locator("#new-game").wait_for()
+        return Framed(tab, url)
+
+    with ExitStack() as stack:
+        yield open_tab if visited else open_page
     assert errors == []
 
 
-@pytest.fixture(params=SCREENS)
-def page(request, device):
-    return device(request.param)
+@pytest.fixture
+def page(device, size):
+    return device(size)
 
 
 @pytest.fixture

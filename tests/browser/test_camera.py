@@ -4,6 +4,7 @@ from itertools import chain, cycle
 import pytest
 from playwright.sync_api import expect
 
+from cli.benchmark.browser import as_camera
 from scorer import CLASSIC, End, Place, Points
 from tests.browser.acting import expect_pad, expect_totals, open_game, pick, press, square
 from tests.browser.conftest import PATIENCE, SCREENS
@@ -30,12 +31,7 @@ def filming(chromium, server, tmp_path):
         (video := tmp_path / "table.mjpeg").write_bytes(
             b"".join(jpeg * (30 // RATE) for jpeg in jpegs) + jpegs[-1] * 1800
         )
-        flags = (
-            "--use-fake-device-for-media-stream",
-            "--use-fake-ui-for-media-stream",
-            f"--use-file-for-fake-video-capture={video}",
-        )
-        with chromium(*flags) as browser:
+        with chromium(*as_camera(video)) as browser:
             page, errors = browser.new_page(base_url=server.url, locale="en", **SCREENS["phone"]), []
             page.set_default_timeout(PATIENCE)
             page.on("pageerror", errors.append)

@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 from scorer import End
@@ -8,6 +9,7 @@ from tests.scorer.playing import place
 FIVE_REDS = place("+r1 +r2 +r3"), place(". . . +r4 +r5")
 
 
+@pytest.mark.everywhere
 def test_a_hint_shows_on_one_device_and_can_be_played(phone, laptop, server):
     laptop.goto(f"/games/{open_game(phone, server, FIVE_REDS)}")
     expect(phone.get_by_role("button", name="Coach")).to_have_count(0)
@@ -25,6 +27,7 @@ def test_a_hint_shows_on_one_device_and_can_be_played(phone, laptop, server):
     expect_totals(laptop, 15, 5)
 
 
+@pytest.mark.everywhere
 def test_a_past_game_is_replayed_exported_deleted_and_imported(page, server, tmp_path):
     open_game(page, server, [*FIVE_REDS, End(went_out=0)])
     page.goto("/history")
@@ -58,6 +61,7 @@ def test_printing_shows_the_pad_alone(laptop, server):
     expect(laptop.locator(".keypad")).to_be_hidden()
 
 
+@pytest.mark.everywhere
 def test_a_game_in_german(device):
     page = device("phone", locale="de-DE")
     page.goto("/")

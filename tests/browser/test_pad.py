@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 from scorer import Points
@@ -22,6 +23,7 @@ from tests.scorer.playing import place, whole_game
 THREE_TURNS = place("+r1 +r2"), place(". . +r3"), place(". . . / . . +b3")
 
 
+@pytest.mark.everywhere
 def test_a_whole_game_by_keypad(page):
     start_game(page, "Ann", "Ben", "Cy")
     score(page, 4)
@@ -68,6 +70,7 @@ def test_a_whole_game_by_tiles_to_the_automatic_six(page, server):
     expect(page.locator(".ending")).to_contain_text("went out and gets 6 more")
 
 
+@pytest.mark.everywhere
 def test_a_game_of_cubes(page):
     start_game(page, "Ann", "Ben", variant="Cubes")
     press(page, "Tiles")
@@ -92,6 +95,7 @@ def edit_turn(page, index, title):
     return page.locator("details[open]")
 
 
+@pytest.mark.everywhere
 def test_old_turns_are_corrected(page, server):
     open_game(page, server, THREE_TURNS)
     edit_turn(page, 1, "Insert a turn before it").get_by_label("Kind of turn").select_option("trade")
@@ -126,6 +130,7 @@ def test_old_turns_are_corrected(page, server):
     expect(page.get_by_text("no longer fits")).to_have_count(0)
 
 
+@pytest.mark.everywhere
 def test_a_tile_is_corrected_and_a_turn_filled_in(phone, server):
     game_id = open_game(phone, server, [place("+r1 +r2"), Points(3)], mode="tiles")
     press(phone, "Fill in")
@@ -141,6 +146,7 @@ def test_a_tile_is_corrected_and_a_turn_filled_in(phone, server):
     assert server.games.get(game_id).totals == (2, 3)
 
 
+@pytest.mark.everywhere
 def test_two_pages_stay_in_step(phone, laptop, server):
     laptop.goto(f"/games/{open_game(phone, server)}")
     score(phone, 7)
@@ -149,6 +155,7 @@ def test_two_pages_stay_in_step(phone, laptop, server):
     expect_totals(phone, 7, 9)
 
 
+@pytest.mark.everywhere
 def test_a_stale_page_says_so_and_keeps_what_was_typed(phone, server):
     game_id = open_game(phone, server, THREE_TURNS)
     edit_turn(phone, 1, "Change the points").get_by_label("Points").fill("11")
@@ -160,6 +167,7 @@ def test_a_stale_page_says_so_and_keeps_what_was_typed(phone, server):
     expect_totals(phone, 4, 12)
 
 
+@pytest.mark.everywhere
 def test_bad_input_stays_in_its_field(phone, server):
     start_game(phone, "Ann", "ann")
     expect(phone.locator("#seats li").last).to_contain_text("Two players are called ann")
@@ -178,6 +186,7 @@ def test_bad_input_stays_in_its_field(phone, server):
     expect(phone.locator("#points")).to_have_text("3")
 
 
+@pytest.mark.everywhere
 def test_names_stay_text(laptop):
     names = ["<img src=x onerror=alert(1)>", '"D\'Arcy" & %(x)s', "李 مريم"]
     start_game(laptop, *names)
@@ -192,6 +201,7 @@ def test_names_stay_text(laptop):
     expect(laptop.locator(".past bdi")).to_have_text(names)
 
 
+@pytest.mark.everywhere
 def test_the_keyboard_does_it_all(laptop, server):
     open_game(laptop, server)
     expect_totals(laptop, 0, 0)

@@ -1,6 +1,7 @@
 import json
 import math
 
+import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
@@ -20,6 +21,7 @@ def totals_after(count):
     ]
 
 
+@pytest.mark.everywhere
 def test_the_sample_game_photo_by_photo(phone):
     start_game(phone, *SAMPLE["players"])
     press(phone, "Photo")
@@ -31,6 +33,7 @@ def test_the_sample_game_photo_by_photo(phone):
     expect(phone.get_by_alt_text("The table after this turn")).not_to_have_js_property("naturalWidth", 0)
 
 
+@pytest.mark.everywhere
 def test_a_skipped_photo_asks_and_a_file_that_is_no_photo_says_so(laptop, server):
     open_game(laptop, server, mode="photo")
     chooser = laptop.get_by_label("Choose photos")
@@ -76,6 +79,7 @@ def test_an_illegal_move_is_called_and_can_stand(phone, server, tmp_path):
     expect_totals(phone, len(TURNS[0]["tiles"]), 0)
 
 
+@pytest.mark.everywhere
 def test_the_referee_reads_a_photo(phone):
     phone.goto("/referee")
     expect(phone.locator("#board .cursor")).to_be_visible()

@@ -13,6 +13,7 @@ from vision.read.reading import Group, Photo, Sighting, poses_of
 
 GROUND = (205, 214, 220)
 TILE_PIXELS, LARGEST, CLOSE_UP = 48, 720, 160
+LARGEST_EVIDENCE = 80 * 2**10  # bytes
 HAZE = (12, 9)  # pixels of the frame that survive; far less than one for each tile
 
 
@@ -27,7 +28,14 @@ def board_picture(photo: Photo, tiles: Group) -> bytes:
         cells * side + side // 2, _faces(photo, list(tiles.values()), side - 1), strict=True
     ):
         picture[y : y + side - 1, x : x + side - 1] = face
-    return to_jpeg(picture, quality=75)
+    return within_budget(picture)
+
+
+def within_budget(picture: Photo) -> bytes:
+    """A JPEG that is small enough to keep with a turn."""
+    while len(jpeg := to_jpeg(picture, quality=75)) > LARGEST_EVIDENCE:
+        picture = cv2.resize(picture, None, fx=0.75, fy=0.75, interpolation=cv2.INTER_AREA)
+    return jpeg
 
 
 def aiming_picture(photo: Photo, tiles: Group) -> bytes:

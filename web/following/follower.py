@@ -2,7 +2,6 @@
 
 import threading
 from collections.abc import Callable
-from enum import StrEnum
 
 from scorer.messages import Message, Refusal
 from vision.geometry.plane import Plane
@@ -16,26 +15,19 @@ from vision.turns.outlook import Kind, Prompt
 from vision.turns.remarks import swept_away
 from vision.watch.watcher import COVERED, Sight, Watcher
 from web.following.outcome import Outcome, outcome_of
+from web.following.state import BRISK, SLOW, State
 from web.games.notices import Glimpse
 from web.games.service import Games
 from web.games.sheet import Sheet
 from web.games.shelf import NoSuchGame
 
 # All in seconds.
-BRISK, SLOW = 0.1, 0.3  # between frames; an arm stays in sight for about a second, so either catches it
 BRISK_FOR = 2.0  # after the last movement
 LOST_AFTER = 6.0  # without a frame
 SWEPT_AFTER = 20.0  # without the board, before the table is asked whether the game is over
 AWAY = 15.0  # taken to have passed since the log's last change, unless a move is under way
 
 READY = Message("Ready. Lay the first tiles in the middle of the picture.")
-
-
-class State(StrEnum):
-    OFF = "off"
-    WATCHING = "watching"
-    PAUSED = "paused"
-    LOST = "lost"
 
 
 class Follower:

@@ -1,24 +1,31 @@
-"""The followers of one server's games, and which device films which."""
+"""The followers of one server's games, and which device films which.
+
+Whatever needs NumPy or OpenCV is imported when it is first used: on a phone, the pad works without them.
+"""
+
+from __future__ import annotations
 
 import logging
 import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from scorer.game.table import GameOver
 from scorer.messages import Message, Refusal
-from vision.images.photos import decode
-from vision.read.model import load_model
-from vision.read.reader import read
-from vision.read.reading import Reading
+from vision.images.limits import MOST_PIXELS
 from vision.turns.changes import Paced
-from web.following.follower import SLOW, Follower, State
 from web.following.outcome import Outcome
+from web.following.state import SLOW, State
 from web.games.service import Games
 from web.games.sheet import Sheet
 from web.games.shelf import NoSuchGame
-from web.host.feed import Feed
+
+if TYPE_CHECKING:
+    from vision.read.reading import Photo, Reading
+    from web.following.follower import Follower
+    from web.host.feed import Feed
 
 SERVER = "server"  # the device of `--camera`
 MOST_FOLLOWERS = 4
@@ -39,10 +46,21 @@ class TooFast(Refusal):
         )
 
 
+def decode_here(data: bytes, most_pixels: int) -> Photo:
+    from vision.images.photos import decode
+
+    return decode(data, most_pixels)
+
+
 class Followers:
     def __init__(
-        self, games: Games, feed: Feed | None = None, clock: Callable[[], float] = time.monotonic
+        self,
+        games: Games,
+        feed: Feed | None = None,
+        clock: Callable[[], float] = time.monotonic,
+        decode: Callable[[bytes, int], Photo] = decode_here,
     ) -> None:
+        self._decode = decode
         self.feed = feed
         self._games = games
         self._clock = clock
@@ -56,6 +74,8 @@ class Followers:
         return self._followers.get(game_id)
 
     def of(self, game_id: str) -> Follower:
+        from web.following.follower import Follower
+
         with self._lock:
             self._games.get(game_id)
             followers = self._followers
@@ -67,14 +87,17 @@ class Followers:
 
     def read(self, data: bytes) -> Reading:
         """What a photo shows, apart from any game."""
+        from vision.read.model import load_model
+        from vision.read.reader import read
+
         with self._decoding:
-            return read(decode(data), load_model())
+            return read(self._decode(data, MOST_PIXELS), load_model())
 
     def take_photo(self, game_id: str, data: bytes) -> tuple[Sheet, Outcome]:
         with self._decoding:
             if self._games.get(game_id).over:
                 raise GameOver
-            return self.of(game_id).take_photo(decode(data))
+            return self.of(game_id).take_photo(self._decode(data, MOST_PIXELS))
 
     def start(self, game_id: str, device: str) -> None:
         """Makes this device the game's camera, in place of any other. A pause holds until it is lifted."""
@@ -114,7 +137,7 @@ class Followers:
             self._frame_at[game_id] = now
         if follower.state is State.PAUSED:
             return SLOW
-        return follower.take_frame(decode(jpeg, MOST_FRAME_PIXELS))
+        return follower.take_frame(self._decode(jpeg, MOST_FRAME_PIXELS))
 
     def successor(self, game_id: str) -> str | None:
         """The game that the table has moved on to, and its camera should."""

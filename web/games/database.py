@@ -9,8 +9,6 @@ from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path, PurePath
 from urllib.parse import quote
 
-from filelock import FileLock, Timeout
-
 from scorer.messages import Message, Refusal
 from web.games.salvage import FORGIVING, is_damage, is_whole, rebuild, swap_in
 from web.games.schema import MIGRATIONS, migrate
@@ -19,7 +17,6 @@ FILE_NAME = "games.sqlite3"
 PRAGMAS = (
     "fullfsync = ON",  # macOS's plain fsync leaves a write in the disk's own cache
     "synchronous = FULL",
-    "journal_mode = WAL",
     "foreign_keys = ON",
     "secure_delete = ON",
 )
@@ -37,17 +34,19 @@ class DamagedFile(StoreError):
 class Database:
     """A damaged file is rebuilt as it is opened, and a copy of it is kept. Safe across threads."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, on_disk: bool = True) -> None:
+        """A folder that is not on a disk lies in this program's own memory, and its host has to save it."""
         self.path = folder.resolve() / FILE_NAME
         self._lock = threading.Lock()
         self._open = False
         with ExitStack() as stack, self._explained():
             folder.mkdir(parents=True, exist_ok=True)
-            stack.enter_context(FileLock(folder / "games.lock", timeout=0, thread_local=False))
+            if on_disk:
+                stack.enter_context(claimed(folder))
             applied = self._inspect()
             self._db = stack.enter_context(closing(sqlite3.connect(self.path, check_same_thread=False)))
             self._db.text_factory = lenient_text
-            for pragma in PRAGMAS:
+            for pragma in (*PRAGMAS, f"journal_mode = {'WAL' if on_disk else 'MEMORY'}"):
                 self._db.execute(f"PRAGMA {pragma}")
             migrate(self._db, applied)
             with self._db:  # they get another try, in case someone has mended them
@@ -91,16 +90,8 @@ class Database:
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
-        folder = self.path.parent
         try:
             yield
-        except Timeout as error:
-            raise StoreError(
-                Message(
-                    "Another copy is already running on %(folder)s. Use its page, or stop it first.",
-                    folder=folder,
-                )
-            ) from error
         except (sqlite3.DatabaseError, OSError, UnicodeError) as error:
             raise self._refusal(error) from error
 
@@ -118,6 +109,22 @@ class Database:
                 )
             )
         return DamagedFile(Message("%(path)s cannot be used (%(cause)s).", path=self.path, cause=error))
+
+
+@contextmanager
+def claimed(folder: Path) -> Iterator[None]:
+    """Keeps other copies of the program out of the folder."""
+    from filelock import FileLock, Timeout  # the phone edition lacks it
+
+    try:
+        held = FileLock(folder / "games.lock", thread_local=False).acquire(timeout=0)
+    except Timeout as error:
+        message = Message(
+            "Another copy is already running on %(folder)s. Use its page, or stop it first.", folder=folder
+        )
+        raise StoreError(message) from error
+    with held:
+        yield
 
 
 def read_only_uri(path: PurePath) -> str:

@@ -22,7 +22,6 @@ from vision.turns.history import recalled
 from vision.turns.log import MOST_CHANGES, Logged
 from vision.turns.outlook import Answer, Prompt
 from web.games.database import UNREADABLE
-from web.games.evidence import within_budget
 from web.games.hub import Hub
 from web.games.intents import AlreadyThere, Begun, meant_for
 from web.games.notices import Glimpse, SoFar
@@ -41,8 +40,8 @@ def utc_now() -> datetime:
 class Games:
     """Safe across threads. A change is on the disk before anyone hears of it."""
 
-    def __init__(self, store: Store, now: Callable[[], datetime] = utc_now) -> None:
-        self.hub = Hub()
+    def __init__(self, store: Store, now: Callable[[], datetime] = utc_now, hub: Hub | None = None) -> None:
+        self.hub = hub or Hub()
         self.changes = 0  # to any game, since the server started
         self.playing = False  # whether the game that changed last goes on
         self._store = store
@@ -247,7 +246,7 @@ class Games:
         if events or log:
             seen = before.outlook.move or any(isinstance(change, Observed) for change in told)
             gained, picture = gained_tiles(before.game, sheet.game) if seen else [], sheet.glimpse.board
-            photos = dict.fromkeys(gained, within_budget(picture)) if gained and picture else {}
+            photos = dict.fromkeys(gained, picture) if gained and picture else {}
             self._store.append(
                 sheet.id, before.game.version, events, outcome(sheet.game), log, photos, action
             )

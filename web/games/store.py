@@ -34,8 +34,8 @@ class DamagedGame(Refusal):
 class Store:
     """Each write is one transaction, and is on the disk when its method returns. Safe across threads."""
 
-    def __init__(self, folder: Path, photo_budget: int = PHOTO_BUDGET) -> None:
-        self.database = Database(folder)
+    def __init__(self, folder: Path, photo_budget: int = PHOTO_BUDGET, on_disk: bool = True) -> None:
+        self.database = Database(folder, on_disk)
         self.summaries = Summaries(self.database)
         self._transaction = self.database.transaction
         self._photo_budget = photo_budget

@@ -3,7 +3,7 @@
 import logging
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, nullcontext
 from dataclasses import dataclass
 from functools import partial
@@ -13,21 +13,20 @@ from cheroot import wsgi
 from flask import Flask
 
 from scorer.messages import Message, Refusal
-from web.app import create_app
 from web.following.followers import Followers
 from web.games.hub import MOST_LISTENERS
 from web.games.service import Games, utc_now
-from web.games.store import Store
 from web.host.awake import KeepAwake, Wakefulness
 from web.host.certificate import certificate
+from web.host.computer import Computer, networked_app
 from web.host.feed import Feed, Source
 from web.host.network import Lan, own_addresses
 from web.host.pairing import Pairing
 from web.host.tls import PatientTls, TlsOrRedirect
+from web.hosting import ROUND, open_games
 
 THREADS = MOST_LISTENERS + 16
 HOST, EVERYWHERE = "127.0.0.1", "0.0.0.0"
-ROUND = 0.5  # seconds between looks at the cameras
 
 
 class Server(wsgi.Server):
@@ -54,10 +53,12 @@ def serving(
 ) -> Iterator[Running]:
     """Serves the games in the folder, in the background, until the block ends. Port 0 takes a free one."""
     with ExitStack() as stack:
-        games = Games(stack.enter_context(closing(Store(folder))))
-        followers = Followers(games, None if camera is None else stack.enter_context(closing(Feed(camera))))
+        host = Computer(folder, stack)
+        games, followers = open_games(
+            host, lambda: None if camera is None else stack.enter_context(closing(Feed(camera)))
+        )
         network = Lan(Pairing(folder), own_addresses(), port) if lan else None
-        app = create_app(games, followers, network)
+        app = networked_app(games, followers, network)
         if network:
             tls = PatientTls(certificate(folder, network.addresses, utc_now()))
             network.port = stack.enter_context(_listening(app, EVERYWHERE, port, tls))
@@ -69,8 +70,8 @@ def serving(
         else:
             port = stack.enter_context(_listening(app, HOST, port))
         stack.callback(games.hub.close)
-        stack.enter_context(_in_background(followers.run_feed))
-        stack.enter_context(_in_background(partial(_make_rounds, followers, Wakefulness(games, keep_awake))))
+        host.in_background(followers.run_feed)
+        host.in_background(partial(_stay_awake, Wakefulness(games, keep_awake)))
         yield Running(f"http://{HOST}:{port}", games, followers, network)
 
 
@@ -96,23 +97,7 @@ def _listening(app: Flask, host: str, port: int, tls: PatientTls | None = None) 
         thread.join()
 
 
-@contextmanager
-def _in_background(work: Callable[[threading.Event], None]) -> Iterator[None]:
-    """Runs the work in a thread, and sets its event when the block ends."""
-    thread = threading.Thread(target=work, args=[stop := threading.Event()], daemon=True)
-    thread.start()
-    try:
-        yield
-    finally:
-        stop.set()
-        thread.join()
-
-
-def _make_rounds(followers: Followers, wakefulness: Wakefulness, stop: threading.Event) -> None:
+def _stay_awake(wakefulness: Wakefulness, stop: threading.Event) -> None:
     with closing(wakefulness):
         while not stop.wait(ROUND):
-            try:
-                followers.check()
-            except Refusal as refusal:  # a game was deleted meanwhile, or the disk is failing
-                logging.getLogger(__name__).warning("%s", refusal)
             wakefulness.check(time.monotonic())

@@ -1,7 +1,10 @@
 """The camera panel: starting and stopping, frames, aiming and corrections."""
 
+from __future__ import annotations
+
 import json
 from importlib.metadata import version as installed
+from typing import TYPE_CHECKING
 
 from flask import Blueprint, Response, abort, request
 
@@ -9,19 +12,19 @@ from scorer.formats.parsing import Malformed, one_of, parse_cell, parse_tile, re
 from scorer.formats.serial import Json
 from scorer.game.events import Correct
 from scorer.messages import Message
-from vision.images.evidence import aiming_picture
-from vision.read.reading import Sighting
 from vision.turns.changes import Named
 from vision.turns.history import report_json
-from vision.watch.watcher import Sight
-from web.following.follower import State
 from web.following.followers import LARGEST_FRAME, SERVER, NotTheCamera
-from web.following.frame_report import frame_report
+from web.following.state import State
 from web.pages.drawing import LETTERS
 from web.pages.i18n import say
 from web.pages.views import view
 from web.routes.context import action, body, followers, games, raw_body, version
 from web.routes.pad import jpeg
+
+if TYPE_CHECKING:
+    from vision.read.reading import Sighting
+    from vision.watch.watcher import Sight
 
 LONGEST_QUIET = 600  # seconds
 
@@ -68,6 +71,8 @@ def frame(game_id: str) -> Json:
 
 @blueprint.get("/picture")
 def picture(game_id: str) -> Response:
+    from vision.images.evidence import aiming_picture
+
     sight = latest(game_id)
     return jpeg(aiming_picture(sight.frame, sight.board))
 
@@ -75,6 +80,8 @@ def picture(game_id: str) -> Response:
 @blueprint.get("/report")
 def report(game_id: str) -> Response:
     """It holds the whole frame, so it goes only to the device that took it."""
+    from web.following.frame_report import frame_report
+
     sight, device = latest(game_id), followers().of(game_id).device
     if not (
         request.remote_addr == "127.0.0.1" if device == SERVER else device == request.args.get("device", "")

@@ -29,7 +29,7 @@ def style_nonce() -> str:
     return str(g.nonce)
 
 
-def install(app: Flask, by_address: bool) -> None:
+def admit_own_pages(app: Flask, by_address: bool) -> None:
     """`by_address` also admits a numeric host, which no other site can be."""
 
     @app.before_request
@@ -43,9 +43,15 @@ def install(app: Flask, by_address: bool) -> None:
         if request.origin not in (None, f"{request.scheme}://{request.host}") or (foreign and not a_link):
             raise Forbidden(Message("Other web sites may not use this server."))
 
+
+def add_policy(app: Flask, framed: bool) -> None:
+    """`framed` lets a page of the same site show these in a frame."""
+
     @app.after_request
     def add_headers(response: Response) -> Response:
         response.headers.update(HEADERS)
+        if framed:
+            response.content_security_policy.frame_ancestors = "'self'"
         if "nonce" in g:
             response.content_security_policy.style_src = f"'nonce-{g.nonce}'"
         response.headers.setdefault("Cache-Control", "no-store")

@@ -1,18 +1,21 @@
 """Photos: of a game's next move, of a position for the referee, and of a hand for the coach."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from flask import Blueprint, render_template, request
 
 from scorer.formats.serial import Json, board_json, cell_json, game_json, move_json, tile_json
 from scorer.messages import Message, Refusal
 from scorer.tiles import HAND_SIZE, Board
-from vision.geometry.poses import NO_POSES
 from vision.images.exif import HEAD, time_taken
 from vision.images.order import in_order
-from vision.locate.register import opening
-from vision.read.advice import NO_TILES
-from vision.read.reading import Reading
 from web.pages.i18n import say
 from web.routes.context import LARGEST_UPLOAD, followers, games, uploaded_photo
+
+if TYPE_CHECKING:
+    from vision.read.reading import Reading
 
 blueprint = Blueprint("photo", __name__)
 
@@ -41,6 +44,9 @@ def order() -> Json:
 
 @blueprint.post("/ui/referee/photo")
 def position() -> Json:
+    from vision.geometry.poses import NO_POSES
+    from vision.locate.register import opening
+
     reading = followers().read(uploaded_photo())
     # Early in a game, a hand has more tiles than the board; and a hand of cubes shows its flanks too.
     board = opening(reading, NO_POSES) if len(reading.board) <= 2 * HAND_SIZE else reading.board
@@ -77,6 +83,8 @@ def hand(game_id: str) -> Json:
 
 
 def tile_groups(reading: Reading) -> list[Board]:
+    from vision.read.advice import NO_TILES
+
     if not reading.groups:
         raise Refusal(reading.advice[-1] if reading.advice else NO_TILES)
     return [{cell: seen.tile for cell, seen in group.items()} for group in reading.groups]

@@ -2,6 +2,7 @@
 
 import { screen } from "./awake.js";
 import { $, $$, memory, on, randomId } from "./dom.js";
+import { address, go } from "./host.js";
 import { Lens } from "./lens.js";
 import { ask, attempt, complain, Refusal, sleep } from "./net.js";
 import { tilePicker } from "./picker.js";
@@ -39,7 +40,7 @@ function show({ state, connected, advice, quiet, size, mirrored, tiles }) {
   if (document.activeElement.name !== "quiet") $("[name=quiet]", aim).value = quiet;
   $("[data-report]").hidden = !size || !(device || (connected && location.hostname === "127.0.0.1"));
   $("img", aim).hidden = Boolean(device) || !size;
-  if (!device && size) $("img", aim).src = `${url}/picture?${Date.now()}`;
+  if (!device && size) $("img", aim).src = address(`${url}/picture?${Date.now()}`);
   const overlay = $(".viewfinder svg");
   overlay.setAttribute("viewBox", `0 0 ${(size ?? [1, 1]).join(" ")}`);
   $("video", aim).style.scale = mirrored ? "-1 1" : "";
@@ -115,7 +116,7 @@ async function film(name) {
 function moveTo(game, name) {
   device = null;
   filming.set({ game, device: name });
-  location.href = `/games/${game}#camera`;
+  go(`/games/${game}#camera`);
 }
 
 lens.addEventListener("change", () => {

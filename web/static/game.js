@@ -5,6 +5,7 @@ import { camera } from "./camera.js";
 import { coach } from "./coach.js";
 import { $, $$, fill, memory, on, onKey, openDialog, valuesIn } from "./dom.js";
 import "./edits.js";
+import { go } from "./host.js";
 import { keypad } from "./keypad.js";
 import { fitNames } from "./names.js";
 import { attempt, insist } from "./net.js";
@@ -111,10 +112,10 @@ on(root, "click", "[data-choice]", (button) => {
 });
 on(root, "click", "[data-rematch]", (button) =>
   attempt(button, async () => {
-    location.href = `/games/${(await insist(`${table.url}/rematch`, {})).id}`;
+    go(`/games/${(await insist(`${table.url}/rematch`, {})).id}`);
   }),
 );
-on(root, "click", "[data-follow]", () => (location.href = `/games/${table.view.current}`));
+on(root, "click", "[data-follow]", () => go(`/games/${table.view.current}`));
 on(root, "click", "[data-stay]", () => attempt($("#trouble"), () => table.post("current", {})));
 // What has been entered, and not yet scored, is the game's last turn.
 on(document, "click", "[data-ends]", async (button) => {

@@ -1,6 +1,7 @@
 // The form for a new game.
 
 import { $, $$, memory, on, randomId } from "./dom.js";
+import { go } from "./host.js";
 import { complain, insist } from "./net.js";
 
 const form = $("#new-game");
@@ -61,7 +62,7 @@ form.addEventListener("submit", async (event) => {
   try {
     const game = await insist("/api/games", { players: names(), variant: form.variant.value, first, action_id: actionId });
     typed.set(null);
-    location.href = `/games/${game.id}`;
+    go(`/games/${game.id}`);
   } catch (refusal) {
     const field = nameFields()[refusal.answer.seat];
     complain(field ?? form, refusal.message);

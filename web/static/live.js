@@ -1,16 +1,18 @@
 // The page's one stream of news from the server. Browsers allow few, so it closes while the page is hidden.
 
+import { listen } from "./host.js";
+
 const RETRY = 2000; // milliseconds
 
 export class Live extends EventTarget {
-  #url;
+  #game;
   #source = null;
   #handlers = [];
 
   /** Dispatches "open" on every connection, after which news may have been missed, and "lost". */
-  constructor(url) {
+  constructor(game) {
     super();
-    this.#url = url;
+    this.#game = game;
     document.addEventListener("visibilitychange", () => this.#connect());
     addEventListener("pageshow", ({ persisted }) => persisted && this.#connect());
     addEventListener("pagehide", () => this.#source?.close());
@@ -28,7 +30,7 @@ export class Live extends EventTarget {
     this.#source?.close();
     this.#source = null;
     if (document.hidden) return;
-    const source = (this.#source = new EventSource(this.#url));
+    const source = (this.#source = listen(this.#game));
     for (const [name, listener] of this.#handlers) source.addEventListener(name, listener);
     source.onopen = () => this.dispatchEvent(new Event("open"));
     source.onerror = () => {

@@ -1,6 +1,7 @@
 // Requests to the server, and showing why one was refused.
 
 import { $, $$ } from "./dom.js";
+import { onDevice, send } from "./host.js";
 
 export class Refusal extends Error {
   constructor(status, answer) {
@@ -20,10 +21,10 @@ export async function ask(url, body, method = body === undefined ? "GET" : "POST
   const raw = body === undefined || file || body instanceof Blob;
   const { offline } = document.body.dataset;
   const limit = new AbortController();
-  const timer = file ? null : setTimeout(() => limit.abort(), PATIENCE);
+  const timer = file || onDevice ? null : setTimeout(() => limit.abort(), PATIENCE);
   let response, answer;
   try {
-    response = await fetch(url, { method, body: raw ? body : JSON.stringify(body), signal: limit.signal });
+    response = await send(url, { method, body: raw ? body : JSON.stringify(body), signal: limit.signal });
     answer = await response.json();
   } catch {
     throw new Refusal(0, { error: offline });

@@ -68,7 +68,7 @@ onKey((key) => {
 });
 variant?.addEventListener("change", () => run(draw));
 if (game) {
-  const live = new Live(`/ui/games/${game}/stream`);
+  const live = new Live(game);
   for (const name of ["game", "table"]) live.on(name, () => run(draw));
   live.addEventListener("open", () => run(draw));
 }

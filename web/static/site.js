@@ -1,6 +1,7 @@
 // What every page has: dialogs, and this device's settings.
 
 import { $, fill, on, openDialog } from "./dom.js";
+import { cookiePath } from "./host.js";
 import { ask, attempt } from "./net.js";
 import "./taps.js";
 
@@ -20,7 +21,7 @@ on(document, "click", "dialog", (dialog, { target }) => pressedBeside && target 
 on(document, "change", "[data-setting]", (input) => {
   const { setting } = input.dataset;
   const value = input.type === "checkbox" ? (input.checked ? "on" : "off") : input.value;
-  document.cookie = `${setting}=${value}; path=/; max-age=${YEAR}; samesite=lax`;
+  document.cookie = `${setting}=${value}; path=${cookiePath}; max-age=${YEAR}; samesite=lax`;
   if (setting === "language") location.reload();
   else document.documentElement.dataset[setting] = value;
 });

@@ -2,6 +2,7 @@
 
 import { BoardView } from "./board.js";
 import { $ } from "./dom.js";
+import { go } from "./host.js";
 import { Intents } from "./intents.js";
 import { Live } from "./live.js";
 import { ask, complain, inOrder, insist } from "./net.js";
@@ -14,7 +15,7 @@ class Table extends EventTarget {
   url = `/ui/games/${this.id}`;
   view = JSON.parse(this.root.dataset.view);
   board = new BoardView($("#board"));
-  live = new Live(`${this.url}/stream`);
+  live = new Live(this.id);
   intents = new Intents(this.id, this.view, (fields) => this.post("events", fields));
   /** The seat that this page has tapped, until the server has heard of it. */
   chosen = null;
@@ -83,7 +84,7 @@ class Table extends EventTarget {
     const left = this.view.current === this.id && view.current && view.current !== this.id;
     this.intents.shows(view, own);
     this.view = view;
-    if (left && view.over) location.href = `/games/${view.current}`;
+    if (left && view.over) go(`/games/${view.current}`);
     else this.dispatchEvent(new Event("change"));
   }
 }

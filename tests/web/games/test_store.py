@@ -20,7 +20,6 @@ from vision.replay import Replay
 from vision.turns.changes import Photographed, Seen
 from vision.turns.history import parse_report
 from web.games.database import FILE_NAME, StoreError
-from web.games.evidence import LARGEST_EVIDENCE
 from web.games.notices import Glimpse
 from web.games.service import Games
 from web.games.store import Store
@@ -28,9 +27,9 @@ from web.games.store import Store
 FIXTURES = Path(__file__).parents[2] / "fixtures"
 
 
-def jpeg(side=32, **options):
-    noise = np.random.default_rng(0).integers(0, 256, (side, side, 3), dtype=np.uint8)
-    Image.fromarray(noise).save(saved := io.BytesIO(), "JPEG", **options)
+def jpeg():
+    noise = np.random.default_rng(0).integers(0, 256, (32, 32, 3), dtype=np.uint8)
+    Image.fromarray(noise).save(saved := io.BytesIO(), "JPEG")
     return saved.getvalue()
 
 
@@ -115,16 +114,6 @@ def test_a_photo_follows_its_turn_and_goes_with_its_game(games):
     assert games.photo(game_id, game.turns[0].id) is None
     games.delete(game_id)
     assert (games.shelf.ids(), games.photo(game_id, 1)) == ([], None)
-
-
-@pytest.mark.parametrize("side", [32, 1500])
-def test_a_kept_photo_is_small_and_has_no_exif(games, side):
-    exif = Image.Exif()
-    exif[0x010F] = "A phone"
-    game_id = games.start(["Ann", "Ben"], CLASSIC)
-    photograph(games, game_id, place("+r1"), jpeg(side, exif=exif))
-    assert len(kept := games.photo(game_id, 1)) <= LARGEST_EVIDENCE
-    assert b"A phone" not in kept
 
 
 def test_the_oldest_photos_go_when_the_budget_is_spent(tmp_path):

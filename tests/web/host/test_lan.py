@@ -11,8 +11,8 @@ import pytest
 from cryptography import x509
 
 from scorer import CLASSIC
-from web.app import create_app
 from web.host.certificate import certificate
+from web.host.computer import networked_app
 from web.host.network import Lan
 from web.host.pairing import TRIES, Pairing
 from web.host.server import serving
@@ -28,7 +28,7 @@ def lan(tmp_path):
 
 
 def device(games, lan, address=PHONE):
-    app = create_app(games, lan=lan)
+    app = networked_app(games, lan=lan)
     app.config.update(SERVER_NAME=f"{LAPTOP}:8036", PREFERRED_URL_SCHEME="https")
     client = app.test_client()
     client.environ_base["REMOTE_ADDR"] = address

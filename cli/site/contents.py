@@ -1,0 +1,45 @@
+"""Which of Python's files go to the phone."""
+
+import re
+from importlib.metadata import version
+from pathlib import Path
+
+from cli.site.packages import Files, Package
+from web.pages.i18n import LANGUAGES
+
+PROJECT = Path(__file__).parents[2]
+LEFT_AT_HOME = re.compile(
+    r".*__pycache__|web/(host|static|phone/shell)/|web/routes/pairing|vision/(render|train)/|vision/replay"
+    r"|vision/images/(containers|decoding|profiles|video)"
+)
+UNUSED = re.compile(
+    r".*(\.dist-info|/tests|/include|/_pyinstaller|/f2py|/debug)/|.*\.(pyi|pxd|c|h|a|ini|pc|typed)$|.*_tests\."
+    rf"|.*linux-gnu\.so$|numpy/random/(lib|_examples)/|babel/locale-data/(?!({'|'.join(LANGUAGES)}|root)\.dat)"
+)
+WITH_THE_CAMERA = re.compile(r"numpy/|vision/weights/")  # the pad does not wait for these
+
+
+def files_in(folder: Path, within: Path) -> Files:
+    found = sorted(path for path in folder.rglob("*") if path.is_file())
+    return {path.relative_to(within).as_posix(): path.read_bytes() for path in found}
+
+
+def own_files() -> Files:
+    found = {
+        name: data
+        for package in ("scorer", "vision", "web")
+        for name, data in files_in(PROJECT / package, PROJECT).items()
+        if not LEFT_AT_HOME.match(name)
+    }
+    about = f"Metadata-Version: 2.1\nName: qwirkle-companion\nVersion: {version('qwirkle-companion')}\n"
+    return found | {"qwirkle_companion.dist-info/METADATA": about.encode()}
+
+
+def library_files(packages: dict[str, Package]) -> Files:
+    return {
+        name: data
+        for package in packages.values()
+        if package.registry == "pypi"
+        for name, data in package.unzipped().items()
+        if not UNUSED.match(name)
+    }

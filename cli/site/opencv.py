@@ -1,0 +1,17 @@
+"""Takes OpenCV's browser build apart. As one script, it costs a phone several times its size in memory."""
+
+import re
+
+from cli.site.packages import Files
+
+START, END = "binaryDecode('", "')}function getBinarySync"
+ESCAPES = {"n": "\n", "r": "\r"}
+
+
+def script_and_binary(whole: bytes) -> Files:
+    """The pinned version holds its WebAssembly as a string, with one character for each byte."""
+    before, rest = whole.decode().split(START, 1)
+    text, after = rest.split(END)
+    binary = re.sub(r"\\(.)", lambda escape: ESCAPES.get(escape[1], escape[1]), text).encode("latin-1")
+    script = f"{before}globalThis.opencvBinary{END[2:]}{after}"
+    return {"opencv.js": script.encode(), "opencv.wasm": binary}

@@ -1,0 +1,268 @@
+"""What only the phone edition does: it lives in a browser's storage, with no server behind it."""
+
+import json
+import re
+import shutil
+import time
+from contextlib import closing
+
+import pytest
+from playwright.sync_api import expect
+
+from cli.benchmark.browser import as_camera, hosting
+from cli.benchmark.phone_games import by_photos, write_film
+from cli.benchmark.phone_tab import ASK, Phone, ask, visit
+from cli.site.publishing import listing_of
+from scorer import End, Points
+from tests.browser.acting import expect_pad, expect_totals, open_game, pause, press, score, start_game
+from tests.browser.conftest import PATIENCE, SCREENS
+from tests.browser.phone_edition import Framed
+from tests.browser.test_access import TOO_SMALL, TOO_WIDE
+from tests.browser.test_camera import LISTEN, RATE
+from tests.browser.test_photos import TURNS, totals_after
+from tests.vision.tables import row, small_table
+from tests.vision.test_corpus import CORPUS
+from tests.web.calling import SAMPLE_PHOTOS
+from vision.images.photos import photos_in
+from vision.render.film import Film
+
+SHARING = """
+navigator.canShare = () => true;
+navigator.share = async ({ files: [file] }) => (document.body.dataset.shared = await file.text());
+"""
+# Each tab enters its own number of points, as often as it is told that its turn was taken.
+RACE = """([game, points]) => void (window.race = (async () => {
+  let taken = 0;
+  while (taken < 10) {
+    const { version } = await (await fetch(`api/games/${game}`)).json();
+    const body = JSON.stringify({ version, points });
+    const { status } = await fetch(`api/games/${game}/turns`, { method: "POST", body });
+    if (status === 200) taken++;
+    else if (status !== 409) throw new Error(status);
+  }
+})())"""
+UPDATE = """async () => {
+  const registration = await navigator.serviceWorker.getRegistration();
+  await registration.update();
+  const worker = registration.installing ?? registration.waiting;
+  while (worker?.state === "installing") await new Promise((go) => (worker.onstatechange = go));
+  return Boolean(registration.waiting);
+}"""
+HINDRANCES = {
+    "too old": "delete window.DecompressionStream;",
+    "not a private one": "delete Navigator.prototype.serviceWorker;",
+    "begins with https": "Object.defineProperty(window, 'isSecureContext', { value: false });",
+}
+
+
+@pytest.fixture
+def edition():
+    return "site"
+
+
+@pytest.fixture
+def host(site):
+    with hosting(site) as running:
+        yield running
+
+
+@pytest.fixture
+def newcomer(browser, host):
+    """A tab of a browser that has never been to the site."""
+    with browser.new_context(locale="en", **SCREENS["phone"]) as context:
+        context.set_default_timeout(PATIENCE)
+        yield Framed(context.new_page(), host.url)
+
+
+def test_the_first_visit_answers_at_once_and_does_not_wait_for_the_camera(newcomer, host, site):
+    listed, asked = listing_of(site), []
+    host.withheld = {one["from"] for one in listed.values() if one["part"] == "camera"}
+    newcomer.context.on("request", lambda request: asked.append(request.url))
+    newcomer.shell.goto(f"{host.url}index.html")
+    game = ask(newcomer.shell, "api/games", {"players": ["Ann", "Ben"]})
+    path = f"api/games/{game['id']}"
+    assert ask(newcomer.shell, f"{path}/turns", {"version": 0, "pass": True})["next"] == "Ben"
+    assert newcomer.shell.evaluate(ASK, [f"{path}/undo", {"version": 0}])[0] == 409
+    newcomer.goto(f"/games/{game['id']}#photo")
+    newcomer.get_by_label("Take a photo").set_input_files(SAMPLE_PHOTOS[0])
+    expect(newcomer.locator("#photo-panel")).to_contain_text("not on this device yet")
+    host.withheld = set()
+    newcomer.get_by_label("Take a photo").set_input_files(SAMPLE_PHOTOS[0])
+    expect_totals(newcomer, 0, TURNS[0]["points"])
+    assert [url for url in asked if not url.startswith(host.url)] == []
+    assert set(host.sent) <= {"service-worker.js", *(one["from"] for one in listed.values())}
+
+
+def test_a_first_visit_that_breaks_off_shows_how_far_it_got_and_goes_on(newcomer, host):
+    host.withheld = {"runtime/pad.pack.packed"}
+    newcomer.shell.goto(host.url)
+    expect(newcomer.shell.get_by_role("alert")).to_contain_text("could not be fetched")
+    expect(newcomer.shell.locator("#start progress")).to_have_attribute("value", re.compile(r"^0\.\d*[1-9]"))
+    host.withheld = set()
+    press(newcomer.shell, "Try again")
+    expect(newcomer.get_by_text("works without the internet")).to_be_visible()
+    assert host.sent.count("runtime/pyodide.asm.wasm.packed") == 1
+
+
+def test_a_saved_turn_outlasts_a_killed_browser_with_the_server_gone(playwright, host, tmp_path):
+    first = Phone(playwright, tmp_path / "profile")
+    try:
+        visit(first.page, host.url)
+        errors = first.context.new_cdp_session(first.page).send("Page.getInstallabilityErrors")
+        assert errors == {"installabilityErrors": []}
+        host.stop()
+        start_game(page := Framed(first.page, host.url), "Ann", "Ben")
+        score(page, 7)
+        expect_totals(page, 7, 0)
+    finally:
+        first.kill()
+    with closing(Phone(playwright, tmp_path / "profile")) as second:
+        second.page.goto(host.url)
+        (page := Framed(second.page, host.url)).get_by_text("Go on with the last game").click()
+        score(page, 9)
+        expect_totals(page, 7, 9)
+
+
+def test_two_tabs_that_race_lose_no_turn(phone, laptop, server):
+    game_id = open_game(phone, server)
+    for tab, points in ((phone, 4), (laptop, 5)):
+        tab.shell.evaluate(RACE, [game_id, points])
+    for tab in (phone, laptop):
+        tab.shell.evaluate("race")
+    assert sorted(turn.points for turn in server.games.get(game_id).turns) == [4] * 10 + [5] * 10
+    expect(phone.locator("#pad .points")).to_have_count(20)
+
+
+def test_an_update_counts_only_when_whole_and_at_the_next_start(newcomer, host, site, tmp_path):
+    visit(newcomer.shell, host.url)
+    start_game(newcomer, "Ann", "Ben")
+    score(newcomer, 4)
+    expect_totals(newcomer, 4, 0)
+    host.folder, host.withheld = next_version(site, tmp_path / "next"), {"index.html"}
+    version = newcomer.shell.locator("[data-version]")
+    old = version.get_attribute("data-version")
+    assert not newcomer.shell.evaluate(UPDATE)
+    newcomer.reload()
+    score(newcomer, 5)
+    expect_totals(newcomer, 4, 5)
+
+    host.withheld = set()
+    while not newcomer.shell.evaluate(UPDATE):  # the browser's own look for one may still have been failing
+        pass
+    with newcomer.context.new_page() as other:
+        visit(other, host.url)
+        expect(other.locator("[data-version]")).to_have_attribute("data-version", old)
+    score(newcomer, 6)
+    expect_totals(newcomer, 10, 5)
+    expect(version).to_have_attribute("data-version", old)
+
+    host.stop()
+    newcomer.reload()
+    expect(version).to_have_attribute("data-version", "next")
+    expect_totals(newcomer, 10, 5)
+    assert host.sent.count("runtime/pyodide.asm.wasm.packed") == 1
+
+
+def next_version(site, folder):
+    shutil.copytree(site, folder)
+    version = re.search(r'data-version="(\w+)"', (site / "index.html").read_text(encoding="utf-8"))[1]
+    for name in ("index.html", "service-worker.js"):
+        text = (site / name).read_text(encoding="utf-8").replace(version, "next")
+        (folder / name).write_text(
+            text.replace(listing_of(site)["index.html"]["sha256"], "0"), encoding="utf-8"
+        )
+    return folder
+
+
+def test_full_storage_is_named_and_loses_nothing(newcomer, host):
+    visit(newcomer.shell, host.url)
+    start_game(newcomer, "Ann", "Ben")
+    score(newcomer, 4)
+    expect_totals(newcomer, 4, 0)
+    tools, origin = newcomer.context.new_cdp_session(newcomer.shell), "/".join(host.url.split("/")[:3])
+    tools.send("Storage.overrideQuotaForOrigin", {"origin": origin, "quotaSize": 1})
+    current = f"app/ui/games/{ask(newcomer.shell, 'api/export.json')['games'][0]['id']}/current"
+    deadline = time.monotonic() + PATIENCE / 1000  # the browser looks at its quota twice a minute
+    while newcomer.shell.evaluate(ASK, [current, {}])[0] != 507:
+        assert time.monotonic() < deadline
+        pause(newcomer)
+    score(newcomer, 5)
+    expect(newcomer.locator("#points-panel")).to_contain_text("Not saved: this device's storage is full")
+    assert ask(newcomer.shell, "api/export.json")["games"][0]["totals"] == [4, 0]
+    tools.send("Storage.overrideQuotaForOrigin", {"origin": origin})
+    pause(newcomer)
+    press(newcomer, "Score")
+    expect_pad(newcomer, "4", "5")
+    expect(newcomer.shell.locator("#note")).to_be_hidden()
+
+
+@pytest.mark.parametrize(("sentence", "script"), HINDRANCES.items(), ids=HINDRANCES)
+def test_a_browser_that_cannot_run_it_is_told(newcomer, host, sentence, script):
+    newcomer.add_init_script(script)
+    newcomer.shell.goto(host.url)
+    expect(newcomer.shell.get_by_role("alert")).to_contain_text(sentence)
+
+
+def test_the_first_screen_says_whether_games_are_kept_for_good(phone):
+    warning = phone.get_by_text("has not promised to keep them")
+    phone.add_init_script("navigator.storage.persist = async () => sessionStorage.promised === 'yes';")
+    phone.reload()
+    expect(warning).to_be_visible()
+    assert (phone.evaluate(TOO_SMALL), phone.evaluate(TOO_WIDE)) == ([], [])
+    phone.evaluate("sessionStorage.promised = 'yes'")
+    phone.reload()
+    expect(phone.get_by_text("works without the internet")).to_be_visible()
+    expect(warning).to_be_hidden()
+
+
+def test_a_finished_game_goes_to_a_computer_by_the_share_sheet(phone, server, client):
+    phone.shell.evaluate(f"() => {{ {SHARING} }}")
+    game_id = open_game(phone, server, [Points(4), End(went_out=1)])
+    phone.get_by_role("link", name="Export all games").click()
+    export = phone.shell.locator("[data-shared]").get_attribute("data-shared")
+    assert client.post("/api/import", data=export).json == {"games": 1, "imported": 1}
+    assert client.get(f"/api/games/{game_id}").json == ask(phone.shell, f"api/games/{game_id}")
+
+
+def test_the_demo_leaves_nothing_behind(phone):
+    phone.get_by_role("link", name="Watch a demo").click()
+    expect(phone.locator("#pad .points").nth(5)).to_be_attached()
+    expect(phone.locator("#winner")).to_be_visible()
+    expect_totals(phone, *totals_after(len(TURNS)))
+    phone.shell.get_by_role("link", name="Leave the demo").click()
+    expect(phone.locator("#new-game")).to_be_visible()
+    assert ask(phone.shell, "api/export.json")["games"] == []
+
+
+def test_the_camera_scores_and_speaks_with_the_server_gone(playwright, host, tmp_path):
+    film = Film(small_table(), RATE)
+    film.board = row("r1 r2 r3")
+    write_film(film.wait(1), video := tmp_path / "table.mjpeg")
+    with closing(Phone(playwright, tmp_path / "profile", *as_camera(video))) as phone:
+        phone.page.add_init_script(LISTEN + "localStorage.speaks = 'true';")
+        visit(phone.page, host.url)
+        host.stop()
+        start_game(page := Framed(phone.page, host.url), "Ann", "Ben")
+        press(page, "Camera")
+        press(page, "Start the camera")
+        expect(page.locator(".viewfinder .found")).to_have_count(3)
+        with phone.page.expect_download() as report:
+            page.get_by_text("Save frame for a bug report").click()
+        assert report.value.suggested_filename == "qwirkle-frame.zip"
+        expect_totals(page, 3, 0)
+        expect(page.locator("#notices")).not_to_contain_text("so far")
+        assert page.evaluate("heard")[0] == "Ann scores 3."
+
+
+@pytest.mark.skipif(
+    not CORPUS.is_dir(), reason="the corpus of real photos is absent; QWIRKLE_CORPUS can name it"
+)
+def test_the_photos_of_a_real_game_give_its_pad(playwright, host, tmp_path):
+    truth = json.loads((CORPUS / "games" / "wood-table" / "game.json").read_text())
+    with closing(Phone(playwright, tmp_path / "profile")) as phone:
+        visit(phone.page, host.url)
+        game = by_photos(phone, truth, photos_in(CORPUS / "games" / "wood-table")).game
+    true, seen = (
+        [(one["player"], one["points"], len(one["tiles"])) for one in pad["turns"]] for pad in (truth, game)
+    )
+    assert seen == true

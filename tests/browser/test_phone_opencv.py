@@ -1,0 +1,69 @@
+"""The phone edition's stand-in for `cv2` gives what the real one gives."""
+
+import io
+import json
+from pathlib import Path
+
+import cv2
+import numpy as np
+import pytest
+from PIL import ExifTags, Image
+from playwright.sync_api import Error
+
+from cli.benchmark.phone_tab import start_python
+from tests.browser import opencv_calls
+from tests.browser.opencv_calls import CALLS, outcome
+from tests.web.phone.test_shipping import uses_of_cv2
+from vision.images.photos import decode
+
+DECODE = """async ([bytes, lacking]) => {
+  delete window[lacking];
+  const { pictureIn } = await import("./shell/pictures.js");
+  return [...(await pictureIn(new Uint8Array(bytes), "image/jpeg")).pixels];
+}"""
+
+
+@pytest.fixture(scope="module")
+def python(visited):
+    context, url = visited("site", "en")
+    with context.new_page() as page:
+        start_python(page, url)
+        yield lambda code: page.evaluate("(code) => python.runPython(code)", code)
+
+
+def test_every_function_gives_the_same(python):
+    assert {name for name, _ in uses_of_cv2() if not isinstance(getattr(cv2, name), int)} <= CALLS.keys()
+    python(Path(opencv_calls.__file__).read_text(encoding="utf-8") + "\nimport json")
+    differing = []
+    for name, (_, tolerance) in CALLS.items():
+        there, here = json.loads(python(f"json.dumps(outcome({name!r}))")), outcome(name)
+        for (kind, values), (true_kind, true) in zip(there, here, strict=True):
+            if (kind, np.shape(values)) != (true_kind, np.shape(true)):
+                differing.append((name, kind, np.shape(values), true_kind, np.shape(true)))
+            elif (apart := np.abs(np.subtract(values, true)).max()) > tolerance:
+                differing.append((name, apart))
+    assert differing == []
+
+
+def test_every_constant_is_the_same(python):
+    used = {name: getattr(cv2, name) for name, _ in uses_of_cv2() if isinstance(getattr(cv2, name), int)}
+    assert "INTER_AREA" in used
+    assert {name: python(f"import cv2; cv2.{name}") for name in used} == used
+
+
+@pytest.mark.parametrize("lacking", ["nothing", "VideoFrame"])
+def test_a_picture_is_decoded_upright_and_as_bgr(visited, lacking):
+    (exif := Image.Exif())[ExifTags.Base.Orientation] = 6
+    Image.fromarray(opencv_calls.COLOR[:71, :95]).save(jpeg := io.BytesIO(), "JPEG", exif=exif, subsampling=0)
+    context, url = visited("site", "en")
+    with context.new_page() as page:
+        page.goto(f"{url}manifest.json")
+        there = np.array(page.evaluate(DECODE, [list(jpeg.getvalue()), lacking]))
+    assert np.abs(there - decode(jpeg.getvalue()).ravel()).max() <= 2
+
+
+def test_what_is_missing_or_misused_is_named(python):
+    with pytest.raises(Error, match=r"has no cv2\.Canny\. Add it to web/phone/opencv"):
+        python("import cv2; cv2.Canny")
+    with pytest.raises(Error, match=r"cv2\.absdiff: .*[Ss]ize"):
+        python("import numpy as np; cv2.absdiff(np.zeros((9, 9)), np.zeros((7, 7)))")

@@ -1,0 +1,62 @@
+"""A computer as the app's host: a folder, event streams, Pillow and threads."""
+
+import logging
+import threading
+from collections.abc import Callable
+from contextlib import ExitStack, closing
+from pathlib import Path
+
+from flask import Flask
+
+from scorer.messages import Refusal
+from vision.images.photos import decode
+from vision.read.reading import Photo
+from web.app import create_app
+from web.following.followers import Followers
+from web.games.hub import Hub
+from web.games.service import Games
+from web.games.store import Store
+from web.host.network import Lan
+from web.routes import guard, pairing
+
+
+class Computer:
+    def __init__(self, folder: Path, stack: ExitStack) -> None:
+        """Whatever it opens or starts ends with the stack."""
+        self._folder = folder
+        self._stack = stack
+
+    def open_store(self) -> Store:
+        return self._stack.enter_context(closing(Store(self._folder)))
+
+    def open_hub(self) -> Hub:
+        return Hub()
+
+    def decode(self, data: bytes, most_pixels: int) -> Photo:
+        return decode(data, most_pixels)
+
+    def repeat(self, seconds: float, work: Callable[[], object]) -> None:
+        def rounds(stop: threading.Event) -> None:
+            while not stop.wait(seconds):
+                try:
+                    work()
+                except Refusal as refusal:  # a game was deleted meanwhile, or the disk is failing
+                    logging.getLogger(__name__).warning("%s", refusal)
+
+        self.in_background(rounds)
+
+    def in_background(self, work: Callable[[threading.Event], None]) -> None:
+        """Runs the work in a thread, and sets its event when the stack ends."""
+        thread = threading.Thread(target=work, args=[stop := threading.Event()], daemon=True)
+        thread.start()
+        self._stack.callback(thread.join)
+        self._stack.callback(stop.set)
+
+
+def networked_app(games: Games, followers: Followers | None = None, lan: Lan | None = None) -> Flask:
+    """The app behind a socket. Without `lan`, it answers only under this computer's loopback names."""
+    app = create_app(games, followers)
+    app.extensions.update(lan=lan)
+    guard.admit_own_pages(app, by_address=lan is not None)
+    app.register_blueprint(pairing.blueprint)
+    return app

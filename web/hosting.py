@@ -1,0 +1,38 @@
+"""What the app needs of the device that it runs on. `host/` is a computer, and `phone/` a browser."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Protocol
+
+from web.following.followers import Followers
+from web.games.hub import Hub
+from web.games.service import Games
+from web.games.store import Store
+
+if TYPE_CHECKING:
+    from vision.read.reading import Photo
+    from web.host.feed import Feed
+
+ROUND = 0.5  # seconds between looks at the cameras
+
+
+class Host(Protocol):
+    def open_store(self) -> Store:
+        """The host closes it again."""
+
+    def open_hub(self) -> Hub:
+        """The way by which news reaches the open pages."""
+
+    def decode(self, data: bytes, most_pixels: int) -> Photo:
+        """An uploaded picture, upright and in sRGB. Raises `BadPhoto`."""
+
+    def repeat(self, seconds: float, work: Callable[[], object]) -> None:
+        """Does the work that often, for as long as the store is open."""
+
+
+def open_games(host: Host, open_feed: Callable[[], Feed | None] = lambda: None) -> tuple[Games, Followers]:
+    games = Games(host.open_store(), hub=host.open_hub())
+    followers = Followers(games, open_feed(), decode=host.decode)
+    host.repeat(ROUND, followers.check)
+    return games, followers

@@ -1,0 +1,85 @@
+"""What the app needs of its host, inside a browser. The shell's worker does the parts that have to wait."""
+
+from __future__ import annotations
+
+import json
+import logging
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from werkzeug.exceptions import NotFound
+
+from scorer.messages import Message, Refusal
+from vision.images.limits import BadPhoto, check_filled, check_size
+from web.games.hub import Hub
+from web.games.store import Store
+
+if TYPE_CHECKING:
+    from vision.read.reading import Photo
+
+PHOTO_BUDGET = 16 * 2**20  # bytes; the whole database lies in memory
+
+
+class Messages(Hub):
+    """Holds the news until the shell has saved what it tells of."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._waiting: dict[tuple[str | None, str], str] = {}
+
+    def publish(self, game_id: str | None, name: str, data: object) -> None:
+        self._waiting[game_id, name] = json.dumps(data)
+
+    def stream(self, game_id: str) -> Iterator[str]:
+        raise NotFound  # it would hold the only thread
+
+    def collect(self) -> list[tuple[str | None, str, str]]:
+        waiting, self._waiting = self._waiting, {}
+        return [(*subject, data) for subject, data in waiting.items()]
+
+
+class Browser:
+    def __init__(self, folder: Path) -> None:
+        self.messages = Messages()
+        self.picture: Any = None  # of the present request, as `pictures.js` has decoded it
+        self._folder = folder
+        self._stack = ExitStack()
+        self._due: dict[tuple[float, Callable[[], object]], float] = {}
+
+    def open_store(self) -> Store:
+        return self._stack.enter_context(closing(Store(self._folder, PHOTO_BUDGET, on_disk=False)))
+
+    def open_hub(self) -> Hub:
+        return self.messages
+
+    def decode(self, data: bytes, most_pixels: int) -> Photo:
+        import numpy as np
+
+        check_filled(data)
+        if not (picture := self.picture):
+            raise BadPhoto(
+                Message("This file is not a picture that this browser can open. Use a whole JPEG photo.")
+            )
+        check_size((picture.fullWidth, picture.fullHeight), most_pixels)
+        photo = np.empty((picture.height, picture.width, 3), np.uint8)
+        picture.pixels.assign_to(photo.reshape(-1))
+        return photo
+
+    def repeat(self, seconds: float, work: Callable[[], object]) -> None:
+        self._due[seconds, work] = time.monotonic() + seconds
+
+    def tick(self) -> None:
+        """Does the work that is due."""
+        for (seconds, work), due in self._due.items():
+            if time.monotonic() >= due:
+                self._due[seconds, work] = time.monotonic() + seconds
+                try:
+                    work()
+                except Refusal as refusal:  # a game was deleted meanwhile
+                    logging.getLogger(__name__).warning("%s", refusal)
+
+    def close(self) -> None:
+        self._stack.close()

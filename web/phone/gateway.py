@@ -1,0 +1,111 @@
+"""The door between the shell's worker and the Flask app: plain values in, and plain values out."""
+
+import gc
+import io
+import json
+import sys
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote
+
+from flask import Flask, make_response, request
+from flask.typing import ResponseReturnValue
+from jinja2 import FileSystemBytecodeCache
+
+from scorer.messages import Message, Refusal
+from web.app import create_app, use_games
+from web.games.database import FILE_NAME, StoreError
+from web.hosting import open_games
+from web.pages.i18n import say
+from web.phone.browser import Browser
+from web.routes.errors import answer
+
+FOLDER = Path("/games")
+COMPILED_TEMPLATES = Path(__file__).parent / "compiled"  # `qwirkle site` fills it
+LATER = ("cv2", "numpy")  # they come with the camera's parts
+SWEEP = 10  # seconds. Python collects by the number of objects, and a page never gets memory back
+UNSAVED = {
+    "full": Message("Not saved: this device's storage is full. Free some space, then try again."),
+    "failing": Message("Not saved: the browser's storage does not answer. Close this tab and open it again."),
+}
+
+
+class Gateway:
+    def __init__(self, root: str, folder: Path = FOLDER) -> None:
+        """`root` is the path under which the browser finds the app."""
+        self.file = str(folder / FILE_NAME)
+        self._root = root
+        self._folder = folder
+        self._host = Browser(folder)
+        self.app: Flask | None = None
+
+    def open(self) -> str:
+        """Starts from the file as it is now, as a server does after a restart. Says what is wrong with it."""
+        self._host = Browser(self._folder)
+        try:
+            games, followers = open_games(self._host)
+        except Refusal as refusal:
+            return str(refusal)
+        if not self.app:
+            self.app = _adapted(create_app(games, followers, alone=True))
+            gc.freeze()  # so that a sweep is quick
+        self._host.repeat(SWEEP, gc.collect)
+        use_games(self.app, games, followers)
+        return ""
+
+    def close(self) -> None:
+        self._host.close()
+
+    def answer(self, head: str, body: Any, picture: Any = None, unsaved: str = "") -> tuple[str, bytes]:
+        """The heads are JSON. With `unsaved`, the request is only told why its effect could not be kept."""
+        assert self.app
+        environ = _environ(json.loads(head), self._root, body.to_bytes()) | {"qwirkle.unsaved": unsaved}
+        self._host.picture = picture
+        try:
+            response = self.app.response_class.from_app(self.app, environ, buffered=True)
+        finally:
+            self._host.picture = None
+        return json.dumps({"status": response.status_code, "headers": list(response.headers)}), response.data
+
+    def tick(self) -> None:
+        self._host.tick()
+
+    def news(self) -> str:
+        return json.dumps(self._host.messages.collect())
+
+
+def _adapted(app: Flask) -> Flask:
+    app.jinja_env.bytecode_cache = FileSystemBytecodeCache(str(COMPILED_TEMPLATES))
+
+    @app.before_request
+    def refuse_unsaved() -> None:
+        if why := request.environ["qwirkle.unsaved"]:
+            raise StoreError(UNSAVED[why])
+
+    @app.errorhandler(ModuleNotFoundError)
+    def ask_for_parts(error: ModuleNotFoundError) -> ResponseReturnValue:
+        """The worker loads them and asks again. Only if it cannot does anyone read this."""
+        if error.name not in LATER:
+            raise error
+        message = Message("The camera's parts are not on this device yet. Go online once, then try again.")
+        return make_response(answer({"error": say(message)}, 503)), {"Qwirkle-Needs": "camera"}
+
+    return app
+
+
+def _environ(head: dict[str, Any], root: str, body: bytes) -> dict[str, Any]:
+    headers = {f"HTTP_{name.upper().replace('-', '_')}": value for name, value in head["headers"].items()}
+    return {
+        **headers,
+        "REQUEST_METHOD": head["method"],
+        "SCRIPT_NAME": root,  # as the browser spells it, because addresses are made from it without quoting
+        "PATH_INFO": unquote(head["path"], "latin-1"),
+        "QUERY_STRING": head["query"],
+        "CONTENT_TYPE": headers.get("HTTP_CONTENT_TYPE", ""),
+        "CONTENT_LENGTH": str(len(body)),
+        "SERVER_NAME": "localhost",
+        "SERVER_PORT": "443",
+        "wsgi.url_scheme": "https",
+        "wsgi.input": io.BytesIO(body),
+        "wsgi.errors": sys.stderr,
+    }

@@ -1,0 +1,40 @@
+// Takes the app's requests, from this page, its frame and the service worker, to Python.
+
+const HOME = new URL(".", location).pathname;
+
+export const demo = new URLSearchParams(location.search).has("demo");
+export const root = `${HOME}${demo ? "demo" : "app"}`;
+
+/** The path as the app knows it, or null if it is not the app's. The public routes also lie beside this page. */
+export function routeOf({ origin, pathname }) {
+  if (origin !== location.origin) return null;
+  if (pathname.startsWith(`${root}/`)) return pathname.slice(root.length);
+  return pathname.startsWith(`${HOME}api/`) ? pathname.slice(HOME.length - 1) : null;
+}
+
+/** `starting` resolves to the worker. Requests wait for it, so they work from the first moment. */
+export function serve(starting) {
+  async function answer({ url, method, headers, body }) {
+    const { port1, port2 } = new MessageChannel();
+    const address = new URL(url);
+    // A browser adds these two only on the way to a network.
+    const all = { "accept-language": navigator.languages.join(), ...Object.fromEntries(headers), cookie: document.cookie };
+    const head = { method, path: routeOf(address), query: address.search.slice(1), headers: all };
+    (await starting).postMessage({ head, body: new Uint8Array(body) }, [port2, body]);
+    const { data } = await new Promise((resolve) => (port1.onmessage = resolve));
+    port1.close();
+    return data;
+  }
+
+  const fromNetwork = window.fetch;
+  window.fetch = async (resource, options) => {
+    const request = new Request(resource, options);
+    const { url, method, headers } = request;
+    if (routeOf(new URL(url)) === null) return fromNetwork(request);
+    const answered = await answer({ url, method, headers, body: await request.arrayBuffer() });
+    if (!answered) throw new TypeError("The score pad has stopped.");
+    return new Response(answered.body.length ? answered.body : null, answered);
+  };
+
+  navigator.serviceWorker.onmessage = async ({ data, ports: [port] }) => port?.postMessage(await answer(data).catch(() => null));
+}

@@ -1,0 +1,145 @@
+// Python in place of a server: one job at a time, and nothing is answered or announced before it is saved.
+
+import { free } from "./memory.js";
+import { pictureIn } from "./pictures.js";
+import { addCameraParts } from "./python.js";
+import { Overtaken } from "./vault.js";
+
+const COUNTER = [24, 28]; // the bytes of an SQLite file that count its changes
+
+/** A cause that the shell has a sentence for. */
+export class Trouble extends Error {
+  constructor(word, cause) {
+    super(String(cause));
+    this.word = word;
+  }
+}
+
+const whyUnsaved = (error) => (error?.name === "QuotaExceededError" ? "full" : "failing");
+
+export class Server {
+  #python;
+  #gateway;
+  #vault;
+  #news;
+  #tell;
+  #last = Promise.resolve();
+  #cameraParts = null;
+
+  /** `tell` takes what the shell should show: {waiting} for the camera's parts, and {unsaved}. */
+  constructor(python, root, vault, tell) {
+    [this.#python, this.#vault, this.#tell] = [python, vault, tell];
+    this.#gateway = python.pyimport("web.phone.gateway").Gateway(root);
+    this.#news = new BroadcastChannel(`news of ${root}`);
+  }
+
+  /** With what the vault has loaded. */
+  async start() {
+    this.#reopen();
+    // A new file can wait for its first write, and a full disk must not hinder an export.
+    await this.#save().catch(() => {});
+  }
+
+  async answer(head, body) {
+    const picture = await pictureIn(body, head.headers["content-type"]);
+    const ask = (unsaved = "") => {
+      const answer = this.#gateway.answer(JSON.stringify(head), body, picture ?? undefined, unsaved);
+      const [json, bytes] = answer.toJs();
+      answer.destroy();
+      return { ...JSON.parse(json), body: bytes };
+    };
+    let answer = await this.#inTurn(() => this.#saved(ask));
+    if (answer.headers.some(([name]) => name === "Qwirkle-Needs") && (await this.#addCameraParts())) {
+      answer = await this.#inTurn(() => this.#saved(ask));
+    }
+    for (const array of [picture?.pixels, body]) free(array);
+    return answer;
+  }
+
+  tick() {
+    return this.#inTurn(async () => {
+      this.#gateway.tick();
+      await this.#save().catch(() => this.#reopen()); // the next request catches up, or says what is wrong
+    });
+  }
+
+  #inTurn(job) {
+    return (this.#last = this.#last.then(job, job));
+  }
+
+  /** Asks on top of what other tabs have saved, and again if one of them was quicker. */
+  async #saved(ask) {
+    for (;;) {
+      try {
+        await this.#catchUp();
+      } catch (error) {
+        if (error instanceof Trouble) throw error;
+        return ask(whyUnsaved(error));
+      }
+      const before = this.#counter();
+      const answer = ask();
+      try {
+        await this.#save();
+        return answer;
+      } catch (error) {
+        const wrote = this.#counter() !== before;
+        this.#reopen();
+        if (error instanceof Overtaken) continue;
+        this.#tell({ unsaved: whyUnsaved(error) });
+        return wrote ? ask(whyUnsaved(error)) : answer;
+      }
+    }
+  }
+
+  async #catchUp() {
+    if (!(await this.#vault.isBehind())) return;
+    await this.#vault.load();
+    this.#reopen();
+  }
+
+  async #save() {
+    if (this.#counter() !== String(this.#vault.bytes.subarray(...COUNTER))) {
+      await this.#vault.save(this.#python.FS.readFile(this.#gateway.file));
+      this.#tell({ unsaved: null });
+    }
+    for (const piece of JSON.parse(this.#gateway.news())) this.#news.postMessage(piece);
+  }
+
+  #counter() {
+    const { FS } = this.#python;
+    const [stream, bytes] = [FS.open(this.#gateway.file, "r"), new Uint8Array(COUNTER[1] - COUNTER[0])];
+    FS.read(stream, bytes, 0, bytes.length, COUNTER[0]);
+    FS.close(stream);
+    return String(bytes);
+  }
+
+  /** Forgets all that is not in the vault. */
+  #reopen() {
+    const { FS } = this.#python;
+    const { file } = this.#gateway;
+    this.#gateway.close();
+    FS.mkdirTree(file.slice(0, file.lastIndexOf("/")));
+    FS.writeFile(file, this.#vault.bytes);
+    const fault = this.#gateway.open();
+    if (fault) throw new Trouble("unreadable", fault);
+  }
+
+  /** Resolves to whether they are there. Other requests go on meanwhile. */
+  #addCameraParts() {
+    const add = async () => {
+      this.#tell({ waiting: true });
+      try {
+        await addCameraParts(this.#python);
+        return true;
+      } catch (error) {
+        if (error instanceof WebAssembly.CompileError) this.#tell({ note: "old" });
+        console.warn(error);
+        this.#cameraParts = null;
+        return false;
+      } finally {
+        this.#tell({ waiting: false });
+      }
+    };
+    return (this.#cameraParts ??= add());
+  }
+}

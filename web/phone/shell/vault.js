@@ -1,0 +1,101 @@
+// The database's file in the browser's storage, block by block. A save is one transaction: all of it or none.
+// Each names the revision that it follows, so a tab can never write over what another has saved.
+
+import { free } from "./memory.js";
+
+const BLOCK = 2 ** 15; // bytes
+const [STORE, HEAD] = ["file", "head"];
+
+/** Another tab has saved meanwhile. */
+export class Overtaken extends Error {}
+
+const result = (request) =>
+  new Promise((resolve, reject) => {
+    request.onsuccess = () => resolve(request.result);
+    request.onerror = () => reject(request.error);
+  });
+
+function differ(one, other) {
+  if (one.length !== other.length) return true;
+  const [these, those] = [one, other].map(({ buffer, byteOffset, length }) => new Uint32Array(buffer, byteOffset, length / 4));
+  for (let at = 0; at < these.length; at++) if (these[at] !== those[at]) return true;
+  return false;
+}
+
+export class Vault {
+  /** The file as it was last loaded or saved. */
+  bytes = new Uint8Array();
+  #name;
+  #connection = null;
+  #revision;
+
+  constructor(name) {
+    this.#name = name;
+  }
+
+  /** Whether the storage holds another file than `bytes`. */
+  async isBehind() {
+    return (await this.#transact("readonly", (store) => result(store.get(HEAD))))?.revision !== this.#revision;
+  }
+
+  async load() {
+    const [head, blocks] = await this.#transact("readonly", (store) =>
+      Promise.all([store.get(HEAD), store.getAll(IDBKeyRange.bound(0, Infinity))].map(result)),
+    );
+    [this.#revision, this.bytes] = [head?.revision, new Uint8Array(head?.length ?? 0)];
+    blocks.forEach((block, number) => this.bytes.set(block, number * BLOCK));
+  }
+
+  /** When it resolves, the file is on the disk. */
+  async save(bytes) {
+    const revision = crypto.randomUUID();
+    await this.#transact("readwrite", async (store) => {
+      if ((await result(store.get(HEAD)))?.revision !== this.#revision) throw new Overtaken();
+      for (let at = 0; at < bytes.length; at += BLOCK) {
+        const block = bytes.subarray(at, at + BLOCK);
+        if (differ(block, this.bytes.subarray(at, at + BLOCK))) store.put(block.slice(), at / BLOCK);
+      }
+      store.delete(IDBKeyRange.bound(Math.ceil(bytes.length / BLOCK), Infinity));
+      store.put({ revision, length: bytes.length }, HEAD);
+    });
+    free(this.bytes);
+    [this.#revision, this.bytes] = [revision, bytes];
+  }
+
+  async #transact(mode, work) {
+    const transaction = await this.#begin(mode).catch(() => this.#begin(mode)); // a phone drops idle connections
+    const ended = new Promise((resolve, reject) => {
+      transaction.oncomplete = resolve;
+      transaction.onabort = () => reject(transaction.error);
+    });
+    const working = work(transaction.objectStore(STORE));
+    working.catch(() => transaction.error || transaction.abort());
+    return (await Promise.all([working, ended]))[0];
+  }
+
+  async #begin(mode) {
+    try {
+      this.#connection ??= await this.#connect();
+      return this.#connection.transaction(STORE, mode, { durability: "strict" });
+    } catch (error) {
+      this.#connection = null;
+      throw error;
+    }
+  }
+
+  async #connect() {
+    const opening = indexedDB.open(this.#name);
+    opening.onupgradeneeded = () => opening.result.createObjectStore(STORE);
+    const connection = await result(opening);
+    connection.onversionchange = () => connection.close();
+    return connection;
+  }
+}
+
+/** For the demo, which leaves nothing behind. */
+export class NoVault {
+  bytes = new Uint8Array();
+  isBehind = async () => false;
+  load = async () => {};
+  save = async (bytes) => void (this.bytes = bytes);
+}
