@@ -20,7 +20,7 @@ AT_EDGE = Message("The board is reaching the edge of the picture. Move the camer
 
 DARK = 60  # grey level of the picture's bright parts, or of the inks; below it, colours sink into noise
 SMALL = 22  # pixels across a tile; the reader is trained down to 18
-STEEP = 0.63  # the stretch, as `distortion` measures it, of a tile seen from 18 degrees
+STEEP = 0.7  # the stretch, as `distortion` measures it, of a tile seen from 16 degrees
 SHALLOW = 9  # pixels from front to back of the furthest tiles; with fewer, their shapes are a guess
 WASHED_OUT = 0.55  # a tile's black, as a share of its ink's brightness; above it, the symbol fades
 LEAST_GLARE = 2 * DARK  # grey level of a tile's black; below it, a dim ink is at fault and no mirrored light

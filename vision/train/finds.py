@@ -1,5 +1,6 @@
 """What the reader's search finds in rendered scenes, with its clues and whether each is a tile."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
@@ -7,23 +8,25 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
+from scorer.tiles import ALL_TILES
 from vision.read.model import Model
 from vision.read.patches import Pyramid
 from vision.read.search import search
 from vision.read.surroundings import clues
-from vision.render.layouts import random_scene
-from vision.render.scene import Scene, Shot, shoot
+from vision.render.layouts import hand, light_for, random_scene
+from vision.render.pieces import Piece
+from vision.render.scene import LOW, Scene, Shot, shoot
 from vision.train.examples import FAR, NEAR, SKIP, Examples, joined
 
 LYING, STANDING, NO_TILE = range(3)  # as `Model.weigh` has them
 STREAM = 1  # keeps these scenes apart from the network's
 
 
-def shard(folder: Path, seed: int, numbers: range) -> Examples:
+def shard(kind: Callable[[Generator], Scene], folder: Path, seed: int, numbers: range) -> Examples:
     """`folder` holds the model so far, which can look at patches."""
     cv2.setNumThreads(1)
     model = Model(folder)
-    shots = (shoot(misleading_scene(np.random.default_rng([seed, number, STREAM]))) for number in numbers)
+    shots = (shoot(kind(np.random.default_rng([seed, number, STREAM]))) for number in numbers)
     return joined([finds for shot in shots if (finds := finds_in(shot, model))])
 
 
@@ -39,6 +42,24 @@ def misleading_scene(rng: Generator) -> Scene:
     view = replace(scene.view, elevation=max(scene.view.elevation, 40))
     pieces = tuple(clear) if rng.random() < 0.35 else ()
     return replace(scene, view=view, pieces=pieces, clutter=tuple(map(tuple, spots)), arms=())
+
+
+def opening_scene(rng: Generator) -> Scene:
+    """The first minute: at most one row lies on the table, and hands stand around it, facing the lens."""
+    scene = next(one for one in iter(lambda: random_scene(rng), None) if 0 < one.edition.height < 1)
+    low = next(one.view for one in iter(lambda: random_scene(rng), None) if one.view.elevation < LOW)
+    view = low if rng.random() < 0.4 else scene.view
+    pieces: list[Piece] = []
+    for standing in [False] * (rng.random() < 0.65) + [True] * rng.choice([0, 1, 1, 2]):
+        tiles = [ALL_TILES[number] for number in rng.integers(36, size=rng.integers(2, 7))]
+        x, y = view.target + rng.uniform(-1, 1, 2) * view.reach * (0.3 if standing else 0.12)
+        angle = rng.normal(-np.radians(view.azimuth), 0.35) if rng.random() < 0.75 else rng.uniform(0, 6.3)
+        row = hand(tiles, (x, y), angle, standing, int(rng.integers(2**31)))
+        if all(np.hypot(one.x - other.x, one.y - other.y) > 2 for one in row for other in pieces):
+            pieces += row
+    return replace(
+        scene, view=view, pieces=tuple(pieces), light=light_for(view, rng), clutter=(), covers=(), arms=()
+    )
 
 
 def finds_in(shot: Shot, model: Model) -> Examples:

@@ -17,7 +17,8 @@ from vision.train.network import export, train_network
 
 SHARD = 50  # scenes
 HELD_BACK = 0.08  # share of the scenes that the network never sees
-SEARCHED = 0.35  # further scenes, as a share of those, in which the finished network looks for tiles
+# Further scenes, as a share of those, in which the finished network looks for tiles.
+SEARCHED = {finds.misleading_scene: 0.35, finds.opening_scene: 0.15}
 
 Advance = Callable[[float], None]  # is told what share of the work each step has done
 
@@ -35,8 +36,10 @@ def train(folder: Path, seed: int, scenes: int, rounds: int, advance: Advance) -
     layers = _saved(folder, layers | fit_shape_and_pose(features, held_back) | fit_color(patches, seed))
     advance(0.05)
 
-    searched = round(SEARCHED * scenes)
-    found = _in_shards(partial(finds.shard, folder, seed), searched, lambda share: advance(0.15 * share))
+    found = []
+    for kind, portion in SEARCHED.items():
+        work = partial(finds.shard, kind, folder, seed)
+        found += _in_shards(work, round(portion * scenes), lambda share: advance(0.075 * share))
     _saved(folder, layers | fit_picture(joined(found), seed))
 
 

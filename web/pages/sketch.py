@@ -138,6 +138,8 @@ def acted(fields: Json, game_board: Board | None = None) -> Sketch:
         sketch = sketch.step(parse_cell(action["step"]))
     elif "back" in action:
         sketch = sketch.back()
+    elif "select" in action:
+        sketch = replace(sketch, cursor=parse_cell(action["select"]), held=None)
     elif "trust" in action:
         sketch = sketch.trusted()
     return sketch if sketch.board or sketch.new or sketch.cursor else replace(sketch, cursor=MIDDLE)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from flask import Blueprint, render_template, request
@@ -46,9 +47,11 @@ def order() -> Json:
 def position() -> Json:
     from vision.geometry.poses import NO_POSES
     from vision.locate.register import opening
+    from vision.read.reading import stands
 
     reading = followers().read(uploaded_photo())
-    # Early in a game, a hand has more tiles than the board; and a hand of cubes shows its flanks too.
+    reading = replace(reading, groups=tuple(group for group in reading.groups if not stands(group)))
+    # Early in a game, a hand that lies open has more tiles than the board.
     board = opening(reading, NO_POSES) if len(reading.board) <= 2 * HAND_SIZE else reading.board
     groups = sorted(
         zip(tile_groups(reading), reading.groups, strict=True), key=lambda pair: pair[1] is not board

@@ -41,7 +41,7 @@ def rule() -> Json:
     )
     tiles = {**board, **sketch.new}
     faults = beyond_doubt(verdict.faults if move else board_faults(board), tiles, sketch.doubts)
-    doubtful = [] if faults else [tiles[cell] for cell in sorted(sketch.in_question)]
+    doubtful = [] if faults else [(cell, tiles[cell]) for cell in sorted(sketch.in_question)]
     drawing = draw_move(
         board,
         move,

@@ -46,6 +46,7 @@ on(panel, "change", "input[type=file]", (input) => {
   const [file] = takeFiles(input);
   if (!file) return;
   run(async () => {
+    fill({ groups: "" });
     const answer = await askAboutPhoto("/ui/referee/photo", file, panel);
     fill(answer.regions);
     await begin({ tool: "move", base: sketch.base, ...answer.group });
@@ -55,6 +56,7 @@ on(root, "click", "[data-group]", (button) => {
   for (const other of $$("[data-group]")) other.setAttribute("aria-pressed", other === button);
   run(() => begin({ tool: "move", base: sketch.base, ...JSON.parse(button.dataset.group) }));
 });
+on(root, "click", "[data-select]", ({ dataset }) => run(() => draw({ select: JSON.parse(dataset.select) })));
 on(root, "click", "[data-trust]", () => run(() => draw({ trust: true })));
 on(document, "click", "[data-clear]", () => {
   fill({ groups: "" });

@@ -173,10 +173,11 @@ def test_another_game_is_no_board(game, seed, model, monkeypatch):
 
 @pytest.mark.parametrize("elevation", [20, 30, 45])
 @pytest.mark.parametrize("opening", ["r1 r2", ""])
-def test_a_hand_on_edge_is_read_but_is_never_the_board(elevation, opening, model):
+@pytest.mark.parametrize("place", [(0, 4), (1, -3.5)], ids=["near", "beyond"])
+def test_a_hand_on_edge_is_read_but_is_never_the_board(place, elevation, opening, model):
     held = list(row("b1 b2 b3 b4 b5 b6").values())  # a legal line, and longer than the opening
     scene = with_board(seen_from(target=(0, 1)), row(opening))
-    scene = replace(scene, pieces=(*scene.pieces, *hand(held, (0, 4), 0.1, standing=True)))
+    scene = replace(scene, pieces=(*scene.pieces, *hand(held, place, 0.1, standing=True)))
     reading = read(shoot(from_low(elevation, 0, scene)).photo, model)
     assert sorted(seen.tile for seen in reading.board.values()) == sorted(row(opening).values())
     assert sorted(seen.tile for seen in reading.loose) == sorted(held)
@@ -229,7 +230,7 @@ ADVICE = {
     "from a laptop's height": (from_low(23, 0), None),
     "dark": (replace(TABLE, light=Light(exposure=0.2)), advice.TOO_DARK),
     "far": (seen_from(scale=17), advice.TOO_FAR),
-    "low": (from_low(15, 0), advice.TOO_LOW),
+    "low": (from_low(13, 0), advice.TOO_LOW),
     "glare": (replace(TABLE, light=Light(glare=0.75, seed=2)), advice.GLARE),
     "blurred": (replace(TABLE, light=Light(blur=0.09)), advice.BLURRED),
     "at the edge": (seen_from(scale=TABLE.view.scale * 1.4), advice.AT_EDGE),

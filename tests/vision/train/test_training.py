@@ -39,7 +39,7 @@ def test_fitted_classifiers_work_as_stored_arrays_on_scenes_they_never_saw(examp
 
 
 def test_the_shipped_model_knows_more_from_the_whole_picture_than_from_a_patch(model):
-    found = finds.shard(WEIGHTS, seed=79, numbers=range(30))
+    found = finds.shard(finds.misleading_scene, WEIGHTS, seed=79, numbers=range(30))
     tiles, by_patch = found["labels"] != finds.NO_TILE, found["clues"][:, 0] > 0
     by_picture = model.weigh(found["clues"]).argmax(axis=1) != finds.NO_TILE
     assert np.sum(by_picture != tiles) < np.sum(by_patch != tiles)

@@ -85,6 +85,15 @@ def test_the_referee_asks_where_its_answer_hangs_on_a_doubtful_tile(client, boar
         assert ("faulty" in ruled["board"]) == ("mistakes" in answer)
 
 
+def test_a_doubtful_tile_is_corrected_from_the_referees_question(client):
+    sketch = {"tool": "move", "board": tiles("+b1 +b1"), "doubts": [{"x": 1, "y": 0}]}
+    for action in ({"select": {"x": 1, "y": 0}}, {"pick": tiles("+p1")[0]}):
+        ruled = client.post("/ui/referee", json={"sketch": sketch, "action": action}).json
+        sketch = ruled["sketch"]
+    assert sketch["board"] == tiles("+b1 +p1")
+    assert "Every line on the board is right." in ruled["regions"]["ruling"]
+
+
 def test_a_doubtful_tile_outside_the_moves_lines_does_not_hold_up_the_answer(client):
     board, move = tiles("+r1 +r2"), [{"x": 0, "y": 1, "color": "blue", "shape": "circle"}]
     for x, answer in ((1, "Yes, legal."), (0, "Is this tile read right?")):
