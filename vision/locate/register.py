@@ -10,7 +10,7 @@ from scorer.rules.referee import board_faults, judge
 from scorer.tiles import HAND_SIZE, Board, Cell, Shape, rim
 from vision.geometry.plane import Plane
 from vision.geometry.poses import Poses, angle, distortion, inverse, rotation
-from vision.read.reading import Group, Reading, may_be_the_board, poses_of, stands
+from vision.read.reading import Group, Reading, may_be_the_board, poses_of
 from vision.turns.known import EASILY_CONFUSED
 
 PLAUSIBLE = 0.02  # a reading that gives the known tile this probability does not contradict it
@@ -51,8 +51,7 @@ def register(board: Board, reading: Reading, last: Plane | None, hands: Poses) -
 
 def _registered(board: Board, reading: Reading, last: Plane | None, relit: bool) -> Group:
     """`relit` allows for light that has turned the colours into their neighbours."""
-    lying = [group for group in reading.groups if not stands(group)]
-    fits = [list(_fits(board, group, relit)) for group in lying]
+    fits = [list(_fits(board, group, relit)) for group in reading.groups]
     best = max((fit.score for choices in fits for fit in choices), default=0)
     tied = [(index, fit) for index, choices in enumerate(fits) for fit in choices if fit.score == best]
     if not tied:
@@ -63,7 +62,7 @@ def _registered(board: Board, reading: Reading, last: Plane | None, relit: bool)
     if fit.agreeing < needed and moved(board, fit.group, last) > ON_GRID:
         return {}
     seen = dict(fit.group)
-    for index, group in enumerate(lying):
+    for index, group in enumerate(reading.groups):
         if index != chosen:
             seen = _joined(board, seen, group, fits[index]) | seen
     return seen

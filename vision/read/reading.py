@@ -8,7 +8,7 @@ import numpy as np
 
 from scorer.messages import Message
 from scorer.rules.referee import Fault, beyond_doubt, board_faults
-from scorer.tiles import ALL_TILES, Cell, Shape, Tile
+from scorer.tiles import ALL_TILES, HAND_SIZE, Cell, Shape, Tile
 from vision.geometry.poses import CORNERS, Poses
 from vision.turns.changes import SURE
 
@@ -16,9 +16,11 @@ Photo: TypeAlias = np.ndarray  # uint8 (height, width, 3), BGR, upright
 Point: TypeAlias = tuple[float, float]  # x, y in the photo's pixels
 
 # Probabilities that something is a tile, whichever it is.
-BEYOND_DOUBT = 0.98  # a group needs one such tile, because faint likenesses cannot vouch for each other
+BEYOND_DOUBT = 0.95  # a group needs one such tile, because faint likenesses cannot vouch for each other
 LEAST_MEAN_PRESENCE = 0.8  # over a group, so that one good likeness does not carry a row of faint ones
-STANDING = 0.5  # mean probability over a group that its tiles stand on edge: likelier than not
+# Mean probabilities over a group that its tiles stand on edge. From straight above, a flat row looks much the
+# same. But while a hand could pass for the board it is full, and an opening is seldom that long.
+HAND_STANDS, SHORT_ROW_STANDS = 0.5, 0.98
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -86,7 +88,8 @@ def may_be_the_board(group: Group) -> bool:
 
 
 def stands(group: Group) -> bool:
-    return sum(seen.on_edge for seen in group.values()) > STANDING * len(group)
+    needed = HAND_STANDS if len(group) >= HAND_SIZE - 1 else SHORT_ROW_STANDS
+    return sum(seen.on_edge for seen in group.values()) > needed * len(group)
 
 
 def poses_of(sightings: Iterable[Sighting]) -> Poses:

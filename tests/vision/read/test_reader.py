@@ -183,6 +183,12 @@ def test_a_hand_on_edge_is_read_but_is_never_the_board(place, elevation, opening
     assert sorted(seen.tile for seen in reading.loose) == sorted(held)
 
 
+@pytest.mark.parametrize("elevation", [50, 66, 80, 90])
+@pytest.mark.parametrize("opening", ["b1 g1", "r1 r2 r3", "y2 y4 y5 y6"])
+def test_an_opening_from_above_is_not_taken_for_a_hand_on_edge(opening, elevation, model):
+    assert len(read(photo_of(row(opening), elevation=elevation), model).board) == len(row(opening))
+
+
 @pytest.mark.parametrize(("elevation", "azimuth"), [(25, 0), (35, 15), (45, 0), (45, 30), (55, -10)])
 def test_a_hand_of_cubes_from_the_side_is_six_cubes(elevation, azimuth, model):
     held = ALL_TILES[::7]
