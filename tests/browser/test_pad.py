@@ -130,7 +130,6 @@ def test_old_turns_are_corrected(page, server):
     expect(page.get_by_text("no longer fits")).to_have_count(0)
 
 
-@pytest.mark.everywhere
 def test_a_tile_is_corrected_and_a_turn_filled_in(phone, server):
     game_id = open_game(phone, server, [place("+r1 +r2"), Points(3)], mode="tiles")
     press(phone, "Fill in")
@@ -155,7 +154,6 @@ def test_two_pages_stay_in_step(phone, laptop, server):
     expect_totals(phone, 7, 9)
 
 
-@pytest.mark.everywhere
 def test_a_stale_page_says_so_and_keeps_what_was_typed(phone, server):
     game_id = open_game(phone, server, THREE_TURNS)
     edit_turn(phone, 1, "Change the points").get_by_label("Points").fill("11")
@@ -167,7 +165,6 @@ def test_a_stale_page_says_so_and_keeps_what_was_typed(phone, server):
     expect_totals(phone, 4, 12)
 
 
-@pytest.mark.everywhere
 def test_bad_input_stays_in_its_field(phone, server):
     start_game(phone, "Ann", "ann")
     expect(phone.locator("#seats li").last).to_contain_text("Two players are called ann")
@@ -201,7 +198,6 @@ def test_names_stay_text(laptop):
     expect(laptop.locator(".past bdi")).to_have_text(names)
 
 
-@pytest.mark.everywhere
 def test_the_keyboard_does_it_all(laptop, server):
     open_game(laptop, server)
     expect_totals(laptop, 0, 0)

@@ -4,7 +4,7 @@ import json
 import re
 import shutil
 import time
-from contextlib import closing
+from contextlib import closing, suppress
 
 import pytest
 from playwright.sync_api import expect
@@ -157,7 +157,14 @@ def test_an_update_counts_only_when_whole_and_at_the_next_start(newcomer, host, 
     expect(version).to_have_attribute("data-version", old)
 
     host.stop()
-    newcomer.reload()
+    tools = newcomer.context.new_cdp_session(newcomer.shell)
+    tools.send("ServiceWorker.enable")
+    for _ in range(3):
+        tools.send("ServiceWorker.stopAllWorkers")  # as a browser does with idle ones, unless it is driven
+        newcomer.shell.reload()
+        with suppress(AssertionError):
+            expect(version).to_have_attribute("data-version", "next", timeout=10_000)
+            break
     expect(version).to_have_attribute("data-version", "next")
     expect_totals(newcomer, 10, 5)
     assert host.sent.count("runtime/pyodide.asm.wasm.packed") == 1

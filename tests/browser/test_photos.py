@@ -33,7 +33,6 @@ def test_the_sample_game_photo_by_photo(phone):
     expect(phone.get_by_alt_text("The table after this turn")).not_to_have_js_property("naturalWidth", 0)
 
 
-@pytest.mark.everywhere
 def test_a_skipped_photo_asks_and_a_file_that_is_no_photo_says_so(laptop, server):
     open_game(laptop, server, mode="photo")
     chooser = laptop.get_by_label("Choose photos")

@@ -48,6 +48,7 @@ class Gateway:
             return str(refusal)
         if not self.app:
             self.app = _adapted(create_app(games, followers, alone=True))
+            self.app.jinja_env.globals["demo"] = self._root.endswith("/demo")  # which keeps nothing
             gc.freeze()  # so that a sweep is quick
         self._host.repeat(SWEEP, gc.collect)
         use_games(self.app, games, followers)

@@ -23,6 +23,8 @@ export async function takeStock(version) {
     const worker = registration.installing ?? registration.waiting;
     while (!registration.active && worker.state !== "redundant") await event(worker, "statechange");
   } else if (registration.waiting) {
+    // The browser changes workers only once the old one is idle, and this page's own files keep it busy.
+    if (document.readyState !== "complete") await event(window, "load");
     const changed = event(serviceWorker, "controllerchange");
     if (await ask(registration.waiting, "takeOver")) await changed; // however long: it must not come in a game
   }
