@@ -47,7 +47,7 @@ class Plane:
 
 
 def _fitted(cells: np.ndarray, pixels: np.ndarray, weights: np.ndarray, perspective: bool) -> np.ndarray:
-    """The homography by linear least squares, which is ten times as fast as OpenCV's refined one."""
+    """The homography by linear least squares, without the slow refinement that OpenCV adds."""
     origin, middle = weights @ cells / weights.sum(), weights @ pixels / weights.sum()
     points, seen = np.column_stack([cells - origin, np.ones(len(cells))]), pixels - middle
     rows = np.zeros((2, len(cells), 8 if perspective else 6))
