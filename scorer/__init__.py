@@ -5,6 +5,7 @@ The names in `__all__` are the project's public Python interface.
 
 from scorer.game.events import End, Pass, Place, Points, Redo, Reroll, Trade, Undo
 from scorer.game.game import Game
+from scorer.game.house import HouseRules
 from scorer.game.table import IllegalMove
 from scorer.messages import Refusal
 from scorer.rules.referee import Reason, Verdict, judge
@@ -16,6 +17,7 @@ __all__ = [
     "Color",
     "End",
     "Game",
+    "HouseRules",
     "IllegalMove",
     "Pass",
     "Place",

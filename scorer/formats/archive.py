@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import NamedTuple
 
+from scorer.formats.house import parse_rules, rules_json
 from scorer.formats.journal import MOST_SAVED_EVENTS, TYPE_NAMES, event_json, parse_event
 from scorer.formats.parsing import (
     Malformed,
@@ -28,14 +29,16 @@ from scorer.formats.serial import Json, turn_json
 from scorer.formats.streaming import JsonStream
 from scorer.game.events import Amend, Event, Insert, Points, Rename, Replace, Retell
 from scorer.game.game import Game
+from scorer.game.house import PLAIN, HouseRules
 from scorer.game.pad import boxes
 from scorer.messages import Message, Refusal
 from scorer.tiles import Variant
 
-FORMAT, FORMAT_VERSION = "qwirkle-games", 2
+FORMAT, FORMAT_VERSION = "qwirkle-games", 3
 MOST_GAMES = 10_000  # in one file
 LARGEST_EXPORT = 2**30  # bytes; a whole game takes about 16 kB, and a filmed one a few times that
 LARGEST_TOTAL = 10**12  # totals that were adopted at their limit go on growing
+LONGEST_NOTE = 1_000  # characters
 GAME_ID = re.compile(r"[0-9a-z]{1,40}")
 CSV_COLUMNS = [
     "game",
@@ -60,9 +63,14 @@ class SavedGame:
     variant: Variant
     first: int
     events: tuple[Event, ...] = ()
+    rules: HouseRules = PLAIN
+    note: str = ""
+
+    def opening(self) -> Game:
+        return Game.new(self.players, self.variant, self.first, self.rules)
 
     def play(self) -> Game:
-        return Game.new(self.players, self.variant, self.first).restore(self.events)
+        return self.opening().restore(self.events)
 
 
 class TooNew(Malformed):
@@ -85,16 +93,21 @@ class Played(NamedTuple):
 def export_json(games: Iterable[Played], left_out: Sequence[str] = ()) -> list[bytes]:
     """The file in pieces. `left_out` names damaged games, and is read after the last of `games`.
 
-    It has the lowest version that knows all their events, so that as many programs as possible open it.
+    It has the lowest version that knows all that they hold, so that as many programs as possible open it.
     """
     version, pieces = 1, list[bytes]()
     for saved, game in games:
-        if any(map(needs_version_2, saved.events)):
-            version = 2
+        version = max(version, version_needed(saved))
         written = json.dumps(saved_json(saved, game), ensure_ascii=False)
         pieces.append(f"{', ' if pieces else ''}{written}".encode())
     head = {"format": FORMAT, "version": version} | ({"damaged": list(left_out)} if left_out else {})
     return [f'{json.dumps(head)[:-1]}, "games": ['.encode(), *pieces, b"]}"]
+
+
+def version_needed(saved: SavedGame) -> int:
+    if saved.rules != PLAIN or saved.note:
+        return 3
+    return 2 if any(map(needs_version_2, saved.events)) else 1
 
 
 def needs_version_2(event: Event) -> bool:
@@ -109,6 +122,8 @@ def saved_json(saved: SavedGame, game: Game) -> Json:
         "players": list(saved.players),
         "variant": saved.variant.name,
         "first": saved.first,
+        **rules_json(saved.rules, saved.players),
+        **({"note": saved.note} if saved.note else {}),
         "events": [event_json(event) for event in saved.events],
         "totals": list(game.totals),
         "turns": [turn_json(game, turn) for turn in game.turns],
@@ -155,13 +170,16 @@ def check_head(fields: Json) -> None:
 
 def parse_saved(value: object) -> Played:
     fields = fields_of(value, "GAME")
+    players, variant = parse_players(required(fields, "players")), parse_variant(required(fields, "variant"))
     saved = SavedGame(
         parse_id(required(fields, "id")),
         parse_time(required(fields, "started")),
-        parse_players(required(fields, "players")),
-        parse_variant(required(fields, "variant")),
+        players,
+        variant,
         whole_number(required(fields, "first"), "first"),
         tuple(map(parse_event, list_of(required(fields, "events"), "events", MOST_SAVED_EVENTS))),
+        parse_rules(fields, players, variant),
+        parse_note(fields.get("note", "")),
     )
     totals = list_of(required(fields, "totals"), "totals", len(saved.players))
     game = saved.play()
@@ -174,6 +192,16 @@ def parse_id(value: object) -> str:
     if not GAME_ID.fullmatch(game_id := text(value, "id").strip().lower()):
         raise Malformed(Message("%(value)s is not the id of a game.", value=quoted(value)))
     return game_id
+
+
+def parse_note(value: object) -> str:
+    """Its lines are kept. Other control characters become spaces."""
+    note = "\n".join(
+        re.sub(r"[\x00-\x1f\x7f\ud800-\udfff]", " ", line) for line in text(value, "note").splitlines()
+    )
+    if len(note := note.strip()) > LONGEST_NOTE:
+        raise Malformed(Message("A note can have at most %(most)d letters.", most=LONGEST_NOTE))
+    return note
 
 
 def parse_time(value: object) -> datetime:

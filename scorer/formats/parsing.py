@@ -3,13 +3,13 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 from unicodedata import normalize
 
 from scorer.messages import Message, Refusal
-from scorer.names import player_names
+from scorer.names import player_names, tidy
 from scorer.tiles import HAND_SIZE, VARIANTS, Board, Cell, Color, Move, Shape, Tile, Variant
 
 T = TypeVar("T")
@@ -247,3 +247,12 @@ def parse_case(value: object) -> Case:
 
 def parse_players(value: object) -> tuple[str, ...]:
     return player_names([text(name, "players") for name in list_of(value, "players", MOST_TILES)])
+
+
+def parse_seat(players: Sequence[str], value: object, what: str) -> int:
+    """The player of that name, whatever its case."""
+    name = tidy(text(value, what)).casefold()
+    for seat, player in enumerate(players):
+        if player.casefold() == name:
+            return seat
+    raise Refusal(Message("Nobody in this game is called %(name)s.", name=quoted(value)))

@@ -69,8 +69,12 @@ def game_json(game_id: str, game: Game) -> Json:
         "over": game.over,
         "ending": game.ending and game.ending.value,
         "winners": [game.players[seat] for seat in game.winners],
+        "play_to": game.play_to,
+        "reroll_ends_turn": game.rules.reroll_ends_turn,
         "players": [
-            {"name": name, "total": total} for name, total in zip(game.players, game.totals, strict=True)
+            {"name": name, "total": game.totals[seat]}
+            | ({"head_start": points} if (points := game.rules.head_start(seat)) else {})
+            for seat, name in enumerate(game.players)
         ],
         "board": board_json(game.board),
         "turns": [turn_json(game, turn) for turn in game.turns],

@@ -8,6 +8,7 @@ from itertools import groupby
 
 from scorer.game.editing import enter, ids_taken
 from scorer.game.events import Edit, Entry, Event, Play, Redo, Retell, Ruling, Undo
+from scorer.game.house import PLAIN, HouseRules, check
 from scorer.game.play import advance, seat_objection
 from scorer.game.record import Record, Revision
 from scorer.game.run import Check, played
@@ -39,8 +40,11 @@ class Game(Table):
     _moment: Moment = field(default=Moment(), compare=False, repr=False)
 
     @classmethod
-    def new(cls, players: Sequence[str], variant: Variant = CLASSIC, first: int = 0) -> Game:
-        game = cls._set_up(player_names(players), variant, first)
+    def new(
+        cls, players: Sequence[str], variant: Variant = CLASSIC, first: int = 0, rules: HouseRules = PLAIN
+    ) -> Game:
+        check(rules, names := player_names(players), variant)
+        game = cls._set_up(names, variant, first, rules)
         if refusal := seat_objection(game, first):
             raise refusal
         return game
@@ -66,7 +70,7 @@ class Game(Table):
     @property
     def opening(self) -> Game:
         """The game before its first entry."""
-        return self._set_up(self._first_names or self.players, self.variant, self.first)
+        return self._set_up(self._first_names or self.players, self.variant, self.first, self.rules)
 
     def apply(self, *events: Event) -> Game:
         """The game after the events. Raises a `Refusal` that says why one of them cannot happen."""
@@ -117,14 +121,16 @@ class Game(Table):
             yield game
 
     @classmethod
-    def _set_up(cls, names: tuple[str, ...], variant: Variant, first: int) -> Game:
+    def _set_up(cls, names: tuple[str, ...], variant: Variant, first: int, rules: HouseRules) -> Game:
         return cls(
             players=names,
             variant=variant,
             next=first,
             bag=variant.pieces - HAND_SIZE * len(names),
             hands=(HAND_SIZE,) * len(names),
-            scores=(0,) * len(names),
+            scores=tuple(map(rules.head_start, range(len(names)))),
+            rules=rules,
+            play_to=rules.play_to,
             first=first,
             _first_names=names,
         )
@@ -157,7 +163,7 @@ def still_due(checks: Mapping[Revision, Check], revision: Revision) -> Iterator[
     changed_from = float("inf")
     oldest = min((one.depth for one in checks), default=revision.depth)
     while revision.parent and revision.depth >= oldest:
-        if (check := checks.get(revision)) and check.at < changed_from:
-            yield check
+        if (due := checks.get(revision)) and due.at < changed_from:
+            yield due
         changed_from = min([changed_from, *(splice.start for splice in revision.splices)])
         revision = revision.parent

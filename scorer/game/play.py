@@ -100,6 +100,8 @@ def play_objection(table: Table, play: Play, verdict: Verdict | None = None) -> 
             return Refusal(Message("You cannot trade more tiles than the bag holds: %(bag)d.", bag=table.bag))
         case Reroll() if not table.variant.rolls:
             return Refusal(Message("Only Qwirkle Cubes has a re-roll: trade instead."))
+        case Reroll() if not table.rules.reroll_ends_turn:
+            return Refusal(Message("In this game a re-roll does not end the turn, so it needs no entry."))
     return None
 
 
@@ -130,9 +132,9 @@ def advance(table: T, entry: Entry) -> T:
         case End(int(seat)):
             return gone_out(reopened(table), seat)
         case Resume():
-            return resumed(table)
+            return resumed(replace(table, play_to=None) if table.ending is Ending.REACHED else table)
         case Adopt():
-            return adopted(reopened(table), event)
+            return if_reached(adopted(reopened(table), event))
         case Rename(seat, name):
             return replace(table, players=(*table.players[:seat], tidy(name), *table.players[seat + 1 :]))
     assert isinstance(event, Play)
@@ -156,6 +158,8 @@ def after_turn(table: T, turn_id: int, play: Play) -> T:
         unfilled=(*table.unfilled, len(table.turns)) if unfilled else table.unfilled,
         passes=table.passes + 1 if isinstance(play, Pass) and not bag else 0,
     )
+    if (table := if_reached(table)).over:
+        return table
     if turn.tiles and hands and hands[turn.player] == 0:
         return gone_out(table, turn.player)
     if bag == 0 and table.passes >= len(table.players):
@@ -163,6 +167,11 @@ def after_turn(table: T, turn_id: int, play: Play) -> T:
     if turn.tiles and not table.unfilled and blocked(table.board, table.variant):
         return replace(table, ending=Ending.BLOCKED)
     return table
+
+
+def if_reached(table: T) -> T:
+    reached = table.play_to is not None and max(table.scores) >= table.play_to
+    return replace(table, ending=Ending.REACHED) if reached else table
 
 
 def lacks_tiles(play: Play) -> bool:
@@ -219,7 +228,7 @@ def resumed(table: T) -> T:
 
 def with_bag(table: T, count: int) -> T:
     if count:
-        return replace(reopened(table), bag=count, hands=full_hands(table))
+        return if_reached(replace(reopened(table), bag=count, hands=full_hands(table)))
     # Nobody knows who drew short if the bag ran out unnoticed.
     table = replace(table, bag=0, hands=table.hands if table.bag == 0 else None)
     all_passed = not table.over and table.passes >= len(table.players)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from scorer.game.events import Play
+from scorer.game.house import PLAIN, HouseRules
 from scorer.messages import Message, Refusal
 from scorer.names import COLOR_NAMES, tile_name
 from scorer.rules.referee import GOING_OUT_BONUS, Verdict, judge_in_play
@@ -30,6 +31,7 @@ class Ending(StrEnum):
     WENT_OUT = "went_out"
     BLOCKED = "blocked"  # nothing fits anywhere
     ALL_PASSED = "all_passed"
+    REACHED = "reached"  # the score that the table plays to
     STOPPED = "stopped"  # by the table
 
 
@@ -53,13 +55,17 @@ class Table:
     next: int
     bag: int | None  # None when it is not known, and so for the hands
     hands: tuple[int, ...] | None
-    scores: tuple[int, ...]  # without the bonus for going out
+    scores: tuple[int, ...]  # with any head start, and without the bonus for going out
     board: Board = field(default_factory=dict)
     turns: tuple[Turn, ...] = ()
     unfilled: tuple[int, ...] = ()  # the turns, by index, whose tiles the board lacks
     passes: int = 0  # in a row, while the bag was not known to hold anything
     ending: Ending | None = None
     went_out: int | None = None
+    rules: HouseRules = field(default=PLAIN, kw_only=True)
+    play_to: int | None = field(
+        default=None, kw_only=True
+    )  # the rules', unless the table has played on past it
 
     @property
     def over(self) -> bool:

@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from scorer.formats.archive import SavedGame
+from scorer.formats.house import parse_rules, rules_json
 from scorer.formats.journal import MOST_EVENTS, event_json, parse_event
 from scorer.formats.parsing import (
     Malformed,
@@ -23,7 +24,7 @@ from vision.turns.changes import Change
 from vision.turns.engine import Engine
 from vision.turns.log import MOST_CHANGES, Logged, change_json, parse_change
 
-FORMAT, FORMAT_VERSION = "qwirkle-log", 1
+FORMAT, FORMAT_VERSION = "qwirkle-log", 2
 
 
 class Report(NamedTuple):
@@ -33,7 +34,7 @@ class Report(NamedTuple):
 
 def recalled(saved: SavedGame, log: Sequence[Logged]) -> Engine:
     """The engine as the log left it. The pad is the saved one, whatever this engine would have written."""
-    game = Game.new(saved.players, saved.variant, saved.first)
+    game = saved.opening()
     engine = Engine.start(game)
     for logged in log:
         game = game.restore(saved.events[game.version : logged.version])
@@ -44,13 +45,15 @@ def recalled(saved: SavedGame, log: Sequence[Logged]) -> Engine:
 
 def report_json(saved: SavedGame, log: Sequence[Logged], program: str) -> Json:
     """It leaves out the engine's own events, so that a replay has to find them again."""
+    rules = rules_json(saved.rules, saved.players)
     return {
         "format": FORMAT,
-        "version": FORMAT_VERSION,
+        "version": FORMAT_VERSION if rules else 1,  # which is the same without house rules
         "program": program,
         "players": list(saved.players),
         "variant": saved.variant.name,
         "first": saved.first,
+        **rules,
         "totals": list(saved.play().totals),
         "steps": list(_steps(saved, log)),
     }
@@ -74,7 +77,7 @@ def parse_report(document: object, players: Sequence[str] | None = None) -> Repo
         for step in list_of(required(fields, "steps"), "steps", MOST_EVENTS + MOST_CHANGES)
     )
     return Report(
-        Game.new(players or named, variant, first),
+        Game.new(players or named, variant, first, parse_rules(fields, named, variant)),
         tuple(
             parse_event(step["event"]) if "event" in step else parse_change(required(step, "change"))
             for step in steps

@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
-from scorer.game.events import End, Place, Rename, Replace
+from scorer.game.events import End, Pass, Place, Rename, Replace, Reroll, Trade
+from scorer.game.table import Ending
 from scorer.messages import Message
 from scorer.names import tile_name
 from scorer.rules.moves import next_places
@@ -101,7 +102,8 @@ class Pending:
         """Whether the count of the bag ended the game, and nobody stopped playing."""
         late = [at for at, turn in enumerate(self.turns) if turn.late]
         events = (entry.event for entry in reversed(self.ledger.game.record))
-        by_count = not isinstance(next(one for one in events if not isinstance(one, Rename)), End)
+        stopped = isinstance(next(one for one in events if not isinstance(one, Rename)), End)
+        by_count = not stopped and self.ledger.game.ending is not Ending.REACHED
         orderly = not self.ledger.missing and all(
             turn.verdict.legal and not turn.overdrawn for turn in self.turns
         )
@@ -296,14 +298,13 @@ class Pending:
             and turn.cells.isdisjoint(self.ledger.written)
             and game.turns
         ):
-            name = game.players[game.next]
-            label = (
-                Message("%(name)s passed", name=name)
-                if game.bag == 0
-                else Message("%(name)s traded", name=name)
-            )
-            label = Message("%(name)s rolled again", name=name) if game.variant.rolls else label
-            yield Answer(label, (no_tiles(game.variant, game.bag == 0),))
+            name, play = game.players[game.next], no_tiles(game, game.bag == 0)
+            labels = {
+                Pass: Message("%(name)s passed", name=name),
+                Trade: Message("%(name)s traded", name=name),
+                Reroll: Message("%(name)s rolled again", name=name),
+            }
+            yield Answer(labels[type(play)], (play,))
 
 
 def share_of_the_best(stories: tuple[Story, ...]) -> float:

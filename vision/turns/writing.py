@@ -8,7 +8,7 @@ from scorer.game.events import NEW, Adopt, Entry, Event, Pass, Place, Play, Poin
 from scorer.game.game import Game
 from scorer.game.play import objection
 from scorer.game.record import shared_start
-from scorer.tiles import Cell, Move, Variant
+from scorer.tiles import Cell, Move
 from vision.turns.clues import Pin
 from vision.turns.ledger import Ledger, tiles_of
 from vision.turns.story import Laying, Story
@@ -46,10 +46,10 @@ def written(ledger: Ledger, story: Story, withheld: Set[Cell] = frozenset()) -> 
     return Writing(tuple(events), game, corrects)
 
 
-def no_tiles(variant: Variant, bag_empty: bool) -> Play:
+def no_tiles(game: Game, bag_empty: bool) -> Play:
     """The turn of a player who lays nothing."""
-    if variant.rolls:
-        return Reroll()
+    if game.variant.rolls:
+        return Reroll() if game.rules.reroll_ends_turn else Pass()
     return Pass() if bag_empty else Trade(None)
 
 
@@ -94,7 +94,7 @@ def _entries(ledger: Ledger, turn: Laying, cells: Set[Cell], in_order: bool, tak
     record = ledger.game.record
     stands = not turn.verdict.legal or turn.overdrawn or cells != turn.cells
     place = Place(_move(ledger, cells), None if in_order else turn.player, stands)
-    nothing = no_tiles(ledger.game.variant, turn.bag_empty)
+    nothing = no_tiles(ledger.game, turn.bag_empty)
     positions = sorted({ledger.written[cell] for cell in cells if cell in ledger.written} - taken)
     at = next((at for at in positions if record[at].id in ledger.own), None)
     if at is None:

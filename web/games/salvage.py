@@ -72,9 +72,10 @@ def rebuild(old: sqlite3.Connection, version: int, path: Path) -> Path:
                     )
                 with AsFarAsReadable():  # half a log is of no use; the first version has none
                     insert(new, "log", old.execute("SELECT * FROM log WHERE game = ?", [game_id]).fetchall())
-            for _, *photo in numbered(old, "photos"):
-                if photo[0] in ids:
-                    insert(new, "photos", [tuple(photo)])
+            for table in ("photos", "counted"):
+                for row in numbered(old, table):
+                    insert(new, table, [row[1:]] if row[1] in ids else [])
+            insert(new, "profiles", [row[1:] for row in numbered(old, "profiles")])
         migrate(new, version)
         with new:
             new.execute("UPDATE games SET outcome = NULL, damaged = 0")

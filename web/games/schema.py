@@ -91,6 +91,19 @@ MIGRATIONS = [
         DELETE FROM standings WHERE player = old.player AND games = 0;
     END;
     """,
+    """
+    ALTER TABLE games ADD COLUMN rules TEXT NOT NULL DEFAULT '{}';
+    ALTER TABLE games ADD COLUMN note TEXT NOT NULL DEFAULT '';
+    CREATE TABLE profiles (player TEXT PRIMARY KEY, profile TEXT NOT NULL);
+
+    -- The number that a player who counts for themselves has said for a turn. NULL if they only looked.
+    CREATE TABLE counted (
+        game TEXT NOT NULL REFERENCES games ON DELETE CASCADE,
+        turn INTEGER NOT NULL,
+        said INTEGER,
+        PRIMARY KEY (game, turn)
+    );
+    """,
 ]
 
 

@@ -13,6 +13,7 @@ from scorer.formats.archive import SavedGame
 from scorer.formats.journal import MOST_EVENTS, MOST_SAVED_EVENTS
 from scorer.game.events import Event, Play
 from scorer.game.game import Game
+from scorer.game.house import PLAIN, HouseRules
 from scorer.game.standings import outcome
 from scorer.messages import Message, Refusal
 from scorer.tiles import Variant
@@ -25,6 +26,7 @@ from web.games.database import UNREADABLE
 from web.games.hub import Hub
 from web.games.intents import AlreadyThere, Begun, meant_for
 from web.games.notices import Glimpse, SoFar
+from web.games.profiles import Profile
 from web.games.sheet import Sheet, Stale, writing
 from web.games.shelf import NoSuchGame, Shelf
 from web.games.store import Store
@@ -51,12 +53,22 @@ class Games:
         self.shelf = Shelf(store, self._lock, self._reopen)
 
     def start(
-        self, players: Sequence[str], variant: Variant, first: int = 0, action: str | None = None
+        self,
+        players: Sequence[str],
+        variant: Variant,
+        first: int = 0,
+        action: str | None = None,
+        rules: HouseRules = PLAIN,
     ) -> str:
         """The id of a new game, which is now the current one; or of the one that this action has started."""
-        game = Game.new(players, variant, first)
+        game = Game.new(players, variant, first, rules)
         saved = SavedGame(
-            secrets.token_hex(8), self._now().replace(microsecond=0), game.players, variant, first
+            secrets.token_hex(8),
+            self._now().replace(microsecond=0),
+            game.players,
+            variant,
+            first,
+            rules=rules,
         )
         with self._lock:
             if action and (known := self._store.started_by(action)):
@@ -72,7 +84,7 @@ class Games:
             while self.get(game_id).over:
                 game = self.get(game_id)
                 first = (game.first + 1) % len(game.players)
-                game_id = self.start(game.players, game.variant, first, f"rematch of {game_id}")
+                game_id = self.start(game.players, game.variant, first, f"rematch of {game_id}", game.rules)
             self.make_current(game_id)
             return game_id
 
@@ -198,6 +210,21 @@ class Games:
             self._store.switch(game_id, "coach", coached)
             self._show(replace(sheet, coached=coached))
 
+    def set_note(self, game_id: str, note: str) -> None:
+        with self._lock:
+            sheet = self.sheet(game_id)
+            self._store.write_note(game_id, note)
+            self._show(replace(sheet, note=note))
+
+    def profiles(self, names: Sequence[str]) -> tuple[Profile, ...]:
+        return self._store.profiles.of(names)
+
+    def change_profile(self, name: str, change: Callable[[Profile], Profile]) -> None:
+        with self._lock:
+            self._store.profiles.save(name, change(*self.profiles([name])))
+            for sheet in list(self._sheets.values()):
+                self._show(replace(sheet, profiles=self.profiles(sheet.game.players)))
+
     def paused(self, game_id: str) -> bool:
         """Whether the table has paused its camera."""
         return self._store.is_on(game_id, "paused")
@@ -235,7 +262,16 @@ class Games:
             logging.getLogger(__name__).warning("The log of game %s is damaged, and starts anew.", game_id)
             self._store.restart_log(game_id)
             engine, log = Engine.start(game.opening), None
-        return Sheet(game_id, game, engine, len(log or ()), self._store.is_on(game_id, "coach"))
+        return Sheet(
+            game_id,
+            game,
+            engine,
+            self.profiles(game.players),
+            logged=len(log or ()),
+            coached=self._store.is_on(game_id, "coach"),
+            note=saved.note,
+            counted=self._store.counted(game_id),
+        )
 
     def _write(
         self, before: Sheet, entered: Sequence[Event], told: Sequence[Change], action: str | None = None
@@ -250,6 +286,8 @@ class Games:
             self._store.append(
                 sheet.id, before.game.version, events, outcome(sheet.game), log, photos, action
             )
+        if sheet.game.players != before.game.players:
+            sheet = replace(sheet, profiles=self.profiles(sheet.game.players))
         if events:
             self.changes, self.playing = self.changes + 1, not sheet.game.over
         return self._show(sheet)

@@ -1,6 +1,6 @@
 """One game as its pages show it, and what a write makes of it. Nothing here touches the disk."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -8,12 +8,14 @@ from typing import NamedTuple
 from scorer.game.entering import as_meant
 from scorer.game.events import End, Event
 from scorer.game.game import Game
+from scorer.game.table import Turn
 from scorer.messages import Message, Refusal
 from vision.turns.changes import Change, Edited
 from vision.turns.engine import Engine
 from vision.turns.log import Logged
 from vision.turns.outlook import Kind, Outlook, Prompt
 from web.games.notices import Glimpse, Notice, digest
+from web.games.profiles import Profile
 
 
 class Stale(Refusal):
@@ -26,8 +28,11 @@ class Sheet:
     id: str
     game: Game
     engine: Engine  # it lags behind a game that is kept by hand alone
+    profiles: tuple[Profile, ...]  # by seat
     logged: int = 0  # changes
     coached: bool = False
+    note: str = ""
+    counted: Mapping[int, int | None] = field(default_factory=dict)  # what was said for a turn, by its id
     latest: Event | None = None  # the last one written since the game was opened
     glimpse: Glimpse = field(default_factory=Glimpse)
     remark: Prompt | None = None  # on the last photo; it lapses with the next write
@@ -41,6 +46,27 @@ class Sheet:
     def outlook(self) -> Outlook:
         return Outlook(self.game.next) if self.lags else self.engine.outlook
 
+    def hides(self, seat: int) -> bool:
+        """Whether no page may tell the points of that player's move, because they count for themselves."""
+        return self.profiles[seat].counts and not self.game.over
+
+    @cached_property
+    def hidden(self) -> tuple[Turn, ...]:
+        """The turns that wait to be counted, the oldest first. A player's next turn shows their last."""
+        last = {turn.player: turn for turn in self.game.turns}
+        return tuple(
+            turn
+            for turn in self.game.turns
+            if turn is last[turn.player] and self.hides(turn.player)
+            if turn.verdict and turn.points and turn.id not in self.counted
+        )
+
+    @property
+    def totals(self) -> tuple[int, ...]:
+        """As the pages show them: without the hidden turns."""
+        hidden = {turn.player: turn.points for turn in self.hidden}
+        return tuple(total - hidden.get(seat, 0) for seat, total in enumerate(self.game.totals))
+
     @cached_property
     def notices(self) -> tuple[Notice, ...]:
         prompts = {one.key: one for one in (self.trouble, self.remark, *self.outlook.prompts) if one}
@@ -53,7 +79,8 @@ class Sheet:
     def stamp(self) -> str:
         """Differs whenever the pages must be drawn again."""
         shown = [(notice.id, bool(notice.picture)) for notice in self.notices]
-        return f"{self.game.version}-{digest(shown, self.outlook.move, self.outlook.player, self.coached)}"
+        chosen = self.coached, self.note, self.profiles, self.counted
+        return f"{self.game.version}-{digest(shown, self.outlook.move, self.outlook.player, chosen)}"
 
 
 class Write(NamedTuple):

@@ -83,6 +83,9 @@ class Shelf:
                     game = replace(game, id=hashlib.sha256(game.id.encode()).hexdigest()[:16])
                 if gained:
                     news[game.id] = game, result
+                elif game.note and game.id not in news and not self.saved(game.id).note:
+                    known = self.played(game.id)
+                    news[game.id] = replace(known.saved, note=game.note), outcome(known.game)
             self._store.add(list(news.values()))
             for game_id in news:
                 self._changed(game_id)
@@ -123,4 +126,5 @@ class Shelf:
 def diverged(one: SavedGame, other: SavedGame) -> bool:
     """Whether neither is the start of the other."""
     shared = min(len(one.events), len(other.events))
-    return replace(one, events=one.events[:shared]) != replace(other, events=other.events[:shared])
+    start, others = (replace(game, events=game.events[:shared], note="") for game in (one, other))
+    return start != others

@@ -6,14 +6,16 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Literal
 
-from scorer.formats.archive import SavedGame, parse_time
+from scorer.formats.archive import SavedGame, parse_note, parse_time
+from scorer.formats.house import parse_rules, rules_json
 from scorer.formats.journal import event_json, parse_event
-from scorer.formats.parsing import parse_players, parse_variant, whole_number
+from scorer.formats.parsing import fields_of, parse_players, parse_variant, whole_number
 from scorer.game.events import Event
 from scorer.game.standings import Outcome
 from scorer.messages import Message, Refusal
 from vision.turns.log import Logged, change_json, parse_change
 from web.games.database import UNREADABLE, Database
+from web.games.profiles import Profiles
 from web.games.summaries import Summaries, write_outcome
 
 PHOTO_BUDGET = 200 * 2**20  # bytes for all evidence photos; past it the oldest go
@@ -37,6 +39,7 @@ class Store:
     def __init__(self, folder: Path, photo_budget: int = PHOTO_BUDGET, on_disk: bool = True) -> None:
         self.database = Database(folder, on_disk)
         self.summaries = Summaries(self.database)
+        self.profiles = Profiles(self.database)
         self._transaction = self.database.transaction
         self._photo_budget = photo_budget
 
@@ -60,24 +63,28 @@ class Store:
     def load(self, game_id: str) -> SavedGame | None:
         with self._transaction() as db:
             row = db.execute(
-                "SELECT started, players, variant, first, version FROM games WHERE id = ?", [game_id]
+                "SELECT started, players, variant, first, version, rules, note FROM games WHERE id = ?",
+                [game_id],
             ).fetchone()
             found = db.execute(
                 "SELECT version, event FROM events WHERE game = ? ORDER BY version", [game_id]
             ).fetchall()
         if row is None:
             return None
-        started, players, variant, first, saved = row
+        started, players, variant, first, saved, rules, note = row
         try:
             if [version for version, _ in found] != list(range(1, len(found) + 1)) or len(found) < saved:
                 raise ValueError("events are missing")
+            players, variant = parse_players(json.loads(players)), parse_variant(variant)
             return SavedGame(
                 game_id,
                 parse_time(started),
-                parse_players(json.loads(players)),
-                parse_variant(variant),
+                players,
+                variant,
                 whole_number(first, "first"),
                 tuple(parse_event(json.loads(event)) for _, event in found),
+                parse_rules(fields_of(json.loads(rules), "rules"), players, variant),
+                parse_note(note),
             )
         except UNREADABLE as error:
             raise DamagedGame(game_id) from error
@@ -184,6 +191,20 @@ class Store:
             ).fetchone()
         return row[0] if row else None
 
+    def write_note(self, game_id: str, note: str) -> None:
+        with self._transaction() as db:
+            db.execute("UPDATE games SET note = ? WHERE id = ?", [note, game_id])
+
+    def counted(self, game_id: str) -> dict[int, int | None]:
+        """By the turns' ids, what players who count for themselves have said."""
+        with self._transaction() as db:
+            found = db.execute("SELECT turn, said FROM counted WHERE game = ? ORDER BY rowid", [game_id])
+            return {turn: said if isinstance(said, int) else None for turn, said in found}
+
+    def write_count(self, game_id: str, turn_id: int, said: int | None) -> None:
+        with self._transaction() as db:
+            db.execute("INSERT OR IGNORE INTO counted VALUES (?, ?, ?)", [game_id, turn_id, said])
+
     def is_on(self, game_id: str, switch: Switch) -> bool:
         with self._transaction() as db:
             return bool(db.execute(f"SELECT 1 FROM games WHERE id = ? AND {switch}", [game_id]).fetchone())
@@ -210,10 +231,13 @@ def take_up(db: sqlite3.Connection, game_id: str) -> bool:
 
 
 def write_game(db: sqlite3.Connection, game: SavedGame, outcome: Outcome) -> None:
+    """A game that is here already keeps its note, if it has one."""
+    players, rules = json.dumps(game.players), compact(rules_json(game.rules, game.players))
     db.execute(
-        "INSERT OR IGNORE INTO games (id, started, players, variant, first) VALUES (?, ?, ?, ?, ?)",
-        [game.id, game.started.isoformat(), json.dumps(game.players), game.variant.name, game.first],
+        "INSERT OR IGNORE INTO games (id, started, players, variant, first, rules) VALUES (?, ?, ?, ?, ?, ?)",
+        [game.id, game.started.isoformat(), players, game.variant.name, game.first, rules],
     )
+    db.execute("UPDATE games SET note = ? WHERE id = ? AND note = ''", [game.note, game.id])
     db.executemany("INSERT OR IGNORE INTO events VALUES (?, ?, ?)", rows(game.id, 0, game.events))
     write_version(db, game.id, len(game.events))
     write_outcome(db, game.id, outcome)

@@ -12,6 +12,7 @@ from web.games.sheet import Sheet
 from web.pages.chart import race
 from web.pages.drawing import Drawing, draw_move
 from web.pages.i18n import language, say
+from web.pages.looks import looks
 from web.pages.speech import announcements
 from web.routes.context import games
 
@@ -50,6 +51,7 @@ def render(sheet: Sheet) -> Json:
     values = {
         "sheet": sheet,
         "game": game,
+        "looks": looks(sheet.profiles),
         "rounds": rows,
         "joins": joins(game),
         "handovers": handovers(game),

@@ -3,22 +3,21 @@
 from flask import Blueprint, url_for
 from flask.typing import ResponseReturnValue
 
+from scorer.formats.house import parse_rules
 from scorer.formats.parsing import (
     Malformed,
     flag,
     parse_new_tiles,
     parse_players,
+    parse_seat,
     parse_variant,
-    quoted,
     required,
-    text,
     whole_number,
 )
 from scorer.formats.serial import Json, game_json, verdict_json
 from scorer.game.events import End, Event, Pass, Place, Play, Points, Redo, Reroll, Trade, Undo
 from scorer.game.game import Game
-from scorer.messages import Message, Refusal
-from scorer.names import tidy
+from scorer.messages import Message
 from web.pages.i18n import say, translate
 from web.routes.context import action, body, games, version
 
@@ -31,8 +30,9 @@ PLAYS = ("tiles", "points", "trade", "pass", "reroll")
 def create() -> ResponseReturnValue:
     fields = body()
     players = parse_players(required(fields, "players"))
-    first = seat(players, fields["first"], "first") if "first" in fields else 0
-    game_id = games().start(players, parse_variant(fields.get("variant", "classic")), first, action(fields))
+    first = parse_seat(players, fields["first"], "first") if "first" in fields else 0
+    variant = parse_variant(fields.get("variant", "classic"))
+    game_id = games().start(players, variant, first, action(fields), parse_rules(fields, players, variant))
     return show(game_id), 201, {"Location": url_for(".show", game_id=game_id)}
 
 
@@ -60,7 +60,7 @@ def redo(game_id: str) -> Json:
 @blueprint.post("/<game_id>/end")
 def end(game_id: str) -> Json:
     game, fields = games().get(game_id), body()
-    went_out = seat(game.players, fields["went_out"], "went_out") if "went_out" in fields else None
+    went_out = parse_seat(game.players, fields["went_out"], "went_out") if "went_out" in fields else None
     return changed(game_id, fields, End(went_out))
 
 
@@ -75,7 +75,7 @@ def changed(game_id: str, fields: Json, event: Event) -> Json:
 
 
 def parse_turn(game: Game, fields: Json) -> Play:
-    player = seat(game.players, fields["player"], "player") if "player" in fields else None
+    player = parse_seat(game.players, fields["player"], "player") if "player" in fields else None
     match [(key, fields[key]) for key in PLAYS if fields.get(key, False) is not False]:
         case [("tiles", tiles)]:
             return Place(parse_new_tiles(tiles), player, flag(fields.get("stands", False), "stands"))
@@ -90,11 +90,3 @@ def parse_turn(game: Game, fields: Json) -> Play:
     raise Malformed(
         Message('A turn is exactly one of "tiles", "points", "trade", "pass": true, "reroll": true.')
     )
-
-
-def seat(players: tuple[str, ...], value: object, what: str) -> int:
-    name = tidy(text(value, what)).casefold()
-    for number, player in enumerate(players):
-        if player.casefold() == name:
-            return number
-    raise Refusal(Message("Nobody in this game is called %(name)s.", name=quoted(value)))

@@ -1,0 +1,69 @@
+"""What each player has chosen. It goes by name, whatever its case, and so holds for all their games."""
+
+import json
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import asdict, dataclass, replace
+from enum import StrEnum, auto
+
+from scorer.formats.parsing import fields_of, flag, one_of
+from scorer.formats.serial import Json
+from web.games.database import UNREADABLE, Database
+
+COLORS = ("blue", "orange", "green", "violet", "gold", "pink", "teal", "indigo")
+PICTURES = ("fox", "owl", "cat", "dog", "bear", "frog", "rabbit", "panda", "pig", "penguin", "lion", "fish")
+
+
+class Help(StrEnum):
+    """How far a player's hints go. Each includes those before it."""
+
+    NONE = auto()
+    NUDGE = auto()
+    PLACE = auto()
+    MOVE = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Profile:
+    color: str = ""  # empty until it is chosen, and so for the picture
+    picture: str = ""
+    hints: Help = Help.NONE
+    counts: bool = False  # their points stay hidden until they have said a number
+
+    def changed(self, fields: Json) -> "Profile":
+        """With those of its fields that are given."""
+        given = asdict(self) | fields
+        return replace(
+            self,
+            color=one_of({one: one for one in ("", *COLORS)}, given["color"], "color", COLORS),
+            picture=one_of({one: one for one in ("", *PICTURES)}, given["picture"], "picture", PICTURES),
+            hints=one_of({one.value: one for one in Help}, given["hints"], "hints"),
+            counts=flag(given["counts"], "counts"),
+        )
+
+
+class Profiles:
+    def __init__(self, database: Database) -> None:
+        self._transaction = database.transaction
+
+    def of(self, names: Sequence[str]) -> tuple[Profile, ...]:
+        with self._transaction() as db:
+            rows = [
+                db.execute("SELECT profile FROM profiles WHERE player = ?", [name.casefold()]).fetchone()
+                for name in names
+            ]
+        return tuple(_parsed(row[0]) if row else Profile() for row in rows)
+
+    def save(self, name: str, profile: Profile) -> None:
+        with self._transaction() as db:
+            db.execute(
+                "INSERT OR REPLACE INTO profiles VALUES (?, ?)",
+                [name.casefold(), json.dumps(asdict(profile))],
+            )
+
+
+def _parsed(stored: str) -> Profile:
+    """A damaged profile must not stop a game: its player chooses again."""
+    with suppress(*UNREADABLE):
+        return Profile().changed(fields_of(json.loads(stored), "profile"))
+    return Profile()
