@@ -1,11 +1,12 @@
 """What every page of a game has to tell or ask the table."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from scorer.game.events import Adopt, Amend, Event
+from scorer.messages import Message
 from scorer.tiles import Cell
 from vision.turns.outlook import Answer, Prompt
 
@@ -44,6 +45,21 @@ class SoFar:
             else event
             for event in answer.events
         )
+
+
+class Veiled(Message):
+    """The same sentence, with a question mark for its points."""
+
+    def __init__(self, message: Message) -> None:
+        super().__init__(message.template, **message.values)
+
+    def render(self, translate: Callable[[str], str] = str) -> str:
+        return super().render(lambda template: translate(template).replace("%(points)d", "?"))
+
+
+def veiled(prompt: Prompt) -> Prompt:
+    answers = tuple(replace(answer, label=Veiled(answer.label)) for answer in prompt.answers)
+    return replace(prompt, message=Veiled(prompt.message), answers=answers)
 
 
 def digest(*values: object) -> str:

@@ -216,6 +216,14 @@ class Games:
             self._store.write_note(game_id, note)
             self._show(replace(sheet, note=note))
 
+    def count(self, game_id: str, turn_id: int, said: int | None) -> None:
+        """Shows a hidden turn's points. The first number that is said for it stays."""
+        with self._lock:
+            sheet = self.sheet(game_id)
+            if any(turn.id == turn_id for turn in sheet.hidden):
+                self._store.write_count(game_id, turn_id, said)
+                self._show(replace(sheet, counted={**sheet.counted, turn_id: said}))
+
     def profiles(self, names: Sequence[str]) -> tuple[Profile, ...]:
         return self._store.profiles.of(names)
 

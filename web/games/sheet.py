@@ -14,7 +14,7 @@ from vision.turns.changes import Change, Edited
 from vision.turns.engine import Engine
 from vision.turns.log import Logged
 from vision.turns.outlook import Kind, Outlook, Prompt
-from web.games.notices import Glimpse, Notice, digest
+from web.games.notices import Glimpse, Notice, digest, veiled
 from web.games.profiles import Profile
 
 
@@ -71,7 +71,7 @@ class Sheet:
     def notices(self) -> tuple[Notice, ...]:
         prompts = {one.key: one for one in (self.trouble, self.remark, *self.outlook.prompts) if one}
         return tuple(
-            Notice(one, self.glimpse.doubts.get(one.cells[0]) if one.kind is Kind.TILE else None)
+            Notice(self._told(one), self.glimpse.doubts.get(one.cells[0]) if one.kind is Kind.TILE else None)
             for one in prompts.values()
         )
 
@@ -81,6 +81,10 @@ class Sheet:
         shown = [(notice.id, bool(notice.picture)) for notice in self.notices]
         chosen = self.coached, self.note, self.profiles, self.counted
         return f"{self.game.version}-{digest(shown, self.outlook.move, self.outlook.player, chosen)}"
+
+    def _told(self, prompt: Prompt) -> Prompt:
+        under_way = prompt.kind in (Kind.MOVE, Kind.UNCLEAR) and self.hides(self.outlook.player)
+        return veiled(prompt) if under_way or (prompt.kind is Kind.CORRECTED and self.hidden) else prompt
 
 
 class Write(NamedTuple):

@@ -14,6 +14,7 @@ from scorer.messages import Message, Refusal
 from scorer.rules.moves import next_places
 from scorer.rules.supply import still_to_come
 from scorer.tiles import ALL_TILES, Move, Tile, rim
+from web.games.sheet import Sheet
 from web.pages.drawing import draw_move
 from web.pages.sketch import Sketch, acted, sketch_json
 from web.pages.views import board_html
@@ -31,7 +32,8 @@ class Target:
     player: int | None  # of the next turn
 
 
-def draft(game: Game, target: Target, fields: Json) -> Json:
+def draft(sheet: Sheet, target: Target, fields: Json) -> Json:
+    game = sheet.game
     if refusal := seat_objection(game, target.player):
         raise refusal
     old = None if target.index is None else game.turns[target.index]
@@ -53,7 +55,9 @@ def draft(game: Game, target: Target, fields: Json) -> Json:
         places = dict.fromkeys(rim(later), left)
     fits = [cell for cell, tiles in places.items() if (sketch.held in tiles if sketch.held else tiles)]
     last = next((turn.tiles for turn in reversed(table.turns) if turn.tiles and not move), ())
-    drawing = draw_move(lying, move, verdict, fits=fits, cursor=[sketch.cursor], last=dict(last), later=later)
+    hidden = sheet.hides(seat) and verdict.legal and (not old or old in sheet.hidden)
+    told = None if hidden else verdict
+    drawing = draw_move(lying, move, told, fits=fits, cursor=[sketch.cursor], last=dict(last), later=later)
 
     refusal = place_objection(table, Place(move, seat)) if move else None
     event = correction(sketch) or saving(game, target, move, stands=refusal is not None)
@@ -65,10 +69,11 @@ def draft(game: Game, target: Target, fields: Json) -> Json:
         "game": game,
         "sketch": sketch,
         "verdict": verdict,
+        "hidden": hidden,
         "refusal": refusal,
         "warnings": warnings,
         "after": None
-        if isinstance(event, Place) or not (move or isinstance(event, Correct))
+        if sheet.hidden or isinstance(event, Place) or not (move or isinstance(event, Correct))
         else outcome_of(game, event),
         "query": None,
         "name": game.players[seat],

@@ -19,7 +19,14 @@ def announcements(sheet: Sheet) -> Iterator[tuple[str, Message]]:
         key = f"turn {last.id} {last.player} {last.points}"
         if last.qwirkles:
             yield f"qwirkle {key}", Message("Qwirkle!")
-        yield key, Message("%(name)s scores %(points)d.", name=game.players[last.player], points=last.points)
+        if last not in sheet.hidden:
+            name = game.players[last.player]
+            yield key, Message("%(name)s scores %(points)d.", name=name, points=last.points)
+    for turn in sheet.hidden:
+        yield (
+            f"count {turn.id}",
+            Message("%(name)s, how many points is that?", name=game.players[turn.player]),
+        )
     if game.over and not outcome(game).counts:
         return
     if game.over:

@@ -9,14 +9,14 @@ from scorer.formats.serial import Json
 from scorer.game.pad import handovers, joins, rounds
 from scorer.game.standings import outcome
 from web.games.sheet import Sheet
-from web.pages.chart import race
 from web.pages.drawing import Drawing, draw_move
+from web.pages.ending import ending
 from web.pages.i18n import language, say
 from web.pages.looks import looks
 from web.pages.speech import announcements
 from web.routes.context import games
 
-REGIONS = ("status", "players", "notices", "pad", "result", "leavers", "seats")
+REGIONS = ("status", "players", "news", "counting", "notices", "pad", "result", "leavers", "seats")
 VIEWS_KEPT = 16
 
 
@@ -56,9 +56,7 @@ def render(sheet: Sheet) -> Json:
         "joins": joins(game),
         "handovers": handovers(game),
         "counts": outcome(game).counts,
-        "race": race(rows, game.totals),
-        "winners": [game.players[seat] for seat in game.winners],
-        "best": max((turn for turn in game.turns if turn.points), key=lambda turn: turn.points, default=None),
+        **ending(sheet),
     }
     return {
         "stamp": sheet.stamp,
@@ -82,7 +80,8 @@ def sheet_drawing(sheet: Sheet) -> Drawing:
     asked = [cell for prompt in outlook.prompts for cell in prompt.cells]
     if outlook.move:
         verdict = next((prompt.verdict for prompt in outlook.prompts if prompt.verdict), None)
-        return draw_move(game.board, outlook.move, verdict, doubt=asked)
+        told = None if verdict and verdict.legal and sheet.hides(outlook.player) else verdict
+        return draw_move(game.board, outlook.move, told, doubt=asked)
     last = next((turn.tiles for turn in reversed(game.turns) if turn.tiles), ())
     return draw_move(game.board, (), None, last=[cell for cell, _ in last if cell in game.board], doubt=asked)
 

@@ -105,7 +105,7 @@ def lay_tiles(game_id: str) -> Json:
     sheet, fields = games().sheet(game_id), body()
     game, player = sheet.game, whole_number(fields.get("player", sheet.outlook.player), "player")
     index = turn_index(game, whole_number(fields["turn"], "turn")) if "turn" in fields else None
-    return draft(game, Target(index, player), fields)
+    return draft(sheet, Target(index, player), fields)
 
 
 @blueprint.get("/ui/games/<game_id>/turns/<int:turn_id>")

@@ -3,8 +3,10 @@
 import { screen } from "./awake.js";
 import { camera } from "./camera.js";
 import { coach } from "./coach.js";
+import "./counting.js";
 import { $, $$, fill, memory, on, onKey, openDialog, valuesIn } from "./dom.js";
 import "./edits.js";
+import "./ending.js";
 import { go } from "./host.js";
 import { keypad } from "./keypad.js";
 import { fitNames } from "./names.js";

@@ -1,0 +1,54 @@
+// Count it yourself: the dialog in which a player says a number, and then sees the lines.
+
+import { $, fill, on, openDialog } from "./dom.js";
+import { ask, attempt, insist } from "./net.js";
+import { table } from "./table.js";
+
+const dialog = $("#count");
+const urlOf = (turn) => `${table.url}/turns/${turn}/count`;
+const asking = () => $("[data-counted][data-open]", dialog);
+
+function type(edit) {
+  const output = $("output", dialog);
+  output.value = edit(output.value);
+  $("[data-count-say]").disabled = !output.value;
+}
+
+const add = (digit) => type((digits) => String(Number(digits + digit)).slice(0, 2));
+const erase = () => type((digits) => digits.slice(0, -1));
+
+function answer(body) {
+  attempt(asking(), async () => {
+    fill(await insist(urlOf(asking().dataset.counted), body));
+    $(".primary", dialog).focus();
+    await table.refresh();
+  });
+}
+
+const say = () => $("output", dialog).value && answer({ said: $("output", dialog).value });
+
+on(document, "click", "[data-count]", ({ dataset }) =>
+  attempt($("#trouble"), async () => {
+    fill(await ask(urlOf(dataset.count)));
+    openDialog(dialog);
+  }),
+);
+on(dialog, "click", "[data-count-digit]", ({ dataset }) => add(dataset.countDigit));
+on(dialog, "click", "[data-count-erase]", erase);
+on(dialog, "click", "[data-count-say]", say);
+on(dialog, "click", "[data-count-look]", () => answer({}));
+dialog.addEventListener("keydown", (event) => {
+  const { key, target } = event;
+  const enters = key === "Enter" && target.matches("[data-count-say], [data-closes]") && $("output", dialog)?.value;
+  const action = /^\d$/.test(key) ? () => add(key) : key === "Backspace" ? erase : enters && say;
+  if (!asking() || !action) return;
+  event.preventDefault();
+  action();
+});
+dialog.addEventListener("close", () => dialog.open || fill({ "count-details": "" }));
+
+// The turn may be counted on another page, or taken back.
+table.addEventListener("change", () => {
+  const turn = asking()?.dataset.counted;
+  if (turn && !$(`#counting [data-count="${turn}"]`)) ask(urlOf(turn)).then(fill, () => dialog.close());
+});
