@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
-from scorer.game.events import End, Pass, Place, Rename, Replace, Reroll, Trade
+from scorer.game.events import End, Pass, Place, Rename, Replace, Reroll, Resume, Trade
 from scorer.game.table import Ending
 from scorer.messages import Message
 from scorer.names import tile_name
@@ -115,6 +115,8 @@ class Pending:
         if self.ledger.missing or len(self.turns) > 1 or not turn.verdict.legal or self.ledger.doubts:
             return Decision(cells)
         answer = self._accept(Message("Yes, score %(points)d", points=turn.points))
+        if self.ledger.game.ending is Ending.REACHED and turn.cells.isdisjoint(self.ledger.written):
+            answer = replace(answer, events=(*answer.events, Resume()))
         message = Message("The game is over, but there are new tiles. Does it go on?")
         return self._after(self.quiet, cells, Prompt(Kind.LATE, self._about(cells), message, (answer,)))
 

@@ -50,5 +50,5 @@ dialog.addEventListener("close", () => dialog.open || fill({ "count-details": ""
 // The turn may be counted on another page, or taken back.
 table.addEventListener("change", () => {
   const turn = asking()?.dataset.counted;
-  if (turn && !$(`#counting [data-count="${turn}"]`)) ask(urlOf(turn)).then(fill, () => dialog.close());
+  if (turn) ask(urlOf(turn)).then((regions) => asking() && fill(regions), ({ status }) => status && dialog.close());
 });

@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 
 from scorer.formats.archive import SavedGame
 from scorer.game.game import Game
+from scorer.game.house import PLAIN
 from scorer.tiles import CLASSIC
 from vision.turns.changes import Edited, Waited
 from vision.turns.engine import Engine
@@ -14,8 +15,8 @@ from vision.turns.outlook import Kind
 
 
 class Table:
-    def __init__(self, players=("Ann", "Ben"), variant=CLASSIC):
-        self.game = Game.new(players, variant)
+    def __init__(self, players=("Ann", "Ben"), variant=CLASSIC, rules=PLAIN):
+        self.game = Game.new(players, variant, rules=rules)
         self.engine = Engine.start(self.game)
         self.events, self.log, self.now = [], [], 0.0
         self.raised = {}  # every call, question and correction so far, by its key
@@ -27,7 +28,9 @@ class Table:
     @property
     def saved(self):
         game = self.game
-        return SavedGame("a", datetime.now(UTC), game.players, game.variant, game.first, tuple(self.events))
+        return SavedGame(
+            "a", datetime.now(UTC), game.players, game.variant, game.first, tuple(self.events), game.rules
+        )
 
     def tell(self, change):
         self.engine, events = self.engine.take(change, self.game)

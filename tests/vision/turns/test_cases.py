@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from scorer.game.events import Correct, End, Place, Points, Redo, Trade, Undo
+from scorer.game.house import HouseRules
 from scorer.game.pad import joins
 from scorer.tiles import VARIANTS
 from tests.vision.tables import column, row, tile
@@ -45,8 +46,8 @@ def stairs(up=False):
 
 
 class Case(Table):
-    def __init__(self, players="Ann Ben", variant="classic"):
-        super().__init__(players.split(), VARIANTS[variant])
+    def __init__(self, players="Ann Ben", variant="classic", **rules):
+        super().__init__(players.split(), VARIANTS[variant], HouseRules(**rules))
         sides = zip(self.game.players, (180, 60, -60), SLEEVES.values(), strict=False)
         self.arms = {"Somebody": None} | {name: Arm(side, sleeve) for name, side, sleeve in sides}
         self.stairs = stairs()
@@ -57,6 +58,12 @@ class Case(Table):
                 self.__init__(" ".join(names))
             case ["cubes"]:
                 self.__init__(variant="cubes")
+            case ["cubes", "with", "free", "rolls"]:
+                self.__init__(variant="cubes", reroll_ends_turn=False)
+            case ["play", "to", points]:
+                self.__init__(play_to=int(points))
+            case ["head", "starts", *points]:
+                self.__init__(head_starts=tuple(map(int, points)))
             case [name, "sits", "at", side, "in", sleeve]:
                 self.arms[name] = Arm(int(side), SLEEVES[sleeve])
             case [name, "lays", *words]:
