@@ -11,7 +11,7 @@ from playwright.sync_api import Playwright, sync_playwright
 
 from cli.benchmark.browser import as_camera, hosting
 from cli.benchmark.camera import filmed
-from cli.benchmark.phone_games import by_camera, by_photos, write_film
+from cli.benchmark.phone_games import Played, by_camera, by_photos, write_film
 from cli.benchmark.phone_speed import full_read, later_start, rendered_frame
 from cli.benchmark.phone_tab import Phone, start_python, visit
 from cli.site.building import build
@@ -25,6 +25,7 @@ from vision.render.games import play_out
 
 Rows = Iterator[tuple[str, str]]
 THINKING, DRAWN_RATE = 3, 5  # seconds after each move of the rendered game, and its frames a second
+PHOTO_GAMES = 3  # in one tab
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,9 +76,9 @@ def rows_of(bench: Bench, path: Path) -> Rows:
     elif (path / "game.json").exists():
         truth = truth_in(path / "game.json")
         with bench.phone() as phone:
-            played = by_photos(phone, truth, photos_in(path))
-        yield f"phone: {path.name}", played.against(truth)
-        yield "  the page", f"at most {played.stall:.0f} ms late; {played.memory}"
+            games = [by_photos(phone, truth, photos_in(path)) for _ in range(PHOTO_GAMES)]
+        yield from game_rows(path.name, truth, games[0])
+        yield kept_row(games)
     else:
         yield from reading_rows(bench, {photo.name: photo.read_bytes() for photo in photos_in(path)})
 
@@ -110,8 +111,20 @@ def film_rows(
     bench: Bench, name: str, truth: Json, frames: Iterable[tuple[Photo, float]], slowings: Sequence[bool]
 ) -> Rows:
     seconds = write_film(frames, film := bench.scratch / "film.mjpeg")
-    for slowed in slowings:
-        with bench.phone(*as_camera(film)) as phone:
-            played = by_camera(phone, truth, seconds, slowed)
-        yield f"phone: {name}{', at half speed' if slowed else ''}", played.against(truth)
-        yield "  the page", f"at most {played.stall:.0f} ms late; {played.memory}"
+    games = []
+    with bench.phone(*as_camera(film)) as phone:
+        for slowed in slowings:
+            games.append(by_camera(phone, truth, seconds, slowed))
+            yield from game_rows(f"{name}{', at half speed' if slowed else ''}", truth, games[-1])
+    yield kept_row(games)
+
+
+def game_rows(name: str, truth: Json, played: Played) -> Rows:
+    yield f"phone: {name}", played.against(truth)
+    yield "  the page", f"at most {played.stall:.0f} ms late; {played.memory}"
+
+
+def kept_row(games: Sequence[Played]) -> tuple[str, str]:
+    """The same game again in the same tab: a high-water mark stays where it is, and a leak goes on."""
+    kept = ", ".join(f"{game.kept:.0f}" for game in games)
+    return "  without garbage", f"{kept} MB after {'each game in one tab' if games[1:] else 'the game'}"

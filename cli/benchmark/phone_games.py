@@ -1,5 +1,6 @@
 """Whole games in the phone edition: from photos, and with a film as the camera, in real time."""
 
+import re
 import statistics
 import time
 from collections.abc import Iterable, Sequence
@@ -33,6 +34,7 @@ class Played(NamedTuple):
     game: Json  # as the HTTP interface gives it
     stall: float  # the most milliseconds by which the page was late
     megabytes: list[tuple[float, float]]  # over time, as `memory_of` gives them
+    kept: float  # its own megabytes at the end, once the garbage is collected
 
     def against(self, truth: Json) -> str:
         true, seen = (
@@ -52,6 +54,12 @@ class Played(NamedTuple):
         parts = (own[len(own) * part // FIFTHS : len(own) * (part + 1) // FIFTHS] for part in range(FIFTHS))
         course = ", ".join(f"{statistics.median(part):.0f}" for part in parts if part)
         return f"{course} MB in its fifths, at most {max(own):.0f}; {max(whole):.0f} with what it shares"
+
+
+def ended(phone: Phone, game_id: str, megabytes: list[tuple[float, float]]) -> Played:
+    game, stall = ask(phone.page, f"api/games/{game_id}"), phone.page.evaluate("longestStall")
+    phone.collect_garbage()
+    return Played(game, stall, megabytes, memory_of(phone.tab())[0])
 
 
 def memory_of(tab: psutil.Process) -> tuple[float, float]:
@@ -76,6 +84,7 @@ def write_film(frames: Iterable[tuple[Photo, float]], path: Path) -> float:
 def open_game(page: Page, truth: Json, mode: str) -> str:
     game_id: str = ask(page, "api/games", {"players": truth["players"], "variant": truth["variant"]})["id"]
     page.evaluate("(route) => (location.hash = route)", f"/games/{game_id}#{mode}")
+    page.wait_for_url(re.compile(f"#/games/{game_id}$"))  # the shell has followed its frame
     app_in(page).locator(f"#{mode}-panel").wait_for()
     page.evaluate(STALLS)
     return game_id
@@ -88,7 +97,7 @@ def by_photos(phone: Phone, truth: Json, photos: Sequence[Path]) -> Played:
         app_in(page).get_by_label("Take a photo").set_input_files(photo)
         app_in(page).locator("#saving").wait_for(state="hidden")
         megabytes.append(memory_of(phone.tab()))
-    return Played(ask(page, f"api/games/{game_id}"), page.evaluate("longestStall"), megabytes)
+    return ended(phone, game_id, megabytes)
 
 
 def by_camera(phone: Phone, truth: Json, seconds: float, slowed: bool = False) -> Played:
@@ -105,4 +114,7 @@ def by_camera(phone: Phone, truth: Json, seconds: float, slowed: bool = False) -
         while time.monotonic() < end or (time.monotonic() < end + LAGGING and lacks_turns()):
             page.wait_for_timeout(1000)
             megabytes.append(memory_of(tab))
-    return Played(ask(page, f"api/games/{game_id}"), page.evaluate("longestStall"), megabytes)
+    played = ended(phone, game_id, megabytes)
+    ask(page, f"app/ui/games/{game_id}/camera", {"state": "off"})
+    page.wait_for_timeout(3000)  # the page closes its camera, so that the film starts anew for the next game
+    return played

@@ -58,7 +58,7 @@ class Phone:
         self.context = playwright.chromium.launch_persistent_context(
             profile,
             executable_path=path,
-            args=[*QUIET, *flags],
+            args=[*QUIET, "--js-flags=--expose-gc", *flags],
             locale="en",
             viewport={"width": 360, "height": 680},
         )
@@ -79,6 +79,12 @@ class Phone:
         """The process that holds the page and its Python."""
         drawing = [one for one in self._processes() if "--type=renderer" in _words(one)]
         return max(drawing, key=lambda one: one.memory_info().rss)
+
+    def collect_garbage(self) -> None:
+        for worker in self.page.workers:
+            worker.evaluate("gc()")
+        self.page.evaluate("gc()")
+        self.page.wait_for_timeout(2000)  # the memory goes back to the system a little later
 
     @contextmanager
     def at_half_speed(self) -> Iterator[None]:
