@@ -1,5 +1,9 @@
 // Keeps the site's files on the device, and hands the app's requests to a tab in which Python runs.
 // `qwirkle site` puts SITE in front: {version, files: {name: {from, bytes, sha256, type, part}}}.
+//
+// The version that is served is noted beside the files, and need not be this script's own. A browser changes its
+// service worker whenever it likes, and a start must not wait for that. So a later version's pages may meet this
+// script: keep the listing's form, the questions and the relayed messages as they are.
 
 const HOME = new URL(registration.scope);
 const POLICY = "default-src 'self'; script-src 'self' 'unsafe-eval'"; // for the worker: nothing goes elsewhere
@@ -7,21 +11,27 @@ const shelf = () => caches.open(`files of ${HOME.pathname}`);
 const moment = () => new Promise((resolve) => setTimeout(resolve, 500));
 const fetching = new Map();
 
+const [SERVED, NEWEST] = ["served", "newest"].map((name) => new URL(`versions/${name}`, HOME).href);
+const noted = async (key) => (await (await shelf()).match(key))?.json();
+const note = async (key, site) => (await shelf()).put(key, new Response(JSON.stringify(site)));
+let serving = null;
+const served = async () => (serving ??= (await noted(SERVED)) ?? SITE);
+
 /** Files are kept by their content, so two versions share what they can and never mix. */
-const keyOf = (name) => new URL(`${SITE.files[name].from}?${SITE.files[name].sha256}`, HOME).href;
+const keyOf = ({ files }, name) => new URL(`${files[name].from}?${files[name].sha256}`, HOME).href;
 
 async function tabs() {
   const all = await clients.matchAll({ includeUncontrolled: true });
   return all.filter(({ url }) => [HOME.pathname, `${HOME.pathname}index.html`].includes(new URL(url).pathname));
 }
 
-async function missing() {
+async function missing(site) {
   const kept = new Set((await (await shelf()).keys()).map(({ url }) => url));
-  return Object.keys(SITE.files).filter((name) => !kept.has(keyOf(name)));
+  return Object.keys(site.files).filter((name) => !kept.has(keyOf(site, name)));
 }
 
-async function download(name) {
-  const response = await fetch(keyOf(name), { cache: "no-store" });
+async function download(site, name) {
+  const response = await fetch(keyOf(site, name), { cache: "no-store" });
   if (!response.ok) throw new Error(`${name}: ${response.status}`);
   const [reader, pieces, watching] = [response.body.getReader(), [], await tabs()];
   for (let piece, got = 0; (piece = (await reader.read()).value); ) {
@@ -33,27 +43,28 @@ async function download(name) {
 }
 
 /** Some hosts add lines of their own to a page, so that is known by its version. */
-async function isRight(name, blob) {
-  if (name === "index.html") return (await blob.text()).includes(SITE.version);
+async function isRight(site, name, blob) {
+  if (name === "index.html") return (await blob.text()).includes(site.version);
   const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", await blob.arrayBuffer()));
-  return [...digest].map((byte) => byte.toString(16).padStart(2, "0")).join("") === SITE.files[name].sha256;
+  return [...digest].map((byte) => byte.toString(16).padStart(2, "0")).join("") === site.files[name].sha256;
 }
 
-async function keep(name) {
-  const { from, type } = SITE.files[name];
-  let blob = await download(name);
-  if (!(await isRight(name, blob))) throw new Error(`${name} is not of this version`);
+async function keep(site, name) {
+  const { from, type } = site.files[name];
+  let blob = await download(site, name);
+  if (!(await isRight(site, name, blob))) throw new Error(`${name} is not of this version`);
   if (from !== name) blob = await new Response(blob.stream().pipeThrough(new DecompressionStream("gzip"))).blob();
   const headers = { "Content-Type": type, ...(name === "shell/worker.js" && { "Content-Security-Policy": POLICY }) };
-  await (await shelf()).put(keyOf(name), new Response(blob, { headers }));
+  await (await shelf()).put(keyOf(site, name), new Response(blob, { headers }));
 }
 
-async function file(name) {
-  const kept = async () => (await shelf()).match(keyOf(name));
+async function file(site, name) {
+  const key = keyOf(site, name);
+  const kept = async () => (await shelf()).match(key);
   const found = await kept();
   if (found) return found;
-  if (!fetching.has(name)) fetching.set(name, keep(name).finally(() => fetching.delete(name)));
-  await fetching.get(name);
+  if (!fetching.has(key)) fetching.set(key, keep(site, name).finally(() => fetching.delete(key)));
+  await fetching.get(key);
   return kept();
 }
 
@@ -83,54 +94,65 @@ async function relay(request, demo) {
   return answer ? new Response(answer.body.length ? answer.body : null, answer) : Response.error();
 }
 
-addEventListener("fetch", (event) => {
-  const { request } = event;
-  const { origin, pathname, search } = new URL(request.url);
-  if (origin !== HOME.origin || !pathname.startsWith(HOME.pathname)) return;
-  const path = pathname.slice(HOME.pathname.length);
+async function respond(request, { pathname, search }) {
+  const [site, path] = [await served(), pathname.slice(HOME.pathname.length)];
   const [, root, route] = path.match(/^(app|demo)(\/.*)/) ?? path.match(/^()(api\/.*)/) ?? [];
   const name = route?.startsWith("/static/") ? route.slice(1) : path || "index.html";
-  if (Object.hasOwn(SITE.files, name)) event.respondWith(file(name));
-  else if (route && request.destination === "document") event.respondWith(Response.redirect(`${HOME}#${root === "app" ? route + search : ""}`));
-  else if (route) event.respondWith(relay(request, root === "demo"));
+  if (Object.hasOwn(site.files, name)) return file(site, name);
+  if (!route) return fetch(request);
+  if (request.destination === "document") return Response.redirect(`${HOME}#${root === "app" ? route + search : ""}`);
+  return relay(request, root === "demo");
+}
+
+addEventListener("fetch", (event) => {
+  const url = new URL(event.request.url);
+  if (url.origin === HOME.origin && url.pathname.startsWith(HOME.pathname)) event.respondWith(respond(event.request, url));
 });
 
 // The first version is fetched by the page, which shows the progress. A later one counts only when it is whole.
 addEventListener("install", (event) => {
   const fetchAll = async () => {
-    for (const name of await missing()) await file(name);
+    if (registration.active) for (const name of await missing(SITE)) await file(SITE, name);
+    await note(NEWEST, SITE);
   };
-  if (registration.active) event.waitUntil(fetchAll());
+  event.waitUntil(fetchAll());
 });
 
-addEventListener("activate", (event) => {
-  const tidy = async () => {
-    const [cache, wanted] = [await shelf(), new Set(Object.keys(SITE.files).map(keyOf))];
-    for (const key of await cache.keys()) {
-      if (!wanted.has(key.url) && !registration.installing && !registration.waiting) await cache.delete(key);
-    }
-  };
-  event.waitUntil(tidy());
-});
+/** Serves that version from now on, and drops the files of older ones. */
+async function changeTo(site) {
+  await note(SERVED, site);
+  serving = site;
+  const [cache, wanted] = [await shelf(), new Set([SERVED, NEWEST, ...Object.keys(site.files).map((name) => keyOf(site, name))])];
+  const keys = await cache.keys();
+  if (registration.installing || (await noted(NEWEST))?.version !== site.version) return; // a still newer one has files here
+  for (const key of keys) if (!wanted.has(key.url)) await cache.delete(key);
+}
+
+// That happens only when the last tab has closed.
+addEventListener("activate", (event) => event.waitUntil(noted(NEWEST).then((site) => changeTo(site ?? SITE))));
+
+/** Never while another tab may be in a game. */
+async function takeUpdate() {
+  const newest = await noted(NEWEST);
+  if (!newest || newest.version === (await served()).version || (await missing(newest)).length) return;
+  for (let looks = 0; looks < 4 && (await tabs()).length > 1; looks++) await moment(); // one may be closing
+  if ((await tabs()).length === 1) await changeTo(newest);
+}
 
 const QUESTIONS = {
+  /** A tab asks this as it starts. */
   async stock() {
     await clients.claim();
-    return { ...SITE, missing: await missing() };
+    await takeUpdate().catch(console.warn); // with full storage, the old version still starts
+    const site = await served();
+    return { ...site, missing: await missing(site) };
   },
-  /** Never while another tab may be in a game. */
-  async takeOver() {
-    for (let looks = 0; looks < 4 && (await tabs()).length > 1; looks++) await moment(); // one may be closing
-    const free = (await tabs()).length === 1 && !(await missing()).length;
-    if (free) skipWaiting();
-    return free;
-  },
-  keep: (name) => file(name).then(() => true),
+  keep: async (name) => Boolean(await file(await served(), name)),
 };
 
 addEventListener("message", (event) => {
   const [[question, ...details], [port]] = [event.data, event.ports];
-  const answering = QUESTIONS[question](...details).then(
+  const answering = Promise.resolve(QUESTIONS[question]?.(...details)).then(
     (answer) => port.postMessage({ answer }),
     ({ name, message }) => port.postMessage({ error: { name, message } }),
   );

@@ -2,6 +2,7 @@
 
 const { serviceWorker } = navigator;
 const AT_ONCE = 4; // files
+const PATIENCE = 5000; // milliseconds
 
 const never = new Promise(() => {});
 const event = (target, type) => new Promise((resolve) => target.addEventListener(type, resolve, { once: true }));
@@ -14,6 +15,15 @@ async function ask(worker, ...question) {
   return data.answer;
 }
 
+/** A service worker that the browser replaces meanwhile never answers, so its successor is asked. */
+async function askForStock(registration) {
+  for (const asked = []; ; ) {
+    asked.push(ask(registration.active, "stock"));
+    const stock = await Promise.race([...asked, new Promise((resolve) => setTimeout(resolve, PATIENCE))]);
+    if (stock) return stock;
+  }
+}
+
 /** An update that has arrived whole is taken now, before anything is under way. Resolves to what is here. */
 export async function takeStock(version) {
   const known = await serviceWorker.getRegistration();
@@ -22,18 +32,11 @@ export async function takeStock(version) {
   if (!registration.active) {
     const worker = registration.installing ?? registration.waiting;
     while (!registration.active && worker.state !== "redundant") await event(worker, "statechange");
-  } else if (registration.waiting) {
-    // The browser changes workers only once the old one is idle, and this page's own files keep it busy.
-    if (document.readyState !== "complete") await event(window, "load");
-    const changed = event(serviceWorker, "controllerchange");
-    if (await ask(registration.waiting, "takeOver")) await changed; // however long: it must not come in a game
   }
-  const { active } = registration;
-  while (active.state === "activating") await event(active, "statechange");
-  const stock = await ask(active, "stock");
-  while (serviceWorker.controller !== active) await event(serviceWorker, "controllerchange");
+  const stock = await askForStock(registration);
+  if (!serviceWorker.controller) await event(serviceWorker, "controllerchange");
   if (stock.version === version) return stock;
-  await ask(active, "keep", "index.html");
+  await ask(serviceWorker.controller, "keep", "index.html");
   location.reload();
   return never;
 }
