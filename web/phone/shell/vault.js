@@ -35,13 +35,11 @@ export class Vault {
 
   /** Whether the storage holds another file than `bytes`. */
   async isBehind() {
-    return (await this.#transact("readonly", (store) => result(store.get(HEAD))))?.revision !== this.#revision;
+    return (await this.#read((store) => result(store.get(HEAD))))?.revision !== this.#revision;
   }
 
   async load() {
-    const [head, blocks] = await this.#transact("readonly", (store) =>
-      Promise.all([store.get(HEAD), store.getAll(IDBKeyRange.bound(0, Infinity))].map(result)),
-    );
+    const [head, blocks] = await this.#read((store) => Promise.all([store.get(HEAD), store.getAll(IDBKeyRange.bound(0, Infinity))].map(result)));
     [this.#revision, this.bytes] = [head?.revision, new Uint8Array(head?.length ?? 0)];
     blocks.forEach((block, number) => this.bytes.set(block, number * BLOCK));
   }
@@ -62,6 +60,15 @@ export class Vault {
     [this.#revision, this.bytes] = [revision, bytes];
   }
 
+  /** A browser may drop the connection and tell of that only by failing. Reading again does no harm. */
+  #read(work) {
+    return this.#transact("readonly", work).catch(() => {
+      this.#connection?.close();
+      this.#connection = null;
+      return this.#transact("readonly", work);
+    });
+  }
+
   async #transact(mode, work) {
     const transaction = await this.#begin(mode).catch(() => this.#begin(mode)); // a phone drops idle connections
     const ended = new Promise((resolve, reject) => {
@@ -69,7 +76,7 @@ export class Vault {
       transaction.onabort = () => reject(transaction.error);
     });
     const working = work(transaction.objectStore(STORE));
-    working.catch(() => transaction.error || transaction.abort());
+    working.catch(() => transaction.abort()).catch(() => {}); // it may have ended already
     return (await Promise.all([working, ended]))[0];
   }
 
