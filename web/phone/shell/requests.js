@@ -12,16 +12,18 @@ export function routeOf({ origin, pathname }) {
   return pathname.startsWith(`${HOME}api/`) ? pathname.slice(HOME.length - 1) : null;
 }
 
-/** `starting` resolves to the worker. Requests wait for it, so they work from the first moment. */
-export function serve(starting) {
+/** `starting` resolves to the worker. Requests wait for it, so they work from the first moment. `watch` sees each. */
+export function serve(starting, watch) {
   async function answer({ url, method, headers, body }) {
     const { port1, port2 } = new MessageChannel();
     const address = new URL(url);
     // A browser adds these two only on the way to a network.
     const all = { "accept-language": navigator.languages.join(), ...Object.fromEntries(headers), cookie: document.cookie };
     const head = { method, path: routeOf(address), query: address.search.slice(1), headers: all };
+    const answering = new Promise((resolve) => (port1.onmessage = resolve));
+    watch(head, answering);
     (await starting).postMessage({ head, body: new Uint8Array(body) }, [port2, body]);
-    const { data } = await new Promise((resolve) => (port1.onmessage = resolve));
+    const { data } = await answering;
     port1.close();
     return data;
   }

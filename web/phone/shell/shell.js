@@ -1,14 +1,22 @@
 // The lasting page: it keeps Python running, and shows the app's pages in a frame.
 
 import { playDemo } from "./demo.js";
+import { watchPhotos } from "./photos.js";
 import { demo, root, routeOf, serve } from "./requests.js";
 import { fetchPart, takeStock } from "./stock.js";
 
 const RETRY = 15000; // milliseconds, until the camera's parts are asked for again
+const TOLD_FOR = 30000; // milliseconds, that a photo was dropped
 
 const { say, stop } = window.words;
 const $ = (selector) => document.querySelector(selector);
-const frame = Object.assign(document.createElement("iframe"), { name: "app", title: document.title, hidden: true });
+const frame = $("iframe");
+const notes = {};
+
+function tell(news) {
+  const { unsaved, waiting, note, dropped } = Object.assign(notes, news);
+  say($("#note"), unsaved ?? note ?? (waiting ? "waiting" : dropped ? "dropped" : null));
+}
 
 function failing(word) {
   return (error) => {
@@ -20,13 +28,8 @@ function failing(word) {
 
 function startWorker() {
   const worker = new Worker("shell/worker.js", { type: "module" });
-  const notes = {};
   worker.onerror = ({ message }) => stop("broken", message);
-  worker.onmessage = ({ data }) => {
-    if (data.failed) return stop(data.failed, data.detail);
-    const { unsaved, waiting, note } = Object.assign(notes, data);
-    say($("#note"), unsaved ?? note ?? (waiting ? "waiting" : null));
-  };
+  worker.onmessage = ({ data }) => (data.failed ? stop(data.failed, data.detail) : tell(data));
   worker.postMessage({ root, demo });
   return worker;
 }
@@ -34,8 +37,7 @@ function startWorker() {
 function open(route) {
   const url = new URL(root + route, location);
   const target = routeOf(url) === null ? `${root}/` : url.href;
-  if (frame.isConnected) frame.contentWindow.location.replace(target);
-  else $("main").append(Object.assign(frame, { src: target }));
+  frame.contentWindow.location.replace(target);
   return new Promise((resolve) => frame.addEventListener("load", resolve, { once: true }));
 }
 
@@ -45,6 +47,7 @@ const wanted = () => (/^#\/(?!api\/|ui\/|static\/)/.test(location.hash) ? locati
 function follow() {
   const page = frame.contentDocument;
   if (!page) return stop("broken");
+  if (page.URL === "about:blank") return;
   if (!demo) history.replaceState(null, "", `#${routeOf(page.location)}${page.location.search}`);
   document.title = page.title;
   document.documentElement.dataset.theme = page.documentElement.dataset.theme;
@@ -77,7 +80,7 @@ async function fetchPad() {
 
 async function run() {
   const fetched = fetchPad();
-  serve(fetched.then(startWorker));
+  serve(fetched.then(startWorker), watchPhotos((dropped) => tell({ dropped })));
   const stock = await fetched;
   // The app's pages tell of these two: whether the browser keeps the games for good, and works without a network.
   window.kept = Promise.resolve(navigator.storage?.persist?.()).catch(() => false);
@@ -86,6 +89,7 @@ async function run() {
   addEventListener("hashchange", () => open(wanted()));
   $("#demo").hidden = !demo;
   await (demo ? playDemo(stock.files, open).catch(failing("offline")) : open(wanted()));
+  setTimeout(tell, TOLD_FOR, { dropped: false });
 }
 
 if (!$("#start").dataset.stopped) run().catch((error) => console.warn(error)); // it has been said on the page
