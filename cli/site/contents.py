@@ -40,6 +40,5 @@ def library_files(packages: dict[str, Package]) -> Files:
         name: data
         for package in packages.values()
         if package.registry == "pypi"
-        for name, data in package.unzipped().items()
-        if not UNUSED.match(name)
+        for name, data in package.unzipped(lambda name: not UNUSED.match(name)).items()
     }

@@ -11,7 +11,10 @@ TEXTS = Path(__file__).parent / "licences"  # for the packages that do not bring
 
 def licences(packages: dict[str, Package]) -> bytes:
     own = distribution("qwirkle-companion").read_text("licenses/LICENSE") or "MIT licence"
-    parts = [("Qwirkle table companion", own.encode())]
+    parts = [
+        ("Qwirkle table companion", own.encode()),
+        ("Works inside other works", (TEXTS / "inside.txt").read_bytes()),
+    ]
     for package in packages.values():
         parts += [(f"{package.name} {package.version}{note}", text) for note, text in _of(package)]
     return b"\xef\xbb\xbf" + b"".join(
@@ -20,18 +23,19 @@ def licences(packages: dict[str, Package]) -> bytes:
 
 
 def _of(package: Package) -> Iterator[tuple[str, bytes]]:
-    if package.registry == "pypi":
-        found = package.unzipped().items()
-        yield from ((f": {name}", text) for name, text in found if _is_licence(name))
+    if package.registry != "npm":
+        yield from ((f": {name}", text) for name, text in package.unzipped(_is_licence).items())
     elif package.name == "pyodide":
         yield ", whose source is at https://github.com/pyodide/pyodide", (TEXTS / "pyodide.txt").read_bytes()
         yield ": Python", (TEXTS / "python.txt").read_bytes()
     elif package.name == "onnxruntime-web":
-        yield "", (TEXTS / "onnxruntime-web.txt").read_bytes()
+        yield "", b"Its licence and notices are those of onnxruntime, below.\n"
     else:
         found = package.read("LICENSE", "lib/encoder.js").items()
         yield from ((f": {name}", text.partition(b"*/")[0]) for name, text in found)
 
 
 def _is_licence(name: str) -> bool:
-    return ".dist-info/licenses/" in name or name.rpartition("/")[2].startswith("LICENSE")
+    return ".dist-info/licenses/" in name or name.rpartition("/")[2].startswith(
+        ("LICENSE", "ThirdPartyNotices")
+    )

@@ -7,6 +7,7 @@ import sys
 import tarfile
 import tomllib
 import zipfile
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -39,18 +40,16 @@ class Package:
                 if (name := member.name.partition("/")[2]) in names and (file := archive.extractfile(member))
             }
 
-    def unzipped(self) -> Files:
-        """All files of a wheel."""
+    def unzipped(self, wanted: Callable[[str], object]) -> Files:
+        """Those files of a wheel."""
         with zipfile.ZipFile(self.archive) as wheel:
-            return {name: wheel.read(name) for name in wheel.namelist() if not name.endswith("/")}
+            return {name: wheel.read(name) for name in wheel.namelist() if name[-1] != "/" and wanted(name)}
 
 
 def fetch(folder: Path, pins_file: Path = PINS) -> dict[str, Package]:
     pins = tomllib.loads(pins_file.read_text(encoding="utf-8"))
-    from_npm, from_pypi = (
-        [f"{name}{mark}{version}" for name, (version, _) in pins[registry].items()]
-        for registry, mark in (("npm", "@"), ("pypi", "=="))
-    )
+    from_npm = [f"{name}@{version}" for name, (version, _) in pins["npm"].items()]
+    from_pypi = [f"{name}=={version}" for name, (version, _) in (pins["pypi"] | pins["notices"]).items()]
     run("npm could not fetch the packages", [program("npm"), "pack", "--ignore-scripts", *from_npm], folder)
     pip = [sys.executable, "-m", "pip", "download", "--quiet", "--disable-pip-version-check", "--no-deps"]
     run("pip could not fetch the packages", [*pip, "--only-binary=:all:", *WHEELS_FOR, *from_pypi], folder)
