@@ -11,7 +11,7 @@ from playwright.sync_api import expect, sync_playwright
 from cli.benchmark.browser import NO_CHROMIUM, QUIET, find_chromium, hosting
 from cli.benchmark.phone_tab import app_in, visit
 from cli.site.building import build
-from tests.browser.phone_edition import Framed, OnDevice
+from tests.browser.phone_edition import OnDevice, Visited
 from web.host.server import serving
 
 SCREENS = {
@@ -76,19 +76,20 @@ def site(tmp_path_factory):
 
 @pytest.fixture(scope="package")
 def visited(browser, site):
-    """A browser's profile that has been to the site, and the site's address."""
+    """A browser's profile that has been to the site."""
     with ExitStack() as stack:
 
         @cache
-        def profile(edition, locale):
+        def profile(edition):
             host = stack.enter_context(hosting(site))
-            context = stack.enter_context(browser.new_context(locale=locale, **SCREENS["phone"]))
+            context = stack.enter_context(browser.new_context(locale="en", **SCREENS["phone"]))
             context.set_default_timeout(PATIENCE)
-            with context.new_page() as page:
-                visit(page, host.url)
-            if edition == "offline":
-                host.stop()
-            return context, host.url
+            visit(tab := context.new_page(), host.url)
+            if edition == "site":
+                return Visited(context, host.url, tab)
+            tab.close()  # Python has to start without the server, too
+            host.stop()
+            return Visited(context, host.url)
 
         yield profile
 
@@ -109,11 +110,16 @@ def device(request, browser, server, edition):
     A script error or a breach of the security policy fails the test.
     """
     errors, visited = [], None if edition == "computer" else request.getfixturevalue("visited")
+    listeners = {
+        "pageerror": lambda error: errors.append(error),
+        "console": lambda message: "Security Policy" in message.text and errors.append(message.text),
+    }
 
     def watched(page):
         page.set_default_timeout(PATIENCE)
-        page.on("pageerror", errors.append)
-        page.on("console", lambda message: "Security Policy" in message.text and errors.append(message.text))
+        for event, listener in listeners.items():
+            page.on(event, listener)
+            stack.callback(page.remove_listener, event, listener)
         return page
 
     def open_page(screen, **options):
@@ -121,17 +127,16 @@ def device(request, browser, server, edition):
         return watched(stack.enter_context(browser.new_context(base_url=server.url, **options)).new_page())
 
     def open_tab(screen, locale="en"):
-        context, url = visited(edition, locale)
-        tab = watched(stack.enter_context(context.new_page()))
+        profile = visited(edition)
+        tab, framed = stack.enter_context(profile.tab(locale, first=not server.tabs))
+        server.tabs.append(watched(tab))
         tab.set_viewport_size(SCREENS[screen]["viewport"])
-        if not server.tabs:
-            context.clear_cookies()
-            forget = {"origin": "/".join(url.split("/")[:3]), "storageTypes": "indexeddb,local_storage"}
-            context.new_cdp_session(tab).send("Storage.clearDataForOrigin", forget)
-        server.tabs.append(tab)
-        tab.goto(url)
+        if frame := tab.frame("app"):
+            frame.goto(f"{profile.url}app/")
+        else:
+            tab.goto(profile.url)
         app_in(tab).locator("#new-game").wait_for()
-        return Framed(tab, url)
+        return framed
 
     with ExitStack() as stack:
         yield open_tab if visited else open_page

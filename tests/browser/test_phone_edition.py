@@ -4,7 +4,7 @@ import json
 import re
 import shutil
 import time
-from contextlib import closing, suppress
+from contextlib import closing
 
 import pytest
 from playwright.sync_api import expect
@@ -48,6 +48,17 @@ UPDATE = """async () => {
   while (worker?.state === "installing") await new Promise((go) => (worker.onstatechange = go));
   return Boolean(registration.waiting);
 }"""
+DEAF_WORKER = """() => {
+  Worker.prototype.postMessage = ({ head }) =>
+    document.body.toggleAttribute("data-unheard", head.path.endsWith("/photo"));
+}"""
+SAVE_PICTURE = """document.createElement("canvas").toBlob((png) => {
+  Object.assign(document.createElement("a"), { href: URL.createObjectURL(png), download: "pad.png" }).click();
+})"""
+HURRY = """if (window === top) {
+  const later = setTimeout;
+  window.setTimeout = (work, delay, ...rest) => later(work, delay === 2000 ? 200 : delay, ...rest);
+}"""  # through the demo's pauses
 HINDRANCES = {
     "too old": "delete window.DecompressionStream;",
     "not a private one": "delete Navigator.prototype.serviceWorker;",
@@ -157,14 +168,7 @@ def test_an_update_counts_only_when_whole_and_at_the_next_start(newcomer, host, 
     expect(version).to_have_attribute("data-version", old)
 
     host.stop()
-    tools = newcomer.context.new_cdp_session(newcomer.shell)
-    tools.send("ServiceWorker.enable")
-    for _ in range(3):
-        tools.send("ServiceWorker.stopAllWorkers")  # as a browser does with idle ones, unless it is driven
-        newcomer.shell.reload()
-        with suppress(AssertionError):
-            expect(version).to_have_attribute("data-version", "next", timeout=10_000)
-            break
+    newcomer.shell.reload()
     expect(version).to_have_attribute("data-version", "next")
     expect_totals(newcomer, 10, 5)
     assert host.sent.count("runtime/pyodide.asm.wasm.packed") == 1
@@ -181,26 +185,68 @@ def next_version(site, folder):
     return folder
 
 
-def test_full_storage_is_named_and_loses_nothing(newcomer, host):
-    visit(newcomer.shell, host.url)
-    start_game(newcomer, "Ann", "Ben")
-    score(newcomer, 4)
-    expect_totals(newcomer, 4, 0)
-    tools, origin = newcomer.context.new_cdp_session(newcomer.shell), "/".join(host.url.split("/")[:3])
-    tools.send("Storage.overrideQuotaForOrigin", {"origin": origin, "quotaSize": 1})
-    current = f"app/ui/games/{ask(newcomer.shell, 'api/export.json')['games'][0]['id']}/current"
-    deadline = time.monotonic() + PATIENCE / 1000  # the browser looks at its quota twice a minute
-    while newcomer.shell.evaluate(ASK, [current, {}])[0] != 507:
+@pytest.fixture
+def leave_room(phone):
+    """Sets how many more bytes may be stored; with None, as many as usual."""
+    tools = phone.context.new_cdp_session(phone.shell)
+    origin = {"origin": phone.evaluate("location.origin")}
+
+    def leave(room):
+        used = tools.send("Storage.getUsageAndQuota", origin)["usage"]
+        quota = {} if room is None else {"quotaSize": used + room}
+        tools.send("Storage.overrideQuotaForOrigin", origin | quota)
+
+    # The browser looks again only when the room that it last saw is used up, or half a minute has passed.
+    leave(400_000)
+    tools.send("Storage.clearDataForOrigin", origin | {"storageTypes": "indexeddb"})
+    yield leave
+    leave(None)
+
+
+def test_full_storage_is_named_and_loses_nothing(phone, server, leave_room):
+    current = f"app/ui/games/{open_game(phone, server)}/current"
+    score(phone, 4)
+    expect_totals(phone, 4, 0)
+    leave_room(-(10**6))
+    deadline = time.monotonic() + PATIENCE / 1000
+    while phone.shell.evaluate(ASK, [current, {}])[0] != 507:
         assert time.monotonic() < deadline
-        pause(newcomer)
-    score(newcomer, 5)
-    expect(newcomer.locator("#points-panel")).to_contain_text("Not saved: this device's storage is full")
-    assert ask(newcomer.shell, "api/export.json")["games"][0]["totals"] == [4, 0]
-    tools.send("Storage.overrideQuotaForOrigin", {"origin": origin})
-    pause(newcomer)
-    press(newcomer, "Score")
-    expect_pad(newcomer, "4", "5")
-    expect(newcomer.shell.locator("#note")).to_be_hidden()
+    pause(phone)
+    score(phone, 5)
+    expect(phone.locator("#points-panel")).to_contain_text("Not saved: this device's storage is full")
+    assert ask(phone.shell, "api/export.json")["games"][0]["totals"] == [4, 0]
+    leave_room(None)
+    pause(phone)
+    press(phone, "Score")
+    expect_pad(phone, "4", "5")
+    expect(phone.shell.locator("#note")).to_be_hidden()
+
+
+def test_a_reload_tells_of_a_dropped_photo_and_keeps_the_way_back(phone, server):
+    open_game(phone, server, mode="photo")
+    phone.shell.evaluate(DEAF_WORKER)
+    phone.get_by_label("Take a photo").set_input_files(SAMPLE_PHOTOS[0])
+    expect(phone.shell.locator("[data-unheard]")).to_be_attached()
+    phone.reload()
+    expect_totals(phone, 0, 0)
+    expect(phone.shell.locator("#note")).to_contain_text("A photo was still being read")
+    phone.shell.evaluate("history.back()")
+    expect(phone.locator("#new-game")).to_be_visible()
+    phone.shell.evaluate("history.forward()")
+    expect_totals(phone, 0, 0)
+
+
+def test_a_page_may_fill_the_screen_and_save_a_picture(phone):
+    allowed = phone.evaluate("document.featurePolicy.allowedFeatures()")
+    assert {"autoplay", "camera", "fullscreen", "screen-wake-lock"} <= set(allowed)
+    with phone.expect_download() as download:
+        phone.evaluate(SAVE_PICTURE)
+    assert download.value.path().read_bytes().startswith(b"\x89PNG")
+
+
+def test_the_notices_inside_the_packages_are_passed_on(site):
+    notices = (site / "licences.txt").read_text(encoding="utf-8")
+    assert [name for name in ("Eigen", "pocketfft", "Rubik", "Pallets") if name not in notices] == []
 
 
 @pytest.mark.parametrize(("sentence", "script"), HINDRANCES.items(), ids=HINDRANCES)
@@ -232,6 +278,7 @@ def test_a_finished_game_goes_to_a_computer_by_the_share_sheet(phone, server, cl
 
 
 def test_the_demo_leaves_nothing_behind(phone):
+    phone.add_init_script(HURRY)
     phone.get_by_role("link", name="Watch a demo").click()
     expect(phone.locator("#pad .points").nth(5)).to_be_attached()
     expect(phone.locator("#winner")).to_be_visible()

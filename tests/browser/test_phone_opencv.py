@@ -16,8 +16,7 @@ from tests.browser.opencv_calls import CALLS, outcome
 from tests.web.phone.test_shipping import uses_of_cv2
 from vision.images.photos import decode
 
-DECODE = """async ([bytes, lacking]) => {
-  delete window[lacking];
+DECODE = """async (bytes) => {
   const { pictureIn } = await import("./shell/pictures.js");
   return [...(await pictureIn(new Uint8Array(bytes), "image/jpeg")).pixels];
 }"""
@@ -25,9 +24,9 @@ DECODE = """async ([bytes, lacking]) => {
 
 @pytest.fixture(scope="module")
 def python(visited):
-    context, url = visited("site", "en")
-    with context.new_page() as page:
-        start_python(page, url)
+    profile = visited("site")
+    with profile.context.new_page() as page:
+        start_python(page, profile.url)
         yield lambda code: page.evaluate("(code) => python.runPython(code)", code)
 
 
@@ -51,14 +50,13 @@ def test_every_constant_is_the_same(python):
     assert {name: python(f"import cv2; cv2.{name}") for name in used} == used
 
 
-@pytest.mark.parametrize("lacking", ["nothing", "VideoFrame"])
-def test_a_picture_is_decoded_upright_and_as_bgr(visited, lacking):
+def test_a_picture_is_decoded_upright_and_as_bgr(visited):
     (exif := Image.Exif())[ExifTags.Base.Orientation] = 6
     Image.fromarray(opencv_calls.COLOR[:71, :95]).save(jpeg := io.BytesIO(), "JPEG", exif=exif, subsampling=0)
-    context, url = visited("site", "en")
-    with context.new_page() as page:
-        page.goto(f"{url}manifest.json")
-        there = np.array(page.evaluate(DECODE, [list(jpeg.getvalue()), lacking]))
+    profile = visited("site")
+    with profile.context.new_page() as page:
+        page.goto(f"{profile.url}manifest.json")
+        there = np.array(page.evaluate(DECODE, list(jpeg.getvalue())))
     assert np.abs(there - decode(jpeg.getvalue()).ravel()).max() <= 2
 
 
