@@ -3,7 +3,34 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from scorer.messages import Message
 from web.games.profiles import COLORS, Profile
+
+COLOR_WORDS = {
+    "blue": Message("blue"),
+    "orange": Message("orange"),
+    "green": Message("green"),
+    "violet": Message("violet"),
+    "gold": Message("gold"),
+    "pink": Message("pink"),
+    "teal": Message("teal"),
+    "indigo": Message("indigo"),
+}
+PICTURE_WORDS = {
+    "": Message("first letter"),
+    "fox": Message("fox"),
+    "owl": Message("owl"),
+    "cat": Message("cat"),
+    "dog": Message("dog"),
+    "bear": Message("bear"),
+    "frog": Message("frog"),
+    "rabbit": Message("rabbit"),
+    "panda": Message("panda"),
+    "pig": Message("pig"),
+    "penguin": Message("penguin"),
+    "lion": Message("lion"),
+    "fish": Message("fish"),
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -13,10 +40,16 @@ class Look:
 
 
 def looks(profiles: Sequence[Profile]) -> tuple[Look, ...]:
-    """No two at a table share a colour: the earlier seat keeps its choice, and the rest get what is left."""
-    wishes = [profile.color for profile in profiles]
-    spare = (color for color in COLORS if color not in wishes)
-    return tuple(
-        Look(wish if wish and wish not in wishes[:seat] else next(spare), profiles[seat].picture)
-        for seat, wish in enumerate(wishes)
-    )
+    """No two at a table share a colour. Whoever has none by choice gets their seat's, or one that is left."""
+    held = owners(profiles)
+    for seat, color in enumerate(COLORS[: len(profiles)]):
+        if seat not in held.values():
+            held.setdefault(color, seat)
+    colors = {seat: color for color, seat in held.items()}
+    spare = (color for color in COLORS if color not in held)
+    return tuple(Look(colors.get(seat) or next(spare), one.picture) for seat, one in enumerate(profiles))
+
+
+def owners(profiles: Sequence[Profile]) -> dict[str, int]:
+    """The seat that has each colour by choice. Of two who have chosen the same, it is the earlier."""
+    return {one.color: seat for seat, one in reversed(list(enumerate(profiles))) if one.color}

@@ -1,6 +1,7 @@
 """The parts of a game's page that follow the game, rendered once however many pages ask."""
 
 import threading
+from typing import Any
 
 from flask import current_app, render_template
 
@@ -8,15 +9,18 @@ from scorer.formats.journal import TYPE_NAMES
 from scorer.formats.serial import Json
 from scorer.game.pad import handovers, joins, rounds
 from scorer.game.standings import outcome
+from web.games.profiles import Help
 from web.games.sheet import Sheet
 from web.pages.drawing import Drawing, draw_move
 from web.pages.ending import ending
 from web.pages.i18n import language, say
 from web.pages.looks import looks
+from web.pages.moment import Stage, frame, moment, shows_board
 from web.pages.speech import announcements
 from web.routes.context import games
 
-REGIONS = ("status", "players", "news", "counting", "notices", "pad", "result", "leavers", "seats")
+REGIONS = ("status", "players", "news", "counting", "notices", "pad", "result", "leavers")
+DISPLAY_REGIONS = ("foul", "lights", "moment", "scores", "facts", "mend")
 VIEWS_KEPT = 16
 
 
@@ -47,7 +51,7 @@ def view(game_id: str) -> Json:
 
 
 def render(sheet: Sheet) -> Json:
-    game, rows = sheet.game, rounds(sheet.game)
+    game, rows, drawing = sheet.game, rounds(sheet.game), sheet_drawing(sheet)
     values = {
         "sheet": sheet,
         "game": game,
@@ -67,11 +71,29 @@ def render(sheet: Sheet) -> Json:
         "title": f"{', '.join(game.players)} · Qwirkle",
         "over": game.over,
         "coached": sheet.coached,
+        "hinted": any(profile.hints is not Help.NONE for profile in sheet.profiles),
         "bare": not game.board and not sheet.outlook.move,
         "cheer": game.turns[-1].id if game.turns and game.turns[-1].qwirkles else 0,
         "speech": [(key, say(sentence)) for key, sentence in announcements(sheet)],
-        "board": board_html(sheet_drawing(sheet)),
+        "board": board_html(drawing),
         "regions": {name: render_template(f"parts/{name}.html", **values) for name in REGIONS},
+        "display": display(sheet, drawing, values),
+    }
+
+
+def display(sheet: Sheet, drawing: Drawing, values: dict[str, Any]) -> Json:
+    """The table display's regions, and what its script needs to tell news from a redraw."""
+    now = moment(sheet)
+    values = {**values, "moment": now, "frame": frame(drawing.bounds)}
+    return {
+        "board": shows_board(sheet),
+        "laying": now.stage is Stage.LAYING,
+        "turn": sheet.game.turns[-1].id if sheet.game.turns else 0,
+        "qwirkle": now.about if now.qwirkles else "",
+        "foul": now.about if now.stage is Stage.FOUL else "",
+        "regions": {
+            f"show-{name}": render_template(f"show/{name}.html", **values) for name in DISPLAY_REGIONS
+        },
     }
 
 

@@ -2,7 +2,7 @@
 
 import { screen } from "./awake.js";
 import { $, $$, memory, on, randomId } from "./dom.js";
-import { address, go } from "./host.js";
+import { address } from "./host.js";
 import { Lens } from "./lens.js";
 import { ask, attempt, complain, Refusal, sleep } from "./net.js";
 import { tilePicker } from "./picker.js";
@@ -30,7 +30,7 @@ screen.addEventListener("change", warnOfSleep);
 
 function show({ state, connected, advice, quiet, size, mirrored, tiles }) {
   if (panel.dataset.state === "off" && state !== "off") table.dispatchEvent(new Event("filmed"));
-  panel.dataset.state = state;
+  panel.dataset.state = table.root.dataset.camera = state;
   $("#camera-lost").hidden = state !== "lost";
   for (const line of $$("[data-advice]")) {
     const words = advice.join(" ") || (state === "watching" && size && line.dataset.fine) || "";
@@ -116,7 +116,7 @@ async function film(name) {
 function moveTo(game, name) {
   device = null;
   filming.set({ game, device: name });
-  go(`/games/${game}#camera`);
+  table.moveTo(game, "camera");
 }
 
 lens.addEventListener("change", () => {
@@ -147,7 +147,7 @@ tilePicker($("#correct"), async (tile) => {
   if (await attempt($("#correct"), send)) $("#correct").close();
 });
 table.board.addEventListener("tile", ({ detail }) => {
-  if (!["camera", "photo"].includes(table.root.dataset.showing)) return;
+  if (!["camera", "photo", "display"].includes(table.root.dataset.showing)) return;
   corrected = detail;
   $("#correct").showModal();
 });

@@ -4,17 +4,19 @@ import { screen } from "./awake.js";
 import { camera } from "./camera.js";
 import { coach } from "./coach.js";
 import "./counting.js";
+import { display } from "./display.js";
 import { $, $$, fill, memory, on, onKey, openDialog, valuesIn } from "./dom.js";
 import "./edits.js";
 import "./ending.js";
-import { go } from "./host.js";
 import { keypad } from "./keypad.js";
 import { fitNames } from "./names.js";
 import { attempt, insist } from "./net.js";
 import { photo } from "./photo.js";
+import "./players.js";
 import "./speech.js";
 import { table } from "./table.js";
 import { tiles } from "./tiles.js";
+import "./timer.js";
 
 // A panel may have key(key); draw(), to draw the board its own way; play(kind), for a turn without tiles;
 // and leave(). Its name is that of a [data-mode] tab and a [data-panel] section.
@@ -34,7 +36,7 @@ function draw() {
   fill(view.regions);
   root.toggleAttribute("data-over", view.over);
   root.toggleAttribute("data-bare", view.bare);
-  root.toggleAttribute("data-coached", view.coached);
+  root.toggleAttribute("data-coached", view.coached || view.hinted);
   root.toggleAttribute("data-noticed", Boolean($("#notices .notice")));
   root.toggleAttribute("data-called", Boolean($("#notices .call")));
   root.toggleAttribute("data-asks", Boolean($("#notices .answers")));
@@ -45,9 +47,9 @@ function draw() {
   if (view.latest === "undo" && view.version !== drawn) for (const line of $$(".dock .error")) line.textContent = "";
   drawn = view.version;
   document.title = view.title;
-  screen.keepOn(!view.over || camera.filming);
+  screen.keepOn(!view.over || camera.filming || table.onDisplay);
   $("#coached").checked = view.coached;
-  $("[data-mode=coach]").hidden = !view.coached;
+  $("[data-mode=coach]").hidden = !(view.coached || view.hinted);
   drawPlayer(view.over ? null : (table.chosen ?? view.next));
   drawPanel();
   fitNames($("#players"), $("#pad"));
@@ -62,16 +64,21 @@ function drawPlayer(seat) {
 
 function drawPanel() {
   if (!(mode in PANELS) || $(`[data-mode=${mode}]`).hidden) mode = "points";
-  root.dataset.showing = mode;
+  root.dataset.showing = table.onDisplay ? "display" : mode;
   for (const tab of $$("[data-mode]")) tab.setAttribute("aria-pressed", tab.dataset.mode === mode);
   for (const panel of $$("[data-panel]")) panel.hidden = panel.dataset.panel !== mode;
-  if (PANELS[mode].draw) PANELS[mode].draw();
+  if (PANELS[mode].draw && !table.onDisplay) PANELS[mode].draw();
   else table.board.show(table.view.board);
 }
 
-function open(newMode) {
+function choose(newMode) {
   if (newMode !== mode) PANELS[mode].leave?.();
   lastMode.set((mode = newMode));
+}
+
+function open(newMode) {
+  choose(newMode);
+  display.leave();
   history.replaceState(null, "", location.pathname);
   table.board.fit();
   drawPanel();
@@ -114,10 +121,10 @@ on(root, "click", "[data-choice]", (button) => {
 });
 on(root, "click", "[data-rematch]", (button) =>
   attempt(button, async () => {
-    go(`/games/${(await insist(`${table.url}/rematch`, {})).id}`);
+    table.moveTo((await insist(`${table.url}/rematch`, {})).id);
   }),
 );
-on(root, "click", "[data-follow]", () => go(`/games/${table.view.current}`));
+on(root, "click", "[data-follow]", () => table.moveTo(table.view.current));
 on(root, "click", "[data-stay]", () => attempt($("#trouble"), () => table.post("current", {})));
 // What has been entered, and not yet scored, is the game's last turn.
 on(document, "click", "[data-ends]", async (button) => {
@@ -131,7 +138,7 @@ on(document, "click", "[data-print]", (button) => {
   print();
 });
 on(document, "change", "#coached", async (box) => {
-  if ((await attempt(box, () => table.post("coached", { on: box.checked }))) && table.view.coached) {
+  if ((await attempt(box, () => table.post("coached", { on: box.checked }))) && table.view.coached && !table.onDisplay) {
     box.closest("dialog").close();
     open("coach");
   }
@@ -139,6 +146,8 @@ on(document, "change", "#coached", async (box) => {
 
 let lastKey = {};
 onKey((key, { shiftKey }) => {
+  if (table.onDisplay && key === "escape") display.leave();
+  if (table.onDisplay && !key.startsWith("ctrl+")) return false;
   const tabs = $$("[data-mode]:not([hidden])");
   const button = {
     "ctrl+z": $(`#status [data-event*=${shiftKey ? "redo" : "undo"}]`),
@@ -155,7 +164,7 @@ onKey((key, { shiftKey }) => {
 // Once a camera keeps the score, the keypad is only in the way: unless someone is using it.
 let touched = false;
 on(root, "pointerdown", ".dock", () => (touched = true));
-table.addEventListener("filmed", () => mode === "points" && !touched && open("camera"));
+table.addEventListener("filmed", () => mode === "points" && !touched && (table.onDisplay ? choose : open)("camera"));
 
 table.addEventListener("change", draw);
 table.intents.addEventListener("change", () => ($("#saving").hidden = !table.intents.saving));
@@ -163,4 +172,5 @@ new ResizeObserver(scrollToLatest).observe($("#pad"));
 addEventListener("resize", () => fitNames($("#players"), $("#pad")));
 addEventListener("beforeprint", () => fitNames($("#pad")));
 draw();
+display.start();
 attempt($("#trouble"), () => table.intents.resume());

@@ -2,7 +2,7 @@
 
 import { BoardView } from "./board.js";
 import { $ } from "./dom.js";
-import { go } from "./host.js";
+import { address, go } from "./host.js";
 import { Intents } from "./intents.js";
 import { Live } from "./live.js";
 import { ask, complain, inOrder, insist } from "./net.js";
@@ -19,6 +19,8 @@ class Table extends EventTarget {
   intents = new Intents(this.id, this.view, (fields) => this.post("events", fields));
   /** The seat that this page has tapped, until the server has heard of it. */
   chosen = null;
+  /** Whether the page shows the table display, which follows the table from game to game. */
+  onDisplay = false;
   #queue = inOrder();
   #retry = null;
 
@@ -36,6 +38,7 @@ class Table extends EventTarget {
       await ask(`${this.url}/view`).then(
         (view) => this.#take(view, false),
         (refusal) => {
+          if (refusal.status === 404 && this.onDisplay) return location.replace(address("/display"));
           complain($("#trouble"), refusal.message);
           clearTimeout(this.#retry);
           if (!refusal.status) this.#retry = setTimeout(() => this.refresh(), RETRY);
@@ -79,12 +82,19 @@ class Table extends EventTarget {
     }
   }
 
+  /** Opens another game: on the display if this one is, or else perhaps with a certain panel. */
+  moveTo(game, panel) {
+    if (this.onDisplay) location.replace(address(`/games/${game}#display`));
+    else go(`/games/${game}${panel ? `#${panel}` : ""}`);
+  }
+
   #take(view, own) {
     if (view.stamp === this.view.stamp && view.current === this.view.current) return;
-    const left = this.view.current === this.id && view.current && view.current !== this.id;
+    const moved = view.current && ![this.id, this.view.current].includes(view.current);
+    const follows = this.onDisplay || (view.over && this.view.current === this.id);
     this.intents.shows(view, own);
     this.view = view;
-    if (left && view.over) go(`/games/${view.current}`);
+    if (moved && follows) this.moveTo(view.current);
     else this.dispatchEvent(new Event("change"));
   }
 }

@@ -1,0 +1,123 @@
+"""What the table display makes of this moment: the move under way, a foul, or else the last turn."""
+
+from dataclasses import dataclass
+from enum import StrEnum, auto
+
+from scorer.game.pad import turn_word
+from scorer.game.table import Turn
+from scorer.messages import Message
+from scorer.rules.referee import Line, Verdict
+from scorer.tiles import Cell
+from vision.turns.outlook import Kind
+from web.games.sheet import Sheet
+
+CELL = 100  # in the units of a board's drawing
+MARGIN = 95  # round the board: room for a line's points
+LEAST_SPAN = 7  # cells; an opening is not blown up beyond that
+LABEL_REACH = 86  # from the middle of a line's last tile to that of its points
+
+Box = tuple[int, int, int, int]  # left, top, width and height
+
+
+class Stage(StrEnum):
+    OPENING = auto()
+    LAYING = auto()  # a camera sees tiles that are not yet on the pad
+    FOUL = auto()
+    PLAYED = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Light:
+    """A frame round a line, or round one tile that offends."""
+
+    cells: tuple[Cell, ...]
+    points: int | None = None
+    qwirkle: bool = False
+
+    @property
+    def box(self) -> Box:
+        (left, top), (right, bottom) = min(self.cells), max(self.cells)
+        return left * CELL, top * CELL, (right - left + 1) * CELL, (bottom - top + 1) * CELL
+
+    @property
+    def label(self) -> tuple[int, int]:
+        """Just past the line's end, where no tile can lie."""
+        (left, _), (x, y) = min(self.cells), max(self.cells)
+        across, down = (LABEL_REACH, 0) if x > left else (0, LABEL_REACH)
+        return x * CELL + CELL // 2 + across, y * CELL + CELL // 2 + down
+
+
+@dataclass(frozen=True, slots=True)
+class Moment:
+    stage: Stage
+    seat: int
+    points: int | None = None  # None while they are not known, or must not be told
+    veiled: bool = False  # the player counts for themselves
+    qwirkles: int = 0
+    lights: tuple[Light, ...] = ()
+    word: Message | None = None  # for a turn that laid nothing
+    rules: tuple[Message, ...] = ()  # that a foul breaks
+    about: str = ""  # the same for as long as it is the same foul, or the same Qwirkle
+
+    @property
+    def addends(self) -> list[int]:
+        return [light.points for light in self.lights if light.points]
+
+
+def moment(sheet: Sheet) -> Moment:
+    game, seat = sheet.game, sheet.outlook.player
+    prompts = {notice.prompt.kind: notice.prompt for notice in sheet.notices}
+    if (foul := prompts.get(Kind.FOUL)) and foul.verdict:
+        return _foul(seat, foul.verdict, foul.key)
+    if sheet.outlook.move and not game.over:
+        verdict = prompts[Kind.MOVE].verdict if Kind.MOVE in prompts else None
+        return _laying(seat, verdict, sheet.hides(seat)) if verdict else Moment(Stage.LAYING, seat)
+    return _played(sheet, game.turns[-1]) if game.turns else Moment(Stage.OPENING, seat)
+
+
+def shows_board(sheet: Sheet) -> bool:
+    """Not one that has fallen more than a round behind the pad."""
+    game = sheet.game
+    return bool(sheet.outlook.move or (game.board and len(game.unfilled) <= len(game.players)))
+
+
+def frame(bounds: Box) -> Box:
+    """What the display shows of a board with these bounds in cells, in the drawing's units."""
+    left, top, width, height = (side * CELL for side in bounds)
+    across, down = (max(MARGIN, (LEAST_SPAN * CELL - side) // 2) for side in (width, height))
+    return left - across, top - down, width + 2 * across, height + 2 * down
+
+
+def _foul(seat: int, verdict: Verdict, about: str) -> Moment:
+    cells = sorted({cell for fault in verdict.faults for cell in fault.cells})
+    rules = {fault.reason: fault.sentence for fault in verdict.faults}
+    lights = tuple(Light((cell,)) for cell in cells)
+    return Moment(Stage.FOUL, seat, lights=lights, rules=tuple(rules.values()), about=about)
+
+
+def _laying(seat: int, verdict: Verdict, veiled: bool) -> Moment:
+    points, lights = None if veiled else verdict.points, _lights(verdict.lines, veiled)
+    return Moment(Stage.LAYING, seat, points, veiled, verdict.qwirkles, lights, about=_qwirkles(lights))
+
+
+def _played(sheet: Sheet, turn: Turn) -> Moment:
+    veiled, board = turn in sheet.hidden, sheet.game.board
+    lines = turn.verdict.lines if turn.verdict and not turn.misfit else ()
+    # The table may have gone on from another board since.
+    lying = all(tuple(map(board.get, line.cells)) == line.tiles for line in lines)
+    lights = _lights(lines if lying else (), veiled)
+    points, about = None if veiled else turn.points, _qwirkles(lights) or f"turn {turn.id}"
+    return Moment(
+        Stage.PLAYED, turn.player, points, veiled, turn.qwirkles, lights, turn_word(turn), about=about
+    )
+
+
+def _lights(lines: tuple[Line, ...], veiled: bool) -> tuple[Light, ...]:
+    """Whoever counts has to find the lines too. A Qwirkle is cheered all the same."""
+    if veiled:
+        return tuple(Light(line.cells, qwirkle=True) for line in lines if line.qwirkle)
+    return tuple(Light(line.cells, line.points, line.qwirkle) for line in lines)
+
+
+def _qwirkles(lights: tuple[Light, ...]) -> str:
+    return " ".join(sorted(str(light.box) for light in lights if light.qwirkle))

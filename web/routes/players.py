@@ -1,0 +1,53 @@
+"""The dialog in which each player chooses a colour, a picture and how much help they get."""
+
+from flask import Blueprint, render_template
+
+from scorer.formats.serial import Json
+from scorer.game.play import seat_objection
+from scorer.messages import Message, Refusal
+from web.games.profiles import Profile
+from web.games.sheet import Sheet
+from web.pages.looks import COLOR_WORDS, PICTURE_WORDS, looks, owners
+from web.pages.views import view
+from web.routes.context import body, games
+
+blueprint = Blueprint("players", __name__, url_prefix="/ui/games/<game_id>/players/<int:seat>")
+
+
+@blueprint.get("")
+def choices(game_id: str, seat: int) -> Json:
+    sheet = seated(game_id, seat)
+    page = render_template(
+        "parts/profile.html",
+        players=sheet.game.players,
+        seat=seat,
+        profile=sheet.profiles[seat],
+        looks=looks(sheet.profiles),
+        owners=owners(sheet.profiles),
+        colors=COLOR_WORDS,
+        pictures=PICTURE_WORDS,
+    )
+    return {"profile": page}
+
+
+@blueprint.post("")
+def choose(game_id: str, seat: int) -> Json:
+    """Changes the fields that are given."""
+    fields, players = body(), seated(game_id, seat).game.players
+
+    def change(old: Profile) -> Profile:
+        new = old.changed(fields)
+        owner = owners(games().profiles(players)).get(new.color, seat)
+        if "color" in fields and owner != seat:
+            raise Refusal(Message("%(name)s has chosen that colour.", name=players[owner]))
+        return new
+
+    games().change_profile(players[seat], change)
+    return view(game_id)
+
+
+def seated(game_id: str, seat: int) -> Sheet:
+    sheet = games().sheet(game_id)
+    if refusal := seat_objection(sheet.game, seat):
+        raise refusal
+    return sheet

@@ -1,0 +1,132 @@
+// The table display: the mode of the game's page that is made to be read from across a room.
+
+import { screen } from "./awake.js";
+import { $, $$, fill, memory, on } from "./dom.js";
+import { fullScreen } from "./fullscreen.js";
+import { fitNames } from "./names.js";
+import { sounds } from "./sounds.js";
+import { table } from "./table.js";
+
+const CONFETTI_TIME = 3500; // milliseconds
+const TAP_HINT = [1500, 12000]; // milliseconds after the page has opened, from and until
+const SMALLEST_REM = 15; // pixels
+
+const show = $("#show");
+const wrong = $("#wrong");
+const html = document.documentElement;
+const shownGame = memory("display", "sessionStorage"); // the phone edition's address does not keep "#display"
+// Each element that the display borrows, and a marker of its place on the ordinary page.
+const loans = new Map(
+  [...new Set($$("[data-borrows]").map(({ dataset }) => dataset.borrows))].map((selector) => {
+    const [element, home] = [$(selector), new Text()];
+    element.before(home);
+    return [selector, { element, home }];
+  }),
+);
+
+function lend() {
+  const borrowers = table.onDisplay ? [...(wrong.open ? [wrong] : []), show] : [];
+  for (const [selector, { element, home }] of loans) {
+    const place = borrowers.map((borrower) => $(`[data-borrows="${selector}"]`, borrower)).find(Boolean);
+    if (!place && element.previousSibling !== home) home.after(element);
+    else if (place && element.parentElement !== place) place.append(element);
+  }
+}
+
+function turn(on) {
+  if (on === table.onDisplay) return;
+  table.onDisplay = on;
+  shownGame.set(on ? table.id : null);
+  history.replaceState(null, "", location.pathname + (on ? "#display" : ""));
+  html.toggleAttribute("data-display", on);
+  show.hidden = !on;
+  $("dialog[open]")?.close();
+  if (on) sounds.prepare();
+  else fullScreen.set(false);
+  lend();
+  table.dispatchEvent(new Event("change"));
+}
+
+function draw() {
+  const { board, display, over } = table.view;
+  const regions = Object.entries({ ...display.regions, "show-board": board });
+  fill(Object.fromEntries(regions.map(([id, content]) => [id, table.onDisplay ? content : ""])));
+  show.dataset.layout = over ? "over" : display.board ? "board" : "points";
+  show.toggleAttribute("data-boardless", !display.board);
+  show.toggleAttribute("data-foul", Boolean(display.foul));
+  $("#show-board svg")?.setAttribute("viewBox", $("#show-lights svg").getAttribute("viewBox"));
+  fit();
+}
+
+/** Nobody scrolls a TV, so the result is set as large as it can be while all of it shows. */
+function fit() {
+  html.style.fontSize = "";
+  if (!table.onDisplay) return;
+  const result = $(".show-result");
+  let rem = parseFloat(getComputedStyle(html).fontSize);
+  while (result.scrollHeight > result.clientHeight + 1 && rem > SMALLEST_REM) html.style.fontSize = `${(rem -= 1)}px`;
+  fitNames($("#show-scores"), $("#show-moment"));
+}
+
+let before = table.view;
+let latestTurn = before.display.turn;
+const cheered = new Set([before.display.qwirkle]);
+
+/** What has just happened, if anything. A turn that comes back by an undo or a redo is no news. */
+function news() {
+  const { over, display } = table.view;
+  const played = display.turn > latestTurn;
+  if (over && !before.over) return "end";
+  if (display.foul && display.foul !== before.display.foul) return "foul";
+  if (display.qwirkle && !cheered.has(display.qwirkle) && (played || display.laying)) return "qwirkle";
+  return played ? "turn" : null;
+}
+
+let falling = null;
+function celebrate() {
+  const what = table.onDisplay && news();
+  before = table.view;
+  latestTurn = Math.max(latestTurn, before.display.turn);
+  cheered.add(before.display.qwirkle);
+  if (what) sounds.play(what);
+  if (what !== "qwirkle") return;
+  $("#confetti").hidden = false;
+  clearTimeout(falling);
+  falling = setTimeout(() => ($("#confetti").hidden = true), CONFETTI_TIME);
+}
+
+export const display = {
+  leave: () => turn(false),
+  /** Call it once, when the ordinary page is drawn. */
+  start() {
+    table.addEventListener("change", draw);
+    table.addEventListener("change", celebrate);
+    if (location.hash ? location.hash !== "#display" : shownGame.get() !== table.id) return shownGame.set(null);
+    turn(true);
+    if (table.view.current && table.view.current !== table.id) table.moveTo(table.view.current);
+    setTimeout(() => ($("#show-tap").hidden = !(sounds.heldBack || (navigator.wakeLock && screen.atRisk))), TAP_HINT[0]);
+    setTimeout(() => ($("#show-tap").hidden = true), TAP_HINT[1]);
+  },
+};
+
+$("[data-full-screen]").hidden = !fullScreen.possible;
+on(document, "click", "[data-to-display]", () => {
+  turn(true);
+  fullScreen.set(true);
+});
+on(show, "click", "[data-leave-display]", display.leave);
+on(show, "click", "[data-full-screen]", () => fullScreen.toggle());
+show.addEventListener("click", () => {
+  $("#show-tap").hidden = true;
+  fullScreen.regain();
+});
+addEventListener("hashchange", () => turn(location.hash === "#display"));
+addEventListener("resize", fit);
+
+new MutationObserver(() => {
+  lend();
+  fitNames($("#players"), $("#pad"));
+  $("#pad").scrollTop = $("#pad").scrollHeight;
+}).observe(wrong, { attributeFilter: ["open"] });
+on(wrong, "click", "[data-choice], [data-seat], [data-turn], [data-count]", () => wrong.close());
+table.board.addEventListener("tile", () => wrong.close());

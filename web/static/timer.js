@@ -1,0 +1,47 @@
+// The turn timer of this device. It only shows the time: no score depends on it.
+
+import { $, memory } from "./dom.js";
+import { sounds } from "./sounds.js";
+import { table } from "./table.js";
+
+const TICK = 250; // milliseconds
+
+const timer = $("#timer");
+const choice = $("#turn-time");
+const chosen = memory("turn-time");
+const kept = memory("turn-began");
+let began = kept.get(); // {turn, at}
+let running = false;
+let ticking = null;
+
+function tick() {
+  clearTimeout(ticking);
+  const { turns, next, over, display } = table.view;
+  const seconds = Number(choice.value);
+  const turn = seconds && !over ? `${table.id} ${turns} ${next} ${seconds}` : null;
+  if (turn !== began?.turn) kept.set((began = { turn, at: Date.now() }));
+  timer.hidden = !turn;
+  if (!turn) return;
+  const left = Math.min(seconds, Math.max(0, seconds - (Date.now() - began.at) / 1000));
+  const up = !left && !display.laying; // whoever is laying tiles is not hurried
+  const whole = Math.ceil(left);
+  if (up && running) sounds.play("time");
+  running = left > 0;
+  timer.classList.toggle("up", up);
+  $("progress", timer).value = left / seconds;
+  $("b", timer).textContent = up ? timer.dataset.up : `${Math.floor(whole / 60)}:${String(whole % 60).padStart(2, "0")}`;
+  if (running) ticking = setTimeout(tick, TICK);
+}
+
+function start() {
+  if (Number(choice.value)) sounds.prepare();
+  tick();
+}
+
+choice.value = chosen.get() ?? 0;
+choice.addEventListener("change", () => {
+  chosen.set(choice.value);
+  start();
+});
+table.addEventListener("change", tick);
+start();
