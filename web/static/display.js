@@ -7,13 +7,12 @@ import { fitNames } from "./names.js";
 import { sounds } from "./sounds.js";
 import { table } from "./table.js";
 
-const CONFETTI_TIME = 3500; // milliseconds
+const SHOWER_TIME = 3500; // milliseconds
 const TAP_HINT = [1500, 12000]; // milliseconds after the page has opened, from and until
-const SMALLEST_REM = 15; // pixels
+const SMALLEST_RESULT = 15; // pixels, for its text
 
 const show = $("#show");
 const wrong = $("#wrong");
-const html = document.documentElement;
 const shownGame = memory("display", "sessionStorage"); // the phone edition's address does not keep "#display"
 // Each element that the display borrows, and a marker of its place on the ordinary page.
 const loans = new Map(
@@ -38,7 +37,7 @@ function turn(on) {
   table.onDisplay = on;
   shownGame.set(on ? table.id : null);
   history.replaceState(null, "", location.pathname + (on ? "#display" : ""));
-  html.toggleAttribute("data-display", on);
+  document.documentElement.toggleAttribute("data-display", on);
   show.hidden = !on;
   $("dialog[open]")?.close();
   if (on) sounds.prepare();
@@ -55,16 +54,17 @@ function draw() {
   show.toggleAttribute("data-boardless", !display.board);
   show.toggleAttribute("data-foul", Boolean(display.foul));
   $("#show-board svg")?.setAttribute("viewBox", $("#show-lights svg").getAttribute("viewBox"));
+  if (!$("#show-board .lit")) delete $("#show-board").dataset.lit; // the name of a colour that was tapped
   fit();
 }
 
 /** Nobody scrolls a TV, so the result is set as large as it can be while all of it shows. */
 function fit() {
-  html.style.fontSize = "";
   if (!table.onDisplay) return;
   const result = $(".show-result");
-  let rem = parseFloat(getComputedStyle(html).fontSize);
-  while (result.scrollHeight > result.clientHeight + 1 && rem > SMALLEST_REM) html.style.fontSize = `${(rem -= 1)}px`;
+  result.style.fontSize = "";
+  let size = parseFloat(getComputedStyle(result).fontSize);
+  while (result.scrollHeight > result.clientHeight + 1 && size > SMALLEST_RESULT) result.style.fontSize = `${--size}px`;
   fitNames($("#show-scores"), $("#show-moment"));
 }
 
@@ -90,9 +90,9 @@ function celebrate() {
   cheered.add(before.display.qwirkle);
   if (what) sounds.play(what);
   if (what !== "qwirkle") return;
-  $("#confetti").hidden = false;
+  $("#shower").hidden = false;
   clearTimeout(falling);
-  falling = setTimeout(() => ($("#confetti").hidden = true), CONFETTI_TIME);
+  falling = setTimeout(() => ($("#shower").hidden = true), SHOWER_TIME);
 }
 
 export const display = {
