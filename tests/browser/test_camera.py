@@ -136,3 +136,8 @@ def test_the_camera_films_the_rematch_and_then_a_new_game(filming, server):
         expect(phone.get_by_text("Cy starts.")).to_be_visible()
         expect(phone.locator("#camera-panel")).to_have_attribute("data-state", "watching")
         assert server.followers.find(new).device
+
+        phone.locator("#camera-panel [data-to-display]").click()
+        newer = server.games.start(["Ed", "Flo"], CLASSIC)
+        with phone.expect_response(lambda response: f"{newer}/camera/frame" in response.url and response.ok):
+            expect(phone.locator(".moment")).to_contain_text("Ed")

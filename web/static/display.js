@@ -9,7 +9,7 @@ import { table } from "./table.js";
 
 const SHOWER_TIME = 3500; // milliseconds
 const TAP_HINT = [1500, 12000]; // milliseconds after the page has opened, from and until
-const SMALLEST_RESULT = 15; // pixels, for its text
+const SMALLEST = { result: 15, moment: 8 }; // pixels to the em
 
 const show = $("#show");
 const wrong = $("#wrong");
@@ -58,13 +58,17 @@ function draw() {
   fit();
 }
 
-/** Nobody scrolls a TV, so the result is set as large as it can be while all of it shows. */
+/** Nobody scrolls a TV, so a box's text is set as large as it can be while all of it shows. */
+function shrink(box, smallest) {
+  box.style.fontSize = "";
+  let size = parseFloat(getComputedStyle(box).fontSize);
+  while (box.scrollHeight > box.clientHeight + 1 && size > smallest) box.style.fontSize = `${(size *= 0.95)}px`;
+}
+
 function fit() {
   if (!table.onDisplay) return;
-  const result = $(".show-result");
-  result.style.fontSize = "";
-  let size = parseFloat(getComputedStyle(result).fontSize);
-  while (result.scrollHeight > result.clientHeight + 1 && size > SMALLEST_RESULT) result.style.fontSize = `${--size}px`;
+  shrink($(".show-result"), SMALLEST.result);
+  if (show.dataset.layout === "points") shrink($(".moment"), SMALLEST.moment);
   fitNames($("#show-scores"), $("#show-moment"));
 }
 
@@ -122,6 +126,7 @@ show.addEventListener("click", () => {
 });
 addEventListener("hashchange", () => turn(location.hash === "#display"));
 addEventListener("resize", fit);
+new ResizeObserver(() => requestAnimationFrame(fit)).observe($(".show-asides"));
 
 new MutationObserver(() => {
   lend();
@@ -129,4 +134,8 @@ new MutationObserver(() => {
   $("#pad").scrollTop = $("#pad").scrollHeight;
 }).observe(wrong, { attributeFilter: ["open"] });
 on(wrong, "click", "[data-choice], [data-seat], [data-turn], [data-count]", () => wrong.close());
+$(".misread").addEventListener("toggle", ({ target }) => {
+  table.board.fit();
+  target.scrollIntoView({ block: "nearest" });
+});
 table.board.addEventListener("tile", () => wrong.close());
