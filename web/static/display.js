@@ -1,7 +1,7 @@
 // The table display: the mode of the game's page that is made to be read from across a room.
 
 import { screen } from "./awake.js";
-import { $, $$, fill, memory, on } from "./dom.js";
+import { $, $$, fill, memory, on, openDialog } from "./dom.js";
 import { fullScreen } from "./fullscreen.js";
 import { fitNames } from "./names.js";
 import { sounds } from "./sounds.js";
@@ -118,6 +118,7 @@ on(document, "click", "[data-to-display]", () => {
   turn(true);
   fullScreen.set(true);
 });
+on(show, "click", "[data-menu]", () => openDialog($("#menu")));
 on(show, "click", "[data-leave-display]", display.leave);
 on(show, "click", "[data-full-screen]", () => fullScreen.toggle());
 show.addEventListener("click", () => {
