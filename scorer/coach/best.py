@@ -21,9 +21,13 @@ class Hint:
     goes_out: bool
 
     @property
+    def warnings(self) -> tuple[Message, ...]:
+        return tuple(Message("Leaves a Qwirkle open: %(tile)s.", tile=tile_name(tile)) for tile in self.opens)
+
+    @property
     def notes(self) -> tuple[Message, ...]:
         return (
-            *(Message("Leaves a Qwirkle open: %(tile)s.", tile=tile_name(tile)) for tile in self.opens),
+            *self.warnings,
             *(Message("Blocks a Qwirkle: %(tile)s.", tile=tile_name(tile)) for tile in self.blocks),
             *([Message("Goes out, for 6 more.")] if self.goes_out else []),
         )

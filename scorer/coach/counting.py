@@ -31,12 +31,16 @@ def lines_of_five(
     found = []
     for line in lines_through(board, through or sorted(board)):
         if len(line.cells) == FULL_LINE - 1:
-            (x0, y0), (x1, y1), (x4, y4) = line.cells[0], line.cells[1], line.cells[-1]
-            ends = (2 * x0 - x1, 2 * y0 - y1), (x4 + x1 - x0, y4 + y1 - y0)
             for needs in extensions(line.tiles):  # one tile, or none for a faulty line
-                free = tuple(end for end in ends if needs in fitting_in_play(board, end))
+                free = tuple(end for end in beyond(line.cells) if needs in fitting_in_play(board, end))
                 found.append(LineOfFive(line.cells, needs, free, max(0, left[needs])))
     return tuple(found)
+
+
+def beyond(cells: Sequence[Cell]) -> tuple[Cell, Cell]:
+    """The cell past each end of a line."""
+    (x0, y0), (x1, y1), (x_last, y_last) = cells[0], cells[1], cells[-1]
+    return (2 * x0 - x1, 2 * y0 - y1), (x_last + x1 - x0, y_last + y1 - y0)
 
 
 def dead_cells(board: Board, variant: Variant) -> set[Cell]:
@@ -45,15 +49,9 @@ def dead_cells(board: Board, variant: Variant) -> set[Cell]:
     return {cell for cell in rim(board) if not fitting_in_play(board, cell) & left}
 
 
-def still_held(hand: Sequence[Tile], turns: Sequence[Turn], holder: int | None) -> list[Tile]:
-    """The hand after these turns. Unless its holder is known, the first turn made wholly from it tells."""
-    rest = Counter(hand)
-    for turn in turns:
-        laid = Counter(tile for _, tile in turn.tiles)
-        if holder is None and laid and laid <= rest:
-            holder = turn.player
-        if turn.player == holder:
-            rest -= laid
+def still_held(hand: Sequence[Tile], turns: Sequence[Turn], holder: int) -> list[Tile]:
+    """The hand after these turns."""
+    rest = Counter(hand) - Counter(tile for turn in turns if turn.player == holder for _, tile in turn.tiles)
     return without(hand, list((Counter(hand) - rest).elements()))
 
 

@@ -91,6 +91,11 @@ def about_qwirkles(view: View, best: Option, other: Option) -> Message | None:
             "It blocks a line of five that waits for one tile: %(tile)s.", tile=tile_name(blocked[0])
         )
     if theirs.opens and not mine.opens:
+        if view.counts:
+            return Message(
+                "It opens no Qwirkle, while another move would leave one a tile away: %(tile)s.",
+                tile=tile_name(theirs.opens[0]),
+            )
         return Message(
             "It opens no Qwirkle, while a move for %(points)d would leave one a tile away: %(tile)s.",
             points=theirs.points,

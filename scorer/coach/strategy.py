@@ -44,7 +44,7 @@ def advise(view: View, count: int | None = 10) -> Advice:
     if not worths:
         return Advice((), *no_move(view))
     if not worths[0].option.move:
-        return Advice(best, giving(view, worths[0].option.hand), why_exchange(moves))
+        return Advice(best, giving(view, worths[0].option.hand), why_exchange(view, moves))
     return Advice(best, None, reason(view, worths[0], placed))
 
 
@@ -65,6 +65,8 @@ def roll_first(
     if expected <= now + WORTH_ROLLING * bool(moves):
         return None
     why = Message("Rolling first should bring more than the %(points)d on offer now.", points=now)
+    if view.counts:
+        why = Message("Rolling first should bring more than is on offer now.")
     return giving(view, hand), why if moves else NOTHING_FITS
 
 
@@ -79,9 +81,11 @@ def giving(view: View, hand: Hand) -> Swap:
     return Swap(advice, tuple(without(view.hand, hand.kept)), hand.kept)
 
 
-def why_exchange(moves: list[Option]) -> Message:
+def why_exchange(view: View, moves: list[Option]) -> Message:
     if not moves:
         return NOTHING_FITS
+    if view.counts:
+        return Message("A better hand is worth more than any move could score.")
     return Message(
         "A better hand is worth more than the %(points)d that a move could score.", points=moves[0].points
     )

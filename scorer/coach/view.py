@@ -28,6 +28,7 @@ class View:
     ] = ()  # the open hands in Cubes, the next player's first; as many as known
     rolling: Rolling = Rolling.FREE
     in_play: bool = False  # a fault that the table let stand does not count again
+    counts: bool = False  # the player counts for themselves, so no sentence may tell a move's points
 
     @property
     def likely_bag(self) -> int:

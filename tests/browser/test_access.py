@@ -75,12 +75,12 @@ def test_every_screen(device, server, screen, theme, locale):
         inspect(page, ready)
 
 
-def test_colour_letters_and_the_theme_outlast_a_reload(phone, server):
+def test_colour_signs_and_the_theme_outlast_a_reload(phone, server):
     open_game(phone, server, [place("+r1 +o1")], mode="photo")
-    expect(phone.locator("#board .letter").first).to_be_hidden()
+    expect(phone.locator("#board .ink-sign").first).to_have_css("display", "none")
     press(phone, "Menu")
-    phone.get_by_label("Colour letters").check()
+    phone.locator("[data-setting=letters]").check()
     phone.get_by_label("Theme").select_option("Dark")
     phone.reload()
-    expect(phone.locator("#board .letter").filter(visible=True)).to_have_text(["R", "O"])
+    expect(phone.locator("#board .ink-sign").first).to_have_css("display", "inline")
     expect(phone.locator("html")).to_have_css("color-scheme", "dark")

@@ -105,6 +105,7 @@ def test_the_coachs_hand_follows_what_was_really_played(phone, server):
     phone.keyboard.press("Escape")
     press(phone, "Coach")
     expect(hand).to_have_count(3)
+    phone.get_by_label("This device is mine").check()
     server.games.change(game_id, 1, [place(". . +r4")])
     expect(hand).to_have_count(2)
     server.games.change(game_id, 2, [place(". . . +r3")])  # the other player's own

@@ -10,6 +10,7 @@ from scorer.messages import Message
 from scorer.names import COLOR_NAMES, SHAPE_NAMES, tile_name
 from scorer.rules.referee import GOING_OUT_BONUS, QWIRKLE_POINTS, Fault, Verdict
 from scorer.tiles import Board, Cell, Color, Move, Tile
+from web.pages.i18n import say
 from web.pages.short_names import short_forms
 
 LETTERS = {
@@ -19,6 +20,16 @@ LETTERS = {
     Color.GREEN: Message("G"),
     Color.BLUE: Message("B"),
     Color.PURPLE: Message("P"),
+}
+# For those who cannot tell the inks apart: the path of a sign below the shape, on a tile of 100 by 100.
+# Inks that look alike to red-green blind eyes have the signs that differ most.
+SIGNS = {
+    Color.RED: "M50 81h.1",
+    Color.ORANGE: "M35 81h.1M65 81h.1",
+    Color.YELLOW: "M21 81h.1M50 81h.1M79 81h.1",
+    Color.GREEN: "M20 81h60",
+    Color.BLUE: "m16 86 17-11 17 11 17-11 17 11",
+    Color.PURPLE: "M38 81h24M50 73v16",
 }
 # Each mark is a CSS class, and these words for a screen reader.
 MARKS = {
@@ -33,6 +44,8 @@ MARKS = {
     "later": Message("laid later"),
     "dead": Message("nothing can fit"),
     "wanted": Message("would make a Qwirkle"),
+    "here": Message("a good place"),
+    "spent": Message("one of all three"),
 }
 
 
@@ -81,14 +94,20 @@ def faulty_cells(faults: Iterable[Fault]) -> list[Cell]:
     return [cell for fault in faults for cell in fault.cells]
 
 
+def ink_names() -> dict[Color, str]:
+    return {color: say(name) for color, name in COLOR_NAMES.items()}
+
+
 def install(app: Flask) -> None:
     app.jinja_env.globals.update(
         COLOR_NAMES=COLOR_NAMES,
         SHAPE_NAMES=SHAPE_NAMES,
         LETTERS=LETTERS,
+        SIGNS=SIGNS,
         MARKS=MARKS,
         GOING_OUT_BONUS=GOING_OUT_BONUS,
         QWIRKLE_POINTS=QWIRKLE_POINTS,
+        ink_names=ink_names,
         short_forms=short_forms,
         Tile=Tile,
         tile_name=tile_name,

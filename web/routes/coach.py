@@ -1,63 +1,50 @@
-"""The coach. A hand comes with each request, and is neither kept nor passed on."""
+"""The coach. Hands come with each request, and are neither kept nor passed on."""
 
-from flask import Blueprint, render_template
+from flask import Blueprint
 
-from scorer.coach import best_moves, dead_cells, lines_of_five, still_held, swap
-from scorer.formats.parsing import parse_hand, whole_number
-from scorer.formats.serial import Json, move_json, tile_json
-from scorer.game.table import warnings
-from scorer.messages import Message, Refusal
-from scorer.rules.supply import unseen
-from scorer.tiles import HAND_SIZE
-from web.pages.drawing import draw_move
-from web.pages.views import board_html
+from scorer.formats.parsing import fields_of, flag, list_of, one_of, parse_hand, whole_number
+from scorer.formats.serial import Json
+from scorer.game.play import seat_objection
+from scorer.names import MOST_PLAYERS
+from web.games.profiles import Help
+from web.games.sheet import Sheet
+from web.pages.coaching import Entered, Question, panel
+from web.pages.lessons import lessons
 from web.routes.context import body, games
 
 blueprint = Blueprint("coach", __name__)
-
-HINTS = 5
+blueprint.add_app_template_global(lessons)
 
 
 @blueprint.post("/ui/games/<game_id>/coach")
 def advise(game_id: str) -> Json:
-    sheet, fields = games().sheet(game_id), body()
-    if not sheet.coached:
-        raise Refusal(Message("The coach is off. The table can turn it on in the menu."))
-    game, hand = sheet.game, parse_hand(fields.get("hand", []))
-    since = max(0, whole_number(fields.get("since", len(game.turns)), "since"))
-    holder = whole_number(fields["holder"], "holder") if "holder" in fields else None
-    hand = tuple(still_held(hand, game.turns[since:], holder))
-    hints = best_moves(game.board, hand, game.variant, HINTS, game.bag, in_play=True)
-    shown = whole_number(fields.get("shown", 0), "shown") % len(hints) if hints else None
-    move = () if shown is None else hints[shown].tiles
-    fives = lines_of_five(game.board, game.variant, hand)
-    wanted = {
-        end: line.needs
-        for line in fives
-        for end in line.ends
-        if (line.open or line.needs in hand) and end not in dict(move)
-    }
-    drawing = draw_move(
-        {**game.board, **wanted},
-        move,
-        game.judge(move),
-        wanted=wanted,
-        dead=dead_cells(game.board, game.variant),
+    sheet = games().sheet(game_id)
+    return panel(sheet, parse_question(body(), sheet))
+
+
+def parse_question(fields: Json, sheet: Sheet) -> Question:
+    game = sheet.game
+    seat = whole_number(fields.get("seat", sheet.outlook.player), "seat")
+    if refusal := seat_objection(game, seat):
+        raise refusal
+    hands = list_of(fields.get("hands", []), "hands", MOST_PLAYERS)
+    step = one_of({one.value: one for one in Help}, fields.get("step", "none"), "step")
+    # A step was asked for one position. In any other, the hint starts again.
+    current = whole_number(fields.get("version", game.version), "version") == game.version
+    return Question(
+        seat,
+        {at: parse_entered(hand, len(game.turns)) for at, hand in enumerate(hands) if hand is not None},
+        covered=flag(fields.get("covered", False), "covered"),
+        step=step if current else Help.NONE,
+        shown=whole_number(fields["shown"], "shown") if current and "shown" in fields else None,
+        rolled=flag(fields.get("rolled", False), "rolled"),
     )
-    values = {
-        "game": game,
-        "hand": hand,
-        "hand_size": HAND_SIZE,
-        "hints": hints,
-        "shown": shown,
-        "stuck": swap(game.board, hand, game.variant, game.bag) if hand and not hints else None,
-        "queries": warnings(game.board, [((0, 0), tile) for tile in hand], game.variant, opening=False),
-        "fives": fives,
-        "unseen": unseen([*game.board.values(), *hand], game.variant),
-    }
-    return {
-        "board": board_html(drawing),
-        "move": move_json(move),
-        "hand": list(map(tile_json, hand)),
-        "regions": {name: render_template(f"parts/{name}.html", **values) for name in ("hand", "advice")},
-    }
+
+
+def parse_entered(value: object, turns: int) -> Entered:
+    fields = fields_of(value, "hands")
+    return Entered(
+        parse_hand(fields.get("tiles", [])),
+        max(0, whole_number(fields.get("since", turns), "since")),
+        flag(fields.get("doubtful", False), "doubtful"),
+    )

@@ -1,4 +1,4 @@
-"""Photos: of a game's next move, of a position for the referee, and of a hand for the coach."""
+"""Photos: of a game's next move, of a position for the referee, and of a hand."""
 
 from __future__ import annotations
 
@@ -8,19 +8,18 @@ from typing import TYPE_CHECKING
 from flask import Blueprint, render_template, request
 
 from scorer.formats.serial import Json, board_json, cell_json, game_json, move_json, tile_json
-from scorer.messages import Message, Refusal
+from scorer.messages import Refusal
 from scorer.tiles import HAND_SIZE, Board
 from vision.images.exif import HEAD, time_taken
 from vision.images.order import in_order
 from web.pages.i18n import say
 from web.routes.context import LARGEST_UPLOAD, followers, games, uploaded_photo
+from web.routes.referee import MOST_GROUPS
 
 if TYPE_CHECKING:
-    from vision.read.reading import Reading
+    from vision.read.reading import Reading, Sighting
 
 blueprint = Blueprint("photo", __name__)
-
-MOST_GROUPS = 8  # offered as the board
 
 
 @blueprint.post("/api/games/<game_id>/photo")
@@ -56,33 +55,47 @@ def position() -> Json:
     groups = sorted(
         zip(tile_groups(reading), reading.groups, strict=True), key=lambda pair: pair[1] is not board
     )
-    choices = [
-        (
-            list(tiles.values()),
-            {"board": board_json(tiles), "doubts": [cell_json(at) for at in seen if not seen[at].sure]},
-        )
-        for tiles, seen in groups[:MOST_GROUPS]
-    ]
     return {
-        "group": choices[0][1],
-        "regions": {"groups": render_template("parts/groups.html", groups=choices, advice=reading.advice)},
+        "groups": [
+            {"board": board_json(tiles), "doubts": [cell_json(at) for at in seen if not seen[at].sure]}
+            for tiles, seen in groups[:MOST_GROUPS]
+        ],
+        "advice": [
+            sentence.template for sentence in reading.advice
+        ],  # the referee says it in the page's language
     }
 
 
 @blueprint.post("/ui/games/<game_id>/hand")
 def hand(game_id: str) -> Json:
-    board = games().get(game_id).board
-    groups = tile_groups(followers().read(uploaded_photo()))
-    # The board may be in the picture too: it is too large for a hand, or else has the game's tiles.
-    beside = [
-        group
-        for group in groups
-        if len(group) <= HAND_SIZE and sorted(group.values()) != sorted(board.values())
+    seen = [one for row in photographed_hand(game_id) for one in row]
+    return {"hand": [tile_json(one.tile) for one in seen], "doubtful": not all(one.sure for one in seen)}
+
+
+@blueprint.post("/ui/games/<game_id>/holding")
+def holding(game_id: str) -> Json:
+    """Names the tiles, and does nothing else."""
+    from vision.read.hand import possible_colors, possible_shapes
+
+    rows = [
+        [(possible_colors(one), possible_shapes(one)) for one in row] for row in photographed_hand(game_id)
     ]
-    tiles = [tile for group in beside for tile in group.values()]
-    if not 0 < len(tiles) <= HAND_SIZE:
-        raise Refusal(Message("Which tiles are yours? Take a photo of your hand alone, face up."))
-    return {"hand": list(map(tile_json, tiles))}
+    tiles = [tile for row in rows for tile in row]
+    page = render_template(
+        "parts/held.html",
+        rows=rows,
+        unsure=any(len(colors) > 1 or len(shapes) > 1 for colors, shapes in tiles),
+        found=len(tiles),
+        expected=min(games().get(game_id).hands or [HAND_SIZE]),
+    )
+    return {"held": page}
+
+
+def photographed_hand(game_id: str) -> list[list[Sighting]]:
+    from vision.read.hand import hand_in, in_rows
+
+    board = games().get(game_id).board
+    return in_rows(hand_in(followers().read(uploaded_photo()), board))
 
 
 def tile_groups(reading: Reading) -> list[Board]:

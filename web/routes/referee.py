@@ -2,18 +2,30 @@
 
 from flask import Blueprint, render_template, request
 
-from scorer.formats.parsing import fields_of, parse_variant, text
+from scorer.formats.parsing import (
+    fields_of,
+    list_of,
+    parse_board,
+    parse_variant,
+    required,
+    text,
+    whole_number,
+)
 from scorer.formats.serial import Json, board_json
 from scorer.game.table import warnings
 from scorer.rules.referee import beyond_doubt, board_faults, judge_in_play
 from scorer.tiles import rim
 from web.games.notices import digest
 from web.pages.drawing import draw_move, faulty_cells
+from web.pages.i18n import translate
 from web.pages.sketch import acted, sketch_json
 from web.pages.views import board_html
 from web.routes.context import body, games
 
 blueprint = Blueprint("referee", __name__)
+
+MOST_GROUPS = 8  # of a photo, offered as the board
+MOST_ADVICE = 8  # sentences
 
 
 @blueprint.get("/referee")
@@ -64,5 +76,17 @@ def rule() -> Json:
         "sketch": sketch_json(sketch) | {"base": base},
         "current": games().current(),
         "board": board_html(drawing, tappable=True),
-        "regions": {"ruling": ruling},
+        "regions": {"ruling": ruling, "groups": about_photo(fields_of(fields.get("photo", {}), "photo"))},
     }
+
+
+def about_photo(photo: Json) -> str:
+    """The page keeps what a photo showed, so that it outlasts a reload, also into another language."""
+    groups = [fields_of(one, "groups") for one in list_of(photo.get("groups", []), "groups", MOST_GROUPS)]
+    advice = [text(one, "advice") for one in list_of(photo.get("advice", []), "advice", MOST_ADVICE)]
+    return render_template(
+        "parts/groups.html",
+        groups=[list(parse_board(required(group, "board")).values()) for group in groups],
+        chosen=whole_number(photo.get("chosen", 0), "chosen"),
+        advice=[translate(sentence) for sentence in advice if sentence],
+    )

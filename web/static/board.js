@@ -1,6 +1,7 @@
 // The board on the page: it pans and zooms, and says which cell was tapped.
 
 import { $, on } from "./dom.js";
+import { Spotlight } from "./spotlight.js";
 
 const CELL = 100; // in the drawing's units
 const FINGER = 46; // pixels: a cell this large can be tapped surely
@@ -10,12 +11,16 @@ const LARGEST = 160 / CELL;
 const LARGEST_FITTED = 76 / CELL;
 const SLOP = 8; // pixels that a tap may wander
 
-/** Dispatches "tile" with {x, y} when a tile is tapped on a board that is only being shown. */
+/**
+ * Dispatches "tile" with {x, y} when a tile is tapped on a board that is only being shown. Unless a listener
+ * answers with a dialog, the tap lights that tile's colour.
+ */
 export class BoardView extends EventTarget {
   /** Called with {x, y}. */
   onTap = () => {};
 
   #frame;
+  #spotlight;
   #html = "";
   #whole = { x: 0, y: 0, width: CELL, height: CELL };
   #eye = null; // {x, y, scale}: the middle of the view and its pixels per unit; null fits the whole board
@@ -25,6 +30,7 @@ export class BoardView extends EventTarget {
   constructor(frame) {
     super();
     this.#frame = frame;
+    this.#spotlight = new Spotlight(frame.parentElement);
     new ResizeObserver(() => this.#look()).observe(frame);
     frame.addEventListener("pointerdown", (event) => this.#press(event));
     frame.addEventListener("pointermove", (event) => this.#drag(event));
@@ -47,9 +53,10 @@ export class BoardView extends EventTarget {
   show(html) {
     if (html === this.#html) return;
     this.#frame.innerHTML = this.#html = html;
+    this.#spotlight.redraw();
     const { x, y, width, height } = $("svg", this.#frame).viewBox.baseVal;
     this.#whole = { x, y, width, height };
-    this.#keepInSight($(".cursor", this.#frame) ?? $(".new, .last", this.#frame));
+    this.#keepInSight($(".cursor", this.#frame) ?? $(".new, .here, .last", this.#frame));
     this.#look();
   }
 
@@ -141,8 +148,10 @@ export class BoardView extends EventTarget {
     const square = target.closest("[data-x]")?.dataset;
     const { x, y } = this.#pointAt(clientX, clientY);
     const cell = square ? { x: +square.x, y: +square.y } : { x: Math.floor(x / CELL), y: Math.floor(y / CELL) };
-    if ($(".tappable", this.#frame)) this.onTap(cell);
-    else if (target.closest(".tile")) this.dispatchEvent(new CustomEvent("tile", { detail: cell }));
+    if ($(".tappable", this.#frame)) return this.onTap(cell);
+    if (!square?.ink) return;
+    this.dispatchEvent(new CustomEvent("tile", { detail: cell }));
+    if (!$("dialog[open]")) this.#spotlight.toggle(square.ink);
   }
 }
 

@@ -1,52 +1,137 @@
-// The coach's panel. The hand stays in this tab.
+// The coach's panel. The hands stay in this tab, and each shows only when its player asks for it.
 
 import { $, fill, memory, on } from "./dom.js";
+import "./holding.js";
 import { ask, askAboutPhoto, attempt, inOrder, takeFiles } from "./net.js";
 import { tilePicker } from "./picker.js";
 import { table } from "./table.js";
 
 const panel = $("#coach-panel");
-const kept = memory(`coach-${table.id}`, "sessionStorage");
+const kept = memory(`hands-${table.id}`, "sessionStorage");
 const queue = inOrder();
-// The tiles as they were entered, and how many turns there were then. The server takes out those played since.
-let entered = kept.get() ?? { hand: [], since: table.view.turns };
-let hand = entered.hand;
-let move = [];
+const NOTHING = { hand: [], move: [], keep: null };
 
-async function draw(shown) {
-  kept.set(entered);
-  const answer = await ask(`${table.url}/coach`, { ...entered, shown });
-  ({ move, hand } = answer);
+const state = kept.get() ?? {
+  hands: [], // by seat: the tiles as entered, and how many turns there were. The server takes out those laid since
+  owner: null, // the seat whose own device this is
+  turn: null, // for which the rest holds
+  seat: null,
+  covered: true,
+  rolled: null, // the seat that has
+  asked: {}, // {version, step, shown}
+};
+let answer = NOTHING;
+let looks = 0; // counts each turning away from a hand, so that a late answer cannot bring it back
+
+function turnTo(seat) {
+  Object.assign(state, { seat, covered: seat !== state.owner, asked: {} });
+  kept.set(state);
+  answer = NOTHING;
+  looks++;
+  fill({ hand: "", advice: "", unseen: "" });
+  if (!panel.hidden) table.board.show(table.view.board);
+}
+
+function followTurn() {
+  const { turns, next } = table.view;
+  if (state.turn === `${turns} ${next}`) return;
+  for (const hand of state.hands) if (hand) hand.since = Math.min(hand.since, turns); // after an undo
+  Object.assign(state, { turn: `${turns} ${next}`, rolled: null });
+  turnTo(state.owner ?? next);
+}
+
+async function draw() {
+  kept.set(state);
+  const { hands, seat, covered, asked, owner } = state;
+  const [look, rolled] = [looks, state.rolled === seat];
+  const fresh = await ask(`${table.url}/coach`, { hands, seat, covered, rolled, ...asked });
+  if (look !== looks) return;
+  answer = fresh;
   fill(answer.regions);
+  const { offsetLeft, offsetWidth, parentElement: holders } = $("[data-holder][aria-pressed=true]");
+  holders.scrollLeft = offsetLeft - (holders.clientWidth - offsetWidth) / 2;
+  panel.dataset.shows = answer.shows;
   panel.toggleAttribute("data-full", !$(".slot", panel));
-  if (!panel.hidden) table.board.show(answer.board);
+  option($("#rolled"), answer.may_roll, rolled);
+  option($("#own-device"), answer.hand.length > 0 || owner === seat, owner === seat);
+  if (!panel.hidden) table.board.show(answer.board ?? table.view.board);
 }
 
-async function enter(tiles) {
-  entered = { hand: tiles, since: table.view.turns, holder: tiles.length ? entered.holder : null };
-  await draw();
+function option(box, offered, checked) {
+  box.parentElement.hidden = !offered;
+  box.checked = checked;
 }
 
-const run = (job) => queue(() => attempt(panel, job));
-const change = (edit) => run(async () => enter(await edit()));
-const pickerKey = tilePicker(panel, (tile) => change(() => ($(".slot", panel) ? [...hand, tile] : hand)));
+function enter(seat, tiles, more) {
+  state.hands[seat] = { tiles, since: table.view.turns, ...more };
+  state.asked = {};
+  kept.set(state);
+}
 
-on(panel, "click", "[data-drop]", ({ dataset }) => change(() => hand.filter((_, at) => at !== Number(dataset.drop))));
-on(panel, "click", "[data-hint]", ({ dataset }) => run(() => draw(dataset.hint)));
+const run = (job) => queue(() => attempt(panel, async () => (await job?.(), draw())));
+
+/** Does the job only if the hand at which it was aimed is still on show. */
+function onThisHand(job) {
+  const look = looks;
+  return run(() => look === looks && job());
+}
+
+function change(edit) {
+  onThisHand(() => {
+    if (panel.dataset.shows !== "tiles" || answer === NOTHING) return;
+    enter(state.seat, edit(answer.hand));
+    state.covered = false;
+  });
+}
+
+const askFor = (wish) => onThisHand(() => (state.asked = { version: table.view.version, ...wish }));
+const pickerKey = tilePicker(panel, (tile) => change((hand) => ($(".slot", panel) ? [...hand, tile] : hand)));
+
+on(panel, "click", "[data-holder]", ({ dataset }) => run(() => turnTo(Number(dataset.holder))));
+on(panel, "click", "[data-uncover]", () => onThisHand(() => (state.covered = false)));
+on(panel, "click", "[data-drop]", ({ dataset }) => change((hand) => hand.filter((_, at) => at !== Number(dataset.drop))));
+on(panel, "click", "[data-step]", ({ dataset }) => askFor({ step: dataset.step }));
+on(panel, "click", "[data-hint]", ({ dataset }) => askFor({ step: "move", shown: dataset.hint }));
+on(panel, "click", "[data-rolled]", ({ dataset }) =>
+  onThisHand(() => {
+    if (!answer.keep) return;
+    if (JSON.parse(dataset.rolled)) state.rolled = state.seat;
+    enter(state.seat, answer.keep);
+  }),
+);
+on(panel, "change", "#rolled", ({ checked }) => onThisHand(() => Object.assign(state, { rolled: checked ? state.seat : null, asked: {} })));
+on(panel, "change", "#own-device", ({ checked }) => onThisHand(() => (state.owner = checked ? state.seat : null)));
+
+// The turn may pass while the photo is being taken.
+let photographer = null;
+on(panel, "click", "input[type=file]", () => (photographer = state.seat));
 on(panel, "change", "input[type=file]", (input) => {
-  const [file] = takeFiles(input);
-  if (file) change(async () => (await askAboutPhoto(`${table.url}/hand`, file, panel)).hand);
+  const [[file], seat] = [takeFiles(input), photographer ?? state.seat];
+  if (!file) return;
+  run(async () => {
+    const { hand, doubtful } = await askAboutPhoto(`${table.url}/hand`, file, panel);
+    enter(seat, hand, { doubtful });
+    if (seat === state.seat) state.covered = false;
+  });
 });
 
+table.addEventListener("change", followTurn);
+followTurn();
+
 export const coach = {
-  draw: () => run(draw),
-  /** The move on show. Whoever lays it holds this hand. */
-  claimMove() {
-    kept.set((entered = { hand, since: table.view.turns, holder: table.view.next }));
-    return move;
+  draw: () => run(),
+  claimMove: () => answer.move,
+  /** A trade or a roll that is on show takes its tiles out of the hand. */
+  play(type) {
+    const [{ seat }, { hand, keep }, begun] = [state, answer, table.begin()];
+    const advised = keep && $(`[data-play=${type}]`, panel);
+    run(async () => {
+      await table.send({ type, ...(advised && type === "trade" && { count: hand.length - keep.length }) }, begun);
+      if (advised) enter(seat, keep);
+    });
   },
   key(key) {
-    if (key === "backspace") change(() => hand.slice(0, -1));
+    if (key === "backspace") change((hand) => hand.slice(0, -1));
     return key === "backspace" || pickerKey(key);
   },
 };

@@ -1,7 +1,7 @@
 // "Is this legal?"
 
 import { BoardView } from "./board.js";
-import { $, $$, fill, memory, on, onKey } from "./dom.js";
+import { $, fill, memory, on, onKey } from "./dom.js";
 import { Live } from "./live.js";
 import { ask, askAboutPhoto, attempt, inOrder, takeFiles } from "./net.js";
 import { sketchControls } from "./picker.js";
@@ -15,14 +15,15 @@ const { game } = root.dataset;
 const variant = $("[name=variant]"); // a game has its own
 let following = false; // this is the game being played
 let sketch = kept.get()?.game === game ? kept.get().sketch : JSON.parse(root.dataset.sketch);
+let photo = kept.get()?.game === game ? kept.get().photo : null; // {groups, advice, chosen}
 if (variant) variant.value = kept.get()?.variant ?? variant.value;
 
 async function draw(action) {
-  const answer = await ask("/ui/referee", { sketch, action, game: game || null, variant: variant?.value });
+  const answer = await ask("/ui/referee", { sketch, action, photo, game: game || null, variant: variant?.value });
   if (following && answer.current && answer.current !== game) return location.replace(`?game=${answer.current}`);
   following = answer.current === game;
   sketch = answer.sketch;
-  kept.set({ game, sketch, variant: variant?.value });
+  kept.set({ game, sketch, photo, variant: variant?.value });
   $(`[name=tool][value=${sketch.tool}]`).checked = true;
   fill(answer.regions);
   board.show(answer.board);
@@ -36,6 +37,11 @@ async function begin(newSketch) {
   await draw();
 }
 
+function useGroup(chosen) {
+  photo = { ...photo, chosen };
+  return begin({ tool: "move", base: sketch.base, ...photo.groups[chosen] });
+}
+
 function useTool(tool) {
   sketch = { ...sketch, tool };
   return draw();
@@ -46,22 +52,14 @@ on(panel, "change", "input[type=file]", (input) => {
   const [file] = takeFiles(input);
   if (!file) return;
   run(async () => {
-    fill({ groups: "" });
-    const answer = await askAboutPhoto("/ui/referee/photo", file, panel);
-    fill(answer.regions);
-    await begin({ tool: "move", base: sketch.base, ...answer.group });
+    photo = await askAboutPhoto("/ui/referee/photo", file, panel);
+    await useGroup(0);
   });
 });
-on(root, "click", "[data-group]", (button) => {
-  for (const other of $$("[data-group]")) other.setAttribute("aria-pressed", other === button);
-  run(() => begin({ tool: "move", base: sketch.base, ...JSON.parse(button.dataset.group) }));
-});
+on(root, "click", "[data-group]", ({ dataset }) => run(() => useGroup(Number(dataset.group))));
 on(root, "click", "[data-select]", ({ dataset }) => run(() => draw({ select: JSON.parse(dataset.select) })));
 on(root, "click", "[data-trust]", () => run(() => draw({ trust: true })));
-on(document, "click", "[data-clear]", () => {
-  fill({ groups: "" });
-  run(() => begin(JSON.parse(root.dataset.sketch)));
-});
+on(document, "click", "[data-clear]", () => run(() => ((photo = null), begin(JSON.parse(root.dataset.sketch)))));
 
 const sketchKey = sketchControls(panel, board, (action) => run(() => draw(action)));
 onKey((key) => {

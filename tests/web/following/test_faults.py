@@ -133,6 +133,6 @@ def test_a_film_that_is_mirrored_halfway_keeps_its_points():
 
 def test_the_referee_finds_an_opening_of_cubes_among_the_hands(client):
     photo = {"photo": (io.BytesIO((CORPUS / "games" / "cubes" / "01.jpg").read_bytes()), "a")}
-    sketch = {"tool": "move", **client.post("/ui/referee/photo", data=photo).json["group"]}
+    sketch = {"tool": "move", **client.post("/ui/referee/photo", data=photo).json["groups"][0]}
     ruling = client.post("/ui/referee", json={"sketch": sketch, "variant": "cubes"}).json["regions"]["ruling"]
     assert "Every line on the board is right." in ruling

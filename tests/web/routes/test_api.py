@@ -104,10 +104,3 @@ def test_a_doubtful_tile_outside_the_moves_lines_does_not_hold_up_the_answer(cli
 def test_an_unknown_game(client):
     assert client.get("/api/games/none").status_code == 404
     assert "no such game" in client.get("/games/none").text
-
-
-def test_the_coach_is_off_until_the_table_turns_it_on(client):
-    page = start(client).replace("/api/", "/ui/")
-    assert client.post(f"{page}/coach", json={}).status_code == 422
-    client.post(f"{page}/coached", json={"on": True})
-    assert client.post(f"{page}/coach", json={}).status_code == 200

@@ -45,6 +45,7 @@ EVENTS = [
     },
     {"type": "correct", "cell": {"x": 0, "y": 0}, "tile": TILE},
 ]
+PHOTO = {"groups": [{"board": [{"x": 0, "y": 0, **TILE}]}] * 2, "advice": ["100%"], "chosen": 1}
 BODIES = {
     "/api/games": [{"players": ["Ann", "Ben"], "variant": "cubes", "first": "Ben"}],
     "/api/games/<game_id>/turns": [{"version": 2, **PLAY, "player": "Ann"}, {"version": 2, "trade": 2}],
@@ -67,13 +68,21 @@ BODIES = {
     "/ui/games/<game_id>/answer": [{"call": "a", "choice": 0, "totals": [1, 2], "next": 1}],
     "/ui/games/<game_id>/whose": [{"player": 1}],
     "/ui/games/<game_id>/coached": [{"on": True}],
-    "/ui/games/<game_id>/coach": [{"hand": [TILE, TILE], "shown": 1, "since": 0, "holder": 0}],
+    "/ui/games/<game_id>/coach": [
+        {"hands": [{"tiles": [TILE, TILE], "since": 0, "doubtful": True}, None], "seat": 0, "covered": False},
+        {"hands": [{"tiles": [TILE]}], "step": "place", "version": 2, "shown": 1, "rolled": True},
+    ],
     "/ui/games/<game_id>/draft": [{"sketch": SKETCH, "action": a, "turn": 2, "player": 1} for a in ACTIONS],
     "/ui/games/<game_id>/camera": [{"device": "phone", "quiet": 7}, {"state": "paused"}],
     "/ui/games/<game_id>/camera/correct": [{"version": 2, "cell": {"x": 0, "y": 0}, "tile": TILE}],
-    "/ui/referee": [{"sketch": SKETCH, "action": action} for action in ACTIONS],
+    "/ui/referee": [{"sketch": SKETCH, "action": action, "photo": PHOTO} for action in ACTIONS],
 }
-PHOTO_ROUTES = ["/api/games/<game_id>/photo", "/ui/games/<game_id>/hand", "/ui/referee/photo"]
+PHOTO_ROUTES = [
+    "/api/games/<game_id>/photo",
+    "/ui/games/<game_id>/hand",
+    "/ui/games/<game_id>/holding",
+    "/ui/referee/photo",
+]
 FRAME_ROUTE = "/ui/games/<game_id>/camera/frame"
 
 

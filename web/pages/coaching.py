@@ -1,0 +1,177 @@
+"""What the coach's panel shows one player. Whatever they may not see yet is left out here, and never sent."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from flask import render_template
+
+from scorer.coach import Advice, Rolling, View, advise, dead_cells, lines_of_five, still_held
+from scorer.coach.clues import nudge
+from scorer.formats.serial import Json, move_json, tile_json
+from scorer.game.events import Pass
+from scorer.game.game import Game
+from scorer.game.table import warnings
+from scorer.rules.supply import unseen
+from scorer.tiles import HAND_SIZE, Move, Tile
+from web.games.profiles import Help
+from web.games.sheet import Sheet
+from web.pages.drawing import Drawing, draw_move
+from web.pages.looks import looks
+from web.pages.views import board_html
+
+HINTS = 5  # moves, when the coach is on for the table
+STEPS = tuple(Help)
+
+
+@dataclass(frozen=True, slots=True)
+class Entered:
+    """A hand as it was entered, after that many turns."""
+
+    tiles: tuple[Tile, ...] = ()
+    since: int = 0
+    doubtful: bool = False  # it comes from a photo that was not clear
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    seat: int
+    hands: Mapping[int, Entered]  # by seat
+    covered: bool  # nobody has asked to see the hand since the turn passed
+    step: Help
+    shown: int | None  # which of several moves, by rank
+    rolled: bool  # in this turn
+
+
+def panel(sheet: Sheet, question: Question) -> Json:
+    game, seat = sheet.game, question.seat
+    limit = Help.MOVE if sheet.coached else sheet.profiles[seat].hints
+    entered = question.hands.get(seat, Entered())
+    usable = not game.over and (limit is not Help.NONE or game.variant.rolls)  # open cubes help the others
+    hand = held(game, seat, entered) if usable else ()
+    covered = question.covered and bool(hand) and not game.variant.rolls
+    hand = () if covered else hand
+    room = max(0, hand_size(game, seat) - len(hand)) if usable and not covered else 0
+    on_turn = seat == sheet.outlook.player
+    # With the bag empty, a part of the hand would seem to go out.
+    lacking = room if game.hands and game.bag == 0 else 0
+    step = (
+        Help.MOVE if sheet.coached else min(question.step if on_turn else Help.NONE, limit, key=STEPS.index)
+    )
+    view = view_of(sheet, question, hand)
+    advice = advise(view, HINTS) if hand and not lacking and step is not Help.NONE else None
+    shown, move = chosen(advice, question.shown if sheet.coached else None)
+    values = {
+        "game": game,
+        "sheet": sheet,
+        "seat": seat,
+        "name": game.players[seat],
+        "looks": looks(sheet.profiles),
+        "hand": hand,
+        "slots": room,
+        "covered": covered,
+        "on_turn": on_turn,
+        "lacking": lacking,
+        "doubtful": bool(hand) and entered.doubtful,
+        "changed": bool(hand) and changed_unseen(game, seat, entered),
+        "queries": warnings(game.board, [((0, 0), tile) for tile in hand], game.variant, opening=False),
+        "limit": limit,
+        "step": step,
+        "further": STEPS[STEPS.index(step) + 1] if step is not limit else None,
+        "advice": advice,
+        "nudge": advice and nudge(view, advice),
+        "shown": shown,
+        "others": view.others,
+        "fives": lines_of_five(game.board, game.variant, hand),
+        "unseen": unseen(seen_by(view), game.variant),
+    }
+    told = advice if step is Help.MOVE else None
+    drawing = drawn(sheet, view, step, move)
+    return {
+        "shows": "backs" if covered else "tiles" if usable else "nothing",
+        "may_roll": bool(hand) and on_turn and limit is not Help.NONE and rolls_freely(game),
+        "hand": list(map(tile_json, hand)),
+        "move": move_json(move if told else ()),
+        "keep": list(map(tile_json, told.swap.keep)) if told and told.swap and on_turn else None,
+        "board": drawing and board_html(drawing),
+        "regions": {
+            name: render_template(f"parts/{name}.html", **values)
+            for name in ("holders", "hand", "advice", "unseen")
+        },
+    }
+
+
+def hand_size(game: Game, seat: int) -> int:
+    return game.hands[seat] if game.hands else HAND_SIZE
+
+
+def held(game: Game, seat: int, entered: Entered) -> tuple[Tile, ...]:
+    return tuple(still_held(entered.tiles, game.turns[entered.since :], seat))
+
+
+def changed_unseen(game: Game, seat: int, entered: Entered) -> bool:
+    """Whether the player has since had a turn that does not tell which tiles left the hand."""
+    turns = (turn for turn in game.turns[entered.since :] if turn.player == seat)
+    return any(not turn.tiles and not isinstance(turn.play, Pass) for turn in turns)
+
+
+def rolls_freely(game: Game) -> bool:
+    return game.variant.rolls and not game.rules.reroll_ends_turn
+
+
+def view_of(sheet: Sheet, question: Question, hand: Sequence[Tile]) -> View:
+    game = sheet.game
+    free = Rolling.DONE if question.rolled else Rolling.FREE
+    return View(
+        game.board,
+        hand,
+        game.variant,
+        game.bag,
+        len(game.players),
+        open_hands(game, question) if game.variant.rolls else (),
+        Rolling.ENDS_TURN if game.variant.rolls and game.rules.reroll_ends_turn else free,
+        in_play=True,
+        counts=sheet.hides(question.seat),
+    )
+
+
+def open_hands(game: Game, question: Question) -> list[tuple[Tile, ...]]:
+    """The others' cubes, in the order of play. Only a hand that is known whole counts."""
+    seats = ((question.seat + step) % len(game.players) for step in range(1, len(game.players)))
+    return [
+        cubes
+        for seat in seats
+        if (entered := question.hands.get(seat)) and not changed_unseen(game, seat, entered)
+        if len(cubes := held(game, seat, entered)) == hand_size(game, seat)
+    ]
+
+
+def seen_by(view: View) -> list[Tile]:
+    return [*view.board.values(), *view.hand, *(cube for hand in view.others for cube in hand)]
+
+
+def chosen(advice: Advice | None, wish: int | None) -> tuple[int | None, Move]:
+    """The move on show, with its rank. Unless another is wished for, there is none beside a better swap."""
+    if not advice or not advice.hints or (wish is None and advice.swap):
+        return None, ()
+    rank = (wish or 0) % len(advice.hints)
+    return rank, advice.hints[rank].tiles
+
+
+def drawn(sheet: Sheet, view: View, step: Help, move: Move) -> Drawing | None:
+    """None where the game's own board will do."""
+    game = sheet.game
+    verdict = None if view.counts else game.judge(move)
+    if game.over:
+        return None
+    if sheet.coached:
+        wanted = {
+            end: line.needs
+            for line in lines_of_five(game.board, game.variant, view.hand)
+            for end in line.ends
+            if (line.open or line.needs in view.hand) and end not in dict(move)
+        }
+        dead = dead_cells(game.board, game.variant) - dict(move).keys()
+        return draw_move({**game.board, **wanted}, move, verdict, wanted=wanted, dead=dead)
+    if move and step is Help.PLACE:
+        return draw_move(game.board, (), None, here=dict(move))
+    return draw_move(game.board, move, verdict) if move and step is Help.MOVE else None
