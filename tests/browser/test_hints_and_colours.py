@@ -59,6 +59,8 @@ def test_a_tap_lights_a_colour_until_the_second(laptop, server):
     for key in ("Tab", "Enter", "Tab", "Enter"):
         laptop.keyboard.press(key)
     expect(lit).to_have_attribute("data-ink", "red")
+    laptop.keyboard.press("l")
+    expect(laptop.locator(".lit-name")).to_have_text("orange")
 
 
 def test_what_i_hold_is_gone_when_closed(phone, server):

@@ -94,8 +94,8 @@ def faulty_cells(faults: Iterable[Fault]) -> list[Cell]:
     return [cell for fault in faults for cell in fault.cells]
 
 
-def ink_names() -> dict[Color, str]:
-    return {color: say(name) for color, name in COLOR_NAMES.items()}
+def ink_names() -> list[tuple[Color, str]]:
+    return [(color, say(name)) for color, name in COLOR_NAMES.items()]
 
 
 def install(app: Flask) -> None:

@@ -1,7 +1,7 @@
 // The board on the page: it pans and zooms, and says which cell was tapped.
 
 import { $, on } from "./dom.js";
-import { Spotlight } from "./spotlight.js";
+import { toggleLight } from "./spotlight.js";
 
 const CELL = 100; // in the drawing's units
 const FINGER = 46; // pixels: a cell this large can be tapped surely
@@ -20,7 +20,6 @@ export class BoardView extends EventTarget {
   onTap = () => {};
 
   #frame;
-  #spotlight;
   #html = "";
   #whole = { x: 0, y: 0, width: CELL, height: CELL };
   #eye = null; // {x, y, scale}: the middle of the view and its pixels per unit; null fits the whole board
@@ -30,7 +29,6 @@ export class BoardView extends EventTarget {
   constructor(frame) {
     super();
     this.#frame = frame;
-    this.#spotlight = new Spotlight(frame.parentElement);
     new ResizeObserver(() => this.#look()).observe(frame);
     frame.addEventListener("pointerdown", (event) => this.#press(event));
     frame.addEventListener("pointermove", (event) => this.#drag(event));
@@ -53,7 +51,7 @@ export class BoardView extends EventTarget {
   show(html) {
     if (html === this.#html) return;
     this.#frame.innerHTML = this.#html = html;
-    this.#spotlight.redraw();
+    this.#frame.parentElement.toggleAttribute("data-empty", !$(".tile", this.#frame));
     const { x, y, width, height } = $("svg", this.#frame).viewBox.baseVal;
     this.#whole = { x, y, width, height };
     this.#keepInSight($(".cursor", this.#frame) ?? $(".new, .here, .last", this.#frame));
@@ -151,7 +149,7 @@ export class BoardView extends EventTarget {
     if ($(".tappable", this.#frame)) return this.onTap(cell);
     if (!square?.ink) return;
     this.dispatchEvent(new CustomEvent("tile", { detail: cell }));
-    if (!$("dialog[open]")) this.#spotlight.toggle(square.ink);
+    if (!$("dialog[open]")) toggleLight(this.#frame, square.ink);
   }
 }
 

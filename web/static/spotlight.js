@@ -1,43 +1,46 @@
-// Lights every tile of one colour, and names it.
+// Lights every tile of one colour, and names it. This works on any board of the page.
 
-import { $, $$, on } from "./dom.js";
+import { $, $$, on, onKey } from "./dom.js";
 
-function paint(within, color) {
-  for (const tile of $$("[data-ink]", within)) {
+const lit = new WeakMap(); // the colour, by the element that outlasts its board's redraws
+
+const frameOf = (element) => element.closest(".board-pane") ?? element.closest(".board").parentElement;
+const inksIn = (frame) => new Map(JSON.parse($(".board", frame)?.dataset.inks ?? "[]"));
+
+function paint(frame) {
+  const color = lit.get(frame);
+  for (const tile of $$("[data-ink]", frame)) {
     tile.classList.toggle("lit", tile.dataset.ink === color);
     tile.classList.toggle("unlit", Boolean(color) && tile.dataset.ink !== color);
   }
 }
 
-/** For a board's pane, with its key of colours. */
-export class Spotlight {
-  #pane;
-  #color = null;
-
-  constructor(pane) {
-    this.#pane = pane;
-    on(pane, "click", "[data-light]", ({ dataset }) => this.toggle(dataset.light));
-    on(pane, "click", "[data-unlight]", () => this.toggle(this.#color));
-    on(pane, "click", "[data-colors]", (button) => button.setAttribute("aria-expanded", button.getAttribute("aria-expanded") !== "true"));
-  }
-
-  toggle(color) {
-    this.#color = color === this.#color ? null : color;
-    for (const swatch of $$("[data-light]", this.#pane)) swatch.setAttribute("aria-pressed", swatch.dataset.light === this.#color);
-    $("[data-unlight]", this.#pane).hidden = !this.#color;
-    $("[data-unlight] span", this.#pane).textContent = $(`[data-light=${this.#color}]`, this.#pane)?.title ?? "";
-    this.redraw();
-  }
-
-  redraw() {
-    this.#pane.toggleAttribute("data-empty", !this.#color && !$("[data-ink]", this.#pane));
-    paint(this.#pane, this.#color);
-  }
+function light(frame, color) {
+  if (!lit.has(frame)) new MutationObserver(() => paint(frame)).observe(frame, { childList: true, subtree: true });
+  lit.set(frame, color);
+  frame.dataset.lit = inksIn(frame).get(color) ?? "";
+  for (const swatch of $$("[data-light]", frame)) swatch.setAttribute("aria-pressed", swatch.dataset.light === color);
+  for (const label of $$("[data-unlight] span", frame)) label.textContent = frame.dataset.lit;
+  paint(frame);
 }
 
-// A board that only illustrates has no key.
-on(document, "click", ".figure [data-ink]", (tile) => {
-  const [board, color] = [tile.closest(".board"), tile.matches(".lit") ? null : tile.dataset.ink];
-  paint(board, color);
-  board.closest(".figure").dataset.lit = JSON.parse(board.dataset.inks)[color] ?? "";
+/** Lights the colour on the board to which the element belongs, or puts it out if it is lit. */
+export function toggleLight(element, color) {
+  const frame = frameOf(element);
+  light(frame, lit.get(frame) === color ? null : color);
+}
+
+// A board that can be dragged knows best what a tap on it means.
+on(document, "click", "[data-ink]", (tile) => tile.closest(".board-view") || toggleLight(tile, tile.dataset.ink));
+on(document, "click", "[data-light]", (swatch) => toggleLight(swatch, swatch.dataset.light));
+on(document, "click", "[data-unlight]", (label) => light(frameOf(label), null));
+on(document, "click", "[data-colors]", (button) => button.setAttribute("aria-expanded", button.getAttribute("aria-expanded") !== "true"));
+
+onKey((key) => {
+  const board = key === "l" && $$(".board").find((one) => !one.closest(".figure") && one.getBoundingClientRect().width);
+  if (!board) return false;
+  const frame = frameOf(board);
+  const colors = [...inksIn(frame).keys()];
+  light(frame, colors[colors.indexOf(lit.get(frame)) + 1] ?? null);
+  return true;
 });

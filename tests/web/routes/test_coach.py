@@ -139,9 +139,10 @@ def test_a_roll_heeds_the_tables_rule_and_is_made_once(table):
 
 def test_open_cubes_of_the_others_change_the_advice(table):
     ask = table(FOUR_REDS, None, CUBES)
-    harmless, ready = (ask("r5 p3", other)["move"] for other in ("b5 b5 b5 b5 b5 b5", "r6 b5 b5 b5 b5 b5"))
-    assert "red" in {one["color"] for one in harmless}
-    assert ready != harmless
+    (harmless,), (ready,) = (
+        ask("r5 y6", other)["move"] for other in ("b5 b5 b5 b5 b5 b5", "r6 b5 b5 b5 b5 b5")
+    )
+    assert (harmless["y"] == 0, ready["y"] == 0) == (True, False)  # whether it makes a line of five
 
 
 def test_a_part_of_the_last_hand_is_not_said_to_go_out(table):
@@ -192,7 +193,7 @@ def test_tiles_in_two_rows_are_named_row_by_row_and_a_missing_one_is_noticed(cli
 
 def test_an_ink_between_two_colours_is_not_named_as_one(client, games):
     scene = [photo_of_hand(f"{word} g2 b3 y4 p1 b2", standing=True, elevation=25) for word in ("r1", "o1")]
-    answer = upload(client, games, cv2.addWeighted(scene[0], 0.5, scene[1], 0.5, 0))
+    answer = upload(client, games, cv2.addWeighted(scene[0], 0.8, scene[1], 0.2, 0))
     assert re.search(
         r"photo: \? (red or orange|orange or red)\? circle green square", words(answer.json["held"])
     )
