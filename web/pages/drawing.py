@@ -29,7 +29,7 @@ SIGNS = {
     Color.YELLOW: "M21 81h.1M50 81h.1M79 81h.1",
     Color.GREEN: "M20 81h60",
     Color.BLUE: "m16 86 17-11 17 11 17-11 17 11",
-    Color.PURPLE: "M38 81h24M50 73v16",
+    Color.PURPLE: "M15 70v16h17M85 70v16H68",
 }
 # Each mark is a CSS class, and these words for a screen reader.
 MARKS = {
