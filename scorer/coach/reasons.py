@@ -35,7 +35,9 @@ def reason(view: View, best: Worth, moves: Sequence[Worth]) -> Message:
     gains = {term: best.terms[term] - other.terms[term] for term in best.terms}
     hand = sum(gains.get(term, 0) for term in HAND)
     term = max(gains, key=lambda term: (hand if term in HAND else gains[term], gains[term]))
-    return in_detail(view, term, best, other) or PLAIN[term]
+    # A Qwirkle that is kept from the others says more than a larger gain with no tile to show for it.
+    safer = about_qwirkles(view, option, other.option) if gains.get(Term.REPLY, 0) > 0 else None
+    return in_detail(view, term, best, other) or safer or PLAIN[term]
 
 
 def most_points(view: View, option: Option) -> Message:

@@ -32,7 +32,7 @@ def test_a_hint_grows_and_the_next_player_does_not_see_the_hand(device, server):
     press(phone, "A hint, please!")
     press(phone, "Where?")
     inspect(phone, "#board .here")
-    server.games.change(game_id, 2, [place(". . . . . +r6")])
+    server.games.change(game_id, 2, [place(". . . . . +r6")])  # which takes it out of her hand
     expect(phone.get_by_label("The hand of Ben")).to_have_attribute("aria-pressed", "true")
     phone.keyboard.type("b1b2b3")
     expect(hand).to_have_count(3)

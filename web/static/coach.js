@@ -28,6 +28,7 @@ function turnTo(seat) {
   kept.set(state);
   answer = NOTHING;
   looks++;
+  panel.scrollTop = 0;
   fill({ hand: "", advice: "", unseen: "" });
   if (!panel.hidden) table.board.show(table.view.board);
 }
@@ -84,7 +85,12 @@ function change(edit) {
   });
 }
 
-const askFor = (wish) => onThisHand(() => (state.asked = { version: table.view.version, ...wish }));
+async function askFor(wish) {
+  const { version } = table.view;
+  await onThisHand(() => (state.asked = { version, ...wish }));
+  $("#advice [aria-pressed=true], #advice .bubble")?.scrollIntoView({ block: "nearest" });
+}
+
 const pickerKey = tilePicker(panel, (tile) => change((hand) => ($(".slot", panel) ? [...hand, tile] : hand)));
 
 on(panel, "click", "[data-holder]", ({ dataset }) => run(() => turnTo(Number(dataset.holder))));

@@ -59,7 +59,7 @@ def cells(board, mark):
 def test_the_first_move_leaves_no_line_of_five_and_has_a_reason(table):
     answer = table(FOUR_REDS)(OPENS_A_FIVE)
     assert {one["shape"] for one in answer["move"]} == {"circle"}
-    assert re.match(r"5 It [^.]+\. Lay it", answer["said"])
+    assert answer["said"].startswith("5 It opens no Qwirkle, while a move for 5 would leave one a tile away")
 
 
 def test_a_hint_grows_about_one_move(table):
