@@ -36,7 +36,9 @@ PORT = 8036
     help="Watch the table with a webcam (0 is the first), an MJPEG or RTSP stream, or a video.",
 )
 @click.option(
-    "--lan", is_flag=True, help="Let paired phones, tablets and TVs on the same network join, over HTTPS."
+    "--lan",
+    is_flag=True,
+    help="Allow phones from the start: paired devices on the same network join, over HTTPS.",
 )
 def command(port: int, data: Path, no_browser: bool, camera: str | None, lan: bool) -> None:
     """Start the score pad and open it in the browser."""
@@ -47,8 +49,8 @@ def command(port: int, data: Path, no_browser: bool, camera: str | None, lan: bo
 
     source = None if camera is None else parse_source(camera)
     with until_stopped(), serving(data, port, source, lan, system_awake) as running:
-        if running.lan:
-            invite(running.lan.invitations[0], running.lan.urls, running.lan.pairing.code())
+        if network := running.phones.lan:
+            invite(network.invitations[0], network.urls, network.pairing.code())
         if (feed := running.followers.feed) and (trouble := feed.trouble):
             click.echo(printable(f"{trouble} The camera will be used as soon as it works."), err=True)
         announce(running.url, no_browser)

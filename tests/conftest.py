@@ -4,7 +4,7 @@ import pytest
 
 from web.games.service import Games
 from web.games.store import Store
-from web.host.computer import networked_app
+from web.host.server import networked_app
 
 
 @pytest.fixture

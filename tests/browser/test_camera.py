@@ -105,7 +105,7 @@ def test_a_missing_camera_is_explained(page, server):
     press(page, "Start the camera")
     expect(page.locator("#camera-panel .error")).to_contain_text("camera")
     press(page, "Add a device")
-    expect(page.locator("#invitation")).to_contain_text("qwirkle --lan")
+    expect(page.locator("#invitation")).to_contain_text("Allow phones")
 
 
 def test_a_tap_on_a_tile_corrects_it(page, server):

@@ -10,7 +10,7 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.x509.oid import ExtendedKeyUsageOID, NameOID
 
-from web.host.private import write_secret
+from web.host.private import read_secret, write_secret
 
 FILE = "certificate.pem"  # with its private key
 LIFETIME = timedelta(days=820)  # Apple refuses more than 825
@@ -28,11 +28,12 @@ def certificate(folder: Path, addresses: Sequence[str], now: datetime) -> Path:
 
 def _addresses_in(path: Path, now: datetime) -> set[str] | None:
     """None unless the file is still of use."""
+    pem = read_secret(path)
     try:
-        stored = x509.load_pem_x509_certificate(path.read_bytes())
-        serialization.load_pem_private_key(path.read_bytes(), None)
+        stored = x509.load_pem_x509_certificate(pem)
+        serialization.load_pem_private_key(pem, None)
         names = stored.extensions.get_extension_for_class(x509.SubjectAlternativeName).value
-    except (FileNotFoundError, ValueError, x509.ExtensionNotFound):
+    except (ValueError, x509.ExtensionNotFound):
         return None
     if stored.not_valid_after_utc < now + MARGIN:
         return None

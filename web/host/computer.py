@@ -6,18 +6,11 @@ from collections.abc import Callable
 from contextlib import ExitStack, closing
 from pathlib import Path
 
-from flask import Flask
-
 from scorer.messages import Refusal
 from vision.images.photos import decode
 from vision.read.reading import Photo
-from web.app import create_app
-from web.following.followers import Followers
 from web.games.hub import Hub
-from web.games.service import Games
 from web.games.store import Store
-from web.host.network import Lan
-from web.routes import guard, pairing
 
 
 class Computer:
@@ -51,12 +44,3 @@ class Computer:
         thread.start()
         self._stack.callback(thread.join)
         self._stack.callback(stop.set)
-
-
-def networked_app(games: Games, followers: Followers | None = None, lan: Lan | None = None) -> Flask:
-    """The app behind a socket. Without `lan`, it answers only under this computer's loopback names."""
-    app = create_app(games, followers)
-    app.extensions.update(lan=lan)
-    guard.admit_own_pages(app, by_address=lan is not None)
-    app.register_blueprint(pairing.blueprint)
-    return app

@@ -5,7 +5,7 @@ import threading
 from pathlib import Path
 
 from scorer.messages import Message, Refusal
-from web.host.private import write_secret
+from web.host.private import read_secret, write_secret
 
 FILE = "pairing-token"  # one line; deleting it unpairs every device
 TOKEN_BYTES, CODE_DIGITS, TRIES = 24, 6, 5
@@ -20,9 +20,10 @@ class Pairing:
 
     def __init__(self, folder: Path) -> None:
         path = folder / FILE
-        if not path.is_file() or len(path.read_bytes().strip()) < TOKEN_BYTES:
-            write_secret(path, secrets.token_urlsafe(TOKEN_BYTES).encode() + b"\n")
-        self.token = path.read_text(encoding="ascii", errors="ignore").strip()
+        self.token = read_secret(path).decode("ascii", "ignore").strip()
+        if len(self.token) < TOKEN_BYTES:
+            self.token = secrets.token_urlsafe(TOKEN_BYTES)
+            write_secret(path, f"{self.token}\n".encode())
         self._lock = threading.Lock()
         self._code = ""
         self._tries = 0
@@ -47,6 +48,19 @@ class Pairing:
                 self._tries -= 1
                 raise NotPaired(Message("That is not the code."))
             return self.token
+
+
+def forget(folder: Path) -> None:
+    """The next `Pairing` has a new token. Deleting the old one works on a full disk too."""
+    try:
+        (folder / FILE).unlink(missing_ok=True)
+    except OSError as error:
+        message = Message(
+            "Phones are off, but still paired: %(file)s cannot be deleted (%(cause)s).",
+            file=folder / FILE,
+            cause=error.strerror,
+        )
+        raise Refusal(message) from error
 
 
 def _same(one: str, other: str) -> bool:

@@ -7,6 +7,18 @@ from pathlib import Path
 from scorer.messages import Message, Refusal
 
 
+def read_secret(path: Path) -> bytes:
+    """Empty if there is no such file."""
+    try:
+        return path.read_bytes()
+    except FileNotFoundError:
+        return b""
+    except OSError as error:
+        raise Refusal(
+            Message("%(file)s cannot be read: %(cause)s.", file=path, cause=error.strerror)
+        ) from error
+
+
 def write_secret(path: Path, content: bytes) -> None:
     """Whole or not at all. On Windows it is as private as the user's own data folder."""
     try:

@@ -1,6 +1,5 @@
-"""The app on a production WSGI server."""
+"""The app on this computer's ports."""
 
-import logging
 import threading
 import time
 from collections.abc import Iterator
@@ -9,30 +8,20 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from cheroot import wsgi
 from flask import Flask
 
-from scorer.messages import Message, Refusal
+from web.app import create_app
 from web.following.followers import Followers
-from web.games.hub import MOST_LISTENERS
-from web.games.service import Games, utc_now
+from web.games.service import Games
+from web.host import demo_routes
 from web.host.awake import KeepAwake, Wakefulness
-from web.host.certificate import certificate
-from web.host.computer import Computer, networked_app
+from web.host.computer import Computer
+from web.host.demo import Demo
 from web.host.feed import Feed, Source
-from web.host.network import Lan, own_addresses
-from web.host.pairing import Pairing
-from web.host.tls import PatientTls, TlsOrRedirect
+from web.host.listener import LOOPBACK, PortTaken, listening
+from web.host.phones import Phones
 from web.hosting import ROUND, open_games
-
-THREADS = MOST_LISTENERS + 16
-HOST, EVERYWHERE = "127.0.0.1", "0.0.0.0"
-
-
-class Server(wsgi.Server):
-    def error_log(self, msg: str = "", level: int = logging.INFO, traceback: bool = False) -> None:
-        # cheroot reports each page that closes in the middle of its stream; Flask logs the real errors.
-        logging.getLogger(__name__).debug(msg, exc_info=traceback)
+from web.routes import guard, pairing
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +29,8 @@ class Running:
     url: str  # for a browser on this computer
     games: Games
     followers: Followers
-    lan: Lan | None
+    phones: Phones
+    demo: Demo
 
 
 @contextmanager
@@ -50,51 +40,51 @@ def serving(
     camera: Source | None = None,
     lan: bool = False,
     keep_awake: KeepAwake = nullcontext,
+    temporary: bool = False,
 ) -> Iterator[Running]:
-    """Serves the games in the folder, in the background, until the block ends. Port 0 takes a free one."""
+    """Serves the games in the folder, in the background, until the block ends. Port 0 takes a free one.
+
+    Phones get the next port once they are allowed. With `lan` they are allowed from the start, and the two
+    ports change places. If the folder is `temporary`, every page says that nothing is saved.
+    """
     with ExitStack() as stack:
         host = Computer(folder, stack)
         games, followers = open_games(
             host, lambda: None if camera is None else stack.enter_context(closing(Feed(camera)))
         )
-        network = Lan(Pairing(folder), own_addresses(), port) if lan else None
-        app = networked_app(games, followers, network)
-        if network:
-            tls = PatientTls(certificate(folder, network.addresses, utc_now()))
-            network.port = stack.enter_context(_listening(app, EVERYWHERE, port, tls))
+        demo = stack.enter_context(closing(Demo()))
+        phones = stack.enter_context(closing(Phones(folder, port if lan else _after(port))))
+        app = networked_app(games, followers, phones, demo)
+        app.jinja_env.globals.update(demo=temporary)
+        if lan:
+            phones.allow(app, needs_network=False)
             # This computer's own browser needs no certificate, and so meets no warning.
             try:
-                port = stack.enter_context(_listening(app, HOST, (network.port + 1) % 2**16))
-            except Refusal:
-                port = stack.enter_context(_listening(app, HOST, 0))
+                port = stack.enter_context(listening(app, _after(phones.port)))
+            except PortTaken:
+                port = stack.enter_context(listening(app, 0))
         else:
-            port = stack.enter_context(_listening(app, HOST, port))
+            port = stack.enter_context(listening(app, port))
         stack.callback(games.hub.close)
         host.in_background(followers.run_feed)
         host.in_background(partial(_stay_awake, Wakefulness(games, keep_awake)))
-        yield Running(f"http://{HOST}:{port}", games, followers, network)
+        yield Running(f"http://{LOOPBACK}:{port}", games, followers, phones, demo)
 
 
-@contextmanager
-def _listening(app: Flask, host: str, port: int, tls: PatientTls | None = None) -> Iterator[int]:
-    server = Server((host, port), app, numthreads=THREADS, request_queue_size=128, shutdown_timeout=2)
-    if tls:
-        server.ssl_adapter, server.ConnectionClass = tls, TlsOrRedirect
-    try:
-        server.prepare()
-    except OSError as error:
-        message = Message(
-            "Port %(port)d is not free. Is another copy running? If not, choose another with --port.",
-            port=port,
-        )
-        raise Refusal(message) from error
-    thread = threading.Thread(target=server.serve, name="server", daemon=True)
-    thread.start()
-    try:
-        yield server.bind_addr[1]
-    finally:
-        server.stop()
-        thread.join()
+def networked_app(
+    games: Games, followers: Followers | None = None, phones: Phones | None = None, demo: Demo | None = None
+) -> Flask:
+    """The app behind a socket. Until phones are allowed, it answers only under the loopback names."""
+    app = create_app(games, followers)
+    app.extensions.update(phones=phones, demo=demo)
+    guard.admit_own_pages(app, by_address=lambda: bool(phones and phones.lan))
+    app.register_blueprint(pairing.blueprint)
+    app.register_blueprint(demo_routes.blueprint)
+    return app
+
+
+def _after(port: int) -> int:
+    return port and (port + 1) % 2**16
 
 
 def _stay_awake(wakefulness: Wakefulness, stop: threading.Event) -> None:

@@ -2,12 +2,15 @@
 
 import re
 import secrets
+from collections.abc import Callable
+from ipaddress import ip_address
 
 from flask import Flask, Response, g, request
 
 from scorer.messages import Message, Refusal
 
 LOOPBACK = ("localhost", "127.0.0.1", "[::1]")
+FORWARDED = ("forwarded", "x-forwarded-", "x-real-ip", "via")  # how the headers of a proxy begin
 HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
@@ -29,14 +32,28 @@ def style_nonce() -> str:
     return str(g.nonce)
 
 
-def admit_own_pages(app: Flask, by_address: bool) -> None:
-    """`by_address` also admits a numeric host, which no other site can be."""
+def from_loopback() -> bool:
+    return ip_address(request.remote_addr or "0.0.0.0").is_loopback
+
+
+def from_this_computer() -> bool:
+    """Whether it came straight to the plain port, which the network cannot reach: not through a proxy."""
+    proxied = any(name.lower().startswith(FORWARDED) for name, _ in request.headers)
+    return from_loopback() and not request.is_secure and _host_name() in LOOPBACK and not proxied
+
+
+def _host_name() -> str:
+    return re.sub(r":\d+$", "", request.host.lower())
+
+
+def admit_own_pages(app: Flask, by_address: Callable[[], bool]) -> None:
+    """While `by_address` says so, it also admits a numeric host, which no other site can be."""
 
     @app.before_request
     def refuse_other_sites() -> None:
         # A site can point its own name at this computer; then only the Host header gives it away.
-        host = re.sub(r":\d+$", "", request.host.lower())
-        if host not in LOOPBACK and not (by_address and re.fullmatch(r"[0-9]+(\.[0-9]+){3}", host)):
+        host = _host_name()
+        if host not in LOOPBACK and not (by_address() and re.fullmatch(r"[0-9]+(\.[0-9]+){3}", host)):
             raise Forbidden(Message("Open the address that the program printed when it started."))
         foreign = request.headers.get("Sec-Fetch-Site") in ("cross-site", "same-site")
         a_link = request.method == "GET" and request.headers.get("Sec-Fetch-Dest") == "document"

@@ -1,7 +1,7 @@
-"""With `--lan`: the gate that keeps unpaired devices out, and the two ways through it."""
+"""The switch for phones, the gate that keeps unpaired devices out, and the two ways through it."""
 
 import io
-from ipaddress import ip_address
+import secrets
 
 import segno
 from flask import (
@@ -17,13 +17,15 @@ from flask import (
 )
 from flask.typing import ResponseReturnValue
 
+from scorer.formats.parsing import flag, required
 from scorer.formats.serial import Json
 from scorer.messages import Message
 from web.host.network import Lan
 from web.host.pairing import NotPaired
+from web.host.phones import NO_NETWORK, Phones
 from web.pages.i18n import say
-from web.routes.context import games
-from web.routes.guard import style_nonce
+from web.routes.context import body, games
+from web.routes.guard import Forbidden, from_loopback, from_this_computer, style_nonce
 
 COOKIE = "qwirkle-pairing"
 COOKIE_AGE = 400 * 24 * 60 * 60  # seconds; the most that browsers grant
@@ -31,21 +33,25 @@ COOKIE_AGE = 400 * 24 * 60 * 60  # seconds; the most that browsers grant
 blueprint = Blueprint("pairing", __name__)
 
 
-def lan() -> Lan | None:
-    found: Lan | None = current_app.extensions["lan"]
+def phones() -> Phones:
+    found: Phones = current_app.extensions["phones"] or abort(404)
     return found
+
+
+def lan() -> Lan | None:
+    return phones().lan if current_app.extensions["phones"] else None
+
+
+@blueprint.app_template_global()
+def may_allow_phones() -> bool:
+    return from_this_computer() and not lan()
 
 
 @blueprint.before_app_request
 def keep_strangers_out() -> ResponseReturnValue | None:
-    network = lan()
-    if (
-        not network
-        or request.endpoint == "pairing.pair"
-        or ip_address(request.remote_addr or "0.0.0.0").is_loopback
-    ):
+    if request.endpoint == "pairing.pair" or from_loopback():
         return None
-    if network.pairing.admits(request.cookies.get(COOKIE, "")):
+    if (network := lan()) and network.pairing.admits(request.cookies.get(COOKIE, "")):
         return None
     if request.path.startswith(("/api/", "/ui/")):
         return {"error": say(Message("This device is not paired. Open the first screen to pair it."))}, 401
@@ -79,11 +85,27 @@ def pair() -> ResponseReturnValue:
 @blueprint.get("/ui/pairing")
 def invitation() -> Json:
     network = lan()
-    return {
-        "invitation": render_template(
-            "parts/invitation.html", lan=network, code=network and network.pairing.code()
-        )
-    }
+    html = render_template(
+        "parts/invitation.html",
+        lan=network,
+        code=network and network.pairing.code(),
+        in_charge=from_this_computer(),
+        remembered=phones().remembered,
+        no_network=NO_NETWORK,
+        shown=secrets.token_hex(4),  # a page keeps the picture of an address, though the token in it is new
+    )
+    return {"invitation": html, "allowed": bool(network)}
+
+
+@blueprint.post("/ui/pairing")
+def switch() -> Json:
+    if not from_this_computer():
+        raise Forbidden(Message("Only the computer that runs the score pad can turn phones on or off."))
+    if flag(required(body(), "on"), "on"):
+        phones().allow(current_app.wsgi_app)
+    else:
+        phones().turn_off()
+    return invitation()
 
 
 @blueprint.get("/ui/pairing/qr")

@@ -1,14 +1,13 @@
 // What every page has: dialogs, and this device's settings.
 
-import { $, fill, on, openDialog } from "./dom.js";
+import "./devices.js";
+import { on, openDialog } from "./dom.js";
 import { cookiePath } from "./host.js";
-import { ask, attempt } from "./net.js";
 import "./taps.js";
 
 const YEAR = 365 * 24 * 60 * 60;
 
 on(document, "click", "[data-opens]", ({ dataset }) => openDialog(document.getElementById(dataset.opens)));
-on(document, "click", "[data-opens=devices]", () => attempt($("#devices"), () => ask("/ui/pairing").then(fill)));
 on(document, "click", "[data-closes]", (button) => button.closest("dialog").close());
 let pressedBeside = false;
 on(document, "pointerdown", "dialog", (dialog, { clientX, clientY, target }) => {

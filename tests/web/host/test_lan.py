@@ -3,8 +3,9 @@ import re
 import socket
 import ssl
 import stat
-from contextlib import closing
+from contextlib import closing, nullcontext
 from datetime import UTC, datetime, timedelta
+from html import unescape
 from http.client import HTTPConnection, HTTPSConnection
 
 import pytest
@@ -12,32 +13,43 @@ from cryptography import x509
 
 from scorer import CLASSIC
 from web.host.certificate import certificate
-from web.host.computer import networked_app
-from web.host.network import Lan
 from web.host.pairing import TRIES, Pairing
-from web.host.server import serving
+from web.host.phones import Phones
+from web.host.server import networked_app, serving
 
 # For Flask's test client, which opens no socket.
 LAPTOP, PHONE = "192.168.1.20", "192.168.1.31"
 NOW = datetime(2030, 1, 1, tzinfo=UTC)
 
 
+def allowed(folder, addresses=(LAPTOP,)):
+    """With no socket behind it."""
+    phones = Phones(folder, 8036, lambda: list(addresses), lambda app, port, certificate: nullcontext(port))
+    phones.allow(None)
+    return phones
+
+
 @pytest.fixture
-def lan(tmp_path):
-    return Lan(Pairing(tmp_path), [LAPTOP], 8036)
+def phones(tmp_path):
+    return allowed(tmp_path)
 
 
-def device(games, lan, address=PHONE):
-    app = networked_app(games, lan=lan)
+@pytest.fixture
+def lan(phones):
+    return phones.lan
+
+
+def device(games, phones, address=PHONE):
+    app = networked_app(games, phones=phones)
     app.config.update(SERVER_NAME=f"{LAPTOP}:8036", PREFERRED_URL_SCHEME="https")
     client = app.test_client()
     client.environ_base["REMOTE_ADDR"] = address
     return client
 
 
-def test_an_unpaired_device_gets_nothing_from_any_route(games, lan):
+def test_an_unpaired_device_gets_nothing_from_any_route(games, phones, lan):
     game_id = games.start(["Annabel", "Benedict"], CLASSIC)
-    stranger, code = device(games, lan), lan.pairing.code()
+    stranger, code = device(games, phones), lan.pairing.code()
     stranger.set_cookie("qwirkle-pairing", "a guess", domain=LAPTOP)
     values = {"game_id": game_id, "filename": "base.css", "form": "json"}
     walked = 0
@@ -54,35 +66,35 @@ def test_an_unpaired_device_gets_nothing_from_any_route(games, lan):
     assert (games.shelf.ids(), games.get(game_id).version) == ([game_id], 0)
 
 
-def test_the_qr_codes_address_pairs_a_device_and_that_outlasts_a_restart(games, lan, tmp_path):
-    game_id, phone = games.start(["Ann", "Ben"], CLASSIC), device(games, lan)
+def test_the_qr_codes_address_pairs_a_device_and_that_outlasts_a_restart(games, phones, lan, tmp_path):
+    game_id, phone = games.start(["Ann", "Ben"], CLASSIC), device(games, phones)
     answer = phone.get(lan.invitations[0])
     assert answer.location == f"/games/{game_id}#camera"
     cookie = phone.get_cookie("qwirkle-pairing", domain=LAPTOP)
     assert (cookie.secure, cookie.http_only, cookie.same_site) == (True, True, "Lax")
 
-    later = device(games, Lan(Pairing(tmp_path), [LAPTOP], 8036))
+    later = device(games, allowed(tmp_path))
     later.set_cookie(cookie.key, cookie.value, domain=LAPTOP)
     assert later.get(f"/api/games/{game_id}").status_code == 200
 
 
-def test_a_tv_types_the_code_that_the_laptop_shows(games, lan):
-    shown = device(games, lan, "127.0.0.1").get("/ui/pairing").json["invitation"]
-    tv = device(games, lan)
+def test_a_tv_types_the_code_that_the_laptop_shows(games, phones):
+    shown = device(games, phones, "127.0.0.1").get("/ui/pairing").json["invitation"]
+    tv = device(games, phones)
     assert tv.post("/pair", data={"code": re.search(r"<b>(.*)</b>", shown)[1]}).status_code == 303
     assert tv.get("/").status_code == 200
 
 
-def test_a_code_allows_few_tries(games, lan):
-    tv, code = device(games, lan), lan.pairing.code()
+def test_a_code_allows_few_tries(games, phones, lan):
+    tv, code = device(games, phones), lan.pairing.code()
     for _ in range(TRIES):
         assert "That is not the code" in tv.post("/pair", data={"code": "٣"}).text
     assert "Too many wrong codes" in tv.post("/pair", data={"code": code}).text
     assert tv.post("/pair", data={"code": lan.pairing.code()}).status_code == 303
 
 
-def test_a_paired_device_is_still_no_way_in_for_other_sites(games, lan):
-    phone = device(games, lan)
+def test_a_paired_device_is_still_no_way_in_for_other_sites(games, phones, lan):
+    phone = device(games, phones)
     phone.get(lan.invitations[0])
     players = {"players": ["Ann", "Ben"]}
     assert (
@@ -111,12 +123,12 @@ def test_the_key_and_the_token_are_their_owners_alone(tmp_path):
 def test_https_answers_while_another_connection_stays_silent(tmp_path):
     with (
         serving(tmp_path, lan=True) as running,
-        socket.create_connection(("127.0.0.1", running.lan.port)) as silent,
+        socket.create_connection(("127.0.0.1", running.phones.port)) as silent,
     ):
         trusting = ssl.create_default_context(cafile=tmp_path / "certificate.pem")
         trusting.verify_flags &= ~ssl.VERIFY_X509_STRICT
-        with closing(HTTPSConnection("127.0.0.1", running.lan.port, context=trusting)) as server:
-            origin = {"Origin": f"https://127.0.0.1:{running.lan.port}"}
+        with closing(HTTPSConnection("127.0.0.1", running.phones.port, context=trusting)) as server:
+            origin = {"Origin": f"https://127.0.0.1:{running.phones.port}"}
             server.request("POST", "/api/games", '{"players": ["Ann", "Ben"]}', origin)
             assert server.getresponse().status == 201
         silent.setblocking(False)
@@ -136,19 +148,20 @@ def test_https_answers_while_another_connection_stays_silent(tmp_path):
 def test_plain_http_on_the_https_port_is_sent_to_https(tmp_path, asked, sent_to):
     with (
         serving(tmp_path, lan=True) as running,
-        closing(HTTPConnection("127.0.0.1", running.lan.port, timeout=20)) as server,
+        closing(HTTPConnection("127.0.0.1", running.phones.port, timeout=20)) as server,
     ):
         server.request("GET", asked, headers={"Host": "example.org"})
         answer = server.getresponse()
         assert (answer.status, answer.read()) == (307, b"")
-        assert answer.headers["Location"] == f"https://127.0.0.1:{running.lan.port}{sent_to}"
+        assert answer.headers["Location"] == f"https://127.0.0.1:{running.phones.port}{sent_to}"
 
 
 def test_each_address_is_offered_with_a_qr_code_of_its_own(games, tmp_path):
-    lan = Lan(Pairing(tmp_path), [LAPTOP, "10.0.0.7"], 8036)
-    laptop = device(games, lan, "127.0.0.1")
+    phones = allowed(tmp_path, [LAPTOP, "10.0.0.7"])
+    lan = phones.lan
+    laptop = device(games, phones, "127.0.0.1")
     shown = laptop.get("/ui/pairing").json["invitation"]
     assert re.findall(r"https://([\d.]+):8036", shown) == lan.addresses
-    assert len({laptop.get(picture).data for picture in re.findall(r'src="(.*?)"', shown)}) == 2
+    assert len({laptop.get(unescape(picture)).data for picture in re.findall(r'src="(.*?)"', shown)}) == 2
     assert lan.invitations[1] == f"https://10.0.0.7:8036/pair?token={lan.pairing.token}"
     assert laptop.get("/ui/pairing/qr?address=2").status_code == 404

@@ -19,7 +19,7 @@ def test_other_sites_get_nothing_from_any_route(client, headers):
     game = start(client)
     values = {"game_id": game.split("/")[-1], "turn_id": 1, "number": 0, "notice_id": "a", "form": "csv"}
     for rule in client.application.url_map.iter_rules():
-        path = rule.build({**values, "filename": "game.js"}, append_unknown=False)[1]
+        path = rule.build({**values, "filename": "game.js", "rest": "history"}, append_unknown=False)[1]
         for method in rule.methods - {"HEAD"}:
             answer = client.open(path, method=method, headers=headers, json={"version": 0, "points": 3})
             assert answer.status_code == 403, (method, path)

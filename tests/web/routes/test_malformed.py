@@ -91,7 +91,9 @@ def test_every_route_that_takes_a_body_is_listed_here(client):
         *BODIES,
         *PHOTO_ROUTES,
         FRAME_ROUTE,
+        "/demo/<path:rest>",
         "/pair",
+        "/ui/pairing",
         "/ui/photos/order",
     }
 
