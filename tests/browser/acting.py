@@ -21,13 +21,18 @@ def open_game(page, server, events=(), players=("Ann", "Ben"), variant=CLASSIC, 
     return game_id
 
 
-def start_game(page, *names, variant="Classic"):
+def start_game(page, *names, variant="Classic", options=()):
+    """`options` are the labels of those to tick."""
     page.goto("/")
     page.get_by_label(variant).check()
     for seat, name in enumerate(names):
         if seat > 1:
             press(page, "Add a player")
         page.get_by_label("Name").nth(seat).fill(name)
+    if options:
+        page.get_by_text("Options", exact=True).click()
+    for option in options:
+        page.get_by_label(option).check()
     press(page, "Start the game")
 
 

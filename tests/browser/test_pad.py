@@ -72,7 +72,7 @@ def test_a_whole_game_by_tiles_to_the_automatic_six(page, server):
 
 @pytest.mark.everywhere
 def test_a_game_of_cubes(page):
-    start_game(page, "Ann", "Ben", variant="Cubes")
+    start_game(page, "Ann", "Ben", variant="Cubes", options=["A re-roll ends the turn"])
     press(page, "Tiles")
     expect(page.get_by_label("Tiles in the bag: 78")).to_be_visible()
     expect(square(page, (0, 0))).to_be_visible()

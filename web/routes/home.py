@@ -4,6 +4,7 @@ from flask import Blueprint, render_template
 
 from scorer.names import FEWEST_PLAYERS, MOST_PLAYERS
 from web.pages.mistakes import MISTAKES, illustrated
+from web.pages.welcome import known_players, names_in, to_resume
 from web.routes.context import games
 
 blueprint = Blueprint("home", __name__)
@@ -13,17 +14,16 @@ RECENT_GAMES = 12  # whose players' names are offered
 
 @blueprint.get("/")
 def start() -> str:
-    recent = [summary for summary in games().shelf.summaries(RECENT_GAMES) if summary.outcome]
-    current = games().current_summary()
+    resume = to_resume(games())
+    listed = games().current_summary(), *games().shelf.summaries(RECENT_GAMES)
+    recent = [summary for summary in listed if summary and summary.outcome]
+    last = next(iter(recent), None)
     return render_template(
         "home.html",
-        current=current,
-        last=current or next(iter(recent), None),
-        names=list(
-            dict.fromkeys(
-                one.name for summary in recent if summary.outcome for one in summary.outcome.results
-            )
-        ),
+        resume=resume,
+        last=last,
+        seated=names_in(last) if last else [""] * FEWEST_PLAYERS,
+        known=known_players(games(), recent),
         fewest=FEWEST_PLAYERS,
         most=MOST_PLAYERS,
     )

@@ -1,0 +1,45 @@
+"""What the first screen remembers of earlier games."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from web.games.service import Games
+from web.games.store import DamagedGame
+from web.games.summaries import Summary
+from web.pages.looks import Look, looks
+
+MOST_OFFERED = 8  # names
+
+
+class Resume(NamedTuple):
+    game_id: str
+    players: list[tuple[str, Look, int]]  # with the total that the game's own page shows
+
+
+def names_in(summary: Summary) -> list[str]:
+    """As they were last, after any change of name."""
+    return [result.name for result in summary.outcome.results] if summary.outcome else []
+
+
+def known_players(games: Games, recent: Iterable[Summary]) -> list[tuple[str, Look]]:
+    """Each once, spelt and coloured as in the first of these games that has them."""
+    known: dict[str, tuple[str, Look]] = {}
+    for names in map(names_in, recent):
+        for name, look in zip(names, looks(games.profiles(names)), strict=True):
+            known.setdefault(name.casefold(), (name, look))
+    return list(known.values())[:MOST_OFFERED]
+
+
+def to_resume(games: Games) -> Resume | None:
+    """The current game, unless it is over."""
+    current = games.current_summary()
+    if not (current and current.outcome and current.unfinished):
+        return None
+    names, totals = names_in(current), tuple(result.total for result in current.outcome.results)
+    profiles = games.profiles(names)
+    if any(profile.counts for profile in profiles):  # only then, because opening a game plays its whole log
+        try:
+            totals = games.sheet(current.id).totals
+        except DamagedGame:  # History names it from now on
+            return None
+    return Resume(current.id, list(zip(names, looks(profiles), totals, strict=True)))
