@@ -80,6 +80,7 @@ export function onKey(handle) {
 
 /** A value that outlasts a reload. A browser that refuses storage just forgets it. */
 export function memory(key, storage = "localStorage") {
+  if ("demo" in document.body.dataset) key = `demo ${key}`; // or the table's camera would start in the demo
   return {
     get() {
       try {
