@@ -11,7 +11,7 @@ from tests.web.calling import post, start, tiles, totals
 from vision.turns.history import parse_report
 from web.games.service import Games
 from web.games.store import Store
-from web.host.computer import networked_app
+from web.host.server import networked_app
 
 
 def test_a_head_start_counts_in_the_totals_and_for_the_win(client):

@@ -22,6 +22,7 @@ SKETCH = {
     "held": TILE,
     "asked": [CELL],
 }
+RULES = {"head_starts": {"Ben": 5}, "play_to": 50, "reroll_ends_turn": False}
 ACTIONS = [{"tap": CELL}, {"pick": TILE}, {"step": CELL}, {"back": True}, {"press": True}]
 EVENTS = [
     PLAY,
@@ -47,7 +48,7 @@ EVENTS = [
 ]
 PHOTO = {"groups": [{"board": [{"x": 0, "y": 0, **TILE}]}] * 2, "advice": ["100%"], "chosen": 1}
 BODIES = {
-    "/api/games": [{"players": ["Ann", "Ben"], "variant": "cubes", "first": "Ben"}],
+    "/api/games": [{"players": ["Ann", "Ben"], "variant": "cubes", "first": "Ben", **RULES}],
     "/api/games/<game_id>/turns": [{"version": 2, **PLAY, "player": "Ann"}, {"version": 2, "trade": 2}],
     "/api/games/<game_id>/undo": [{"version": 2}],
     "/api/games/<game_id>/redo": [{"version": 2}],
@@ -67,6 +68,7 @@ BODIES = {
     "/ui/games/<game_id>/current": [{}],
     "/ui/games/<game_id>/answer": [{"call": "a", "choice": 0, "totals": [1, 2], "next": 1}],
     "/ui/games/<game_id>/whose": [{"player": 1}],
+    "/ui/games/<game_id>/turns/<int:turn_id>/count": [{"said": 3}],
     "/ui/games/<game_id>/coached": [{"on": True}],
     "/ui/games/<game_id>/coach": [
         {"hands": [{"tiles": [TILE, TILE], "since": 0, "doubtful": True}, None], "seat": 0, "covered": False},
@@ -113,7 +115,7 @@ def test_malformed_json(client, games, route):
     bodies = BODIES[route] or [client.get("/api/export.json").json]
     for body in bodies * max(40, 120 // len(bodies)):
         data = spoiled_json(body, chance)
-        answer = client.post(route.replace("<game_id>", game_id), data=data)
+        answer = client.post(route.replace("<game_id>", game_id).replace("<int:turn_id>", "1"), data=data)
         assert answer.status_code < 300 or (answer.status_code < 500 and answer.json["error"]), data
         if games.get(game_id).version != 2:
             assert answer.status_code == 200, data
