@@ -3,6 +3,7 @@
 import io
 import itertools
 import random
+import re
 
 import pytest
 from PIL import Image
@@ -69,6 +70,9 @@ BODIES = {
     "/ui/games/<game_id>/answer": [{"call": "a", "choice": 0, "totals": [1, 2], "next": 1}],
     "/ui/games/<game_id>/whose": [{"player": 1}],
     "/ui/games/<game_id>/turns/<int:turn_id>/count": [{"said": 3}],
+    "/ui/games/<game_id>/players/<int:seat>": [
+        {"color": "pink", "picture": "owl", "hints": "nudge", "counts": True}
+    ],
     "/ui/games/<game_id>/coached": [{"on": True}],
     "/ui/games/<game_id>/coach": [
         {"hands": [{"tiles": [TILE, TILE], "since": 0, "doubtful": True}, None], "seat": 0, "covered": False},
@@ -115,7 +119,7 @@ def test_malformed_json(client, games, route):
     bodies = BODIES[route] or [client.get("/api/export.json").json]
     for body in bodies * max(40, 120 // len(bodies)):
         data = spoiled_json(body, chance)
-        answer = client.post(route.replace("<game_id>", game_id).replace("<int:turn_id>", "1"), data=data)
+        answer = client.post(re.sub(r"<int:\w+>", "1", route.replace("<game_id>", game_id)), data=data)
         assert answer.status_code < 300 or (answer.status_code < 500 and answer.json["error"]), data
         if games.get(game_id).version != 2:
             assert answer.status_code == 200, data
