@@ -9,7 +9,7 @@ from web.following.followers import Followers
 from web.games.service import Games
 from web.pages import drawing, i18n
 from web.pages.views import Views
-from web.routes import api, camera, coach, counting, errors, guard, history, home, pad, photo, referee
+from web.routes import api, camera, coach, counting, ending, errors, guard, history, home, pad, photo, referee
 from web.routes.context import LARGEST_BODY
 
 # Python asks Windows' registry, where other programs leave wrong types, and browsers then refuse the files.
@@ -29,7 +29,7 @@ def create_app(games: Games, followers: Followers | None = None, alone: bool = F
     errors.install(app)
     i18n.install(app)
     drawing.install(app)
-    for subject in (api, camera, coach, counting, history, home, pad, photo, referee):
+    for subject in (api, camera, coach, counting, ending, history, home, pad, photo, referee):
         app.register_blueprint(subject.blueprint)
     return app
 

@@ -10,7 +10,7 @@ from datetime import UTC, datetime
 from typing import NamedTuple
 
 from scorer.formats.house import parse_rules, rules_json
-from scorer.formats.journal import MOST_SAVED_EVENTS, TYPE_NAMES, event_json, parse_event
+from scorer.formats.journal import MOST_SAVED_EVENTS, event_json, parse_event
 from scorer.formats.parsing import (
     Malformed,
     fields_of,
@@ -25,12 +25,13 @@ from scorer.formats.parsing import (
     whole_number,
     without_repeats,
 )
+from scorer.formats.rows import rows
 from scorer.formats.serial import Json, turn_json
 from scorer.formats.streaming import JsonStream
 from scorer.game.events import Amend, Event, Insert, Points, Rename, Replace, Retell
 from scorer.game.game import Game
 from scorer.game.house import PLAIN, HouseRules
-from scorer.game.pad import boxes
+from scorer.game.paper import on_paper
 from scorer.messages import Message, Refusal
 from scorer.tiles import Variant
 
@@ -220,15 +221,13 @@ def export_csv(games: Iterable[Played]) -> bytes:
     writer = csv.writer(sheet, quoting=csv.QUOTE_NONNUMERIC)
     writer.writerow(CSV_COLUMNS)
     for saved, game in games:
-        about = [saved.id, saved.started.isoformat(), saved.variant.name]
-        for box in boxes(game):
-            turn = box.turn
-            tiles = " | ".join(f"{tile.color} {tile.shape} at {x} {y}" for (x, y), tile in turn.tiles)
-            play = [box.index + 1, as_text(game.players[turn.player]), TYPE_NAMES[type(turn.play)]]
-            writer.writerow([*about, *play, turn.points, turn.bonus, turn.qwirkles, box.total, tiles])
-        if game.went_out is not None and not any(turn.bonus for turn in game.turns):
-            name, total = as_text(game.players[game.went_out]), game.totals[game.went_out]
-            writer.writerow([*about, "", name, "end", 0, total - game.scores[game.went_out], 0, total, ""])
+        started = saved.started.date() if on_paper(game) else saved.started
+        about = [saved.id, started.isoformat(), saved.variant.name]
+        for row in rows(game):
+            laid = row.turn.tiles if row.turn else ()
+            tiles = " | ".join(f"{tile.color} {tile.shape} at {x} {y}" for (x, y), tile in laid)
+            name = as_text(game.players[row.seat])
+            writer.writerow([*about, row.number or "", name, row.kind, *row.figures, tiles])
     return sheet.getvalue().encode("utf-8-sig")
 
 

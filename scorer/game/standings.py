@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from scorer.game.events import Adopt
 from scorer.game.game import Game
 from scorer.game.pad import handovers
+from scorer.game.paper import on_paper
+from scorer.game.table import Ending, Turn
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,6 +18,12 @@ class Result:
     won: bool
     qwirkles: int
     best_turn: int
+    head_start: int = 0
+
+    @property
+    def scored(self) -> int:
+        """The total without the head start."""
+        return max(0, self.total - self.head_start)
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +33,8 @@ class Outcome:
     over: bool
     counts: bool  # in the standings: it is over, and something was played
     results: tuple[Result, ...]
+    on_paper: bool = False
+    to_target: bool = False  # it ended at the score that the table played to
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,15 +42,14 @@ class Standing:
     name: str
     games: int
     wins: int
-    average: float  # of the final totals
+    average: float  # of the final totals, without head starts
     qwirkles: int
     best_turn: int
 
 
 def outcome(game: Game) -> Outcome:
     counts = game.over and (bool(game.turns) or any(isinstance(one.event, Adopt) for one in game.record))
-    since = {handover.seat: handover.index for handover in handovers(game)}
-    own = [turn for index, turn in enumerate(game.turns) if index >= since.get(turn.player, 0)]
+    own = own_turns(game)
     results = tuple(
         Result(
             name,
@@ -48,7 +57,20 @@ def outcome(game: Game) -> Outcome:
             won=counts and seat in game.winners,
             qwirkles=sum(turn.qwirkles for turn in own if turn.player == seat),
             best_turn=max((turn.points for turn in own if turn.player == seat), default=0),
+            head_start=game.rules.head_start(seat),
         )
         for seat, name in enumerate(game.players)
     )
-    return Outcome(game.over, counts, results)
+    return Outcome(game.over, counts, results, on_paper(game), game.ending is Ending.REACHED)
+
+
+def own_turns(game: Game) -> list[Turn]:
+    """The turns of those who hold the seats now."""
+    since = {handover.seat: handover.index for handover in handovers(game)}
+    return [turn for index, turn in enumerate(game.turns) if index >= since.get(turn.player, 0)]
+
+
+def places(game: Game) -> tuple[int, ...]:
+    """By seat, from 1. After two who share the first place comes the third."""
+    totals = game.totals
+    return tuple(1 + sum(other > total for other in totals) for total in totals)

@@ -103,6 +103,18 @@ MIGRATIONS = [
         said INTEGER,
         PRIMARY KEY (game, turn)
     );
+
+    -- A result's total is without its head start. Its number is its game's rowid, and orders equal times.
+    ALTER TABLE results ADD COLUMN head_start INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE results ADD COLUMN to_target INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE results ADD COLUMN variant TEXT;
+    ALTER TABLE results ADD COLUMN number INTEGER;
+    UPDATE results SET (variant, number) = (SELECT variant, rowid FROM games WHERE id = results.game);
+    DROP INDEX results_latest;
+    CREATE INDEX results_in_order ON results (player, started, number, won);
+    CREATE INDEX results_by_total ON results (variant, total DESC, started, number, player, to_target);
+    CREATE INDEX results_by_best_turn ON results (variant, best_turn DESC, started, number, player);
+    CREATE INDEX results_by_qwirkles ON results (variant, qwirkles DESC, started, number, player);
     """,
 ]
 

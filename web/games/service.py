@@ -14,6 +14,7 @@ from scorer.formats.journal import MOST_EVENTS, MOST_SAVED_EVENTS
 from scorer.game.events import Event, Play
 from scorer.game.game import Game
 from scorer.game.house import PLAIN, HouseRules
+from scorer.game.paper import on_paper, paper_events
 from scorer.game.standings import outcome
 from scorer.messages import Message, Refusal
 from scorer.tiles import Variant
@@ -26,6 +27,7 @@ from web.games.database import UNREADABLE
 from web.games.hub import Hub
 from web.games.intents import AlreadyThere, Begun, meant_for
 from web.games.notices import Glimpse, SoFar
+from web.games.paper import Paper
 from web.games.profiles import Profile
 from web.games.sheet import Sheet, Stale, writing
 from web.games.shelf import NoSuchGame, Shelf
@@ -33,6 +35,12 @@ from web.games.store import Store
 from web.games.summaries import Summary
 
 GAMES_IN_MEMORY = 16
+
+
+class NoteChanged(Refusal):
+    def __init__(self, note: str) -> None:
+        super().__init__(Message("The note was changed on another page meanwhile. Check it, and save again."))
+        self.note = note
 
 
 def utc_now() -> datetime:
@@ -78,6 +86,19 @@ class Games:
             self.hub.publish(None, "table", saved.id)
         return saved.id
 
+    def add_paper(self, paper: Paper, action: str | None = None) -> str:
+        """The id of a new game, which is not made current; or of the one that this action has added."""
+        started, events = paper.started(self._now()), paper_events(paper.totals)
+        saved = SavedGame(
+            secrets.token_hex(8), started, paper.players, paper.variant, 0, events, note=paper.note
+        )
+        action = action and f"paper {action}"
+        with self._lock:
+            if action and (known := self._store.started_by(action)):
+                return known
+            self._store.start(saved, outcome(saved.play()), action)
+        return saved.id
+
     def rematch(self, game_id: str) -> str:
         """One new game for the same table, however many pages ask. The next player starts it."""
         with self._lock:
@@ -101,8 +122,10 @@ class Games:
             return None
 
     def make_current(self, game_id: str) -> None:
-        if not self._store.make_current(game_id):
-            raise NoSuchGame
+        with self._lock:
+            if on_paper(self.get(game_id)):
+                raise Refusal(Message("This game was played on paper, so the table cannot play on in it."))
+            self._store.make_current(game_id)
         self.hub.publish(None, "table", game_id)
 
     def get(self, game_id: str) -> Game:
@@ -210,9 +233,12 @@ class Games:
             self._store.switch(game_id, "coach", coached)
             self._show(replace(sheet, coached=coached))
 
-    def set_note(self, game_id: str, note: str) -> None:
+    def set_note(self, game_id: str, note: str, was: str | None = None) -> None:
+        """`was` is the note that its writer saw. One that they have not seen is not written over."""
         with self._lock:
             sheet = self.sheet(game_id)
+            if was is not None and sheet.note not in (was, note):
+                raise NoteChanged(sheet.note)
             self._store.write_note(game_id, note)
             self._show(replace(sheet, note=note))
 

@@ -6,8 +6,10 @@ from contextlib import AbstractContextManager, suppress
 from dataclasses import replace
 
 from scorer.formats.archive import Played, SavedGame
+from scorer.game.records import Rivalry
 from scorer.game.standings import Outcome, Standing, outcome
 from scorer.messages import Message, Refusal
+from web.games.annals import Annals
 from web.games.database import StoreError
 from web.games.store import DamagedGame, Store
 from web.games.summaries import Summary
@@ -66,11 +68,23 @@ class Shelf:
 
     def standings(self) -> list[Standing]:
         """Over the games that count, the most wins first."""
-        while True:
-            with self._lock:
-                if not (ids := self._store.summaries.lacking(SUMMED_AT_ONCE)):
-                    return self._store.summaries.standings()
-                self._sum_up(ids)
+        self._sum_up_all()
+        return self._store.summaries.standings()
+
+    def annals(self) -> Annals:
+        self._sum_up_all()
+        return self._store.annals
+
+    def rivalry(self, game_id: str, over: bool) -> Rivalry:
+        """A game that is over and no longer the table's is held against those before it alone.
+
+        Play does not wait for a large older file to be summed up: until that is done, no record falls.
+        """
+        with suppress(StoreError):  # a full disk must not keep a game from being shown
+            if self._sum_up_some():
+                as_then = over and self._store.current() != game_id
+                return self._store.annals.rivalry(game_id, over, as_then)
+        return Rivalry({}, {})
 
     def take_in(self, games: Iterable[Played]) -> tuple[int, int]:
         """Adds imported games, all or none. Says how many came, and how many were new or had gone further."""
@@ -114,6 +128,17 @@ class Shelf:
             return Played(saved, saved.play())
         except Refusal as error:
             raise DamagedGame(game_id) from error
+
+    def _sum_up_all(self) -> None:
+        while not self._sum_up_some():
+            continue
+
+    def _sum_up_some(self) -> bool:
+        """Whether none is left."""
+        with self._lock:
+            if ids := self._store.summaries.lacking(SUMMED_AT_ONCE):
+                self._sum_up(ids)
+            return len(ids) < SUMMED_AT_ONCE
 
     def _sum_up(self, ids: Sequence[str]) -> None:
         outcomes: dict[str, Outcome | None] = dict.fromkeys(ids)

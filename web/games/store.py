@@ -14,6 +14,7 @@ from scorer.game.events import Event
 from scorer.game.standings import Outcome
 from scorer.messages import Message, Refusal
 from vision.turns.log import Logged, change_json, parse_change
+from web.games.annals import Annals
 from web.games.database import UNREADABLE, Database
 from web.games.profiles import Profiles
 from web.games.summaries import Summaries, write_outcome
@@ -39,6 +40,7 @@ class Store:
     def __init__(self, folder: Path, photo_budget: int = PHOTO_BUDGET, on_disk: bool = True) -> None:
         self.database = Database(folder, on_disk)
         self.summaries = Summaries(self.database)
+        self.annals = Annals(self.database)
         self.profiles = Profiles(self.database)
         self._transaction = self.database.transaction
         self._photo_budget = photo_budget
@@ -55,10 +57,9 @@ class Store:
         with self._transaction() as db:
             return current(db)
 
-    def make_current(self, game_id: str) -> bool:
-        """Whether there is such a game."""
+    def make_current(self, game_id: str) -> None:
         with self._transaction() as db:
-            return take_up(db, game_id)
+            take_up(db, game_id)
 
     def load(self, game_id: str) -> SavedGame | None:
         with self._transaction() as db:
@@ -115,11 +116,12 @@ class Store:
             write_log(db, game_id, [(0, 0, FRESH_START)])
 
     def start(self, game: SavedGame, outcome: Outcome, action: str | None = None) -> None:
-        """Saves a new game as the current one."""
+        """Saves a new game. Unless it was played on paper, it becomes the current one."""
         with self._transaction() as db:
             write_game(db, game, outcome)
             db.execute("UPDATE games SET action = ? WHERE id = ?", [action, game.id])
-            take_up(db, game.id)
+            if not outcome.on_paper:
+                take_up(db, game.id)
 
     def started_by(self, action: str) -> str | None:
         with self._transaction() as db:
@@ -138,7 +140,8 @@ class Store:
         If there is no current game, the newest that is unfinished becomes it.
         """
         unfinished = sorted(
-            (game for game, outcome in games if not outcome.over), key=lambda one: one.started
+            (game for game, outcome in games if not outcome.over and not outcome.on_paper),
+            key=lambda one: one.started,
         )
         with self._transaction() as db:
             for game, outcome in games:
@@ -222,12 +225,11 @@ def current(db: sqlite3.Connection) -> str | None:
     return row[0] if row else None
 
 
-def take_up(db: sqlite3.Connection, game_id: str) -> bool:
-    found = db.execute(
+def take_up(db: sqlite3.Connection, game_id: str) -> None:
+    db.execute(
         "UPDATE games SET taken_up = coalesce((SELECT max(taken_up) FROM games), 0) + 1 WHERE id = ?",
         [game_id],
     )
-    return found.rowcount > 0
 
 
 def write_game(db: sqlite3.Connection, game: SavedGame, outcome: Outcome) -> None:

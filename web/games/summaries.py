@@ -4,11 +4,11 @@ import json
 import sqlite3
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import astuple, dataclass
-from datetime import UTC, datetime
+from dataclasses import asdict, astuple, dataclass
+from datetime import UTC, date, datetime
 from zlib import crc32
 
-from scorer.formats.archive import parse_time
+from scorer.formats.archive import parse_note, parse_time
 from scorer.formats.parsing import parse_players, parse_variant
 from scorer.game.standings import Outcome, Result, Standing
 from scorer.tiles import Variant
@@ -26,6 +26,8 @@ class Summary:
     players: tuple[str, ...]
     variant: Variant | None
     outcome: Outcome | None
+    day: date | None = None
+    note: str = ""
 
     @property
     def unfinished(self) -> bool:
@@ -58,8 +60,8 @@ class Summaries:
     def get(self, game_id: str) -> Summary | None:
         """None if the game has to be played through first."""
         with self._transaction() as db:
-            started, players, variant, outcome, damaged = db.execute(
-                "SELECT started, players, variant, outcome, damaged FROM games WHERE id = ?", [game_id]
+            started, players, variant, outcome, damaged, note = db.execute(
+                "SELECT started, players, variant, outcome, damaged, note FROM games WHERE id = ?", [game_id]
             ).fetchone()
         time, names = None, tuple[str, ...]()
         with suppress(*UNREADABLE):
@@ -70,7 +72,9 @@ class Summaries:
             return None if outcome is None else Summary(game_id, time, names, None, None)
         with suppress(*UNREADABLE):
             if time and names:
-                return Summary(game_id, time, names, parse_variant(variant), parse_outcome(outcome))
+                ended = parse_outcome(outcome)
+                day = day_of(parse_time(started), ended.on_paper)
+                return Summary(game_id, time, names, parse_variant(variant), ended, day, parse_note(note))
         return None
 
     def save(self, outcomes: Mapping[str, Outcome | None]) -> None:
@@ -85,7 +89,7 @@ class Summaries:
             found = db.execute(
                 "SELECT"
                 " (SELECT name FROM results WHERE player = s.player"
-                "  ORDER BY started DESC, rowid DESC LIMIT 1),"
+                "  ORDER BY started DESC, number DESC LIMIT 1),"
                 " games, wins, 1.0 * points / games AS average, qwirkles,"
                 " (SELECT max(best_turn) FROM results WHERE player = s.player)"
                 " FROM standings AS s WHERE games > 0 ORDER BY wins DESC, average DESC, player"
@@ -102,9 +106,17 @@ def write_outcome(db: sqlite3.Connection, game_id: str, outcome: Outcome | None)
     db.execute("DELETE FROM results WHERE game = ?", [game_id])
     if outcome and outcome.counts:
         db.executemany(
-            "INSERT INTO results (game, started, player, name, total, won, qwirkles, best_turn)"
-            " SELECT id, started, ?, ?, ?, ?, ?, ? FROM games WHERE id = ?",
-            [(result.name.casefold(), *astuple(result), game_id) for result in outcome.results],
+            "INSERT INTO results (game, started, variant, number,"
+            " player, name, total, head_start, won, qwirkles, best_turn, to_target)"
+            " SELECT id, started, variant, rowid,"
+            " :player, :name, :scored, :total - :scored, :won, :qwirkles, :best_turn, :to_target"
+            " FROM games WHERE id = :game",
+            [
+                asdict(result)
+                | {"player": result.name.casefold(), "scored": result.scored}
+                | {"game": game_id, "to_target": outcome.to_target}
+                for result in outcome.results
+            ],
         )
 
 
@@ -117,9 +129,14 @@ def outcome_text(outcome: Outcome) -> str:
 def parse_outcome(text: object) -> Outcome:
     if not isinstance(text, str) or int(text[:8], 16) != crc32(text[8:].encode()):
         raise ValueError("the outcome is missing or damaged")
-    over, counts, results = json.loads(text[8:])
-    return Outcome(over, counts, tuple(Result(*result) for result in results))
+    over, counts, results, *rest = json.loads(text[8:])  # a file of version 2 has no rest
+    return Outcome(over, counts, tuple(Result(*result) for result in results), *rest)
 
 
 def local_time(time: datetime) -> datetime:
     return max(time, EARLIEST_SHOWN).astimezone()
+
+
+def day_of(started: datetime, on_paper: bool) -> date:
+    """A game on paper has the same day in every time zone."""
+    return (started if on_paper else local_time(started)).date()

@@ -1,16 +1,54 @@
-"""What the pages show of a game's ending."""
+"""What the pages show of a game's ending, and of the records that fall in it."""
 
+from dataclasses import dataclass
 from typing import Any
 
+from scorer.game.awards import Award, awards
+from scorer.game.game import Game
 from scorer.game.pad import rounds
+from scorer.game.paper import on_paper
+from scorer.game.standings import outcome, places
 from web.games.sheet import Sheet
 from web.pages.chart import race
+from web.pages.records import headlines
+from web.routes.context import games
+
+STEPS = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Finisher:
+    seat: int
+    name: str
+    place: int
+    total: int
+    award: Award
 
 
 def ending(sheet: Sheet) -> dict[str, Any]:
     game = sheet.game
-    return {
-        "race": race(rounds(game), game.totals),
+    values: dict[str, Any] = {
+        "headlines": headlines(sheet),
         "winners": [game.players[seat] for seat in game.winners],
+    }
+    if not game.over:
+        return values
+    ranked = finishers(game)
+    return values | {
+        "finishers": ranked,
+        "podium": [
+            step for place in range(STEPS) if (step := [one for one in ranked if one.place == place + 1])
+        ],
+        "on_paper": on_paper(game),
+        "day": games().shelf.summary(sheet.id).day,
+        "race": race(rounds(game), game.totals),
         "best": max((turn for turn in game.turns if turn.points), key=lambda turn: turn.points, default=None),
     }
+
+
+def finishers(game: Game) -> list[Finisher]:
+    """The winners first. Nobody, if the game does not count."""
+    if not outcome(game).counts:
+        return []
+    seated = zip(game.players, places(game), game.totals, awards(game), strict=True)
+    return sorted((Finisher(seat, *one) for seat, one in enumerate(seated)), key=lambda one: one.place)

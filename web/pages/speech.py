@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 
+from scorer.game.records import Broken
 from scorer.game.standings import outcome
 from scorer.messages import Message
 from vision.turns.outlook import Kind
 from web.games.sheet import Sheet
+from web.pages.records import fallen, sentence
 
 
 def announcements(sheet: Sheet) -> Iterator[tuple[str, Message]]:
@@ -14,6 +16,7 @@ def announcements(sheet: Sheet) -> Iterator[tuple[str, Message]]:
     calls = [
         (f"{one.key} {one.message}", one.message) for one in prompts if one.kind.asks or one.kind is Kind.FOUL
     ]
+    records = fallen(sheet)
     last = game.turns[-1] if game.turns else None
     if last and last.points:
         key = f"turn {last.id} {last.player} {last.points}"
@@ -22,6 +25,7 @@ def announcements(sheet: Sheet) -> Iterator[tuple[str, Message]]:
         if last not in sheet.hidden:
             name = game.players[last.player]
             yield key, Message("%(name)s scores %(points)d.", name=name, points=last.points)
+    yield from _records(sheet, records, in_play=True)
     for turn in sheet.hidden:
         yield (
             f"count {turn.id}",
@@ -41,6 +45,7 @@ def announcements(sheet: Sheet) -> Iterator[tuple[str, Message]]:
                 f"won {game.winners}",
                 Message("A tie at %(points)d points: %(names)s.", names=names, points=points),
             )
+        yield from _records(sheet, records, in_play=False)
         yield from calls
         return
     if game.bag == 0:
@@ -52,3 +57,11 @@ def announcements(sheet: Sheet) -> Iterator[tuple[str, Message]]:
             f"next {len(game.turns)} {following}",
             Message("%(name)s is next.", name=game.players[following]),
         )
+
+
+def _records(sheet: Sheet, records: list[Broken], in_play: bool) -> Iterator[tuple[str, Message]]:
+    """All of the game's, so that an undo of a later turn brings no key back."""
+    for record in records:
+        if bool(record.turn) is in_play:
+            key = f"record {record.feat} {record.turn.id if record.turn else record.seat}"
+            yield key, Message("A new family record! %(what)s", what=sentence(sheet, record))

@@ -7,7 +7,9 @@ from collections.abc import Iterable
 from babel.numbers import get_decimal_symbol
 
 from scorer.formats.archive import Played, as_text
-from scorer.game.pad import boxes, handovers, turn_word
+from scorer.formats.rows import PAPER, Row, rows
+from scorer.game.pad import handovers, turn_word
+from scorer.game.paper import on_paper
 from scorer.messages import Message
 from scorer.names import tile_name
 from web.games.summaries import local_time
@@ -33,21 +35,21 @@ def spreadsheet(games: Iterable[Played]) -> bytes:
     writer.writerow(map(say, COLUMNS))
     for saved, game in games:
         about = [
-            f"{local_time(saved.started):%Y-%m-%d %H:%M}",
+            f"{saved.started:%Y-%m-%d}" if on_paper(game) else f"{local_time(saved.started):%Y-%m-%d %H:%M}",
             say(Message("Cubes") if game.variant.rolls else Message("Classic")),
         ]
         changes = handovers(game)
-        for box in boxes(game):
-            turn, word = box.turn, turn_word(box.turn)
-            tiles = say(word) if word else ", ".join(say(tile_name(tile)) for _, tile in turn.tiles)
-            before = (one.old for one in changes if one.seat == turn.player and one.index > box.index)
-            name = as_text(next(before, game.players[turn.player]))
-            writer.writerow(
-                [*about, box.index + 1, name, turn.points, turn.bonus, turn.qwirkles, box.total, tiles]
+        for row in rows(game):
+            later = (
+                one for one in changes if one.seat == row.seat and row.number and one.index >= row.number
             )
-        if (seat := game.went_out) is not None and not any(turn.bonus for turn in game.turns):
-            total = game.totals[seat]
-            writer.writerow(
-                [*about, "", as_text(game.players[seat]), 0, total - game.scores[seat], 0, total, ""]
-            )
+            name = as_text(next((one.old for one in later), game.players[row.seat]))
+            writer.writerow([*about, row.number or "", name, *row.figures, _played(row)])
     return sheet.getvalue().encode("utf-8-sig")
+
+
+def _played(row: Row) -> str:
+    if row.turn is None:
+        return say(Message("on paper")) if row.kind == PAPER else ""
+    word = turn_word(row.turn)
+    return say(word) if word else ", ".join(say(tile_name(tile)) for _, tile in row.turn.tiles)

@@ -1,9 +1,10 @@
-"""Past games: the list, the standings, replay, export, import and deletion."""
+"""Past games: the list, the players, replay, games on paper, export, import and deletion."""
 
 from dataclasses import replace
+from functools import partial
 from math import ceil
 
-from flask import Blueprint, Response, abort, render_template, request
+from flask import Blueprint, Response, abort, current_app, render_template, request
 
 from scorer.formats.archive import (
     LARGEST_EXPORT,
@@ -17,55 +18,116 @@ from scorer.formats.archive import (
 from scorer.formats.parsing import Malformed
 from scorer.formats.serial import Json
 from scorer.game.pad import handovers, joins, rounds
+from scorer.game.paper import on_paper
 from scorer.messages import Message
-from web.games.summaries import local_time
+from scorer.names import FEWEST_PLAYERS, MOST_PLAYERS, tidy
+from web.games.paper import parse_paper
+from web.games.summaries import day_of
 from web.pages.drawing import draw_move
+from web.pages.family import Faces, day, shown_totals
+from web.pages.looks import looks
+from web.pages.records import TITLES
 from web.pages.spreadsheet import spreadsheet as for_people
-from web.pages.views import board_html
-from web.routes.context import body_reader, games
+from web.pages.views import Views, board_html
+from web.routes.context import action, body, body_reader, games
 
 blueprint = Blueprint("history", __name__)
+blueprint.add_app_template_filter(day)
 
 GAMES_PER_PAGE = 24
+PLAYERS_AT_FIRST = 12
+MOST_RIVALS, LATEST_GAMES = 24, 6  # on a player's page
 
 
 @blueprint.get("/history")
 def page() -> str:
-    standings, count = games().shelf.standings(), games().shelf.count()
+    shelf = games().shelf
+    standings, count = shelf.standings(), shelf.count()
     pages = max(1, ceil(count / GAMES_PER_PAGE))
     number = min(max(1, request.args.get("page", 1, type=int)), pages)
     return render_template(
         "history.html",
-        summaries=games().shelf.summaries(GAMES_PER_PAGE, skip=(number - 1) * GAMES_PER_PAGE),
+        summaries=shelf.summaries(GAMES_PER_PAGE, skip=(number - 1) * GAMES_PER_PAGE),
         standings=standings,
+        shown_players=len(standings) if request.args.get("players") == "all" else PLAYERS_AT_FIRST,
+        records=shelf.annals().records() if number == 1 else [],
         page=number,
         pages=pages,
         parts=ceil(count / MOST_GAMES),
         imported=request.args.get("imported", type=int),
+        added=request.args.get("added"),
+        fewest=FEWEST_PLAYERS,
+        most=MOST_PLAYERS,
+        **family(),
     )
+
+
+@blueprint.get("/player")
+def player() -> str:
+    """The name is in the query, because a path cannot hold every name: think of "..", or of "a/b"."""
+    shelf, name = games().shelf, tidy(request.args.get("name", "")) or abort(404)
+    standing = next((one for one in shelf.standings() if one.name.casefold() == name.casefold()), None)
+    career = shelf.annals().career(name, LATEST_GAMES, MOST_RIVALS)
+    return render_template(
+        "player.html",
+        name=standing.name if standing else name,
+        standing=standing,
+        career=career,
+        held={
+            (one.feat, one.variant)
+            for one in shelf.annals().records()
+            if one.name.casefold() == name.casefold()
+        },
+        summaries=list(map(shelf.summary, career.latest)),
+        **family(),
+    )
+
+
+def family() -> Json:
+    return {"faces": Faces(games()), "totals_of": partial(shown_totals, games()), "TITLES": TITLES}
+
+
+@blueprint.post("/ui/paper")
+def add_paper() -> Json:
+    fields = body()
+    game_id = games().add_paper(parse_paper(fields), action(fields))
+    forget_views()
+    return {"id": game_id}
+
+
+def forget_views() -> None:
+    """A game's view tells of records, and so depends on which other games there are."""
+    current_app.extensions["views"] = Views()
 
 
 @blueprint.get("/games/<game_id>/replay")
 def replay(game_id: str) -> str:
-    return render_template("replay.html", game_id=game_id, game=games().get(game_id))
+    game, summary = games().get(game_id), games().shelf.summary(game_id)
+    return render_template("replay.html", game_id=game_id, game=game, summary=summary)
 
 
 @blueprint.get("/ui/games/<game_id>/replay/<int:number>")
 def replay_turn(game_id: str, number: int) -> Json:
-    """The game after `number` turns."""
-    game = games().get(game_id)
-    stage = game.before_turn(number)
+    """The game after `number` turns, without the points that a player has yet to count."""
+    sheet = games().sheet(game_id)
+    game, stage = sheet.game, sheet.game.before_turn(number)
     if not handovers(game):
         stage = replace(stage, players=game.players)
     turn = stage.turns[-1] if stage.turns else None
-    drawing = draw_move(stage.board, turn.tiles if turn else (), turn.verdict if turn else None)
-    regions = {"step": render_template("parts/step.html", game=stage, turn=turn)}
+    hidden = {one.player: one.points for one in sheet.hidden if one in stage.turns}
+    veiled = turn in sheet.hidden
+    drawing = draw_move(
+        stage.board, turn.tiles if turn else (), turn.verdict if turn and not veiled else None
+    )
+    values = {"game": stage, "looks": looks(sheet.profiles)}
+    totals = [total - hidden.get(seat, 0) for seat, total in enumerate(stage.totals)]
+    regions = {"step": render_template("parts/step.html", turn=turn, veiled=veiled, totals=totals, **values)}
     if stage.board:
         return {"board": board_html(drawing), "regions": regions}
     rows = {"rounds": rounds(stage), "joins": joins(stage), "handovers": handovers(stage)}
     return {
         "board": None,
-        "regions": regions | {"pad": render_template("parts/pad.html", game=stage, sheet=None, **rows)},
+        "regions": regions | {"pad": render_template("parts/pad.html", sheet=None, **values, **rows)},
     }
 
 
@@ -81,7 +143,7 @@ def export(form: str, game_id: str | None = None) -> Response:
     damaged: list[str] = []
     if game_id:
         one = games().shelf.played(game_id)
-        played, name = iter([one]), f"qwirkle-{local_time(one.saved.started):%Y-%m-%d}"
+        played, name = iter([one]), f"qwirkle-{day_of(one.saved.started, on_paper(one.game))}"
     else:
         ids, name = games().shelf.ids()[::-1], "qwirkle-games"
         if (part := request.args.get("part", type=int)) is not None:
@@ -103,6 +165,7 @@ def export(form: str, game_id: str | None = None) -> Response:
 @blueprint.post("/api/import")
 def take_in() -> Json:
     found, imported = games().shelf.take_in(parse_export(body_reader(LARGEST_EXPORT)))
+    forget_views()
     return {"games": found, "imported": imported}
 
 
@@ -126,4 +189,5 @@ def take_in_from_page() -> Json:
 @blueprint.delete("/api/games/<game_id>")
 def delete(game_id: str) -> Json:
     games().delete(game_id)
+    forget_views()
     return {"deleted": game_id}

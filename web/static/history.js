@@ -1,7 +1,8 @@
-// Importing and deleting games.
+// Importing, adding and deleting games.
 
-import { on } from "./dom.js";
+import { $, on } from "./dom.js";
 import { ask, attempt, insist, takeFiles } from "./net.js";
+import "./paper.js";
 
 let doomed = null;
 
@@ -18,6 +19,7 @@ on(document, "click", "[data-delete]", (button) =>
 on(document, "change", "[name=import]", (input) => {
   const [file] = takeFiles(input);
   if (!file) return;
+  $("#done")?.remove(); // it tells of what went before
   attempt(input, async () => {
     const { imported } = await ask("/ui/import", file);
     location.replace(`?imported=${imported}`);

@@ -1,0 +1,43 @@
+"""Players outside a game: how they look, and how their games are dated and totalled."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from datetime import date
+
+from babel.dates import format_date
+
+from web.games.service import Games
+from web.games.shelf import NoSuchGame
+from web.games.store import DamagedGame
+from web.games.summaries import Summary
+from web.pages.i18n import language
+from web.pages.looks import Look, looks
+
+
+class Faces:
+    """Each player looks as in their latest finished game, so that they are the same all through a page."""
+
+    def __init__(self, games: Games) -> None:
+        self._games = games
+        self._annals = games.shelf.annals()
+        self._known: dict[str, Look] = {}
+
+    def of(self, name: str, table: Sequence[str] = ()) -> Look:
+        """`table` is where they sit, should they have finished no game."""
+        if (player := name.casefold()) not in self._known:
+            names = [one.casefold() for one in self._annals.last_table(name) or table or [name]]
+            self._known[player] = looks(self._games.profiles(names))[names.index(player)]
+        return self._known[player]
+
+
+def shown_totals(games: Games, summary: Summary) -> Sequence[int]:
+    """Without the points that a player has yet to count."""
+    results = summary.outcome.results if summary.outcome else ()
+    if summary.unfinished and any(one.counts for one in games.profiles([one.name for one in results])):
+        with suppress(DamagedGame, NoSuchGame):
+            return games.sheet(summary.id).totals
+    return [result.total for result in results]
+
+
+def day(played: date, length: str = "medium") -> str:
+    return format_date(played, length, locale=language())

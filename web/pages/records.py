@@ -1,0 +1,39 @@
+"""The family's records in words."""
+
+from scorer.game.records import Broken, Feat, broken
+from scorer.messages import Message
+from web.games.sheet import Sheet
+from web.routes.context import games
+
+TITLES = {
+    Feat.GAME: Message("Highest game"),
+    Feat.TURN: Message("Best turn"),
+    Feat.QWIRKLES: Message("Most Qwirkles in a game"),
+    Feat.STREAK: Message("Most wins in a row"),
+}
+NEWS = {
+    Feat.GAME: Message("%(name)s scores %(n)d points in one game."),
+    Feat.TURN: Message("%(name)s scores %(n)d points in one turn."),
+    Feat.QWIRKLES: Message("%(name)s makes %(n)d Qwirkles in one game."),
+    Feat.STREAK: Message("%(name)s wins %(n)d games in a row."),
+}
+
+
+def fallen(sheet: Sheet) -> list[Broken]:
+    return broken(sheet.game, games().shelf.rivalry(sheet.id, sheet.game.over), sheet.hidden)
+
+
+def sentence(sheet: Sheet, record: Broken) -> Message:
+    return Message(NEWS[record.feat].template, name=sheet.game.players[record.seat], n=record.figure)
+
+
+def headlines(sheet: Sheet) -> list[Message]:
+    """A record is news until its player's next turn. At the end, all that still stand are shown."""
+    game, records = sheet.game, fallen(sheet)
+    highest = {record.feat: record.figure for record in records}
+    latest = {turn.player: turn for turn in game.turns}
+    return [
+        sentence(sheet, record)
+        for record in records
+        if record.figure == highest[record.feat] and (game.over or record.turn == latest[record.seat])
+    ]
