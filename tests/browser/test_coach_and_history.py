@@ -31,7 +31,8 @@ def test_a_hint_shows_on_one_device_and_can_be_played(phone, laptop, server):
 def test_a_past_game_is_replayed_exported_deleted_and_imported(page, server, tmp_path):
     open_game(page, server, [*FIVE_REDS, End(went_out=0)])
     page.goto("/history")
-    expect(page.get_by_role("row", name="Ann").get_by_role("cell")).to_have_text(["1/1", "9", "0", "3"])
+    expect(page.locator(".standings li").first).to_contain_text("Ann 1 win · 1 game Average 9")
+    page.emulate_media(reduced_motion="reduce")
     page.get_by_role("link", name="Replay").click()
     expect(page.locator("#board .tile")).to_have_count(3)
     press(page, "Next turn")

@@ -14,16 +14,15 @@ COLUMNS = {
     Feat.TURN: ("best_turn", "TRUE"),
     Feat.QWIRKLES: ("qwirkles", "TRUE"),
 }
-EARLIER = "(started, number) < (:started, :number)"
-OTHER = "number != :number"
-# A player's games in their order are a text of these signs. SQLite joins 10,000 in a millisecond or two.
-WON, LOST, THIS_WIN = "1", "0", "!"
+AT = "printf('%s %012d', started, rowid)"  # of a game: its place in the order of results
+EARLIER, OTHER = "at < :at", "at != :at"
 SHORTEST_STREAK = 2
+MOST_SHARERS = 4  # of the longest streak, who are shown. Any other record is held by the first to reach it
 
 
 @dataclass(frozen=True, slots=True)
 class Held:
-    """A record, and the first who reached it. A streak has no one game, and runs through both variants."""
+    """A record, and who holds it. A streak has no one game, and runs through both variants."""
 
     feat: Feat
     figure: int
@@ -41,6 +40,10 @@ class Duel:
     level: int
     behind: int
 
+    @property
+    def games(self) -> int:
+        return self.ahead + self.level + self.behind
+
 
 @dataclass(frozen=True, slots=True)
 class Career:
@@ -56,16 +59,20 @@ class Annals:
 
     def records(self) -> list[Held]:
         with self._transaction() as db:
-            runs = {player: longest(form) for player, form in forms(db).items()}
-            most = max(runs.values(), default=0)
-            holders = [player for player, run in runs.items() if run == most >= SHORTEST_STREAK]
-            return [*bests(db), *(Held(Feat.STREAK, most, spelling(db, player)) for player in holders)]
+            longest = db.execute(
+                "SELECT wins, player FROM streaks WHERE wins = (SELECT max(wins) FROM streaks) AND wins >= ?"
+                " ORDER BY since LIMIT ?",
+                [SHORTEST_STREAK, MOST_SHARERS],
+            )
+            holders = dict.fromkeys(longest.fetchall())
+            return [*bests(db), *(held_streak(db, *one) for one in holders)]
 
     def career(self, name: str, most_games: int, most_rivals: int) -> Career:
         player = name.casefold()
         with self._transaction() as db:
-            form = forms(db, "player = :player", player=player).get(player, "")
-            streak = [Held(Feat.STREAK, longest(form), name)] * (longest(form) >= SHORTEST_STREAK)
+            runs = db.execute("SELECT wins FROM streaks WHERE player = ? ORDER BY since", [player])
+            streaks = [wins for (wins,) in runs] or [0]
+            longest = [held_streak(db, max(streaks), player)] if max(streaks) >= SHORTEST_STREAK else []
             duels = db.execute(
                 "SELECT player, sum(lead > 0), sum(lead = 0), sum(lead < 0) FROM"
                 " (SELECT other.player, own.total + own.head_start - other.total - other.head_start AS lead"
@@ -75,12 +82,12 @@ class Annals:
                 {"player": player, "most": most_rivals},
             ).fetchall()
             latest = db.execute(
-                "SELECT game FROM results WHERE player = ? ORDER BY started DESC, number DESC LIMIT ?",
+                "SELECT game FROM results WHERE player = ? ORDER BY at DESC LIMIT ?",
                 [player, most_games],
             )
             return Career(
-                (*bests(db, "player = :player", player=player), *streak),
-                len(form.rpartition(LOST)[2]),
+                (*bests(db, "player = :player", player=player), *longest),
+                streaks[-1],
                 tuple(Duel(spelling(db, rival), *counts) for rival, *counts in duels),
                 tuple(game for (game,) in latest),
             )
@@ -90,36 +97,34 @@ class Annals:
         with self._transaction() as db:
             found = db.execute(
                 "SELECT name FROM results WHERE game = (SELECT game FROM results WHERE player = ?"
-                " ORDER BY started DESC, number DESC LIMIT 1) ORDER BY rowid",
+                " ORDER BY at DESC LIMIT 1) ORDER BY rowid",
                 [name.casefold()],
             )
             return tuple(one for (one,) in found)
 
-    def rivalry(self, game_id: str, over: bool, as_then: bool) -> Rivalry:
-        """A mark needs an earlier game. Later games raise it too, unless it is wanted `as_then`."""
+    def rivalry(self, game_id: str, as_then: bool) -> Rivalry:
+        """A mark needs an earlier game. Later games raise it too, unless it is wanted `as_then`.
+
+        A streak is a record only while it is the longest of all.
+        """
         with self._transaction() as db:
-            row = db.execute("SELECT started, rowid, variant FROM games WHERE id = ?", [game_id]).fetchone()
+            row = db.execute(f"SELECT {AT}, variant FROM games WHERE id = ?", [game_id]).fetchone()
             if row is None:
                 return Rivalry({}, {})
-            this = dict(zip(("started", "number", "variant"), row, strict=True))
+            this = {"at": row[0], "variant": row[1]}
             marks = {
                 feat: best[0]
                 for feat in COLUMNS
                 if (earlier := top(db, feat, EARLIER, **this))
                 if (best := earlier if as_then else top(db, feat, OTHER, **this))
             }
-            if not over:
-                return Rivalry(marks, {})
-            found = forms(db, f"{EARLIER} OR number = :number" if as_then else "TRUE", **this)
-        streaks = {
-            player: len(before.rpartition(LOST)[2]) + 1
-            for player, form in found.items()
-            for before, sign, after in [form.partition(THIS_WIN)]
-            if sign and not after.startswith(WON)
-        }
-        if most := max(map(longest, found.values()), default=0):
-            marks[Feat.STREAK] = most
-        return Rivalry(marks, streaks)
+            own = streaks_ending(db, game_id)
+            longest = db.execute(
+                "SELECT player, since, wins FROM streaks ORDER BY wins DESC LIMIT ?", [len(own) + 1]
+            )
+            others = [one[2] for one in longest if one not in own]
+        marks[Feat.STREAK] = max([SHORTEST_STREAK - 1, *others])
+        return Rivalry(marks, {player: wins for player, _, wins in own})
 
 
 def top(db: sqlite3.Connection, feat: Feat, among: str, **values: Any) -> tuple[int, str, str] | None:
@@ -128,7 +133,7 @@ def top(db: sqlite3.Connection, feat: Feat, among: str, **values: Any) -> tuple[
     found: tuple[int, str, str] | None = db.execute(
         f"SELECT {column}, player, game FROM results INDEXED BY results_by_{column}"
         f" WHERE variant = :variant AND {column} > 0 AND {counted} AND {among}"
-        f" ORDER BY {column} DESC, started, number LIMIT 1",
+        f" ORDER BY {column} DESC, at LIMIT 1",
         values,
     ).fetchone()
     return found
@@ -143,23 +148,22 @@ def bests(db: sqlite3.Connection, among: str = "TRUE", **values: Any) -> list[He
     ]
 
 
-def forms(db: sqlite3.Connection, among: str = "TRUE", **values: Any) -> dict[str, str]:
-    """The wins and losses of each player who has ever won. A win in the game `:number` has its own sign."""
-    found = db.execute(
-        "SELECT player, (SELECT group_concat(sign, '') FROM"
-        f" (SELECT CASE WHEN won AND number = :number THEN '{THIS_WIN}' ELSE won END AS sign FROM results"
-        f"  WHERE player = s.player AND ({among}) ORDER BY started, number))"
-        " FROM standings AS s WHERE wins > 0",
-        {"number": None, **values},
-    )
-    return {player: form for player, form in found if form}
+def streaks_ending(db: sqlite3.Connection, game_id: str) -> list[tuple[str, str, int]]:
+    """Those whose last win is this game."""
+    return db.execute(
+        "SELECT s.player, since, wins FROM results AS r JOIN streaks AS s ON s.player = r.player"
+        " AND since = (SELECT max(since) FROM streaks WHERE player = r.player AND since < r.at)"
+        " WHERE game = ? AND won"
+        " AND (SELECT won FROM results WHERE player = r.player AND at > r.at ORDER BY at LIMIT 1) IS NOT 1",
+        [game_id],
+    ).fetchall()
 
 
-def longest(form: str) -> int:
-    return max(map(len, form.replace(THIS_WIN, LOST).split(LOST)))
+def held_streak(db: sqlite3.Connection, wins: int, player: str) -> Held:
+    return Held(Feat.STREAK, wins, spelling(db, player))
 
 
 def spelling(db: sqlite3.Connection, player: str) -> str:
     """As in their latest game."""
-    query = "SELECT name FROM results WHERE player = ? ORDER BY started DESC, number DESC LIMIT 1"
+    query = "SELECT name FROM results WHERE player = ? ORDER BY at DESC LIMIT 1"
     return str(db.execute(query, [player]).fetchone()[0])

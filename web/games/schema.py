@@ -104,17 +104,50 @@ MIGRATIONS = [
         PRIMARY KEY (game, turn)
     );
 
-    -- A result's total is without its head start. Its number is its game's rowid, and orders equal times.
+    -- A result's total is without its head start. `at` orders results: by time, then by their games' rowids.
+    CREATE TABLE kept AS SELECT results.*, variant, printf('%s %012d', games.started, games.rowid) AS at
+        FROM results JOIN games ON id = game ORDER BY at, results.rowid;
+    DELETE FROM results;
+    ALTER TABLE results ADD COLUMN variant TEXT;
+    ALTER TABLE results ADD COLUMN at TEXT;
     ALTER TABLE results ADD COLUMN head_start INTEGER NOT NULL DEFAULT 0;
     ALTER TABLE results ADD COLUMN to_target INTEGER NOT NULL DEFAULT 0;
-    ALTER TABLE results ADD COLUMN variant TEXT;
-    ALTER TABLE results ADD COLUMN number INTEGER;
-    UPDATE results SET (variant, number) = (SELECT variant, rowid FROM games WHERE id = results.game);
     DROP INDEX results_latest;
-    CREATE INDEX results_in_order ON results (player, started, number, won);
-    CREATE INDEX results_by_total ON results (variant, total DESC, started, number, player, to_target);
-    CREATE INDEX results_by_best_turn ON results (variant, best_turn DESC, started, number, player);
-    CREATE INDEX results_by_qwirkles ON results (variant, qwirkles DESC, started, number, player);
+    CREATE INDEX results_in_order ON results (player, at);
+    CREATE INDEX results_by_total ON results (variant, total DESC, at, player) WHERE NOT to_target;
+    CREATE INDEX results_by_best_turn ON results (variant, best_turn DESC, at, player);
+    CREATE INDEX results_by_qwirkles ON results (variant, qwirkles DESC, at, player);
+
+    -- The wins in a row since each game that a player did not win, and since '', which is before them all.
+    CREATE TABLE streaks (
+        player TEXT NOT NULL,
+        since TEXT NOT NULL,
+        wins INTEGER NOT NULL,
+        PRIMARY KEY (player, since)
+    ) WITHOUT ROWID;
+    CREATE INDEX streaks_longest ON streaks (wins DESC, since);
+    CREATE TRIGGER streak_added AFTER INSERT ON results BEGIN
+        INSERT OR IGNORE INTO streaks VALUES (new.player, '', 0);
+        INSERT INTO streaks SELECT new.player, new.at, (
+            SELECT count(*) FROM results WHERE player = new.player AND at > new.at AND at < coalesce(
+                (SELECT min(since) FROM streaks WHERE player = new.player AND since > new.at), '~')
+        ) WHERE NOT new.won;
+        UPDATE streaks SET wins = wins + new.won
+            - coalesce((SELECT wins FROM streaks WHERE player = new.player AND since = new.at), 0)
+        WHERE player = new.player
+            AND since = (SELECT max(since) FROM streaks WHERE player = new.player AND since < new.at);
+    END;
+    CREATE TRIGGER streak_removed AFTER DELETE ON results BEGIN
+        UPDATE streaks SET wins = wins - old.won
+            + coalesce((SELECT wins FROM streaks WHERE player = old.player AND since = old.at), 0)
+        WHERE player = old.player
+            AND since = (SELECT max(since) FROM streaks WHERE player = old.player AND since < old.at);
+        DELETE FROM streaks WHERE player = old.player AND since = old.at;
+        DELETE FROM streaks WHERE player = old.player AND since = ''
+            AND NOT EXISTS (SELECT 1 FROM results WHERE player = old.player);
+    END;
+    INSERT INTO results SELECT *, 0, 0 FROM kept ORDER BY rowid;
+    DROP TABLE kept;
     """,
 ]
 

@@ -83,7 +83,7 @@ class Shelf:
         with suppress(StoreError):  # a full disk must not keep a game from being shown
             if self._sum_up_some():
                 as_then = over and self._store.current() != game_id
-                return self._store.annals.rivalry(game_id, over, as_then)
+                return self._store.annals.rivalry(game_id, as_then)
         return Rivalry({}, {})
 
     def take_in(self, games: Iterable[Played]) -> tuple[int, int]:

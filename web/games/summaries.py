@@ -12,6 +12,7 @@ from scorer.formats.archive import parse_note, parse_time
 from scorer.formats.parsing import parse_players, parse_variant
 from scorer.game.standings import Outcome, Result, Standing
 from scorer.tiles import Variant
+from web.games.annals import AT
 from web.games.database import UNREADABLE, Database
 
 EARLIEST_SHOWN = datetime(1970, 1, 3, tzinfo=UTC)  # Windows has no local time for the days before
@@ -88,8 +89,7 @@ class Summaries:
         with self._transaction() as db:
             found = db.execute(
                 "SELECT"
-                " (SELECT name FROM results WHERE player = s.player"
-                "  ORDER BY started DESC, number DESC LIMIT 1),"
+                " (SELECT name FROM results WHERE player = s.player ORDER BY at DESC LIMIT 1),"
                 " games, wins, 1.0 * points / games AS average, qwirkles,"
                 " (SELECT max(best_turn) FROM results WHERE player = s.player)"
                 " FROM standings AS s WHERE games > 0 ORDER BY wins DESC, average DESC, player"
@@ -106,9 +106,9 @@ def write_outcome(db: sqlite3.Connection, game_id: str, outcome: Outcome | None)
     db.execute("DELETE FROM results WHERE game = ?", [game_id])
     if outcome and outcome.counts:
         db.executemany(
-            "INSERT INTO results (game, started, variant, number,"
+            "INSERT INTO results (game, started, variant, at,"
             " player, name, total, head_start, won, qwirkles, best_turn, to_target)"
-            " SELECT id, started, variant, rowid,"
+            f" SELECT id, started, variant, {AT},"
             " :player, :name, :scored, :total - :scored, :won, :qwirkles, :best_turn, :to_target"
             " FROM games WHERE id = :game",
             [

@@ -24,15 +24,15 @@ INKS = {
     Color.BLUE: "#3a9dff",
     Color.PURPLE: "#b374f7",
 }
-HUES = {
-    "blue": 205,
-    "orange": 18,
-    "green": 135,
-    "violet": 290,
-    "gold": 42,
-    "pink": 335,
-    "teal": 175,
-    "indigo": 245,
+SEATS = {
+    "blue": "#1c81ca",
+    "orange": "#e16923",
+    "green": "#159d37",
+    "violet": "#b81dd7",
+    "gold": "#bc941a",
+    "pink": "#e54386",
+    "teal": "#15998e",
+    "indigo": "#483ae4",
 }
 
 

@@ -26,7 +26,6 @@ from web.following.followers import Followers
 from web.games.service import Games
 from web.host.feed import parse_source
 from web.host.server import serving
-from web.pages.speech import announcements
 
 
 class Phone:
@@ -110,9 +109,9 @@ def test_one_tap_overrules_the_engine(phone, label):
     assert phone.scores == TAPS[label]
 
 
-def test_a_foul_is_called_aloud_and_may_stand(phone, games):
+def test_a_foul_is_called_aloud_and_may_stand(phone, games, client):
     phone.lay(row("r1", x=2))
-    assert "cannot be in a line twice" in str(list(announcements(games.sheet(phone.id)))[-1][1])
+    assert "cannot be in a line twice" in client.get(f"/ui/games/{phone.id}/view").json["speech"][-1][1]
     phone.tap("Let it stand")
     assert phone.scores == [("Ann", 2), ("Ben", 3)]
 

@@ -95,7 +95,7 @@ def test_whichever_page_is_lost_no_game_changes_and_a_copy_is_kept(tmp_path, ori
         lost, spoilt = data[start : start + PAGE], data[:start] + bytes(PAGE) + data[start + PAGE :]
         (folder := tmp_path / str(start)).mkdir()
         (folder / FILE_NAME).write_bytes(spoilt)
-        if b"CREATE " in lost:
+        if b"CREATE TABLE games" in lost:
             with pytest.raises(DamagedFile, match="cannot be used"):
                 Store(folder)
             assert (folder / FILE_NAME).read_bytes() == spoilt

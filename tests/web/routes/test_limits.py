@@ -102,10 +102,10 @@ def test_history_is_paged_and_its_standings_count_every_game(client):
     pages = [client.get(f"/history?page={number}").text for number in (1, 2, 3, 99)]
     listed = [game_id for page in pages[:3] for game_id in re.findall(r'data-game="(\w+)"', page)]
     assert (listed, pages[3]) == ([f"g{number}" for number in range(49, -1, -1)], pages[2])
-    assert [('rel="prev"' in page, 'rel="next"' in page, ">/50<" in page) for page in pages[:3]] == [
+    assert [('rel="prev"' in page, 'rel="next"' in page, "50 games" in page) for page in pages[:3]] == [
         (False, True, True),
-        (True, True, True),
-        (True, False, True),
+        (True, True, False),
+        (True, False, False),
     ]
 
 

@@ -62,6 +62,8 @@ BODIES = {
         ),
     ],
     "/ui/games/<game_id>/preview": [{"event": event} for event in EVENTS],
+    "/ui/games/<game_id>/note": [{"note": "Cocoa", "was": ""}],
+    "/ui/paper": [{"date": "2020-05-01", "today": "2020-05-02", "players": ["A", "B"], "totals": [1, "2"]}],
     "/ui/games/<game_id>/rematch": [{}],
     "/ui/games/<game_id>/current": [{}],
     "/ui/games/<game_id>/answer": [{"call": "a", "choice": 0, "totals": [1, 2], "next": 1}],
