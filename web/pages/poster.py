@@ -17,12 +17,12 @@ FELT_RIM = 36
 LARGEST_TILE, TALLEST_BOARD = 120, 1000
 # A picture has no style sheet: these are the inks of board.css, and the light seats of base.css.
 INKS = {
-    Color.RED: "#f4392f",
-    Color.ORANGE: "#ff9a22",
-    Color.YELLOW: "#ffe53d",
-    Color.GREEN: "#35c75a",
-    Color.BLUE: "#3a9dff",
-    Color.PURPLE: "#b374f7",
+    Color.RED: "#e2333c",
+    Color.ORANGE: "#fc8b00",
+    Color.YELLOW: "#fff531",
+    Color.GREEN: "#4be896",
+    Color.BLUE: "#42b6ff",
+    Color.PURPLE: "#a04aec",
 }
 SEATS = {
     "blue": "#1c81ca",
