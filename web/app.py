@@ -15,6 +15,7 @@ from web.routes import (
     coach,
     counting,
     display,
+    ending,
     errors,
     guard,
     history,
@@ -43,7 +44,20 @@ def create_app(games: Games, followers: Followers | None = None, alone: bool = F
     errors.install(app)
     i18n.install(app)
     drawing.install(app)
-    for subject in (api, camera, coach, counting, display, history, home, pad, photo, players, referee):
+    for subject in (
+        api,
+        camera,
+        coach,
+        counting,
+        display,
+        ending,
+        history,
+        home,
+        pad,
+        photo,
+        players,
+        referee,
+    ):
         app.register_blueprint(subject.blueprint)
     return app
 
