@@ -20,7 +20,6 @@ from web.host.computer import Computer
 from web.hosting import open_games
 
 ROOT = "/demo"  # its pages lie under this path
-OPENING = "#photo"  # the tab on which its game opens
 PACE = 2.0  # seconds a move
 PATIENCE = 10.0  # seconds to wait for the browser, so that the first move is not missed
 MOST_VIEWERS = 8  # each holds one of the server's threads
@@ -60,7 +59,7 @@ class Showing:
         about = decode_json((SAMPLE / "game.json").read_bytes())
         self._stage = stage
         self._game_id = stage.games.start(about["players"], parse_variant(about["variant"]))
-        self.path = f"{ROOT}/games/{self._game_id}{OPENING}"
+        self.path = f"{ROOT}/games/{self._game_id}#display"
         self._results: list[tuple[str, Message]] = []
         self._stop = threading.Event()
         self._thread = threading.Thread(target=self._play, args=[pace, patience], daemon=True)

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from web.games.service import Games
-from web.games.store import DamagedGame
 from web.games.summaries import Summary
+from web.pages.family import shown_totals
 from web.pages.looks import Look, looks
 
 MOST_OFFERED = 8  # names
@@ -35,11 +35,5 @@ def to_resume(games: Games) -> Resume | None:
     current = games.current_summary()
     if not (current and current.outcome and current.unfinished):
         return None
-    names, totals = names_in(current), tuple(result.total for result in current.outcome.results)
-    profiles = games.profiles(names)
-    if any(profile.counts for profile in profiles):  # only then, because opening a game plays its whole log
-        try:
-            totals = games.sheet(current.id).totals
-        except DamagedGame:  # History names it from now on
-            return None
-    return Resume(current.id, list(zip(names, looks(profiles), totals, strict=True)))
+    names, totals = names_in(current), shown_totals(games, current)
+    return Resume(current.id, list(zip(names, looks(games.profiles(names)), totals, strict=True)))

@@ -13,7 +13,6 @@ from scorer.messages import Message
 from vision.images.exif import HEAD
 from web.games.intents import Begun, Overtaken, Queried
 from web.games.notices import SoFar
-from web.games.summaries import local_time
 from web.pages.draft import Target, draft
 from web.pages.drawing import draw_move
 from web.pages.views import view
@@ -24,8 +23,8 @@ blueprint = Blueprint("pad", __name__)
 
 @blueprint.get("/games/<game_id>")
 def page(game_id: str) -> str:
-    game, started = games().get(game_id), local_time(games().shelf.saved(game_id).started)
-    values = {"game": game, "started": started, "view": view(game_id), "feed": followers().feed}
+    game, summary = games().get(game_id), games().shelf.summary(game_id)
+    values = {"game": game, "summary": summary, "view": view(game_id), "feed": followers().feed}
     return render_template("game.html", game_id=game_id, photo_head=HEAD, **values)
 
 
