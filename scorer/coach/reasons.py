@@ -35,7 +35,9 @@ def reason(view: View, best: Worth, moves: Sequence[Worth]) -> Message:
     gains = {term: best.terms[term] - other.terms[term] for term in best.terms}
     hand = sum(gains.get(term, 0) for term in HAND)
     term = max(gains, key=lambda term: (hand if term in HAND else gains[term], gains[term]))
-    return in_detail(view, term, best, other) or PLAIN[term]
+    # A Qwirkle that is kept from the others says more than a larger gain with no tile to show for it.
+    safer = about_qwirkles(view, option, other.option) if gains.get(Term.REPLY, 0) > 0 else None
+    return in_detail(view, term, best, other) or safer or PLAIN[term]
 
 
 def most_points(view: View, option: Option) -> Message:
@@ -91,6 +93,11 @@ def about_qwirkles(view: View, best: Option, other: Option) -> Message | None:
             "It blocks a line of five that waits for one tile: %(tile)s.", tile=tile_name(blocked[0])
         )
     if theirs.opens and not mine.opens:
+        if view.counts:
+            return Message(
+                "It opens no Qwirkle, while another move would leave one a tile away: %(tile)s.",
+                tile=tile_name(theirs.opens[0]),
+            )
         return Message(
             "It opens no Qwirkle, while a move for %(points)d would leave one a tile away: %(tile)s.",
             points=theirs.points,

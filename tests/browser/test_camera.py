@@ -105,7 +105,7 @@ def test_a_missing_camera_is_explained(page, server):
     press(page, "Start the camera")
     expect(page.locator("#camera-panel .error")).to_contain_text("camera")
     press(page, "Add a device")
-    expect(page.locator("#invitation")).to_contain_text("qwirkle --lan")
+    expect(page.locator("#invitation")).to_contain_text("Allow phones")
 
 
 def test_a_tap_on_a_tile_corrects_it(page, server):
@@ -136,3 +136,8 @@ def test_the_camera_films_the_rematch_and_then_a_new_game(filming, server):
         expect(phone.get_by_text("Cy starts.")).to_be_visible()
         expect(phone.locator("#camera-panel")).to_have_attribute("data-state", "watching")
         assert server.followers.find(new).device
+
+        phone.locator("#camera-panel [data-to-display]").click()
+        newer = server.games.start(["Ed", "Flo"], CLASSIC)
+        with phone.expect_response(lambda response: f"{newer}/camera/frame" in response.url and response.ok):
+            expect(phone.locator(".moment")).to_contain_text("Ed")

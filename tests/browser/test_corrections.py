@@ -72,11 +72,12 @@ def test_a_typed_turn_is_filled_in_around_a_later_one(phone, server):
 def test_a_seat_is_handed_over_on_every_page(phone, laptop, server):
     laptop.goto(f"/games/{open_game(phone, server, [Points(4), Points(5)])}")
     press(phone, "Menu")
-    press(phone, "Names and seats")
-    phone.get_by_role("combobox", name="Player").select_option("Ben")
+    press(phone, "Players")
+    press(phone.locator("#roster"), "Ben")
+    phone.get_by_text("Rename, or hand over the seat").click()
     phone.get_by_label("New name").fill("ann")
     press(phone, "Save")
-    expect(phone.locator("#names")).to_contain_text("Two players are called ann")
+    expect(phone.locator("#roster")).to_contain_text("Two players are called ann")
     phone.get_by_label("New name").fill("Cy")
     phone.get_by_label("takes over").check()
     press(phone, "Save")
@@ -105,6 +106,7 @@ def test_the_coachs_hand_follows_what_was_really_played(phone, server):
     phone.keyboard.press("Escape")
     press(phone, "Coach")
     expect(hand).to_have_count(3)
+    phone.get_by_label("This device is mine").check()
     server.games.change(game_id, 1, [place(". . +r4")])
     expect(hand).to_have_count(2)
     server.games.change(game_id, 2, [place(". . . +r3")])  # the other player's own

@@ -1,6 +1,7 @@
 // The board on the page: it pans and zooms, and says which cell was tapped.
 
 import { $, on } from "./dom.js";
+import { toggleLight } from "./spotlight.js";
 
 const CELL = 100; // in the drawing's units
 const FINGER = 46; // pixels: a cell this large can be tapped surely
@@ -10,7 +11,10 @@ const LARGEST = 160 / CELL;
 const LARGEST_FITTED = 76 / CELL;
 const SLOP = 8; // pixels that a tap may wander
 
-/** Dispatches "tile" with {x, y} when a tile is tapped on a board that is only being shown. */
+/**
+ * Dispatches "tile" with {x, y} when a tile is tapped on a board that is only being shown. Unless a listener
+ * answers with a dialog, the tap lights that tile's colour.
+ */
 export class BoardView extends EventTarget {
   /** Called with {x, y}. */
   onTap = () => {};
@@ -47,9 +51,10 @@ export class BoardView extends EventTarget {
   show(html) {
     if (html === this.#html) return;
     this.#frame.innerHTML = this.#html = html;
+    this.#frame.parentElement.toggleAttribute("data-empty", !$(".tile", this.#frame));
     const { x, y, width, height } = $("svg", this.#frame).viewBox.baseVal;
     this.#whole = { x, y, width, height };
-    this.#keepInSight($(".cursor", this.#frame) ?? $(".new, .last", this.#frame));
+    this.#keepInSight($(".cursor", this.#frame) ?? $(".new, .here, .last", this.#frame));
     this.#look();
   }
 
@@ -141,8 +146,10 @@ export class BoardView extends EventTarget {
     const square = target.closest("[data-x]")?.dataset;
     const { x, y } = this.#pointAt(clientX, clientY);
     const cell = square ? { x: +square.x, y: +square.y } : { x: Math.floor(x / CELL), y: Math.floor(y / CELL) };
-    if ($(".tappable", this.#frame)) this.onTap(cell);
-    else if (target.closest(".tile")) this.dispatchEvent(new CustomEvent("tile", { detail: cell }));
+    if ($(".tappable", this.#frame)) return this.onTap(cell);
+    if (!square?.ink) return;
+    this.dispatchEvent(new CustomEvent("tile", { detail: cell }));
+    if (!$("dialog[open]")) toggleLight(this.#frame, square.ink);
   }
 }
 

@@ -3,6 +3,7 @@
 import io
 import itertools
 import random
+import re
 
 import pytest
 from PIL import Image
@@ -22,6 +23,7 @@ SKETCH = {
     "held": TILE,
     "asked": [CELL],
 }
+RULES = {"head_starts": {"Ben": 5}, "play_to": 50, "reroll_ends_turn": False}
 ACTIONS = [{"tap": CELL}, {"pick": TILE}, {"step": CELL}, {"back": True}, {"press": True}]
 EVENTS = [
     PLAY,
@@ -45,8 +47,9 @@ EVENTS = [
     },
     {"type": "correct", "cell": {"x": 0, "y": 0}, "tile": TILE},
 ]
+PHOTO = {"groups": [{"board": [{"x": 0, "y": 0, **TILE}]}] * 2, "advice": ["100%"], "chosen": 1}
 BODIES = {
-    "/api/games": [{"players": ["Ann", "Ben"], "variant": "cubes", "first": "Ben"}],
+    "/api/games": [{"players": ["Ann", "Ben"], "variant": "cubes", "first": "Ben", **RULES}],
     "/api/games/<game_id>/turns": [{"version": 2, **PLAY, "player": "Ann"}, {"version": 2, "trade": 2}],
     "/api/games/<game_id>/undo": [{"version": 2}],
     "/api/games/<game_id>/redo": [{"version": 2}],
@@ -62,18 +65,32 @@ BODIES = {
         ),
     ],
     "/ui/games/<game_id>/preview": [{"event": event} for event in EVENTS],
+    "/ui/games/<game_id>/note": [{"note": "Cocoa", "was": ""}],
+    "/ui/paper": [{"date": "2020-05-01", "today": "2020-05-02", "players": ["A", "B"], "totals": [1, "2"]}],
     "/ui/games/<game_id>/rematch": [{}],
     "/ui/games/<game_id>/current": [{}],
     "/ui/games/<game_id>/answer": [{"call": "a", "choice": 0, "totals": [1, 2], "next": 1}],
     "/ui/games/<game_id>/whose": [{"player": 1}],
+    "/ui/games/<game_id>/turns/<int:turn_id>/count": [{"said": 3}],
+    "/ui/games/<game_id>/players/<int:seat>": [
+        {"color": "pink", "picture": "owl", "hints": "nudge", "counts": True}
+    ],
     "/ui/games/<game_id>/coached": [{"on": True}],
-    "/ui/games/<game_id>/coach": [{"hand": [TILE, TILE], "shown": 1, "since": 0, "holder": 0}],
+    "/ui/games/<game_id>/coach": [
+        {"hands": [{"tiles": [TILE, TILE], "since": 0, "doubtful": True}, None], "seat": 0, "covered": False},
+        {"hands": [{"tiles": [TILE]}], "step": "place", "version": 2, "shown": 1, "rolled": True},
+    ],
     "/ui/games/<game_id>/draft": [{"sketch": SKETCH, "action": a, "turn": 2, "player": 1} for a in ACTIONS],
     "/ui/games/<game_id>/camera": [{"device": "phone", "quiet": 7}, {"state": "paused"}],
     "/ui/games/<game_id>/camera/correct": [{"version": 2, "cell": {"x": 0, "y": 0}, "tile": TILE}],
-    "/ui/referee": [{"sketch": SKETCH, "action": action} for action in ACTIONS],
+    "/ui/referee": [{"sketch": SKETCH, "action": action, "photo": PHOTO} for action in ACTIONS],
 }
-PHOTO_ROUTES = ["/api/games/<game_id>/photo", "/ui/games/<game_id>/hand", "/ui/referee/photo"]
+PHOTO_ROUTES = [
+    "/api/games/<game_id>/photo",
+    "/ui/games/<game_id>/hand",
+    "/ui/games/<game_id>/holding",
+    "/ui/referee/photo",
+]
 FRAME_ROUTE = "/ui/games/<game_id>/camera/frame"
 
 
@@ -91,7 +108,9 @@ def test_every_route_that_takes_a_body_is_listed_here(client):
         *BODIES,
         *PHOTO_ROUTES,
         FRAME_ROUTE,
+        "/demo/<path:rest>",
         "/pair",
+        "/ui/pairing",
         "/ui/photos/order",
     }
 
@@ -102,7 +121,7 @@ def test_malformed_json(client, games, route):
     bodies = BODIES[route] or [client.get("/api/export.json").json]
     for body in bodies * max(40, 120 // len(bodies)):
         data = spoiled_json(body, chance)
-        answer = client.post(route.replace("<game_id>", game_id), data=data)
+        answer = client.post(re.sub(r"<int:\w+>", "1", route.replace("<game_id>", game_id)), data=data)
         assert answer.status_code < 300 or (answer.status_code < 500 and answer.json["error"]), data
         if games.get(game_id).version != 2:
             assert answer.status_code == 200, data
