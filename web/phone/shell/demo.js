@@ -8,7 +8,7 @@ const post = async (path, body) => (await fetch(path, { method: "POST", body }))
 export async function playDemo(files, open) {
   const { players, variant } = await (await fetch("samples/game.json")).json();
   const { id } = await post("api/games", JSON.stringify({ players, variant }));
-  await open(`/games/${id}#photo`);
+  await open(`/games/${id}#display`);
   for (const name of Object.keys(files).filter((name) => /^samples\/.*jpg$/.test(name)).sort()) {
     const form = new FormData();
     form.append("photo", await (await fetch(name)).blob(), name);
