@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import logging
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Protocol
 
+from scorer.messages import Refusal
 from web.following.followers import Followers
 from web.games.hub import Hub
 from web.games.service import Games
@@ -34,5 +36,12 @@ class Host(Protocol):
 def open_games(host: Host, open_feed: Callable[[], Feed | None] = lambda: None) -> tuple[Games, Followers]:
     games = Games(host.open_store(), hub=host.open_hub())
     followers = Followers(games, open_feed(), decode=host.decode)
-    host.repeat(ROUND, followers.check)
+
+    def check() -> None:
+        try:
+            followers.check()
+        except Refusal as refusal:  # a game was deleted meanwhile, or the disk is failing
+            logging.getLogger(__name__).warning("%s", refusal)
+
+    host.repeat(ROUND, check)
     return games, followers

@@ -95,7 +95,7 @@ def test_a_game_without_turns_has_no_winner(phone, server):
 
 def test_the_coachs_hand_follows_what_was_really_played(phone, server):
     game_id = open_game(phone, server, [place("+r1 +r2")])
-    server.games.set_coached(game_id, True)
+    server.games.choices.set_coached(game_id, True)
     press(phone, "Coach")
     expect(phone.locator("#hand .slot")).to_have_count(6)
     phone.keyboard.type("r3r4g5")

@@ -23,7 +23,7 @@ COLUMNS = 18  # of a full board; the tiles are then about 18 pixels across
 def test_a_hint_grows_and_the_next_player_does_not_see_the_hand(device, server):
     phone = device("phone", color_scheme="dark")
     for name in ("Ann", "Ben"):
-        server.games.change_profile(name, lambda old: replace(old, hints=Help.MOVE))
+        server.games.choices.change_profile(name, lambda old: replace(old, hints=Help.MOVE))
     game_id = open_game(phone, server, [place("+r1 +r2"), place(". . +r3 +r4 +r5")], mode="coach")
     hand = phone.locator("#hand .piece")
     expect(phone.locator("#hand .slot")).to_have_count(6)

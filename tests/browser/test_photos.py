@@ -90,7 +90,7 @@ def test_the_referee_reads_a_photo(phone):
 
 def test_the_coach_reads_a_hand(phone, server):
     game_id = open_game(phone, server)
-    server.games.set_coached(game_id, True)
+    server.games.choices.set_coached(game_id, True)
     press(phone, "Coach")
     phone.get_by_label("Photograph your hand").set_input_files(SAMPLE_PHOTOS[0])
     expect(phone.locator("#hand button")).to_have_count(len(TURNS[0]["tiles"]))

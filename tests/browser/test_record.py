@@ -34,7 +34,7 @@ def test_a_note_outlasts_a_redraw_and_another_pages_note(phone, server):
     press(phone, "Note")
     phone.locator("#note textarea").fill("Cocoa")
     server.games.change(game_id, 1, [End()])
-    server.games.set_note(game_id, "Cake")
+    server.games.choices.set_note(game_id, "Cake")
     expect(phone.locator("#result .jotting")).to_have_text("Cake")
     press(phone, "Save")
     expect(phone.locator("#note textarea")).to_have_value("Cake\nCocoa")

@@ -111,12 +111,12 @@ class Followers:
                         self._frame_at.pop(other.game_id, None)  # the camera may come back to it
                         other.switch(State.OFF, None)
                         self.pace(game_id, self._games.sheet(other.game_id).engine.quiet)
-            follower.switch(State.PAUSED if self._games.paused(game_id) else State.WATCHING, device)
+            follower.switch(State.PAUSED if self._games.choices.paused(game_id) else State.WATCHING, device)
 
     def switch(self, game_id: str, state: State) -> None:
         with self._lock:
             follower = self.of(game_id)
-            self._games.set_paused(game_id, state is State.PAUSED)
+            self._games.choices.set_paused(game_id, state is State.PAUSED)
             if follower.device:
                 follower.switch(state, None if state is State.OFF else follower.device)
 

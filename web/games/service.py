@@ -1,10 +1,8 @@
 """The one place where games change: it checks the version, saves, and tells the open pages."""
 
-import logging
 import secrets
 import threading
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any
@@ -19,28 +17,18 @@ from scorer.game.standings import outcome
 from scorer.messages import Message, Refusal
 from scorer.tiles import Variant
 from vision.turns.changes import Change, Closed, Edited, Observed, Whose
-from vision.turns.engine import Engine
-from vision.turns.history import recalled
 from vision.turns.log import MOST_CHANGES, Logged
 from vision.turns.outlook import Answer, Prompt
-from web.games.database import UNREADABLE
+from web.games.choices import Choices
+from web.games.desk import Desk
 from web.games.hub import Hub
 from web.games.intents import AlreadyThere, Begun, meant_for
 from web.games.notices import Glimpse, SoFar
 from web.games.paper import Paper
-from web.games.profiles import Profile
 from web.games.sheet import Sheet, Stale, writing
 from web.games.shelf import NoSuchGame, Shelf
 from web.games.store import Store
 from web.games.summaries import Summary
-
-GAMES_IN_MEMORY = 16
-
-
-class NoteChanged(Refusal):
-    def __init__(self, note: str) -> None:
-        super().__init__(Message("The note was changed on another page meanwhile. Check it, and save again."))
-        self.note = note
 
 
 def utc_now() -> datetime:
@@ -57,8 +45,9 @@ class Games:
         self._store = store
         self._now = now
         self._lock = threading.RLock()
-        self._sheets: dict[str, Sheet] = {}  # the least recently used first
-        self.shelf = Shelf(store, self._lock, self._reopen)
+        self._desk = Desk(store, self.hub, lambda game_id: self.shelf.played(game_id))
+        self.shelf: Shelf = Shelf(store, self._lock, self._desk.reopen)
+        self.choices = Choices(store, self._lock, self._desk)
 
     def start(
         self,
@@ -133,11 +122,7 @@ class Games:
 
     def sheet(self, game_id: str) -> Sheet:
         with self._lock:
-            sheet = self._sheets.pop(game_id, None) or self._opened(game_id)
-            self._sheets[game_id] = sheet
-            if len(self._sheets) > GAMES_IN_MEMORY:
-                del self._sheets[next(iter(self._sheets))]
-            return sheet
+            return self._desk.sheet(game_id)
 
     def caught_up(self, game_id: str) -> Sheet:
         """The sheet, once its engine knows all that is on the pad."""
@@ -195,7 +180,7 @@ class Games:
         """Sets the sheet's `remark` or `trouble`, which are not saved."""
         with self._lock:
             fields: dict[str, Any] = prompts
-            return self._show(replace(self.sheet(game_id), **fields))
+            return self._desk.show(replace(self.sheet(game_id), **fields))
 
     def answer(
         self,
@@ -227,45 +212,6 @@ class Games:
             events = so_far.filling(taken) if so_far else taken.events
             self._write(sheet, events, taken.said, action)
 
-    def set_coached(self, game_id: str, coached: bool) -> None:
-        with self._lock:
-            sheet = self.sheet(game_id)
-            self._store.switch(game_id, "coach", coached)
-            self._show(replace(sheet, coached=coached))
-
-    def set_note(self, game_id: str, note: str, was: str | None = None) -> None:
-        """`was` is the note that its writer saw. One that they have not seen is not written over."""
-        with self._lock:
-            sheet = self.sheet(game_id)
-            if was is not None and sheet.note not in (was, note):
-                raise NoteChanged(sheet.note)
-            self._store.write_note(game_id, note)
-            self._show(replace(sheet, note=note))
-
-    def count(self, game_id: str, turn_id: int, said: int | None) -> None:
-        """Shows a hidden turn's points. The first number that is said for it stays."""
-        with self._lock:
-            sheet = self.sheet(game_id)
-            if any(turn.id == turn_id for turn in sheet.hidden):
-                self._store.write_count(game_id, turn_id, said)
-                self._show(replace(sheet, counted={**sheet.counted, turn_id: said}))
-
-    def profiles(self, names: Sequence[str]) -> tuple[Profile, ...]:
-        return self._store.profiles.of(names)
-
-    def change_profile(self, name: str, change: Callable[[Profile], Profile]) -> None:
-        with self._lock:
-            self._store.profiles.save(name, change(*self.profiles([name])))
-            for sheet in list(self._sheets.values()):
-                self._show(replace(sheet, profiles=self.profiles(sheet.game.players)))
-
-    def paused(self, game_id: str) -> bool:
-        """Whether the table has paused its camera."""
-        return self._store.is_on(game_id, "paused")
-
-    def set_paused(self, game_id: str, paused: bool) -> None:
-        self._store.switch(game_id, "paused", paused)
-
     def logged(self, game_id: str) -> tuple[SavedGame, list[Logged]]:
         with self._lock:
             saved = self.shelf.played(game_id).saved
@@ -275,37 +221,11 @@ class Games:
         with self._lock:
             if not self._store.delete(game_id):
                 raise NoSuchGame
-            self._sheets.pop(game_id, None)
-            self.hub.publish(game_id, "game", None)
+            self._desk.remove(game_id)
             self.hub.publish(None, "table", None)
 
     def photo(self, game_id: str, turn_id: int) -> bytes | None:
         return self._store.photo(game_id, turn_id)
-
-    def _reopen(self, game_id: str) -> None:
-        if self._sheets.pop(game_id, None):
-            self._show(self.sheet(game_id))
-
-    def _opened(self, game_id: str) -> Sheet:
-        saved, game = self.shelf.played(game_id)
-        engine, log = None, self._store.log(game_id, game.version)
-        if log is not None:
-            with suppress(*UNREADABLE):  # lines that read well may still make no sense together
-                engine = recalled(saved, log)
-        if engine is None:
-            logging.getLogger(__name__).warning("The log of game %s is damaged, and starts anew.", game_id)
-            self._store.restart_log(game_id)
-            engine, log = Engine.start(game.opening), None
-        return Sheet(
-            game_id,
-            game,
-            engine,
-            self.profiles(game.players),
-            logged=len(log or ()),
-            coached=self._store.is_on(game_id, "coach"),
-            note=saved.note,
-            counted=self._store.counted(game_id),
-        )
 
     def _write(
         self, before: Sheet, entered: Sequence[Event], told: Sequence[Change], action: str | None = None
@@ -321,18 +241,13 @@ class Games:
                 sheet.id, before.game.version, events, outcome(sheet.game), log, photos, action
             )
         if sheet.game.players != before.game.players:
-            sheet = replace(sheet, profiles=self.profiles(sheet.game.players))
+            sheet = replace(sheet, profiles=self.choices.profiles(sheet.game.players))
         if events:
             self.changes, self.playing = self.changes + 1, not sheet.game.over
-        return self._show(sheet)
+        return self._desk.show(sheet)
 
     def _done(self, game_id: str, action: str | None) -> bool:
         return bool(action and self._store.has_acted(game_id, action))
-
-    def _show(self, sheet: Sheet) -> Sheet:
-        self._sheets[sheet.id] = sheet
-        self.hub.publish(sheet.id, "game", sheet.stamp)
-        return sheet
 
 
 def has_room(before: Sheet, after: Sheet) -> bool:

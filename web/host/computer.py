@@ -1,12 +1,10 @@
 """A computer as the app's host: a folder, event streams, Pillow and threads."""
 
-import logging
 import threading
 from collections.abc import Callable
 from contextlib import ExitStack, closing
 from pathlib import Path
 
-from scorer.messages import Refusal
 from vision.images.photos import decode
 from vision.read.reading import Photo
 from web.games.hub import Hub
@@ -31,10 +29,7 @@ class Computer:
     def repeat(self, seconds: float, work: Callable[[], object]) -> None:
         def rounds(stop: threading.Event) -> None:
             while not stop.wait(seconds):
-                try:
-                    work()
-                except Refusal as refusal:  # a game was deleted meanwhile, or the disk is failing
-                    logging.getLogger(__name__).warning("%s", refusal)
+                work()
 
         self.in_background(rounds)
 

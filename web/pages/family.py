@@ -26,14 +26,16 @@ class Faces:
         """`table` is where they sit, should they have finished no game."""
         if (player := name.casefold()) not in self._known:
             names = [one.casefold() for one in self._annals.last_table(name) or table or [name]]
-            self._known[player] = looks(self._games.profiles(names))[names.index(player)]
+            self._known[player] = looks(self._games.choices.profiles(names))[names.index(player)]
         return self._known[player]
 
 
 def shown_totals(games: Games, summary: Summary) -> Sequence[int]:
     """Without the points that a player has yet to count."""
     results = summary.outcome.results if summary.outcome else ()
-    if summary.unfinished and any(one.counts for one in games.profiles([one.name for one in results])):
+    if summary.unfinished and any(
+        one.counts for one in games.choices.profiles([one.name for one in results])
+    ):
         with suppress(DamagedGame, NoSuchGame):
             return games.sheet(summary.id).totals
     return [result.total for result in results]

@@ -25,7 +25,7 @@ def known_players(games: Games, recent: Iterable[Summary]) -> list[tuple[str, Lo
     """Each once, spelt and coloured as in the first of these games that has them."""
     known: dict[str, tuple[str, Look]] = {}
     for names in map(names_in, recent):
-        for name, look in zip(names, looks(games.profiles(names)), strict=True):
+        for name, look in zip(names, looks(games.choices.profiles(names)), strict=True):
             known.setdefault(name.casefold(), (name, look))
     return list(known.values())[:MOST_OFFERED]
 
@@ -36,4 +36,4 @@ def to_resume(games: Games) -> Resume | None:
     if not (current and current.outcome and current.unfinished):
         return None
     names, totals = names_in(current), shown_totals(games, current)
-    return Resume(current.id, list(zip(names, looks(games.profiles(names)), totals, strict=True)))
+    return Resume(current.id, list(zip(names, looks(games.choices.profiles(names)), totals, strict=True)))

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import logging
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing
@@ -12,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from werkzeug.exceptions import NotFound
 
-from scorer.messages import Message, Refusal
+from scorer.messages import Message
 from vision.images.limits import BadPhoto, check_filled, check_size
 from web.games.hub import Hub
 from web.games.store import Store
@@ -76,10 +75,7 @@ class Browser:
         for (seconds, work), due in self._due.items():
             if time.monotonic() >= due:
                 self._due[seconds, work] = time.monotonic() + seconds
-                try:
-                    work()
-                except Refusal as refusal:  # a game was deleted meanwhile
-                    logging.getLogger(__name__).warning("%s", refusal)
+                work()
 
     def close(self) -> None:
         self._stack.close()

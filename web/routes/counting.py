@@ -34,5 +34,7 @@ def question(game_id: str, turn_id: int) -> Json:
 @blueprint.post("")
 def answer(game_id: str, turn_id: int) -> Json:
     fields = body()
-    games().count(game_id, turn_id, whole_number(fields["said"], "said") if "said" in fields else None)
+    games().choices.count(
+        game_id, turn_id, whole_number(fields["said"], "said") if "said" in fields else None
+    )
     return question(game_id, turn_id)

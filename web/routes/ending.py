@@ -7,7 +7,7 @@ from scorer.formats.archive import parse_note
 from scorer.formats.parsing import required, text
 from scorer.formats.serial import Json
 from scorer.messages import Message, Refusal
-from web.games.service import NoteChanged
+from web.games.choices import NoteChanged
 from web.pages import poster
 from web.pages.ending import finishers
 from web.pages.i18n import say
@@ -26,7 +26,9 @@ def note(game_id: str) -> Json:
 def write_note(game_id: str) -> ResponseReturnValue:
     fields = body()
     try:
-        games().set_note(game_id, parse_note(required(fields, "note")), text(required(fields, "was"), "was"))
+        games().choices.set_note(
+            game_id, parse_note(required(fields, "note")), text(required(fields, "was"), "was")
+        )
     except NoteChanged as refusal:
         return {"error": say(refusal.message), "note": refusal.note}, 409
     return note(game_id)

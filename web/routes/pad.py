@@ -95,7 +95,7 @@ def choose_player(game_id: str) -> Json:
 
 @blueprint.post("/ui/games/<game_id>/coached")
 def set_coached(game_id: str) -> Json:
-    games().set_coached(game_id, flag(required(body(), "on"), "on"))
+    games().choices.set_coached(game_id, flag(required(body(), "on"), "on"))
     return view(game_id)
 
 

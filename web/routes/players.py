@@ -37,12 +37,12 @@ def choose(game_id: str, seat: int) -> Json:
 
     def change(old: Profile) -> Profile:
         new = old.changed(fields)
-        owner = owners(games().profiles(players)).get(new.color, seat)
+        owner = owners(games().choices.profiles(players)).get(new.color, seat)
         if "color" in fields and owner != seat:
             raise Refusal(Message("%(name)s has chosen that colour.", name=players[owner]))
         return new
 
-    games().change_profile(players[seat], change)
+    games().choices.change_profile(players[seat], change)
     return view(game_id)
 
 

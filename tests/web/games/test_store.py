@@ -59,7 +59,7 @@ def test_a_stored_log_pause_and_action_hold_in_later_versions(tmp_path):
     with closing(Store(tmp_path)) as store:
         games = Games(store)
         sheet = games.sheet(games.current())
-        assert (games.paused(sheet.id), sheet.engine.quiet) == (True, 15)
+        assert (games.choices.paused(sheet.id), sheet.engine.quiet) == (True, 15)
         assert [notice.prompt.kind for notice in sheet.notices] == ["tile"]
         assert games.change(sheet.id, 0, [Undo()], "saved-once") == sheet.game
     start, steps = parse_report(json.loads((FIXTURES / "stored-2" / "log.json").read_bytes()))

@@ -66,7 +66,7 @@ def test_a_qwirkle_is_one_line_and_stays_the_same_when_it_reaches_the_pad(games)
 
 @pytest.mark.parametrize("under_way", [False, True])
 def test_no_region_tells_the_points_of_a_player_who_counts(games, client, under_way):
-    games.change_profile("Ben", lambda old: old.changed({"counts": True}))
+    games.choices.change_profile("Ben", lambda old: old.changed({"counts": True}))
     drawing = ". / +b1 +b2 +b3"
     sheet = played(games, [REDS], drawing) if under_way else played(games, [REDS, place(drawing)])
     regions = client.get(f"/ui/games/{sheet.id}/view").json["display"]["regions"]

@@ -35,10 +35,10 @@ def table(client, games):
     """Starts a game, and gives the way to ask its coach about Ann's hand."""
 
     def start(turns, hints=None, variant=CLASSIC, counts=False, **rules):
-        games.change_profile("Ann", lambda old: replace(old, hints=hints or Help.NONE, counts=counts))
+        games.choices.change_profile("Ann", lambda old: replace(old, hints=hints or Help.NONE, counts=counts))
         game_id = games.start(["Ann", "Ben"], variant, rules=HouseRules(**rules))
         games.change(game_id, 0, turns)
-        games.set_coached(game_id, hints is None)
+        games.choices.set_coached(game_id, hints is None)
 
         def ask(held, other=None, since=None, **fields):
             hands = [entered(held, since=since), other and entered(other)]

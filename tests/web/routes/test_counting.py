@@ -16,7 +16,7 @@ OPENING, BENS = place("+r1 +r2 +r3"), place("r1 r2 r3 +r4 +r5")
 
 @pytest.fixture
 def game_id(games):
-    games.change_profile("BEN", lambda profile: replace(profile, counts=True))
+    games.choices.change_profile("BEN", lambda profile: replace(profile, counts=True))
     game_id = games.start(["Ann", "Ben"], CLASSIC)
     games.change(game_id, 0, [OPENING])
     return game_id

@@ -17,7 +17,14 @@ FOREIGN = {
 @pytest.mark.parametrize("headers", FOREIGN.values(), ids=FOREIGN)
 def test_other_sites_get_nothing_from_any_route(client, headers):
     game = start(client)
-    values = {"game_id": game.split("/")[-1], "turn_id": 1, "number": 0, "notice_id": "a", "form": "csv"}
+    values = {
+        "game_id": game.split("/")[-1],
+        "turn_id": 1,
+        "seat": 0,
+        "number": 0,
+        "notice_id": "a",
+        "form": "csv",
+    }
     for rule in client.application.url_map.iter_rules():
         path = rule.build({**values, "filename": "game.js", "rest": "history"}, append_unknown=False)[1]
         for method in rule.methods - {"HEAD"}:

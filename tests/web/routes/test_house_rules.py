@@ -82,7 +82,7 @@ def test_rules_and_note_reach_the_rematch_the_log_and_another_computer(client, g
     post(client, game, tiles=tiles("+r1 +r2 +r3 +r4 +r5"))
     game_id, rules = games.current(), HouseRules((0, 3), 5, False)
     before_note = client.get("/api/export.json").data
-    games.set_note(game_id, "At Grandma's")
+    games.choices.set_note(game_id, "At Grandma's")
     exported = client.get("/api/export.json")
     assert exported.json["version"] == 3
     assert parse_report(client.get(f"/ui/games/{game_id}/camera/log").json).start.rules == rules

@@ -119,12 +119,12 @@ def test_an_old_game_claims_only_what_was_a_record_then(games, client):
 
 def test_hidden_points_stay_hidden(games, client):
     play(games, Points(9), Points(4), End())
-    games.change_profile("Ann", lambda old: replace(old, counts=True))
+    games.choices.change_profile("Ann", lambda old: replace(old, counts=True))
     game = play(games, SIX_REDS, Points(10))
     assert (news(client, game), spoken(client, game)) == ([], {})
     steps = [client.get(f"/ui/games/{game}/replay/{turn}").json["regions"]["step"] for turn in (1, 2)]
     assert not any(">12<" in page or "★" in page for page in [*steps, client.get("/history").text])
-    games.count(game, 1, 12)
+    games.choices.count(game, 1, 12)
     assert news(client, game) == ["Ann scores 12 points in one turn."]
     assert ">12<" in client.get(f"/ui/games/{game}/replay/1").json["regions"]["step"]
 
@@ -175,7 +175,7 @@ def test_streaks_follow_games_that_come_and_go_in_any_order(games):
 @pytest.mark.parametrize("name", ["..", "a/b?c#d&e=+%20", "<i>Zoë</i>", "李\uffff"])
 def test_any_name_has_a_page_and_stays_text_in_the_picture(games, client, name):
     game = play(games, SIX_REDS, End(), players=(name, "Ben"))
-    games.set_note(game, "</text> & more")
+    games.choices.set_note(game, "</text> & more")
     link = html.unescape(re.search(r'href="(/player[^"]*)"', client.get("/history").text)[1])
     page = client.get(link).text
     assert (f"<h2><bdi>{html.escape(name)}</bdi>" in page, "Ahead in 1 of 1 game" in page) == (True, True)

@@ -1,0 +1,62 @@
+"""What people choose or say beside a game's events. None of it changes a score, or is a step of undo."""
+
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import replace
+
+from scorer.messages import Message, Refusal
+from web.games.desk import Desk
+from web.games.profiles import Profile
+from web.games.store import Store
+
+
+class NoteChanged(Refusal):
+    def __init__(self, note: str) -> None:
+        super().__init__(Message("The note was changed on another page meanwhile. Check it, and save again."))
+        self.note = note
+
+
+class Choices:
+    def __init__(self, store: Store, lock: AbstractContextManager[object], desk: Desk) -> None:
+        self._store = store
+        self._lock = lock
+        self._desk = desk
+
+    def set_coached(self, game_id: str, coached: bool) -> None:
+        with self._lock:
+            sheet = self._desk.sheet(game_id)
+            self._store.switch(game_id, "coach", coached)
+            self._desk.show(replace(sheet, coached=coached))
+
+    def set_note(self, game_id: str, note: str, was: str | None = None) -> None:
+        """`was` is the note that its writer saw. One that they have not seen is not written over."""
+        with self._lock:
+            sheet = self._desk.sheet(game_id)
+            if was is not None and sheet.note not in (was, note):
+                raise NoteChanged(sheet.note)
+            self._store.write_note(game_id, note)
+            self._desk.show(replace(sheet, note=note))
+
+    def count(self, game_id: str, turn_id: int, said: int | None) -> None:
+        """Shows a hidden turn's points. The first number that is said for it stays."""
+        with self._lock:
+            sheet = self._desk.sheet(game_id)
+            if any(turn.id == turn_id for turn in sheet.hidden):
+                self._store.write_count(game_id, turn_id, said)
+                self._desk.show(replace(sheet, counted={**sheet.counted, turn_id: said}))
+
+    def profiles(self, names: Sequence[str]) -> tuple[Profile, ...]:
+        return self._store.profiles.of(names)
+
+    def change_profile(self, name: str, change: Callable[[Profile], Profile]) -> None:
+        with self._lock:
+            self._store.profiles.save(name, change(*self.profiles([name])))
+            for sheet in self._desk.sheets:
+                self._desk.show(replace(sheet, profiles=self.profiles(sheet.game.players)))
+
+    def paused(self, game_id: str) -> bool:
+        """Whether the table has paused its camera."""
+        return self._store.is_on(game_id, "paused")
+
+    def set_paused(self, game_id: str, paused: bool) -> None:
+        self._store.switch(game_id, "paused", paused)
