@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Set
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import NamedTuple
 
 from scorer.game.events import End, Pass, Place, Rename, Replace, Reroll, Resume, Trade
@@ -160,12 +160,14 @@ class Pending:
         for story in self.stories:
             turns = [turn for turn in self._turns_of(story) if turn.cells & cells]
             if len(answers) < MOST_SPLITS and all(turn.verdict.legal for turn in turns):
-                new = ", ".join(
-                    f"{self.ledger.game.players[turn.player]} {turn.points}"
+                new = [
+                    Message(
+                        "%(name)s %(points)d", name=self.ledger.game.players[turn.player], points=turn.points
+                    )
                     for turn in turns
                     if not turn.fills
-                )
-                label = Message("%(turns)s", turns=new) if new else Message("No new turn")
+                ]
+                label = reduce(_joined, new) if new else Message("No new turn")
                 if label not in answers:
                     answers[label] = self._accept(label, story)
         message = (
@@ -307,6 +309,10 @@ class Pending:
                 Reroll: Message("%(name)s rolled again", name=name),
             }
             yield Answer(labels[type(play)], (play,))
+
+
+def _joined(first: Message, second: Message) -> Message:
+    return Message("%(first)s, %(second)s", first=first, second=second)
 
 
 def share_of_the_best(stories: tuple[Story, ...]) -> float:

@@ -1,7 +1,7 @@
 """What every page of a game has to tell or ask the table."""
 
 import hashlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Set
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -48,18 +48,26 @@ class SoFar:
 
 
 class Veiled(Message):
-    """The same sentence, with a question mark for its points."""
-
-    def __init__(self, message: Message) -> None:
-        super().__init__(message.template, **message.values)
+    """A sentence with a question mark for its points."""
 
     def render(self, translate: Callable[[str], str] = str) -> str:
-        return super().render(lambda template: translate(template).replace("%(points)d", "?"))
+        def veiling(template: str) -> str:
+            return translate(template).replace(
+                "%(points)d", "?" if template == self.template else "%(points)d"
+            )
+
+        return super().render(veiling)
 
 
-def veiled(prompt: Prompt) -> Prompt:
-    answers = tuple(replace(answer, label=Veiled(answer.label)) for answer in prompt.answers)
-    return replace(prompt, message=Veiled(prompt.message), answers=answers)
+def veiled(prompt: Prompt, names: Set[str], mover: str) -> Prompt:
+    """Without the points of those players. Points that come with no name are the mover's."""
+
+    def veil(message: Message) -> Message:
+        values = {key: veil(one) if isinstance(one, Message) else one for key, one in message.values.items()}
+        return (Veiled if values.get("name", mover) in names else Message)(message.template, **values)
+
+    answers = tuple(replace(answer, label=veil(answer.label)) for answer in prompt.answers)
+    return replace(prompt, message=veil(prompt.message), answers=answers)
 
 
 def digest(*values: object) -> str:

@@ -9,12 +9,13 @@ from typing import Any
 
 from scorer.formats.archive import SavedGame
 from scorer.formats.journal import MOST_EVENTS, MOST_SAVED_EVENTS
-from scorer.game.events import Event, Play
+from scorer.game.events import Event, Play, Rename
 from scorer.game.game import Game
 from scorer.game.house import PLAIN, HouseRules
 from scorer.game.paper import on_paper, paper_events
 from scorer.game.standings import outcome
 from scorer.messages import Message, Refusal
+from scorer.names import tidy
 from scorer.tiles import Variant
 from vision.turns.changes import Change, Closed, Edited, Observed, Whose
 from vision.turns.log import MOST_CHANGES, Logged
@@ -25,6 +26,7 @@ from web.games.hub import Hub
 from web.games.intents import AlreadyThere, Begun, meant_for
 from web.games.notices import Glimpse, SoFar
 from web.games.paper import Paper
+from web.games.profiles import Profile
 from web.games.sheet import Sheet, Stale, writing
 from web.games.shelf import NoSuchGame, Shelf
 from web.games.store import Store
@@ -206,7 +208,7 @@ class Games:
             taken = Answer(prompt.message, said=closing) if choice is None else prompt.answers[choice]
             sheet = replace(
                 sheet,
-                remark=None if prompt is sheet.remark else sheet.remark,
+                remark=None if prompt == sheet.remark else sheet.remark,
                 trouble=None if prompt == sheet.trouble else sheet.trouble,
             )
             events = so_far.filling(taken) if so_far else taken.events
@@ -241,10 +243,28 @@ class Games:
                 sheet.id, before.game.version, events, outcome(sheet.game), log, photos, action
             )
         if sheet.game.players != before.game.players:
+            self._carry_profiles(before.game, events)
             sheet = replace(sheet, profiles=self.choices.profiles(sheet.game.players))
+        sheet = self._still_shown(before, sheet)
         if events:
             self.changes, self.playing = self.changes + 1, not sheet.game.over
         return self._desk.show(sheet)
+
+    def _carry_profiles(self, before: Game, events: Sequence[Event]) -> None:
+        """A player keeps their choices under a new name, unless that name has some of its own."""
+        for event in events:
+            if isinstance(event, Rename) and not event.handover:
+                old, new = self.choices.profiles([before.players[event.player], tidy(event.name)])
+                if new == Profile():
+                    self._store.profiles.save(tidy(event.name), old)
+
+    def _still_shown(self, before: Sheet, sheet: Sheet) -> Sheet:
+        """Points that the table has seen are not hidden again by a correction."""
+        seen = {turn.id for turn in before.game.turns if turn.points} - {turn.id for turn in before.hidden}
+        again = [turn.id for turn in sheet.hidden if turn.id in seen]
+        for turn_id in again:
+            self._store.write_count(sheet.id, turn_id, None)
+        return replace(sheet, counted={**sheet.counted, **dict.fromkeys(again)}) if again else sheet
 
     def _done(self, game_id: str, action: str | None) -> bool:
         return bool(action and self._store.has_acted(game_id, action))

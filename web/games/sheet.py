@@ -62,6 +62,12 @@ class Sheet:
         )
 
     @property
+    def move_to_count(self) -> Notice | None:
+        """A camera's move whose player counts. Its first answer puts it on the pad."""
+        moves = (one for one in self.notices if one.prompt.kind is Kind.MOVE and one.prompt.verdict)
+        return next(moves, None) if self.hides(self.outlook.player) else None
+
+    @property
     def totals(self) -> tuple[int, ...]:
         """As the pages show them: without the hidden turns."""
         hidden = {turn.player: turn.points for turn in self.hidden}
@@ -83,8 +89,14 @@ class Sheet:
         return f"{self.game.version}-{digest(shown, self.outlook.move, self.outlook.player, chosen)}"
 
     def _told(self, prompt: Prompt) -> Prompt:
-        under_way = prompt.kind in (Kind.MOVE, Kind.UNCLEAR) and self.hides(self.outlook.player)
-        return veiled(prompt) if under_way or (prompt.kind is Kind.CORRECTED and self.hidden) else prompt
+        players = self.game.players
+        if prompt.kind in (Kind.MOVE, Kind.UNCLEAR, Kind.SPLIT):  # these are about turns to come
+            names = {name for seat, name in enumerate(players) if self.hides(seat)}
+        elif prompt.kind in (Kind.NOTE, Kind.CORRECTED):
+            names = {players[turn.player] for turn in self.hidden}
+        else:
+            return prompt
+        return veiled(prompt, names, players[self.outlook.player])
 
 
 class Write(NamedTuple):

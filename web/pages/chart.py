@@ -1,9 +1,9 @@
 """The race of a game, as lines for an SVG chart."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
-from scorer.game.pad import Box
+from scorer.game.game import Game
+from scorer.game.pad import rounds
 
 WIDTH, HEIGHT = 300, 130  # of the plot, in the chart's own units
 
@@ -14,11 +14,11 @@ class Race:
     levels: tuple[tuple[int, float], ...]  # a round total, and its height
 
 
-def race(rounds: Sequence[Sequence[Box | None]], totals: Sequence[int]) -> Race:
-    scores = [[0] * len(totals)]
-    for row in rounds:
+def race(game: Game) -> Race:
+    scores = [list(game.opening.totals)]
+    for row in rounds(game):
         scores.append([box.total if box else total for box, total in zip(row, scores[-1], strict=True)])
-    scores[max(1, len(scores) - 1) :] = [list(totals)]
+    scores[max(1, len(scores) - 1) :] = [list(game.totals)]
     top = max(10, *map(max, scores))
     step = next((step for step in (5, 10, 25, 50, 100, 250) if top <= 5 * step), top)
 

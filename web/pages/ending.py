@@ -5,9 +5,9 @@ from typing import Any
 
 from scorer.game.awards import Award, awards
 from scorer.game.game import Game
-from scorer.game.pad import rounds
 from scorer.game.paper import on_paper
 from scorer.game.standings import outcome, places
+from scorer.game.table import Turn
 from web.games.sheet import Sheet
 from web.pages.chart import race
 from web.pages.records import headlines
@@ -41,9 +41,15 @@ def ending(sheet: Sheet) -> dict[str, Any]:
         ],
         "on_paper": on_paper(game),
         "day": games().shelf.summary(sheet.id).day,
-        "race": race(rounds(game), game.totals),
-        "best": max((turn for turn in game.turns if turn.points), key=lambda turn: turn.points, default=None),
+        "race": race(game),
+        "best": best_turns(game),
     }
+
+
+def best_turns(game: Game) -> list[Turn]:
+    """One for each player who had a turn that none beat."""
+    most = max((turn.points for turn in game.turns), default=0)
+    return list({turn.player: turn for turn in game.turns if turn.points == most > 0}.values())
 
 
 def finishers(game: Game) -> list[Finisher]:

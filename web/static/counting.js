@@ -1,6 +1,6 @@
 // Count it yourself: the dialog in which a player says a number, and then sees the lines.
 
-import { $, fill, on, openDialog } from "./dom.js";
+import { $, $$, fill, on, openDialog } from "./dom.js";
 import { ask, attempt, insist } from "./net.js";
 import { table } from "./table.js";
 
@@ -27,10 +27,17 @@ function answer(body) {
 
 const say = () => $("output", dialog).value && answer({ said: $("output", dialog).value });
 
-on(document, "click", "[data-count]", ({ dataset }) =>
+async function open(turn) {
+  fill(await ask(urlOf(turn)));
+  openDialog(dialog);
+}
+
+on(document, "click", "[data-count]", ({ dataset }) => attempt($("#trouble"), () => open(dataset.count)));
+on(document, "click", "[data-count-move]", ({ dataset }) =>
   attempt($("#trouble"), async () => {
-    fill(await ask(urlOf(dataset.count)));
-    openDialog(dialog);
+    await table.post("answer", { call: dataset.countMove, choice: 0, action_id: table.begin().id });
+    const latest = $$("#counting [data-count]").pop();
+    if (latest) await open(latest.dataset.count);
   }),
 );
 on(dialog, "click", "[data-count-digit]", ({ dataset }) => add(dataset.countDigit));

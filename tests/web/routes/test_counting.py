@@ -6,8 +6,9 @@ from dataclasses import replace
 import pytest
 
 from scorer import CLASSIC, End, Points, Undo
+from scorer.game.events import Rename, Replace, Resume
 from tests.scorer.playing import place
-from tests.web.calling import tiles
+from tests.web.calling import SAMPLE_PHOTOS, tiles
 from vision.turns.changes import Landed, Seen
 from web.games.service import Games
 
@@ -47,7 +48,7 @@ def test_a_move_under_the_camera_does_not_tell_its_points(client, games, game_id
     for at, (cell, tile) in enumerate(BENS.tiles):
         games.tell(game_id, [Landed((Seen(cell, ((tile, 1.0),)),), at, at + 0.5)])
     assert "Ben: ? so far" in told(client, game_id) and "5" not in told(client, game_id)
-    games.answer(game_id, games.sheet(game_id).notices[0].id, 0)
+    games.answer(game_id, games.sheet(game_id).move_to_count.id, 0)
     assert [turn.points for turn in games.sheet(game_id).hidden] == [5]
 
 
@@ -58,4 +59,28 @@ def test_a_move_under_the_camera_does_not_tell_its_points(client, games, game_id
 )
 def test_nothing_waits_for_the_count(games, game_id, then, shown):
     games.change(game_id, 1, [BENS, *then])
+    assert games.sheet(game_id).totals == shown
+
+
+def test_a_photo_and_its_question_tell_only_the_others_points(client, games, game_id):
+    games.choices.change_profile("Cy", lambda profile: replace(profile, counts=True))
+    game_id = games.start(["Cy", "Di"], CLASSIC)
+    for number, says in [(0, "Cy scores ?."), (2, "Cy ?")]:
+        client.post(f"/api/games/{game_id}/photo", data={"photo": (SAMPLE_PHOTOS[number].open("rb"), "a")})
+        assert says in told(client, game_id)
+    assert re.search(r"Di \d", told(client, game_id)) and not re.search(r"Cy \d", told(client, game_id))
+
+
+@pytest.mark.parametrize(
+    "events", [[Points(4), Replace(1, BENS)], [BENS, End(), Resume()]], ids=["corrected", "not over yet"]
+)
+def test_points_that_were_shown_are_not_hidden_again(games, game_id, events):
+    for version, event in enumerate(events, 1):
+        games.change(game_id, version, [event])
+    assert games.sheet(game_id).totals == Games(games._store).sheet(game_id).totals == (3, 5)
+
+
+@pytest.mark.parametrize(("handover", "shown"), [(False, (3, 0)), (True, (3, 5))])
+def test_a_new_name_goes_on_counting_and_a_new_person_does_not(games, game_id, handover, shown):
+    games.change(game_id, 1, [BENS, Rename(1, "Benny", handover)])
     assert games.sheet(game_id).totals == shown
