@@ -76,7 +76,7 @@ def _feats(game: Game, own: list[list[Turn]]) -> Iterator[Contest]:
         _best(each(_best_turn), _whole_seats(game, _best_turn)),
         least=4,
     )
-    yield Contest(Message("Front runner"), Message("In the lead after %(n)d rounds."), _best(led), least=3)
+    yield Contest(Message("Front runner"), Message("Led in %(n)d of the rounds."), _best(led), least=3)
     yield Contest(
         Message("Clean sweep"),
         Message("Laid the last tile, for %(n)d points more."),

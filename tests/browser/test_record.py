@@ -81,4 +81,4 @@ def test_a_game_on_paper_from_a_slip_to_its_players_page(device, server):
     expect(page.locator("#news")).to_contain_text("Ann scores 120 points in one game.")
     page.locator(".awards a").first.click()
     inspect(page, ".duel")
-    expect(page.locator(".duel")).to_contain_text("Ahead in 1 of 2 games, level in 1")
+    expect(page.locator(".duel")).to_contain_text("2 games together, level in 1")

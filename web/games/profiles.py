@@ -1,6 +1,7 @@
 """What each player has chosen. It goes by name, whatever its case, and so holds for all their games."""
 
 import json
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
@@ -29,16 +30,18 @@ class Profile:
     picture: str = ""
     hints: Help = Help.NONE
     counts: bool = False  # their points stay hidden until they have said a number
+    usual: str = ""  # the colour that they were given in their first game
 
     def changed(self, fields: Json) -> "Profile":
         """With those of its fields that are given."""
         given = asdict(self) | fields
-        return replace(
-            self,
-            color=one_of({one: one for one in ("", *COLORS)}, given["color"], "color", COLORS),
+        colors = {one: one for one in ("", *COLORS)}
+        return Profile(
+            color=one_of(colors, given["color"], "color", COLORS),
             picture=one_of({one: one for one in ("", *PICTURES)}, given["picture"], "picture", PICTURES),
             hints=one_of({one.value: one for one in Help}, given["hints"], "hints"),
             counts=flag(given["counts"], "counts"),
+            usual=one_of(colors, given["usual"], "usual", COLORS),
         )
 
 
@@ -53,6 +56,20 @@ class Profiles:
                 for name in names
             ]
         return tuple(_parsed(row[0]) if row else Profile() for row in rows)
+
+    def welcome(self, names: Sequence[str]) -> None:
+        """Gives each newcomer a colour that is free at this table, and that the fewest of the family have."""
+        seated = self.of(names)
+        if all(one.usual for one in seated):
+            return
+        with self._transaction() as db:
+            family = [_parsed(stored) for (stored,) in db.execute("SELECT profile FROM profiles")]
+        worn = Counter(one.color or one.usual for one in family)
+        taken = {one.color or one.usual for one in seated}
+        free = iter(sorted(COLORS, key=lambda color: (color in taken, worn[color])))
+        for name, profile in zip(names, seated, strict=True):
+            if not profile.usual:
+                self.save(name, replace(profile, usual=profile.color or next(free)))
 
     def save(self, name: str, profile: Profile) -> None:
         with self._transaction() as db:

@@ -72,6 +72,7 @@ class Games:
         with self._lock:
             if action and (known := self._store.started_by(action)):
                 return known
+            self._store.profiles.welcome(saved.players)
             self._store.start(saved, outcome(game), action)
             self.changes, self.playing = self.changes + 1, True
             self.hub.publish(None, "table", saved.id)
@@ -87,6 +88,7 @@ class Games:
         with self._lock:
             if action and (known := self._store.started_by(action)):
                 return known
+            self._store.profiles.welcome(saved.players)
             self._store.start(saved, outcome(saved.play()), action)
         return saved.id
 
@@ -233,6 +235,8 @@ class Games:
         self, before: Sheet, entered: Sequence[Event], told: Sequence[Change], action: str | None = None
     ) -> Sheet:
         sheet, events, log = writing(before, entered, told)
+        if before.game.over and on_paper(before.game) and not (sheet.game.over and on_paper(sheet.game)):
+            raise Refusal(Message("A game on paper stays finished. To remove it, delete it in History."))
         if (events or log) and not has_room(before, sheet):
             raise Refusal(Message("This game has too many entries. Start a new one."))
         if events or log:

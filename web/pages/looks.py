@@ -40,9 +40,10 @@ class Look:
 
 
 def looks(profiles: Sequence[Profile]) -> tuple[Look, ...]:
-    """No two at a table share a colour. Whoever has none by choice gets their seat's, or one that is left."""
+    """No two at a table share a colour. Whoever has none by choice gets their usual one, if it is left."""
     held = owners(profiles)
-    for seat, color in enumerate(COLORS[: len(profiles)]):
+    usual = [(seat, one.usual) for seat, one in enumerate(profiles) if one.usual]
+    for seat, color in (*usual, *enumerate(COLORS[: len(profiles)])):
         if seat not in held.values():
             held.setdefault(color, seat)
     colors = {seat: color for color, seat in held.items()}

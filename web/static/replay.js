@@ -66,6 +66,7 @@ function step(by) {
 }
 
 slider.addEventListener("input", () => step(0));
+slider.addEventListener("keydown", ({ key }) => key === " " && toggle());
 on(root, "click", "[data-step]", (button) => step(Number(button.dataset.step)));
 on(root, "click", "[data-plays]", toggle);
 onKey((key) => {

@@ -37,7 +37,10 @@ def test_a_refused_choice_changes_nothing(games, client, players, seat, fields, 
     client.post(f"{players}/0", json={"color": "pink"})
     answer = client.post(f"{players}/{seat}", json=fields)
     assert (answer.status_code, cause in answer.json["error"]) == (status, True)
-    assert games.choices.profiles(["Ann", "<b>Ben"]) == (Profile("pink"), Profile())
+    assert games.choices.profiles(["Ann", "<b>Ben"]) == (
+        Profile("pink", usual="blue"),
+        Profile(usual="orange"),
+    )
 
 
 def test_every_colour_and_picture_is_offered_and_drawn(client, players):

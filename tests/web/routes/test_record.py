@@ -30,6 +30,7 @@ from web.games.profiles import COLORS
 from web.games.service import Games
 from web.games.store import Store
 from web.pages import poster
+from web.pages.looks import looks
 
 PAPER = {"date": "2020-12-24", "players": ["Ann", "Ben"], "totals": ["120", "98"]}
 SIX_REDS = place("+r1 +r2 +r3 +r4 +r5 +r6")
@@ -178,7 +179,7 @@ def test_any_name_has_a_page_and_stays_text_in_the_picture(games, client, name):
     games.choices.set_note(game, "</text> & more")
     link = html.unescape(re.search(r'href="(/player[^"]*)"', client.get("/history").text)[1])
     page = client.get(link).text
-    assert (f"<h2><bdi>{html.escape(name)}</bdi>" in page, "Ahead in 1 of 1 game" in page) == (True, True)
+    assert (f"<h2><bdi>{html.escape(name)}</bdi>" in page, "1 game together" in page) == (True, True)
     picture = ElementTree.fromstring(client.get(f"/ui/games/{game}/picture.svg").data)
     assert {f"{name.strip(chr(0xFFFF))} wins!", "12", "</text> & more"} <= set(picture.itertext())
 
@@ -268,3 +269,24 @@ def test_the_day_of_a_paper_holds_in_every_zone(client, monkeypatch, request, zo
 def test_a_paper_of_today_keeps_its_day_wherever_today_is(now):
     paper = Paper(day := date(2020, 12, 24), day, ("Ann", "Ben"), CLASSIC, (1, 2))
     assert paper.started(datetime.fromisoformat(now).replace(tzinfo=UTC)).date() == day
+
+
+def test_undo_does_not_take_a_game_on_paper_apart(client):
+    game = f"/api/games/{add_paper(client)}"
+    assert "stays finished" in client.post(f"{game}/undo", json={"version": 2}).json["error"]
+    assert client.get(game).json["winners"] == ["Ann"]
+
+
+def test_a_name_keeps_its_colour_in_any_seat(games):
+    colors = {}
+    for players in (("Ann", "Ben"), ("Cy", "Ann"), ("Ben", "Cy", "ann")):
+        seated = looks(games.sheet(play(games, players=players)).profiles)
+        for name, look in zip(players, seated, strict=True):
+            assert colors.setdefault(name.lower(), look.color) == look.color
+    assert len(set(colors.values())) == 3
+
+
+def test_the_replay_ends_with_the_winner(games, client):
+    game = play(games, SIX_REDS, Points(2), End())
+    steps = [client.get(f"/ui/games/{game}/replay/{turn}").json["regions"]["step"] for turn in (1, 2)]
+    assert ["Ann wins!" in step for step in steps] == [False, True]
