@@ -198,7 +198,8 @@ class Engine:
         if lying := found_lying(ledger):
             adopt = replace(adopting(ledger, lying), next=ledger.chosen)
             if len(lying) == len(ledger.pending):
-                prompts = self._open([remarks.joining(ledger.game, adopt)])
+                doubt = next((remarks.which_tile(seen, "lying") for seen in ledger.doubts), None)
+                prompts = self._open([doubt, remarks.joining(ledger.game, adopt)])
                 move = tuple(ledger.as_read(lying).items())
                 player = ledger.game.next if ledger.chosen is None else ledger.chosen
                 return replace(self, ledger=ledger, outlook=Outlook(player, move, prompts)), ()

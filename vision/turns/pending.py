@@ -14,9 +14,10 @@ from scorer.rules.moves import next_places
 from scorer.rules.referee import judge_in_play
 from scorer.tiles import Cell, Move, Tile
 from vision.turns.changes import Linked, Named, Whose, Withdrawn
-from vision.turns.doubts import SURELY_A_TILE, guesses
+from vision.turns.doubts import guesses
 from vision.turns.ledger import Ledger
 from vision.turns.outlook import Answer, Kind, Prompt
+from vision.turns.remarks import which_tile
 from vision.turns.story import MISPLACED, Laying, Story
 from vision.turns.writing import no_tiles, written
 
@@ -124,15 +125,7 @@ class Pending:
         doubts = [seen for seen in self.ledger.doubts if seen.cell in cells]
         if not doubts or (self._photo and all(turn.fills for turn in self.turns)):
             return None
-        seen = doubts[0]
-        answers = [
-            Answer(tile_name(tile), said=(Named(seen.cell, tile),), tile=tile) for tile in guesses(seen)
-        ]
-        if seen.presence < SURELY_A_TILE:
-            answers.append(Answer(Message("No tile"), said=(Named(seen.cell),)))
-        return Prompt(
-            Kind.TILE, self._about(cells), Message("Which tile is this?"), tuple(answers), (seen.cell,)
-        )
+        return which_tile(doubts[0], self._about(cells))
 
     def _of_the_photo(self, cells: Set[Cell]) -> Prompt | None:
         turns = [turn for turn in self.turns if turn.cells & cells]

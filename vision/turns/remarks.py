@@ -1,4 +1,4 @@
-"""What there is to say or ask about turns that are on the pad."""
+"""What there is to say or ask about a board, and about turns that are on the pad."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -9,7 +9,9 @@ from scorer.game.game import Game
 from scorer.game.record import shared_start
 from scorer.game.table import Turn
 from scorer.messages import Message
-from vision.turns.changes import Closed, Released
+from scorer.names import tile_name
+from vision.turns.changes import Closed, Named, Released, Seen
+from vision.turns.doubts import SURELY_A_TILE, guesses
 from vision.turns.ledger import Aside, Ledger
 from vision.turns.outlook import Answer, Kind, Prompt
 from vision.turns.story import Story
@@ -25,6 +27,13 @@ def joining(game: Game, adopt: Adopt | Entry) -> Prompt:
     assert isinstance(adopt.event, Adopt)
     amend = Amend(adopt.id, adopt.event.totals, adopt.event.next)
     return replace(prompt, answers=(Answer(label, (amend,), (Closed(prompt.key),)),))
+
+
+def which_tile(seen: Seen, about: str) -> Prompt:
+    answers = [Answer(tile_name(tile), said=(Named(seen.cell, tile),), tile=tile) for tile in guesses(seen)]
+    if seen.presence < SURELY_A_TILE:
+        answers.append(Answer(Message("No tile"), said=(Named(seen.cell),)))
+    return Prompt(Kind.TILE, about, Message("Which tile is this?"), tuple(answers), (seen.cell,))
 
 
 def missing(ledger: Ledger) -> Prompt | None:

@@ -69,9 +69,14 @@ class Sheet:
 
     @property
     def totals(self) -> tuple[int, ...]:
-        """As the pages show them: without the hidden turns."""
-        hidden = {turn.player: turn.points for turn in self.hidden}
-        return tuple(total - hidden.get(seat, 0) for seat, total in enumerate(self.game.totals))
+        return self.totals_of(self.game)
+
+    def totals_of(self, game: Game) -> tuple[int, ...]:
+        """As the pages show them, for this game at any moment or after an edit: without the hidden turns."""
+        totals, ids = list(game.totals), {turn.id for turn in self.hidden}
+        for turn in game.turns:
+            totals[turn.player] -= turn.points if turn.id in ids else 0
+        return tuple(totals)
 
     @cached_property
     def notices(self) -> tuple[Notice, ...]:

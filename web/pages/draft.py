@@ -66,6 +66,7 @@ def draft(sheet: Sheet, target: Target, fields: Json) -> Json:
         *([LACKING] if move and table.unfilled and not isinstance(event, Fill) else []),
     ]
     values = {
+        "sheet": sheet,
         "game": game,
         "sketch": sketch,
         "verdict": verdict,
@@ -73,7 +74,7 @@ def draft(sheet: Sheet, target: Target, fields: Json) -> Json:
         "refusal": refusal,
         "warnings": warnings,
         "after": None
-        if sheet.hidden or isinstance(event, Place) or not (move or isinstance(event, Correct))
+        if isinstance(event, Place) or not (move or isinstance(event, Correct))
         else outcome_of(game, event),
         "query": None,
         "name": game.players[seat],

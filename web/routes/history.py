@@ -114,13 +114,12 @@ def replay_turn(game_id: str, number: int) -> Json:
     if not handovers(game):
         stage = replace(stage, players=game.players)
     turn = stage.turns[-1] if stage.turns else None
-    hidden = {one.player: one.points for one in sheet.hidden if one in stage.turns}
     veiled = turn in sheet.hidden
     winners = [game.players[seat] for seat in game.winners] if number >= len(game.turns) else []
     verdict = turn.verdict if turn and not veiled and not winners else None  # the end shows the whole board
     drawing = draw_move(stage.board, (), verdict, last=dict(turn.tiles) if turn else ())
     values = {"game": stage, "looks": looks(sheet.profiles), "winners": winners}
-    totals = [total - hidden.get(seat, 0) for seat, total in enumerate(stage.totals)]
+    totals = sheet.totals_of(stage)
     regions = {"step": render_template("parts/step.html", turn=turn, veiled=veiled, totals=totals, **values)}
     if stage.board:
         return {"board": board_html(drawing), "regions": regions}

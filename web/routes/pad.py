@@ -58,10 +58,13 @@ def send_event(game_id: str) -> Json:
 @blueprint.post("/ui/games/<game_id>/preview")
 def preview(game_id: str) -> Json:
     """The totals that an event would lead to. It changes nothing."""
-    game, event = games().get(game_id), parse_event(required(body(), "event"))
+    sheet, event = games().sheet(game_id), parse_event(required(body(), "event"))
+    game = sheet.game
     after = game.apply(as_meant(game, event))
     return {
-        "preview": render_template("parts/preview.html", game=game, after=after, query=query(game, event))
+        "preview": render_template(
+            "parts/preview.html", sheet=sheet, game=game, after=after, query=query(game, event)
+        )
     }
 
 

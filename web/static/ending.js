@@ -83,5 +83,5 @@ on(document, "click", "[data-poster]", ({ dataset }) => {
 on(dialog, "click", "[data-share]", () => handOver(file));
 on(dialog, "click", "[data-download]", () => download(file));
 
-// A game on paper has no replay and no time of day, and cannot be played on.
+// A game on paper has no replay.
 new MutationObserver(() => document.body.toggleAttribute("data-paper", Boolean($("#result .on-paper")))).observe($("#result"), { childList: true });

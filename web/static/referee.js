@@ -52,6 +52,7 @@ on(panel, "change", "input[type=file]", (input) => {
   const [file] = takeFiles(input);
   if (!file) return;
   run(async () => {
+    fill({ ruling: "" }); // or it would seem to be about a photo that is refused
     photo = await askAboutPhoto("/ui/referee/photo", file, panel);
     await useGroup(0);
   });

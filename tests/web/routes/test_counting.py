@@ -36,6 +36,8 @@ def test_the_points_stay_hidden_until_a_number_is_said(client, games, game_id):
     games.change(game_id, 1, [BENS])
     assert "5" not in told(client, game_id) and "Ben, how many points" in told(client, game_id)
     assert games.get(game_id).totals == (3, 5)
+    edit = {"type": "replace", "index": 0, "play": {"type": "points", "points": 2}}
+    assert "5" not in client.post(f"/ui/games/{game_id}/preview", json={"event": edit}).json["preview"]
     count = f"/ui/games/{game_id}/turns/2/count"
     assert "counted" not in re.findall(r'class="([^"]*)"', client.get(count).json["count-details"])
     for said in (4, 5):  # a second tap, or another page

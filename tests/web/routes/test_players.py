@@ -20,7 +20,7 @@ def test_each_choice_keeps_the_others_and_holds_for_the_next_game(games, client,
     assert view["hinted"]
     assert "#picture-fox" in view["regions"]["players"]
     assert games.sheet(games.start(["Cy", "ANN"], CLASSIC)).profiles[1] == Profile(
-        "pink", "fox", "nudge", True
+        "pink", "fox", "nudge", True, "blue"
     )
 
 
