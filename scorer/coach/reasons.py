@@ -4,11 +4,12 @@ from collections.abc import Sequence
 
 from scorer.coach.counting import lines_of_five
 from scorer.coach.options import Option, Term, Worth, hints
+from scorer.coach.qwirkles import Offer, qwirkles
 from scorer.coach.view import View
 from scorer.messages import Message
 from scorer.names import tile_name
 from scorer.rules.bits import BIT, Bits, bits_of
-from scorer.rules.referee import FULL_LINE
+from scorer.rules.referee import FULL_LINE, lines_through
 from scorer.tiles import Tile
 
 CLEAR_LEAD = 1.0  # points; among moves that score the same, a smaller difference is not worth a sentence
@@ -24,9 +25,11 @@ PLAIN = {
 }
 
 
-def reason(view: View, best: Worth, moves: Sequence[Worth]) -> Message:
+def reason(view: View, best: Worth, moves: Sequence[Worth], offer: Offer) -> Message:
     """Names the term in which the best move gains most on one that someone counting points might choose."""
     option = best.option
+    if offer.moves:
+        return about_offer(view, option, offer)
     if option.goes_out:
         return Message("It goes out, for 6 more, and ends the game.")
     other = max(moves, key=lambda worth: (worth.option.points, -worth.total))
@@ -38,6 +41,24 @@ def reason(view: View, best: Worth, moves: Sequence[Worth]) -> Message:
     # A Qwirkle that is kept from the others says more than a larger gain with no tile to show for it.
     safer = about_qwirkles(view, option, other.option) if gains.get(Term.REPLY, 0) > 0 else None
     return in_detail(view, term, best, other) or safer or PLAIN[term]
+
+
+def about_offer(view: View, option: Option, offer: Offer) -> Message:
+    """With a Qwirkle to be had, the reason is about that, whether it is taken or not."""
+    made = qwirkles(view.board, option.move)
+    if option.goes_out and made:
+        return Message("It goes out with a Qwirkle, for 6 more, and ends the game.")
+    if option.goes_out:
+        return Message(
+            "It goes out, for 6 more, which is worth more than your Qwirkle: %(tile)s.",
+            tile=tile_name(offer.lines[0][0]),
+        )
+    if not made and (last := offer.kept_safe(option)):
+        return Message(
+            "Your Qwirkle can wait, as nobody else can hold the tile that it needs: %(tile)s.",
+            tile=tile_name(last),
+        )
+    return Message("It makes more than one Qwirkle!") if made[1:] else Message("It makes a Qwirkle!")
 
 
 def most_points(view: View, option: Option) -> Message:
@@ -54,6 +75,12 @@ def most_points(view: View, option: Option) -> Message:
                 "No move scores more, and nobody else can hold what its line of five lacks: %(tile)s.",
                 tile=tile_name(line.needs),
             )
+    if not view.board:
+        return Message("It opens the game with your largest group.")
+    if sum(len(line.cells) > 1 for line in lines_through({**view.board, **laid}, list(laid))) > 1:
+        return Message("It scores in two directions, and no move scores more.")
+    if not hint.opens:
+        return Message("No move scores more, and it opens no Qwirkle.")
     return Message("No move scores more.")
 
 
@@ -93,7 +120,7 @@ def about_qwirkles(view: View, best: Option, other: Option) -> Message | None:
             "It blocks a line of five that waits for one tile: %(tile)s.", tile=tile_name(blocked[0])
         )
     if theirs.opens and not mine.opens:
-        if view.counts:
+        if view.counts or theirs.points <= mine.points:
             return Message(
                 "It opens no Qwirkle, while another move would leave one a tile away: %(tile)s.",
                 tile=tile_name(theirs.opens[0]),

@@ -7,6 +7,7 @@ from scorer.coach.counting import without
 from scorer.coach.deals import Dealer, Hand
 from scorer.coach.forecast import Forecast
 from scorer.coach.options import Option, exchanges, hints, placings, rolls
+from scorer.coach.qwirkles import Offer
 from scorer.coach.race import race
 from scorer.coach.reasons import reason
 from scorer.coach.view import Rolling, View
@@ -34,22 +35,23 @@ def advise(view: View, count: int | None = 10) -> Advice:
     layout, dealer = Layout.of(view.board), Dealer(view.hidden(), view.variant.rolls)
     scales, moves = Scales(view, layout, dealer), placings(view, layout, count)
     size = len(moves) if count is None else max(count, SHORTLIST)
-    options = scales.shortlist(moves, size) + exchanges(view, stuck=not moves)
+    offer, options = Offer(view, moves), scales.shortlist(moves, size)
+    options += [one for one in offer.moves[:1] if one not in options] + exchanges(view, stuck=not moves)
     worths = scales.weigh(options) if view.likely_bag else race(view, layout, dealer, options)
-    worths.sort(key=lambda worth: -worth.total)
+    worths.sort(key=lambda worth: (not offer.allows(worth.option), -worth.total))
     placed = [worth for worth in worths if worth.option.move]
     best = hints(view, *(worth.option for worth in placed[:count]))
-    if view.variant.rolls and (roll := roll_first(view, layout, dealer, moves)):
+    if view.variant.rolls and (roll := roll_first(view, layout, dealer, moves, offer)):
         return Advice(best, *roll)
     if not worths:
         return Advice((), *no_move(view))
     if not worths[0].option.move:
         return Advice(best, giving(view, worths[0].option.hand), why_exchange(view, moves))
-    return Advice(best, None, reason(view, worths[0], placed))
+    return Advice(best, None, reason(view, worths[0], placed, offer))
 
 
 def roll_first(
-    view: View, layout: Layout, dealer: Dealer, moves: list[Option]
+    view: View, layout: Layout, dealer: Dealer, moves: list[Option], offer: Offer
 ) -> tuple[Swap, Message] | None:
     """The cubes to roll before placing, if that promises more points."""
     if not view.board:
@@ -58,7 +60,10 @@ def roll_first(
         return giving(view, Hand()), Message("The opening needs two cubes that can share a line.")
     if view.rolling is not Rolling.FREE or any(option.goes_out for option in moves):
         return None
-    hands = list(rolls(view.hand))
+    needed = {cube for option in offer.moves[:1] for _, cube in option.move}
+    hands = [hand for hand in rolls(view.hand) if needed <= set(hand.kept)]
+    if not hands:
+        return None
     forecast = Forecast(layout, dealer, hands)
     chances, now = forecast.after(()), max((option.points for option in moves), default=0)
     expected, hand = max(((forecast.points(chances, hand), hand) for hand in hands), key=lambda one: one[0])

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from scorer import CLASSIC, CUBES
-from scorer.coach import Rolling, View, advise, best_moves
+from scorer.coach import Rolling, View, advise, best_moves, lines_of_five
 from scorer.coach.deals import Dealer, Hand
 from scorer.coach.forecast import Forecast
 from scorer.coach.tips import TIPS
@@ -42,6 +42,19 @@ def test_a_safe_move_beats_an_equal_one_that_gives_a_qwirkle_away():
 def test_a_qwirkle_is_taken():
     advice = advise(view("r1 r2 r3 r4 r5", "r6 b1 b2 g3 y4 o5"))
     assert (advice.hints[0].points >= 12, advice.swap) == (True, None)
+
+
+def test_a_qwirkle_waits_only_for_a_last_copy_and_the_reason_says_so():
+    chance, waited = random.Random(0), []
+    for game in (stage for seed in range(3) for stage in new().apply(*whole_game(seed)[:36]).stages()):
+        for line in [line for line in lines_of_five(game.board, CLASSIC) if line.open][-1:]:
+            others = chance.sample([one for one in ALL_TILES if one != line.needs], 5)
+            advice = advise(View(game.board, [line.needs, *others], CLASSIC), 1)
+            taken = any(one.qwirkle for one in judge(game.board, advice.hints[0].tiles).lines)
+            assert advice.swap is None and (taken or line.unseen == 1)
+            assert str(advice.reason).startswith("It makes" if taken else "Your Qwirkle can wait")
+            waited.append(not taken)
+    assert set(waited) == {True, False}
 
 
 def test_the_reason_names_the_tile_that_is_kept():
@@ -198,7 +211,7 @@ def test_any_position_gets_legal_advice_and_a_true_reason(seed):
 
 
 REASONS = [
-    "No move scores more.",
+    "It scores in two directions, and no move scores more.",
     "It opens no Qwirkle, while a move for 8 would leave one a tile away: blue 8-point star.",
     "No move scores more, and nobody else can hold what its line of five lacks: red 8-point star.",
     "No move scores more, and it blocks a line of five that waits for one tile: yellow 8-point star.",
