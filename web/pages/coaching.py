@@ -1,18 +1,19 @@
 """What the coach's panel shows one player. Whatever they may not see yet is left out here, and never sent."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from flask import render_template
 
-from scorer.coach import Advice, Rolling, View, advise, dead_cells, lines_of_five, still_held
+from scorer.coach import Advice, Hint, Rolling, View, advise, dead_cells, lines_of_five, still_held
 from scorer.coach.clues import nudge
+from scorer.coach.strategy import SHORTLIST
 from scorer.formats.serial import Json, move_json, tile_json
 from scorer.game.events import Pass
 from scorer.game.game import Game
 from scorer.game.table import warnings
 from scorer.rules.supply import unseen
-from scorer.tiles import HAND_SIZE, Move, Tile
+from scorer.tiles import HAND_SIZE, Move, Shape, Tile
 from web.games.profiles import Help
 from web.games.sheet import Sheet
 from web.pages.drawing import Drawing, draw_move
@@ -29,7 +30,7 @@ class Entered:
 
     tiles: tuple[Tile, ...] = ()
     since: int = 0
-    doubtful: bool = False  # it comes from a photo that was not clear
+    unsure: tuple[tuple[Tile, ...], ...] = ()  # further tiles, each as all that it may be
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,9 +49,10 @@ def panel(sheet: Sheet, question: Question) -> Json:
     entered = question.hands.get(seat, Entered())
     usable = not game.over and (limit is not Help.NONE or game.variant.rolls)  # open cubes help the others
     hand = held(game, seat, entered) if usable else ()
-    covered = question.covered and bool(hand) and not game.variant.rolls
-    hand = () if covered else hand
-    room = max(0, hand_size(game, seat) - len(hand)) if usable and not covered else 0
+    unsure = still_unsure(game, seat, entered) if usable else ()
+    covered = question.covered and bool(hand or unsure) and not game.variant.rolls
+    hand, unsure = ((), ()) if covered else (hand, unsure)
+    room = max(0, hand_size(game, seat) - len(hand) - len(unsure)) if usable and not covered else 0
     on_turn = seat == sheet.outlook.player
     # With the bag empty, a part of the hand would seem to go out.
     lacking = room if game.hands and game.bag == 0 else 0
@@ -58,7 +60,9 @@ def panel(sheet: Sheet, question: Question) -> Json:
         Help.MOVE if sheet.coached else min(question.step if on_turn else Help.NONE, limit, key=STEPS.index)
     )
     view = view_of(sheet, question, hand)
-    advice = advise(view, HINTS) if hand and not lacking and step is not Help.NONE else None
+    boardless = bool(game.unfilled) and not game.board
+    ready = hand and not (unsure or lacking or boardless)
+    advice = varied(view, advise(view, SHORTLIST)) if ready and step is not Help.NONE else None
     shown, move = chosen(advice, question.shown if sheet.coached else None)
     values = {
         "game": game,
@@ -71,7 +75,8 @@ def panel(sheet: Sheet, question: Question) -> Json:
         "covered": covered,
         "on_turn": on_turn,
         "lacking": lacking,
-        "doubtful": bool(hand) and entered.doubtful,
+        "unsure": unsure,
+        "boardless": boardless,
         "changed": bool(hand) and changed_unseen(game, seat, entered),
         "queries": warnings(game.board, [((0, 0), tile) for tile in hand], game.variant, opening=False),
         "limit": limit,
@@ -85,13 +90,17 @@ def panel(sheet: Sheet, question: Question) -> Json:
         "unseen": unseen(seen_by(view), game.variant),
     }
     told = advice if step is Help.MOVE else None
+    swap = told.swap if told and on_turn else None
+    rolled = swap.give if swap and game.variant.rolls else ()
     drawing = drawn(sheet, view, step, move)
     return {
         "shows": "backs" if covered else "tiles" if usable else "nothing",
         "may_roll": bool(hand) and on_turn and limit is not Help.NONE and rolls_freely(game),
         "hand": list(map(tile_json, hand)),
         "move": move_json(move if told else ()),
-        "keep": list(map(tile_json, told.swap.keep)) if told and told.swap and on_turn else None,
+        "unsure": [list(map(tile_json, tiles)) for tiles in unsure],
+        "keep": list(map(tile_json, swap.keep)) if swap else None,
+        "rolled": [[tile_json(Tile(cube.color, shape)) for shape in Shape] for cube in rolled],
         "board": drawing and board_html(drawing),
         "regions": {
             name: render_template(f"parts/{name}.html", **values)
@@ -106,6 +115,11 @@ def hand_size(game: Game, seat: int) -> int:
 
 def held(game: Game, seat: int, entered: Entered) -> tuple[Tile, ...]:
     return tuple(still_held(entered.tiles, game.turns[entered.since :], seat))
+
+
+def still_unsure(game: Game, seat: int, entered: Entered) -> tuple[tuple[Tile, ...], ...]:
+    """After a turn of the player's, nobody can tell whether those tiles are still there."""
+    return () if any(turn.player == seat for turn in game.turns[entered.since :]) else entered.unsure
 
 
 def changed_unseen(game: Game, seat: int, entered: Entered) -> bool:
@@ -147,6 +161,15 @@ def open_hands(game: Game, question: Question) -> list[tuple[Tile, ...]]:
 
 def seen_by(view: View) -> list[Tile]:
     return [*view.board.values(), *view.hand, *(cube for hand in view.others for cube in hand)]
+
+
+def varied(view: View, advice: Advice) -> Advice:
+    """Of the moves that would look alike in a list, only the best."""
+    rows: dict[object, Hint] = {}
+    for hint in advice.hints:
+        tiles = frozenset(tile for _, tile in hint.tiles)
+        rows.setdefault((tiles, view.counts or hint.points, hint.opens, hint.blocks), hint)
+    return replace(advice, hints=tuple(rows.values())[:HINTS])
 
 
 def chosen(advice: Advice | None, wish: int | None) -> tuple[int | None, Move]:

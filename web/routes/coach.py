@@ -2,10 +2,11 @@
 
 from flask import Blueprint
 
-from scorer.formats.parsing import fields_of, flag, list_of, one_of, parse_hand, whole_number
+from scorer.formats.parsing import fields_of, flag, list_of, one_of, parse_hand, parse_tile, whole_number
 from scorer.formats.serial import Json
 from scorer.game.play import seat_objection
 from scorer.names import MOST_PLAYERS
+from scorer.tiles import ALL_TILES, HAND_SIZE
 from web.games.profiles import Help
 from web.games.sheet import Sheet
 from web.pages.coaching import Entered, Question, panel
@@ -43,8 +44,12 @@ def parse_question(fields: Json, sheet: Sheet) -> Question:
 
 def parse_entered(value: object, turns: int) -> Entered:
     fields = fields_of(value, "hands")
+    unsure = (
+        list_of(one, "unsure", len(ALL_TILES))
+        for one in list_of(fields.get("unsure", []), "unsure", HAND_SIZE)
+    )
     return Entered(
         parse_hand(fields.get("tiles", [])),
         max(0, whole_number(fields.get("since", turns), "since")),
-        flag(fields.get("doubtful", False), "doubtful"),
+        tuple(tuple(map(parse_tile, tiles)) for tiles in unsure if tiles),
     )

@@ -9,7 +9,7 @@ from flask import Blueprint, render_template, request
 
 from scorer.formats.serial import Json, board_json, cell_json, game_json, move_json, tile_json
 from scorer.messages import Refusal
-from scorer.tiles import HAND_SIZE, Board
+from scorer.tiles import HAND_SIZE, Board, Tile
 from vision.images.exif import HEAD, time_taken
 from vision.images.order import in_order
 from web.pages.i18n import say
@@ -68,8 +68,15 @@ def position() -> Json:
 
 @blueprint.post("/ui/games/<game_id>/hand")
 def hand(game_id: str) -> Json:
-    seen = [one for row in photographed_hand(game_id) for one in row]
-    return {"hand": [tile_json(one.tile) for one in seen], "doubtful": not all(one.sure for one in seen)}
+    """The tiles that are certain, and for each of the others all that it may be."""
+    from vision.read.hand import possible_colors, possible_shapes
+
+    seen = [
+        [tile_json(Tile(color, shape)) for color in possible_colors(one) for shape in possible_shapes(one)]
+        for row in photographed_hand(game_id)
+        for one in row
+    ]
+    return {"hand": [one[0] for one in seen if not one[1:]], "unsure": [one for one in seen if one[1:]]}
 
 
 @blueprint.post("/ui/games/<game_id>/holding")

@@ -1,6 +1,6 @@
 // The board on the page: it pans and zooms, and says which cell was tapped.
 
-import { $, on } from "./dom.js";
+import { $, $$, on } from "./dom.js";
 import { toggleLight } from "./spotlight.js";
 
 const CELL = 100; // in the drawing's units
@@ -22,6 +22,7 @@ export class BoardView extends EventTarget {
   #frame;
   #html = "";
   #whole = { x: 0, y: 0, width: CELL, height: CELL };
+  #squares = []; // the middle of each
   #eye = null; // {x, y, scale}: the middle of the view and its pixels per unit; null fits the whole board
   #fingers = new Map();
   #travel = 0;
@@ -54,7 +55,9 @@ export class BoardView extends EventTarget {
     this.#frame.parentElement.toggleAttribute("data-empty", !$(".tile", this.#frame));
     const { x, y, width, height } = $("svg", this.#frame).viewBox.baseVal;
     this.#whole = { x, y, width, height };
-    this.#keepInSight($(".cursor", this.#frame) ?? $(".new, .here, .last", this.#frame));
+    this.#squares = $$("[data-x]", this.#frame).map(middleOf);
+    const first = $(".cursor", this.#frame) ?? $(".new, .here, .last", this.#frame);
+    for (const square of first?.matches(".new:not(.cursor), .here") ? $$(".new, .here", this.#frame) : [first]) this.#keepInSight(square);
     this.#look();
   }
 
@@ -65,10 +68,29 @@ export class BoardView extends EventTarget {
 
   get #view() {
     if (this.#eye) return this.#eye;
+    const [whole, { right, bottom }] = [this.#fitted(0, 0), this.#corner];
+    const { clientWidth, clientHeight } = this.#frame;
+    const covered = ([x, y]) =>
+      clientWidth / 2 + (x - CELL / 2 - whole.x) * whole.scale < right &&
+      clientHeight / 2 + (y - CELL / 2 - whole.y) * whole.scale < bottom;
+    if (!whole.scale || !this.#squares.some(covered)) return whole;
+    const [beside, below] = [this.#fitted(right, 0), this.#fitted(0, bottom)];
+    return beside.scale > below.scale ? beside : below;
+  }
+
+  /** The whole board, in the frame less that many pixels at the left and at the top. */
+  #fitted(left, top) {
     const { x, y, width, height } = this.#whole;
     const { clientWidth, clientHeight } = this.#frame;
-    const scale = Math.min(clientWidth / (width + CELL / 2), clientHeight / (height + CELL / 2), LARGEST_FITTED);
-    return { x: x + width / 2, y: y + height / 2, scale };
+    const fits = Math.min((clientWidth - left) / (width + CELL / 2), (clientHeight - top) / (height + CELL / 2));
+    const scale = clamp(fits, 0, LARGEST_FITTED);
+    return { x: x + (width - (scale && left / scale)) / 2, y: y + (height - (scale && top / scale)) / 2, scale };
+  }
+
+  /** How far the palette's corner reaches, in pixels. The name of a lit colour takes its place, so the board stays put. */
+  get #corner() {
+    const { offsetLeft, offsetTop, offsetWidth, offsetHeight } = $(".lit-name", this.#frame.parentElement);
+    return { right: offsetLeft + offsetWidth, bottom: offsetTop + offsetHeight };
   }
 
   #look() {
@@ -83,7 +105,7 @@ export class BoardView extends EventTarget {
   /** Keeps a square and its neighbours in the frame, large enough to read, or for a finger to tap. */
   #keepInSight(square) {
     if (!square || !this.#frame.clientHeight) return;
-    const [x, y] = [square.dataset.x, square.dataset.y].map((cell) => (Number(cell) + 0.5) * CELL);
+    const [x, y] = middleOf(square);
     const view = this.#view;
     const tapping = square.matches(".cursor") && matchMedia("(pointer: coarse)").matches;
     const least = square.matches(".last") ? 0 : (tapping ? FINGER : LEGIBLE) / CELL;
@@ -95,7 +117,8 @@ export class BoardView extends EventTarget {
         return clamp(middle, wanted - reach, wanted + reach);
       };
       const { clientWidth, clientHeight } = this.#frame;
-      this.#eye = { ...view, x: near(view.x, x, clientWidth), y: near(view.y, y, clientHeight) };
+      const buttons = square.matches(".cursor") ? 0 : Math.max(0, this.#corner.right - CELL * view.scale);
+      this.#eye = { ...view, x: near(view.x, x, clientWidth - 2 * buttons), y: near(view.y, y, clientHeight) };
     }
   }
 
@@ -151,6 +174,10 @@ export class BoardView extends EventTarget {
     this.dispatchEvent(new CustomEvent("tile", { detail: cell }));
     if (!$("dialog[open]")) toggleLight(this.#frame, square.ink);
   }
+}
+
+function middleOf({ dataset: { x, y } }) {
+  return [x, y].map((cell) => (Number(cell) + 0.5) * CELL);
 }
 
 function clamp(value, low, high) {

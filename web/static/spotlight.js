@@ -19,7 +19,6 @@ function light(frame, color) {
   if (!lit.has(frame)) new MutationObserver(() => paint(frame)).observe(frame, { childList: true, subtree: true });
   lit.set(frame, color);
   frame.dataset.lit = inksIn(frame).get(color) ?? "";
-  for (const swatch of $$("[data-light]", frame)) swatch.setAttribute("aria-pressed", swatch.dataset.light === color);
   for (const label of $$("[data-unlight] span", frame)) label.textContent = frame.dataset.lit;
   paint(frame);
 }
@@ -32,8 +31,16 @@ export function toggleLight(element, color) {
 
 // A board that can be dragged knows best what a tap on it means.
 on(document, "click", "[data-ink]", (tile) => tile.closest(".board-view") || toggleLight(tile, tile.dataset.ink));
-on(document, "click", "[data-light]", (swatch) => toggleLight(swatch, swatch.dataset.light));
-on(document, "click", "[data-unlight]", (label) => light(frameOf(label), null));
+on(document, "click", "[data-light]", (swatch) => {
+  const frame = frameOf(swatch);
+  light(frame, swatch.dataset.light);
+  $("[data-colors]", frame).setAttribute("aria-expanded", false);
+  $("[data-unlight]", frame).focus();
+});
+on(document, "click", "[data-unlight]", (label) => {
+  light(frameOf(label), null);
+  $("[data-colors]", frameOf(label)).focus();
+});
 on(document, "click", "[data-colors]", (button) => button.setAttribute("aria-expanded", button.getAttribute("aria-expanded") !== "true"));
 
 onKey((key) => {

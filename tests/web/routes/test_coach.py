@@ -59,7 +59,7 @@ def cells(board, mark):
 def test_the_first_move_leaves_no_line_of_five_and_has_a_reason(table):
     answer = table(FOUR_REDS)(OPENS_A_FIVE)
     assert {one["shape"] for one in answer["move"]} == {"circle"}
-    assert answer["said"].startswith("5 It opens no Qwirkle, while a move for 5 would leave one a tile away")
+    assert answer["said"].startswith("5 It opens no Qwirkle, while another move would leave one a tile away")
 
 
 def test_a_hint_grows_about_one_move(table):
@@ -158,11 +158,37 @@ def test_a_hand_is_queried_after_a_turn_that_was_typed(table):
     assert ["still your tiles" in ask("r6", since=since)["said"] for since in (2, 3)] == [True, False]
 
 
-def upload(client, games, photo):
+def test_the_coach_asks_for_a_board_that_is_missing_and_warns_of_one_with_gaps(table):
+    missing, gaps, whole = (
+        table(turns)("r6 b2") for turns in ([Points(4)], [*FIVE_REDS, Points(4)], FIVE_REDS)
+    )
+    assert (missing["move"], missing["said"][:31]) == ([], "The coach needs the board first")
+    assert ["may be wrong" in one["said"] for one in (gaps, whole)] == [True, False]
+
+
+def test_no_two_moves_in_the_list_look_alike(table):
+    html = table(FOUR_REDS)("b1 g2")["regions"]["advice"]
+    rows = [re.findall(r'<b>\d+|aria-label="[^"]*', row) for row in html.split("<li>")[1:]]
+    assert len({tuple(row) for row in rows}) == len(rows) > 1
+
+
+def test_rolled_cubes_keep_their_colours_and_their_sides_are_asked_for(client, games):
+    game_id = games.start(["Ann", "Ben"], CUBES, rules=HouseRules(reroll_ends_turn=False))
+    games.change(game_id, 0, FOUR_REDS)
+    games.choices.set_coached(game_id, True)
+    url, before = f"/ui/games/{game_id}/coach", entered("r1 r1 g5 y6 p5 o3")
+    roll = client.post(url, json={"hands": [before]}).json
+    cubes = roll["keep"] + [sides[0] for sides in roll["rolled"]]
+    assert sorted(one["color"] for one in cubes) == sorted(one["color"] for one in before["tiles"])
+    after = client.post(url, json={"hands": [{"tiles": roll["keep"], "unsure": roll["rolled"]}]}).json
+    assert (after["move"], after["regions"]["advice"].count("data-settle")) == ([], 6)
+
+
+def upload(client, games, photo, route="holding"):
     game_id = games.start(["Ann", "Ben"], CLASSIC)
     stamp = games.sheet(game_id).stamp
     picture = io.BytesIO(cv2.imencode(".png", photo)[1].tobytes())
-    answer = client.post(f"/ui/games/{game_id}/holding", data={"photo": (picture, "hand.png")})
+    answer = client.post(f"/ui/games/{game_id}/{route}", data={"photo": (picture, "hand.png")})
     assert (games.sheet(game_id).stamp, games.sheet(game_id).logged) == (stamp, 0)
     return answer
 
@@ -191,13 +217,23 @@ def test_tiles_in_two_rows_are_named_row_by_row_and_a_missing_one_is_noticed(cli
     )
 
 
+def test_scattered_tiles_share_one_card(client, games):
+    held = upload(client, games, photo_of_hand("y4", "b2", "g3", standing=False, elevation=80)).json["held"]
+    assert words(held).startswith("From top to bottom, as in the photo: yellow clover blue square green")
+    assert held.count("<ol>") == 1
+
+
 def test_an_ink_between_two_colours_is_not_named_as_one(client, games):
     scene = [photo_of_hand(f"{word} g2 b3 y4 p1 b2", standing=True, elevation=25) for word in ("r1", "o1")]
-    answer = upload(client, games, cv2.addWeighted(scene[0], 0.8, scene[1], 0.2, 0))
+    photo = cv2.addWeighted(scene[0], 0.8, scene[1], 0.2, 0)
+    answer = upload(client, games, photo)
     assert re.search(
         r"photo: \? (red or orange|orange or red)\? circle green square", words(answer.json["held"])
     )
     assert "shape red" not in answer.json["held"]
+    for_coach = upload(client, games, photo, "hand").json
+    assert for_coach["hand"] == entered("g2 b3 y4 p1 b2")["tiles"]
+    assert [{one["color"] for one in tiles} for tiles in for_coach["unsure"]] == [{"red", "orange"}]
 
 
 def test_a_photo_with_no_hand_is_refused(client, games):

@@ -77,7 +77,11 @@ BODIES = {
     ],
     "/ui/games/<game_id>/coached": [{"on": True}],
     "/ui/games/<game_id>/coach": [
-        {"hands": [{"tiles": [TILE, TILE], "since": 0, "doubtful": True}, None], "seat": 0, "covered": False},
+        {
+            "hands": [{"tiles": [TILE, TILE], "since": 0, "unsure": [[TILE]]}, None],
+            "seat": 0,
+            "covered": False,
+        },
         {"hands": [{"tiles": [TILE]}], "step": "place", "version": 2, "shown": 1, "rolled": True},
     ],
     "/ui/games/<game_id>/draft": [{"sketch": SKETCH, "action": a, "turn": 2, "player": 1} for a in ACTIONS],
