@@ -9,9 +9,10 @@ from scorer.formats.journal import TYPE_NAMES
 from scorer.formats.serial import Json
 from scorer.game.pad import handovers, joins, rounds
 from scorer.game.standings import outcome
+from scorer.tiles import HAND_SIZE
 from web.games.profiles import Help
 from web.games.sheet import Sheet
-from web.pages.drawing import Drawing, draw_move
+from web.pages.drawing import Drawing, draw, draw_move
 from web.pages.ending import ending
 from web.pages.i18n import language, say
 from web.pages.looks import looks
@@ -100,8 +101,10 @@ def display(sheet: Sheet, drawing: Drawing, values: dict[str, Any]) -> Json:
 def sheet_drawing(sheet: Sheet) -> Drawing:
     game, outlook = sheet.game, sheet.outlook
     asked = [cell for prompt in outlook.prompts for cell in prompt.cells]
+    verdict = next((prompt.verdict for prompt in outlook.prompts if prompt.verdict), None)
+    if len(outlook.move) > HAND_SIZE and not verdict:  # pages zoom in on a move, but this is to be seen whole
+        return draw({**game.board, **dict(outlook.move)}, {"last": dict(outlook.move), "doubt": asked})
     if outlook.move:
-        verdict = next((prompt.verdict for prompt in outlook.prompts if prompt.verdict), None)
         told = None if verdict and verdict.legal and sheet.hides(outlook.player) else verdict
         return draw_move(game.board, outlook.move, told, doubt=asked)
     last = next((turn.tiles for turn in reversed(game.turns) if turn.tiles), ())
