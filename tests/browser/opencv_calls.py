@@ -79,6 +79,7 @@ CALLS = {
     "matmul": (lambda: np.matmul(X / 96, np.sin(X + Y).T[:, :50]), 1e-4),  # NumPy's, which is replaced too
     "max": (lambda: cv2.max(GREY, MOVED), 0),
     "mean": (lambda: cv2.mean(COLOR), 1e-6),
+    "merge": (lambda: cv2.merge([GREY, MOVED, MASK]), 0),
     "min": (lambda: cv2.min(COLOR, COLOR[::-1]), 0),
     "morphologyEx": (lambda: cv2.morphologyEx(GREY, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)), 0),
     "phaseCorrelate": (lambda: cv2.phaseCorrelate(GREY.astype("f"), spots(7, -4).astype("f"))[0], 0.2),

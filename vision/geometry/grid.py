@@ -2,15 +2,15 @@
 
 import heapq
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import TypeAlias
 
 import numpy as np
 
-from scorer.tiles import Cell, neighbors, rim
+from scorer.tiles import Cell, neighbors
 from vision.geometry.plane import Plane
-from vision.geometry.poses import NO_POSES, PITCH, Poses, angle, distortion, inverse, rotation
+from vision.geometry.poses import NO_POSES, PITCH, Poses, angle, distortion, inverse
 
 # In tile widths.
 MAX_DRIFT = 0.38  # to the side of a row; at 0.5 a tile would fit two cells equally well
@@ -31,35 +31,44 @@ class Grid:
     members: np.ndarray  # (k,) indices into the poses that it grew from
     cells: np.ndarray  # (k, 2)
     poses: Poses  # the members', turned by quarters to the grid's axes
+    before: "Grid | None" = None  # the same grid, before its members shifted a little; its plane still serves
+
+    def shifted(self, poses: Poses) -> "Grid":
+        """With its members as they are among `poses`."""
+        return Grid(self.members, self.cells, poses[self.members].turned_like(self.poses), self)
 
     def rectified(self) -> Poses:
         """The members where they lie, with the size and direction that the plane gives them there."""
-        return Poses(self.poses.centres, self._bases_at(self.cells))
+        return Poses(self.poses.centres, self._on_plane.bases @ self._bends(self._apart(self.cells)))
 
     def beside(self) -> Poses:
         """Where a tile would lie in each empty cell that touches the grid."""
-        empty = np.array(sorted(rim(map(tuple, self.cells.tolist()))))
-        (x, y), (u, v) = empty.T, self.cells.T
-        touching = np.abs(x[:, None] - u) + np.abs(y[:, None] - v) == 1
+        empty = _rim(self.cells)
+        apart = self._apart(empty)
+        touching = apart == 1
         share = touching / touching.sum(axis=1, keepdims=True)
         off_plane = self.poses.centres - self._on_plane.centres
-        return Poses(self._plane.pixels(empty) + share @ off_plane, self._bases_at(empty))
+        flat = self._plane.poses(empty)
+        return Poses(flat.centres + share @ off_plane, flat.bases @ self._bends(apart))
 
     @cached_property
     def _plane(self) -> Plane:
-        return Plane.through(self.cells, self.poses)
+        return self.before._plane if self.before else Plane.through(self.cells, self.poses)
 
     @cached_property
     def _on_plane(self) -> Poses:
-        return self._plane.poses(self.cells)
+        return self.before._on_plane if self.before else self._plane.poses(self.cells)
 
-    def _bases_at(self, cells: np.ndarray) -> np.ndarray:
-        """The plane's, bent as the members nearby are: no row is laid quite straight, and no lens is true."""
-        (x, y), (u, v) = cells.T, self.cells.T
-        weights = np.exp(((x[:, None] - u) ** 2 + (y[:, None] - v) ** 2) / (-2 * SMOOTHING**2))
-        weights /= weights.sum(axis=1, keepdims=True)
+    def _apart(self, cells: np.ndarray) -> np.ndarray:
+        """(n, k): the squared distance from each cell to each member's."""
+        (x, y), (u, v) = cells.T.astype(np.float32), self.cells.T.astype(np.float32)
+        return (x[:, None] - u) ** 2 + (y[:, None] - v) ** 2
+
+    def _bends(self, apart: np.ndarray) -> np.ndarray:
+        """How the members near each cell differ from the plane: no row is quite straight, and no lens true."""
+        weights = np.exp(np.maximum(apart / (-2 * SMOOTHING**2), -30))  # tinier numbers are slow to work with
         bends = (inverse(self._on_plane.bases) @ self.poses.bases).reshape(-1, 4)
-        return self._plane.poses(cells).bases @ (weights @ bends).reshape(-1, 2, 2)
+        return (weights @ bends / weights.sum(axis=1, keepdims=True)).reshape(-1, 2, 2)
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,17 +90,25 @@ class Grids:
         changes = back @ poses.turned_like(self.poses).bases - np.eye(2)
         if max(np.abs(moves).max(), np.abs(changes).max()) > UNMOVED:
             return Grids(poses, _grown(poses))
-        return Grids(poses, [replace(one, poses=poses[one.members].turned_like(one.poses)) for one in self])
+        return Grids(poses, [one.shifted(poses) for one in self])
 
 
 NO_GRIDS = Grids(NO_POSES, [])
 
 
-class Link(NamedTuple):
-    to: int
-    error: float
-    side: int  # index into STEPS, along the first tile's own axes
-    quarters: int  # from the first tile's axes to the second's
+# The second tile, the error, an index into STEPS along the first tile's own axes, and the quarter turns from
+# the first tile's axes to the second's.
+Link: TypeAlias = tuple[int, float, int, int]
+
+
+def _rim(cells: np.ndarray) -> np.ndarray:
+    """The empty cells that touch these, in order."""
+    corner = cells.min(axis=0) - 1
+    inside = cells - corner
+    marked = np.zeros(inside.max(axis=0) + 2, bool)
+    marked[tuple((inside[:, None] + STEPS).T)] = True
+    marked[tuple(inside.T)] = False
+    return np.argwhere(marked) + corner
 
 
 def _grown(poses: Poses) -> list[Grid]:
@@ -108,13 +125,12 @@ def _grown(poses: Poses) -> list[Grid]:
                 continue
             left.remove(index)
             placed[x, y] = index, quarters
-            for link in links[index]:
-                if link.to in left:
-                    dx, dy = STEPS[(link.side + quarters) % 4]
-                    heapq.heappush(edge, (link.error, link.to, (x + dx, y + dy), quarters + link.quarters))
+            for other, error, side, turn in links[index]:
+                if other in left:
+                    dx, dy = STEPS[(side + quarters) % 4]
+                    heapq.heappush(edge, (error, other, (x + dx, y + dy), quarters + turn))
         members, turns = np.array(list(placed.values())).T
-        aligned = Poses(poses.centres[members], poses.bases[members] @ rotation(-turns * np.pi / 2))
-        grids.append(Grid(members, np.array(list(placed)), aligned))
+        grids.append(Grid(members, np.array(list(placed)), poses[members].turned(-turns)))
     return sorted(grids, key=lambda grid: -len(grid.members))
 
 
@@ -138,7 +154,7 @@ def _links(poses: Poses) -> list[list[Link]]:
     errors = drift + np.abs(lengths - PITCH) + twist / 2 + misfit
     fit = (twist < MOST_TWIST) & (misfit < MOST_MISFIT)
     links: list[list[Link]] = [[] for _ in range(len(poses))]
-    columns = (first, second, errors, sides, quarters)
-    for index, *values in zip(*(column[fit].tolist() for column in columns), strict=True):
-        links[index].append(Link(*values))
+    found = zip(*(column[fit].tolist() for column in (second, errors, sides, quarters)), strict=True)
+    for index, link in zip(first[fit].tolist(), found, strict=True):
+        links[index].append(link)
     return links

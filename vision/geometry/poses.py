@@ -8,6 +8,7 @@ import numpy as np
 
 PITCH = 1.04  # tile widths from cell to cell, as people lay them
 CORNERS = np.array([[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]])
+QUARTER_TURNS = np.array([np.linalg.matrix_power([[0.0, -1], [1, 0]], quarters) for quarters in range(4)])
 
 
 @dataclass(frozen=True)
@@ -46,13 +47,13 @@ class Poses:
 
     def locate(self, pixels: np.ndarray) -> np.ndarray:
         """(k, 2) pixels to (n, k, 2) points, in tile widths from each centre."""
-        points = self._to_tile @ np.vstack([pixels.T, np.ones(len(pixels))])
+        points = self._to_tile @ homogeneous(pixels)
         return points.reshape(2, len(self), len(pixels)).transpose(1, 2, 0)
 
     def distances(self, pixels: np.ndarray) -> np.ndarray:
         """(n, k): tile widths from each centre to each of (k, 2) pixels."""
-        points = self.locate(pixels)
-        return np.sqrt(points[..., 0] ** 2 + points[..., 1] ** 2)
+        squares = np.square(self._to_tile @ homogeneous(pixels))
+        return np.sqrt(squares[: len(self)] + squares[len(self) :])
 
     @cached_property
     def _to_tile(self) -> np.ndarray:
@@ -62,16 +63,27 @@ class Poses:
 
     def upright(self) -> "Poses":
         """The same squares, each turned by quarters so that its top is nearest the photo's."""
-        quarters = np.round(angle(self.bases) / (np.pi / 2))
-        return Poses(self.centres, self.bases @ rotation(-quarters * np.pi / 2))
+        return self._turned_back(angle(self.bases))
 
     def turned_like(self, others: "Poses") -> "Poses":
         """The same squares, each turned by quarters so that its edges run as the other's do."""
-        quarters = np.round(angle(inverse(others.bases) @ self.bases) / (np.pi / 2))
-        return Poses(self.centres, self.bases @ rotation(-quarters * np.pi / 2))
+        return self._turned_back(angle(inverse(others.bases) @ self.bases))
+
+    def _turned_back(self, angles: np.ndarray) -> "Poses":
+        return self.turned(-np.rint(angles / (np.pi / 2)).astype(int))
+
+    def turned(self, quarters: np.ndarray) -> "Poses":
+        return Poses(self.centres, self.bases @ QUARTER_TURNS[quarters % 4])
 
 
 NO_POSES = Poses(np.empty((0, 2)), np.empty((0, 2, 2)))
+
+
+def homogeneous(points: np.ndarray, kind: type = float) -> np.ndarray:
+    """(k, 2) points as (3, k) columns that end in 1."""
+    columns: np.ndarray = np.ones((3, len(points)), kind)
+    columns[:2] = points.T
+    return columns
 
 
 def matrices(a: np.ndarray, b: np.ndarray, c: np.ndarray, d: np.ndarray) -> np.ndarray:
@@ -92,7 +104,8 @@ def inverse(m: np.ndarray) -> np.ndarray:
 
 
 def rotation(angles: np.ndarray) -> np.ndarray:
-    return matrices(np.cos(angles), -np.sin(angles), np.sin(angles), np.cos(angles))
+    cosine, sine = np.cos(angles), np.sin(angles)
+    return matrices(cosine, -sine, sine, cosine)
 
 
 def angle(m: np.ndarray) -> np.ndarray:
@@ -108,10 +121,13 @@ def square_root(m: np.ndarray) -> np.ndarray:
 
 def distortion(m: np.ndarray) -> np.ndarray:
     """(n, 3): the log of each matrix's scale, and its stretch along and between the axes of its result."""
-    stretch = square_root(m @ m.swapaxes(-1, -2))
-    scale = np.sqrt(determinant(stretch))
-    along, between = (stretch[..., 0, 0] - stretch[..., 1, 1]) / 2, stretch[..., 0, 1]
-    return np.stack([np.log(scale), along / scale, between / scale], axis=-1)
+    square, area = m @ m.swapaxes(-1, -2), np.abs(determinant(m))
+    wide, high = square[..., 0, 0], square[..., 1, 1]
+    norm = np.sqrt((wide + high + 2 * area) * area)  # turns the square into its root, at a scale of 1
+    result = np.empty((*area.shape, 3))
+    result[..., 0], result[..., 1] = np.log(area) / 2, (wide - high) / (2 * norm)
+    result[..., 2] = square[..., 0, 1] / norm
+    return result
 
 
 def distorted(values: np.ndarray) -> np.ndarray:

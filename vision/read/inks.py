@@ -27,9 +27,9 @@ CLIPPED = 245  # grey level; a channel above it has lost what told two inks apar
 
 def measure(pyramid: Pyramid, poses: Poses) -> np.ndarray:
     """(n, 9): the BGR of each symbol, of its tile's black, and of the picture's bright parts."""
-    colors = pyramid.sample(poses, PROBES).astype(np.float32)
-    ink = np.sort(colors[:, :ON_SYMBOL], axis=1)[:, 3:-3].mean(axis=1)
-    black = np.sort(colors[:, ON_SYMBOL:], axis=1)[:, 2:10].mean(axis=1)
+    colors = pyramid.sample(poses, PROBES).swapaxes(1, 2).astype(np.float32, order="C")
+    ink = np.sort(colors[..., :ON_SYMBOL])[..., 3:-3].mean(axis=2)
+    black = np.sort(colors[..., ON_SYMBOL:])[..., 2:10].mean(axis=2)
     return np.column_stack([ink, black, np.broadcast_to(pyramid.bright, ink.shape)])
 
 
@@ -76,7 +76,8 @@ def _hues_nearby(hue: np.ndarray, weights: np.ndarray) -> np.ndarray:
     Too many tiles near one hue, and none where the next ink should be, are two inks that look alike.
     """
     count, steps = len(hue), len(HUE_STEPS)
-    apart = (hue[None] - hue[:, None] + np.pi) % (2 * np.pi) - np.pi
+    apart = hue[None] - hue[:, None]
+    apart -= 2 * np.pi * np.rint(apart / (2 * np.pi))
     place = np.interp(apart, HUE_STEPS, np.arange(steps)).clip(0, steps - 1.001)
     lower = place.astype(int)
     slots, upper = (lower + steps * np.arange(count)[:, None]).ravel(), (place - lower) * weights

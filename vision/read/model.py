@@ -13,13 +13,14 @@ from scorer.tiles import Shape
 from vision.geometry.poses import NO_POSES, Poses, distorted, rotation
 from vision.read import inks
 from vision.read.palette import doubted
-from vision.read.patches import Pyramid, circumstances, cut, prepare
+from vision.read.patches import PATCH, Pyramid, circumstances, cut, prepare
 
 WEIGHTS = Path(__file__).parents[1] / "weights"
 NETWORK_FILE, LAYERS_FILE = "network.onnx", "layers.npz"
 NOTHING, COVERED = len(Shape), len(Shape) + 1  # the classes after the six shapes
 CHUNK = 64  # patches; more no longer fit the processor's cache
-BATCH = 8  # patches; always this many, because the network plans its work anew for each other number
+BATCH = 4  # patches; always this many, because the network plans its work anew for each other number
+BATCH_SHAPE = (BATCH, 3, PATCH, PATCH)
 MOST_CORRECTION = 0.6  # to a pose, as `distortion` measures it; a patch of no tile may ask for any
 
 
@@ -41,9 +42,9 @@ class Looks:
     def __add__(self, other: "Looks") -> "Looks":
         return Looks(
             self.poses + other.poses,
-            np.vstack([self.odds, other.odds]),
-            np.append(self.aligned, other.aligned),
-            np.append(self.on_edge, other.on_edge),
+            np.concatenate([self.odds, other.odds]),
+            np.concatenate([self.aligned, other.aligned]),
+            np.concatenate([self.on_edge, other.on_edge]),
         )
 
     def with_odds(self, odds: np.ndarray) -> "Looks":
@@ -87,11 +88,12 @@ class Model:
         )
 
     def features(self, patches: np.ndarray, facts: np.ndarray) -> np.ndarray:
-        parts = []
+        described = np.empty((len(patches), len(self._layers["mix.0"]) - 1), np.float32)
         for start in range(0, len(patches), CHUNK):
-            tones, known = prepare(patches[start : start + CHUNK], facts[start : start + CHUNK])
-            parts.append(np.maximum(self._run("mix", np.column_stack([self._convolved(tones), known])), 0))
-        return np.vstack(parts)
+            some = slice(start, start + CHUNK)
+            tones, known = prepare(patches[some], facts[some])
+            np.concatenate([self._convolved(tones), known], axis=1, out=described[some])
+        return np.maximum(self._run("mix", described), 0)
 
     def classify(self, features: np.ndarray) -> np.ndarray:
         return softmax(self._run("shape", features))
@@ -105,13 +107,13 @@ class Model:
         return softmax(self._run("picture", clues))
 
     def _convolved(self, tones: np.ndarray) -> np.ndarray:
-        described, batch = [], np.zeros((BATCH, *tones.shape[1:]), np.float32)
+        described = []
         with self._busy:
             for start in range(0, len(tones), BATCH):
-                batch[: len(tones) - start] = tones[start : start + BATCH]
-                self._network.setInput(batch)
+                batch = tones[start : start + BATCH]
+                self._network.setInput(batch if len(batch) == BATCH else np.resize(batch, BATCH_SHAPE))
                 described.append(self._network.forward().copy())
-        return np.vstack(described)[: len(tones)]
+        return np.concatenate(described)[: len(tones)]
 
     def _run(self, name: str, values: np.ndarray) -> np.ndarray:
         """A stack of dense layers, rectified between them."""

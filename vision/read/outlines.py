@@ -69,13 +69,14 @@ def _round_blobs(contours: list[np.ndarray]) -> Poses:
     ends = np.cumsum(lengths)
     starts = ends - lengths
     points = np.concatenate(contours).reshape(-1, 2)
-    x, y = (points - np.repeat(points[starts], lengths, axis=0)).T.astype(np.float32, order="C")
     # Each contour starts at its own origin, so the step into the next one also closes it.
-    u, v = np.roll(x, -1), np.roll(y, -1)
+    path = np.zeros((2, len(points) + 1), np.float32)
+    path[:, :-1] = (points - np.repeat(points[starts], lengths, axis=0)).T
+    (x, y), (u, v) = path[:, :-1], path[:, 1:]
     cross = u * y - x * v  # positive around a bright blob, negative around a dark one
-    terms = (1 / 2, (x + u) / 6, (y + v) / 6, (x * x + x * u + u * u) / 12, (y * y + y * v + v * v) / 12)
-    mixed = (x * (2 * y + v) + u * (y + 2 * v)) / 24
-    sums = np.array([np.add.reduceat(cross * term, starts) for term in (*terms, mixed)], float)
+    across, down = x + u, y + v
+    terms = (1, across, down, across * across - x * u, down * down - y * v, across * down + x * y + u * v)
+    sums = np.array([np.add.reduceat(cross * term, starts) for term in terms]) / np.c_[[2, 6, 6, 12, 12, 24]]
     large = sums[0] >= LEAST_AREA
     area = sums[0, large]
     cx, cy, xx, yy, xy = sums[1:, large] / area

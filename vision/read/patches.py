@@ -1,11 +1,12 @@
 """Cuts squares out of a photo and straightens them. Training and reading both cut here."""
 
+import math
 from functools import cached_property
 
 import cv2
 import numpy as np
 
-from vision.geometry.poses import Poses, distortion
+from vision.geometry.poses import Poses, distortion, homogeneous
 from vision.read.reading import Photo
 
 PATCH = 32  # pixels across, which is what the network was trained on
@@ -31,7 +32,8 @@ class Pyramid:
 
     def __getitem__(self, level: int) -> Photo:
         while len(self._levels) <= level:
-            self._levels.append(cv2.pyrDown(self._levels[-1]))
+            # Colour by colour, which takes OpenCV half as long.
+            self._levels.append(cv2.merge([cv2.pyrDown(plane) for plane in cv2.split(self._levels[-1])]))
         return self._levels[level]
 
     @property
@@ -49,22 +51,30 @@ class Pyramid:
         return self.overview[len(self.overview) * 9 // 10]
 
     def level_within(self, side: int) -> int:
-        return max(0, int(np.ceil(np.log2(max(self.size) / side))))
+        return max(0, math.ceil(math.log2(max(self.size) / side)))
 
     def sample(self, poses: Poses, points: np.ndarray, sharpness: int = SHARP_ENOUGH) -> np.ndarray:
         """(n, k, 3) uint8: the colour at each of (k, 2) points on each tile."""
         colors = np.empty((len(poses), len(points), 3), np.uint8)
         levels = np.log2(np.maximum(poses.detail / sharpness, 1)).astype(int)
+        frames, spots = _frames(poses), homogeneous(points, np.float32)
         for level in set(levels.tolist()):
-            chosen = np.flatnonzero(levels == level)
-            colors[chosen] = sample(self[level], poses[chosen], points, 0.5**level)
+            chosen = levels == level
+            colors[chosen] = _sampled(self[level], frames[chosen] * 0.5**level, spots)
         return colors
 
 
 def sample(image: np.ndarray, poses: Poses, points: np.ndarray, scale: float = 1) -> np.ndarray:
     """As `Pyramid.sample`, from one image that is `scale` times the size of the photo."""
-    frames = np.concatenate([poses.bases, poses.centres[..., None]], axis=2).astype(np.float32) * scale
-    spots = np.vstack([points.T, np.ones(len(points))]).astype(np.float32)
+    return _sampled(image, _frames(poses) * scale, homogeneous(points, np.float32))
+
+
+def _frames(poses: Poses) -> np.ndarray:
+    """(n, 2, 3): from a homogeneous point on each tile to its pixel."""
+    return np.concatenate([poses.bases, poses.centres[..., None]], axis=2, dtype=np.float32)
+
+
+def _sampled(image: np.ndarray, frames: np.ndarray, spots: np.ndarray) -> np.ndarray:
     return cv2.remap(image, frames[:, 0] @ spots, frames[:, 1] @ spots, cv2.INTER_LINEAR, borderValue=OUTSIDE)
 
 
@@ -84,7 +94,9 @@ def prepare(patches: np.ndarray, facts: np.ndarray) -> tuple[np.ndarray, np.ndar
     planes = np.ascontiguousarray(patches.transpose(0, 3, 1, 2))
     tones = cv2.LUT(planes.reshape(len(patches), -1), TONES).reshape(planes.shape)
     face = tones[:, :, FACE, FACE].reshape(len(patches), -1)
-    mean, spread = face.mean(axis=1), face.std(axis=1)
+    mean = np.einsum("ij->i", face) / face.shape[1]
+    face -= mean[:, None]
+    spread = np.sqrt(np.einsum("ij,ij->i", face, face) / face.shape[1])
     tones -= mean[:, None, None, None]
     tones *= 1 / (spread + 0.04)[:, None, None, None]
     return tones, np.column_stack([facts, 4 * mean - 2, 10 * spread - 1.5]).astype(np.float32)

@@ -161,7 +161,9 @@ def _one_each(looks: Looks) -> Looks:
 
 
 def near(poses: Poses, others: Poses, reach: float) -> np.ndarray:
-    return others.distances(poses.centres).min(axis=0, initial=np.inf) < reach
+    if not len(poses) or not len(others):
+        return np.zeros(len(poses), bool)
+    return others.distances(poses.centres).min(axis=0) < reach
 
 
 def _in_frame(poses: Poses, pyramid: Pyramid) -> np.ndarray:

@@ -81,6 +81,10 @@ def split(m: Mat) -> tuple[Mat, ...]:
     return tuple(np.ascontiguousarray(plane) for plane in np.atleast_3d(m).transpose(2, 0, 1))
 
 
+def merge(mv: Sequence[Mat]) -> Mat:
+    return np.dstack(mv)
+
+
 def flip(src: Mat, flipCode: int) -> Mat:
     return call("flip", src, OUT, flipCode)[1]
 
