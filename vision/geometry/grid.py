@@ -65,7 +65,7 @@ class Grid:
         return (x[:, None] - u) ** 2 + (y[:, None] - v) ** 2
 
     def _bends(self, apart: np.ndarray) -> np.ndarray:
-        """How the members near each cell differ from the plane: no row is quite straight, and no lens true."""
+        """How the members near each cell differ from the plane: no row is straight, and no lens is true."""
         weights = np.exp(np.maximum(apart / (-2 * SMOOTHING**2), -30))  # tinier numbers are slow to work with
         bends = (inverse(self._on_plane.bases) @ self.poses.bases).reshape(-1, 4)
         return (weights @ bends / weights.sum(axis=1, keepdims=True)).reshape(-1, 2, 2)

@@ -8,7 +8,9 @@ import numpy as np
 
 PITCH = 1.04  # tile widths from cell to cell, as people lay them
 CORNERS = np.array([[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]])
-QUARTER_TURNS = np.array([np.linalg.matrix_power([[0.0, -1], [1, 0]], quarters) for quarters in range(4)])
+QUARTER_TURNS = np.array(
+    [[[cos, -sin], [sin, cos]] for cos, sin in ((1, 0), (0, 1), (-1, 0), (0, -1))], float
+)
 
 
 @dataclass(frozen=True)

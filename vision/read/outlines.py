@@ -1,5 +1,9 @@
 """Finds blobs that may be symbols: brighter or more colourful than what surrounds them."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
 import cv2
 import numpy as np
 
@@ -10,6 +14,7 @@ from vision.read.patches import Pyramid, sample
 # of the table.
 BRIGHTNESS_LEVELS = (20, 30, 44, 64, 92, 130, 180)
 CHROMA_LEVELS = (14, 32, 70)
+FIRST_BRIGHTNESS_LEVELS = BRIGHTNESS_LEVELS[2::2]  # with those of chroma, enough in good light
 GREEN_LEVELS = (9,)  # over the mean of blue and red; under glare, green is no brighter than its black
 # All six symbols spread alike in every direction, and about equally far: a blob's second moments give
 # both the size of its tile and its foreshortening.
@@ -23,7 +28,10 @@ MOST_FLATTENING = 7  # from 20 degrees it is 5 times; so low a camera is upright
 LEVEL = np.radians(25)  # from the picture's rows
 LEAST_CONTRAST = 0.07  # as `contrast` measures it; low, because the model can only judge what is found
 MOST_BLOBS = 450  # the strongest; a patterned cloth offers thousands
-MOST_UNMERGED = 6 * MOST_BLOBS  # blobs; until they are merged, a symbol counts once for each threshold
+MOST_ON_BLACK = (
+    150  # further blobs then, those with the darkest margins; a cloth is seldom as black as a tile
+)
+REPEATS = 6  # until blobs are merged, a symbol counts once for each threshold
 
 # One symbol at two thresholds keeps its centre, but swells or shrinks.
 MERGE_REACH = 0.2  # tile widths along each axis, which is still on the symbol
@@ -34,28 +42,85 @@ _probes = np.concatenate([0.1 * _around[::3], 0.46 * _around])
 PROBES = np.column_stack([_probes.real, _probes.imag])  # four on the symbol, twelve on its margin
 
 
-def find_outlines(pyramid: Pyramid, level: int) -> Poses:
+@dataclass(frozen=True, slots=True)
+class _Blobs:
+    poses: Poses
+    strengths: np.ndarray  # as `contrast` measures them
+    margins: np.ndarray  # grey levels
+
+    def __len__(self) -> int:
+        return len(self.poses)
+
+    def __add__(self, other: "_Blobs") -> "_Blobs":
+        strengths, margins = (
+            np.append(self.strengths, other.strengths),
+            np.append(self.margins, other.margins),
+        )
+        return _Blobs(self.poses + other.poses, strengths, margins)
+
+
+class Outlines:
     """An upright square around each blob in one copy of the photo. The tile's own angle is not yet known."""
-    image = pyramid[level] if level else cv2.GaussianBlur(pyramid[0], (3, 3), 0.7)
-    blue, green, red = cv2.split(image)
-    brightness = cv2.max(cv2.max(blue, green), red)
-    chroma = cv2.blur(cv2.subtract(brightness, cv2.min(cv2.min(blue, green), red)), (3, 3))
-    greenness = cv2.blur(cv2.subtract(green, cv2.addWeighted(blue, 0.5, red, 0.5, 0)), (3, 3))
-    planes = ((brightness, BRIGHTNESS_LEVELS), (chroma, CHROMA_LEVELS), (greenness, GREEN_LEVELS))
-    contours = [
-        contour
-        for plane, thresholds in planes
-        for threshold in thresholds
-        for contour in _contours(plane, threshold)
-        if LEAST_CORNERS <= len(contour) <= MOST_CORNERS
-    ]
-    blobs = _round_blobs(contours) if contours else NO_POSES
-    if not len(blobs):
-        return NO_POSES
-    strength = contrast(sample(image, blobs, PROBES))
-    strongest = np.argsort(-strength)[: min(np.sum(strength > LEAST_CONTRAST), MOST_UNMERGED)]
-    blobs = _merged(blobs[strongest])[:MOST_BLOBS]
-    return Poses(blobs.centres * 2**level, blobs.bases * 2**level)
+
+    def __init__(self, pyramid: Pyramid, level: int) -> None:
+        self._scale = 2**level
+        self._image = pyramid.image(level) if level else cv2.GaussianBlur(pyramid.image(0), (3, 3), 0.7)
+        blue, green, red = self._planes = pyramid.planes(level) if level else cv2.split(self._image)
+        self._brightness = cv2.max(cv2.max(blue, green), red)
+        self._chroma = cv2.blur(cv2.subtract(self._brightness, cv2.min(cv2.min(blue, green), red)), (3, 3))
+
+    def quickly(self) -> tuple[Poses, np.ndarray]:
+        """The blobs of the first thresholds, and whether only one of those found each."""
+        blobs, counts = _leading(self._first, self._first.strengths, MOST_BLOBS)
+        return self._in_photo(blobs), counts == 1
+
+    def thoroughly(self) -> Poses:
+        """The strongest. Where those are too many, also the ones on the darkest ground."""
+        blobs = self.strongest()
+        if len(blobs) < MOST_BLOBS and len(self._all) <= REPEATS * MOST_BLOBS:
+            return blobs
+        dark = self._in_photo(_leading(self._all, -self._all.margins, MOST_ON_BLACK)[0])
+        return blobs + dark[~np.any(dark.distances(blobs.centres) < MERGE_REACH, axis=1)]
+
+    def strongest(self) -> Poses:
+        return self._in_photo(_leading(self._all, self._all.strengths, MOST_BLOBS)[0])
+
+    @cached_property
+    def _first(self) -> _Blobs:
+        return self._found((self._brightness, FIRST_BRIGHTNESS_LEVELS), (self._chroma, CHROMA_LEVELS))
+
+    @cached_property
+    def _all(self) -> _Blobs:
+        blue, green, red = self._planes
+        greenness = cv2.blur(cv2.subtract(green, cv2.addWeighted(blue, 0.5, red, 0.5, 0)), (3, 3))
+        further = [level for level in BRIGHTNESS_LEVELS if level not in FIRST_BRIGHTNESS_LEVELS]
+        return self._first + self._found((self._brightness, further), (greenness, GREEN_LEVELS))
+
+    def _found(self, *planes: tuple[np.ndarray, Sequence[int]]) -> _Blobs:
+        contours = [
+            contour
+            for plane, thresholds in planes
+            for threshold in thresholds
+            for contour in _contours(plane, threshold)
+            if LEAST_CORNERS <= len(contour) <= MOST_CORNERS
+        ]
+        poses = _round_blobs(contours) if contours else NO_POSES
+        if not len(poses):
+            return _Blobs(NO_POSES, np.empty(0), np.empty(0))
+        ink, margin = _ink_and_margin(sample(self._image, poses, PROBES))
+        strengths = _contrast(ink, margin)
+        clear = strengths > LEAST_CONTRAST
+        return _Blobs(poses[clear], strengths[clear], margin.max(axis=0)[clear])
+
+    def _in_photo(self, blobs: Poses) -> Poses:
+        return Poses(blobs.centres * self._scale, blobs.bases * self._scale)
+
+
+def _leading(blobs: _Blobs, scores: np.ndarray, most: int) -> tuple[Poses, np.ndarray]:
+    """The blobs with the highest scores, once each, and at how many thresholds each was found."""
+    poses = blobs.poses[np.argsort(-scores)[: REPEATS * most]]
+    kept, counts = _merged(poses)
+    return poses[kept[:most]], counts[:most]
 
 
 def _contours(plane: np.ndarray, threshold: int) -> list[np.ndarray]:
@@ -94,8 +159,16 @@ def _round_blobs(contours: list[np.ndarray]) -> Poses:
 
 def contrast(probed: np.ndarray) -> np.ndarray:
     """From the colours at PROBES: how far each symbol stands out from its margin, up to 1."""
+    return _contrast(*_ink_and_margin(probed))
+
+
+def _ink_and_margin(probed: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """(3, n) each."""
     colors = probed.transpose(2, 0, 1).astype(np.float32, order="C")  # NumPy is slow along a short last axis
-    ink, margin = colors[..., :4] @ _mean(4), np.sort(colors[..., 4:])[..., 4:10] @ _mean(6)
+    return colors[..., :4] @ _mean(4), np.sort(colors[..., 4:])[..., 4:10] @ _mean(6)
+
+
+def _contrast(ink: np.ndarray, margin: np.ndarray) -> np.ndarray:
     top = ink.max(axis=0)
     brighter = ((ink - margin) / (top + margin + 12)).max(axis=0)
     # Under glare, or where the probes slip onto a white table, only its colour sets a symbol apart.
@@ -108,8 +181,8 @@ def _mean(count: int) -> np.ndarray:
     return np.full(count, 1 / count, np.float32)
 
 
-def _merged(blobs: Poses) -> Poses:
-    """Merges the blobs that several thresholds found in one place into the one of middle size."""
+def _merged(blobs: Poses) -> tuple[np.ndarray, np.ndarray]:
+    """Of the blobs that several thresholds found in one place: the one of middle size, and their number."""
     sizes, (x, y) = blobs.sizes, blobs.centres.T
     order = np.argsort(x)
     starts, stops = (np.searchsorted(x[order], x + reach * sizes) for reach in (-MERGE_REACH, MERGE_REACH))
@@ -120,11 +193,12 @@ def _merged(blobs: Poses) -> Poses:
     one, other = one[close], other[close]
     alike = (MERGE_SMALLEST * sizes[one] < sizes[other]) & (sizes[other] < MERGE_LARGEST * sizes[one])
     partners, bounds = other[alike].tolist(), np.searchsorted(one[alike], np.arange(len(x) + 1)).tolist()
-    size_of, kept = sizes.tolist(), []
+    size_of, kept, found = sizes.tolist(), [], []
     merged: set[int] = set()
     for first in range(len(x)):
         if first not in merged:
             same = [blob for blob in partners[bounds[first] : bounds[first + 1]] if blob not in merged]
             merged.update(same)
             kept.append(sorted(same, key=size_of.__getitem__)[len(same) // 2])
-    return blobs[np.array(kept, int)]
+            found.append(len(same))
+    return np.array(kept, int), np.array(found, int)

@@ -1,6 +1,7 @@
 """Cuts squares out of a photo and straightens them. Training and reading both cut here."""
 
 import math
+from collections.abc import Sequence
 from functools import cached_property
 
 import cv2
@@ -28,13 +29,21 @@ class Pyramid:
 
     def __init__(self, photo: Photo) -> None:
         self.size = (photo.shape[1], photo.shape[0])
-        self._levels = [photo]
+        self._planes: list[Sequence[np.ndarray]] = []
+        self._images = {0: photo}
 
-    def __getitem__(self, level: int) -> Photo:
-        while len(self._levels) <= level:
-            # Colour by colour, which takes OpenCV half as long.
-            self._levels.append(cv2.merge([cv2.pyrDown(plane) for plane in cv2.split(self._levels[-1])]))
-        return self._levels[level]
+    def planes(self, level: int) -> Sequence[np.ndarray]:
+        """Blue, green and red. OpenCV halves them faster one by one."""
+        self._planes = self._planes or [cv2.split(self._images[0])]
+        while len(self._planes) <= level:
+            self._planes.append([cv2.pyrDown(plane) for plane in self._planes[-1]])
+        return self._planes[level]
+
+    def image(self, level: int) -> np.ndarray:
+        """To `sample` from."""
+        if level not in self._images:
+            self._images[level] = interleaved(self.planes(level))
+        return self._images[level]
 
     @property
     def working_level(self) -> int:
@@ -43,7 +52,9 @@ class Pyramid:
     @cached_property
     def overview(self) -> np.ndarray:
         """(k, 3): colours from all over the photo, each channel sorted by itself."""
-        return np.sort(self[self.working_level][::16, ::16].reshape(-1, 3), axis=0, kind="stable")
+        return np.sort(
+            [plane[::16, ::16].ravel() for plane in self.planes(self.working_level)], kind="stable"
+        ).T
 
     @property
     def bright(self) -> np.ndarray:
@@ -60,8 +71,13 @@ class Pyramid:
         frames, spots = _frames(poses), homogeneous(points, np.float32)
         for level in set(levels.tolist()):
             chosen = levels == level
-            colors[chosen] = _sampled(self[level], frames[chosen] * 0.5**level, spots)
+            colors[chosen] = _sampled(self.image(level), frames[chosen] * 0.5**level, spots)
         return colors
+
+
+def interleaved(planes: Sequence[np.ndarray]) -> np.ndarray:
+    """With a fourth channel that means nothing, because OpenCV samples four twice as fast as three."""
+    return cv2.merge([*planes, planes[0]])
 
 
 def sample(image: np.ndarray, poses: Poses, points: np.ndarray, scale: float = 1) -> np.ndarray:
@@ -75,7 +91,10 @@ def _frames(poses: Poses) -> np.ndarray:
 
 
 def _sampled(image: np.ndarray, frames: np.ndarray, spots: np.ndarray) -> np.ndarray:
-    return cv2.remap(image, frames[:, 0] @ spots, frames[:, 1] @ spots, cv2.INTER_LINEAR, borderValue=OUTSIDE)
+    found = cv2.remap(
+        image, frames[:, 0] @ spots, frames[:, 1] @ spots, cv2.INTER_LINEAR, borderValue=OUTSIDE
+    )
+    return cv2.cvtColor(found, cv2.COLOR_BGRA2BGR) if found.shape[2:] == (4,) else found
 
 
 def cut(pyramid: Pyramid, poses: Poses) -> np.ndarray:

@@ -10,7 +10,7 @@ from vision.geometry.poses import Poses
 from vision.read import inks
 from vision.read.advice import advise
 from vision.read.focus import softness, tempered
-from vision.read.model import NOTHING, Looks, Model
+from vision.read.model import NOTHING, Model
 from vision.read.patches import Pyramid
 from vision.read.reading import Group, Photo, Reading, Sighting, may_be_the_board
 from vision.read.search import PRESENT, SAME_PLACE, Survey, near, search
@@ -21,7 +21,9 @@ UNCLEAR = PRESENT / 5  # probability of a tile: too faint to report, but enough 
 
 @dataclass(frozen=True, slots=True)
 class _Tiles:
-    looks: Looks  # as the whole picture has them
+    poses: Poses
+    shapes: np.ndarray  # (n, 6) probabilities as the whole picture has them; the rest to 1 is "no tile"
+    on_edge: np.ndarray  # (n,) probabilities
     inks: np.ndarray  # as `inks.measure` gives them
     unclear: Poses  # cells that are covered, or may hold a tile
 
@@ -62,24 +64,28 @@ def sightings(
 def _weigh_against_picture(pyramid: Pyramid, model: Model, survey: Survey) -> _Tiles:
     finds = survey.finds
     if not len(finds):
-        return _Tiles(finds, np.empty(0), survey.unclear)
-    lying, standing, nothing = model.weigh(clues(survey, pyramid)).T
+        return _Tiles(finds.poses, np.empty(0), np.empty(0), np.empty(0), survey.unclear)
+    lying, standing, _ = model.weigh(clues(survey, pyramid)).T
     presence = lying + standing
-    odds = np.column_stack(
-        [finds.odds[:, :NOTHING] * (presence / finds.presence)[:, None], nothing, 0 * nothing]
-    )
+    shapes = finds.odds[:, :NOTHING] * (presence / finds.presence)[:, None]
     present = presence > PRESENT
-    tiles = Looks(finds.poses, odds, finds.aligned, standing / (presence + 1e-9))[present]
+    poses = finds.poses[present]
     unclear = survey.unclear + finds.poses[~present & (presence > UNCLEAR)]
-    return _Tiles(tiles, survey.inks[: len(finds)][present], unclear[~near(unclear, tiles.poses, SAME_PLACE)])
+    return _Tiles(
+        poses,
+        shapes[present],
+        standing[present] / presence[present],
+        survey.inks[: len(finds)][present],
+        unclear[~near(unclear, poses, SAME_PLACE)],
+    )
 
 
 def _grids_of(tiles: _Tiles, survey: Survey) -> list[Grid]:
     """An unclear cell is no tile, but it holds together the tiles on either side of it."""
     return [
         Grid(grid.members[real], grid.cells[real], grid.poses[real])
-        for grid in survey.grids.of(tiles.looks.poses + tiles.unclear)
-        if (real := grid.members < len(tiles.looks)).any()
+        for grid in survey.grids.of(tiles.poses + tiles.unclear)
+        if (real := grid.members < len(tiles.poses)).any()
     ]
 
 
@@ -91,8 +97,8 @@ def _name_tiles(model: Model, tiles: _Tiles, grids: list[Grid], blurs: list[floa
     groups = []
     for grid, blur in zip(grids, blurs, strict=True):
         own = grid.members
-        shapes = tempered(tiles.looks.odds[own, :NOTHING], blur)
-        seen = sightings(grid.poses, shapes, colors[own], tiles.inks[own], tiles.looks.on_edge[own])
+        shapes = tempered(tiles.shapes[own], blur)
+        seen = sightings(grid.poses, shapes, colors[own], tiles.inks[own], tiles.on_edge[own])
         cells = grid.cells - grid.cells.min(axis=0)
         groups.append({(x, y): one for (x, y), one in zip(cells.tolist(), seen, strict=True)})
     return groups

@@ -75,8 +75,9 @@ class Reading:
     @property
     def faults(self) -> tuple[Fault, ...]:
         """Those that do not hang on a doubtful tile."""
-        tiles = {cell: seen.tile for cell, seen in self.board.items()}
-        doubts = {cell for cell, seen in self.board.items() if not seen.sure}
+        board = self.board
+        tiles = {cell: seen.tile for cell, seen in board.items()}
+        doubts = {cell for cell, seen in board.items() if not seen.sure}
         return beyond_doubt(board_faults(tiles), tiles, doubts)
 
 

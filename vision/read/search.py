@@ -8,7 +8,7 @@ from vision.geometry.grid import NO_GRIDS, Grid, Grids
 from vision.geometry.poses import NO_POSES, Poses
 from vision.read import inks
 from vision.read.model import COVERED, NO_LOOKS, Looks, Model
-from vision.read.outlines import LEAST_CONTRAST, PROBES, contrast, find_outlines
+from vision.read.outlines import LEAST_CONTRAST, PROBES, Outlines, contrast
 from vision.read.patches import Pyramid
 from vision.read.surface import like_the_table
 
@@ -40,6 +40,11 @@ SAME_PLACE = 0.6  # two tiles this near would overlap, so they are one
 TOUCHING = 1.3  # reaches the next cell, but not the diagonal one
 FRAME_MARGIN = 0.1  # a centre nearer the frame leaves too little of its symbol in sight
 
+# When a quick look is enough.
+MANY, A_TABLEFUL = 30, 140  # blobs; fewer prove nothing, and far more than a set has tiles are a pattern
+STRAY = 0.2  # share of the blobs that may be anything but a certain tile
+FEW = 0.03  # share of the tiles that may have been found by a single threshold
+
 SAME_BLOB_SIZE = 0.35  # log of the ratio of sizes; beyond it, a blob is not the symbol that a look saw
 HINT_OF_A_SYMBOL = LEAST_CONTRAST / 2  # as `contrast` measures it; beside a grid, a fainter one will do
 MOST_ROUNDS = 6  # each finds tiles one cell further out, and a line has six
@@ -70,17 +75,44 @@ def _first_look(pyramid: Pyramid, model: Model) -> tuple[Looks, Looks]:
     """The likely tiles, and all blobs. It goes on to a finer copy only if the tiles prove small or few."""
     tiles = seen = NO_LOOKS
     for level in range(pyramid.working_level, pyramid.level_within(FINEST_SIDE) - 1, -1):
-        blobs = find_outlines(pyramid, level)
+        outlines = Outlines(pyramid, level)
+        if level == pyramid.working_level:
+            tiles, seen, enough = _quick_look(pyramid, model, outlines)
+            if enough and _ample(tiles, level):
+                break
+        blobs = outlines.thoroughly()
         known = near(blobs, tiles[tiles.certainty > CERTAIN].poses, ON_A_TILE)
         blobs = blobs[~known & (blobs.sizes > SMALLEST_BLOB)]
         looks = model.look(pyramid, blobs, on_grid=False)
         seen += replace(looks, poses=blobs)
         tiles = _one_each(tiles + looks[looks.presence > WORTH_A_LOOK])
-        reliable = tiles[tiles.certainty > RELIABLE].poses
-        across = reliable.detail
-        if len(across) > 1 and np.median(across) >= AMPLE_TILE * 2**level:
+        if _ample(tiles, level):
             break
     return tiles, seen
+
+
+def _quick_look(pyramid: Pyramid, model: Model, outlines: Outlines) -> tuple[Looks, Looks, bool]:
+    """As `_first_look`, from a few thresholds, and whether that is enough. If not, just the certain tiles.
+
+    Where hardly one of many tiles is found by a single threshold, hardly one is found by none.
+    """
+    blobs, once = outlines.quickly()
+    large = blobs.sizes > SMALLEST_BLOB
+    blobs, once = blobs[large], once[large]
+    if not MANY <= len(blobs) <= A_TABLEFUL or once.mean() > STRAY:
+        return NO_LOOKS, NO_LOOKS, False
+    looks = model.look(pyramid, blobs, on_grid=False)
+    certain = looks.certainty > CERTAIN
+    enough = certain.mean() >= 1 - STRAY and once[looks.presence > PRESENT].mean() <= FEW
+    if not enough:
+        looks, blobs = looks[certain], blobs[certain]
+    return _one_each(looks[looks.presence > WORTH_A_LOOK]), replace(looks, poses=blobs), bool(enough)
+
+
+def _ample(tiles: Looks, level: int) -> bool:
+    """Whether the tiles are large enough in this copy of the photo."""
+    across = tiles.poses.detail[tiles.certainty > RELIABLE]
+    return bool(len(across) > 1 and np.median(across) >= AMPLE_TILE * 2**level)
 
 
 def _second_look(pyramid: Pyramid, model: Model, tiles: Looks, grids: Grids) -> Looks:

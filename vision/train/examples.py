@@ -18,7 +18,7 @@ from vision.geometry.poses import (
 )
 from vision.read import inks
 from vision.read.model import COVERED, NOTHING
-from vision.read.outlines import find_outlines
+from vision.read.outlines import Outlines
 from vision.read.patches import Pyramid, circumstances, cut, sample
 from vision.render.layouts import random_scene
 from vision.render.scene import Face, Scene, Shot, shoot
@@ -41,7 +41,7 @@ def scene_examples(seed: int, number: int) -> Examples:
         Poses(np.array([f.centre for f in faces]), np.array([f.basis for f in faces])) if faces else NO_POSES
     )
 
-    blobs = find_outlines(pyramid, level=int(scene.view.scale > 34 and rng.random() < 0.7))
+    blobs = Outlines(pyramid, level=int(scene.view.scale > 34 and rng.random() < 0.7)).strongest()
     labels = _label(blobs, truth, faces, shot)[0]
     junk = _likeliest_junk(blobs[labels >= NOTHING], truth, rng)
     first = _some(blobs[(labels >= 0) & (labels < NOTHING)], 45, rng) + junk
