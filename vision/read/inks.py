@@ -89,6 +89,8 @@ def _hues_nearby(hue: np.ndarray, weights: np.ndarray) -> np.ndarray:
 
 def _against_known(tones: np.ndarray, known: np.ndarray, others: np.ndarray) -> np.ndarray:
     """For each tile and ink: whether other tiles are known to have that ink, and how they differ from it."""
+    if np.all(known == UNKNOWN):
+        return np.zeros((len(tones), 5 * INKS))
     members = (known[:, None] == np.arange(INKS)).astype(np.float32)
     counts = (others @ members)[..., None]
     sums = (others @ (members[..., None] * tones[:, None]).reshape(len(tones), -1)).reshape(-1, INKS, 3)

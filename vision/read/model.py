@@ -2,7 +2,7 @@
 
 import threading
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
@@ -24,7 +24,7 @@ BATCH_SHAPE = (BATCH, 3, PATCH, PATCH)
 MOST_CORRECTION = 0.6  # to a pose, as `distortion` measures it; a patch of no tile may ask for any
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Looks:
     """What the model makes of some patches."""
 
@@ -50,11 +50,11 @@ class Looks:
     def with_odds(self, odds: np.ndarray) -> "Looks":
         return Looks(self.poses, odds / odds.sum(axis=1, keepdims=True), self.aligned, self.on_edge)
 
-    @property
+    @cached_property
     def presence(self) -> np.ndarray:
         return self.odds[:, :NOTHING].sum(axis=1)
 
-    @property
+    @cached_property
     def certainty(self) -> np.ndarray:
         """The probability that there is a tile, and that its likeliest shape is right."""
         return self.odds[:, :NOTHING].max(axis=1)

@@ -105,8 +105,8 @@ def _name_tiles(model: Model, tiles: _Tiles, grids: list[Grid], blurs: list[floa
 
 
 def _board_first(pyramid: Pyramid, groups: list[Group], blurs: list[float]) -> Reading:
-    """The groups that may be the board before the others, and among each the largest first."""
-    ranks = [(may_be_the_board(group), len(group)) for group in groups]
+    """The groups that may be the board before the others, and among each those with most tiles that lie."""
+    ranks = [(may_be_the_board(group), sum(1 - seen.on_edge for seen in group.values())) for group in groups]
     order = sorted(range(len(groups)), key=ranks.__getitem__, reverse=True)
     board, blur = (groups[order[0]], blurs[order[0]]) if order and ranks[order[0]][0] else ({}, 0)
     return Reading(tuple(groups[index] for index in order), pyramid.size, advise(board, blur, pyramid))

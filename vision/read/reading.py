@@ -20,7 +20,7 @@ BEYOND_DOUBT = 0.95  # a group needs one such tile, because faint likenesses can
 LEAST_MEAN_PRESENCE = 0.8  # over a group, so that one good likeness does not carry a row of faint ones
 # Mean probabilities over a group that its tiles stand on edge. From straight above, a flat row looks much the
 # same. But while a hand could pass for the board it is full, and an opening is seldom that long.
-HAND_STANDS, SHORT_ROW_STANDS = 0.5, 0.98
+HAND_STANDS, SHORT_ROW_STANDS = 0.5, 0.95
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -188,6 +188,8 @@ def _between(cells: Poses, grids: list[Grid]) -> np.ndarray:
 def _one_each(looks: Looks) -> Looks:
     """Of the looks that overlap, the most certain."""
     close = looks.poses.distances(looks.poses.centres) < SAME_PLACE
+    if np.count_nonzero(close) == len(looks):
+        return looks
     rank = np.argsort(np.argsort(-looks.certainty, kind="stable"))
     return looks[~((close | close.T) & (rank[:, None] < rank)).any(axis=0)]
 

@@ -21,12 +21,13 @@ SAME_PRINT = 0.2  # closer, because a cloth's dots all face the light alike
 ALIKE_IN_SIZE = 0.25  # leaves room for perspective, and for the roughness of a blob's size
 FLANK_SIZE = 0.7  # wider, because a cube's flank is foreshortened otherwise than its top
 NOISE_FLOOR = 8  # grey levels added before a ratio is taken, so that noise in a deep black does not count
-
 # In tile widths.
 IN_LINE = 0.2  # the spread of a neighbour around the middle of the next cell
 FLANK_ASIDE = 0.8  # from a top's centre; the front of a turned cube shifts to one side
 FLANK_NEAREST, FLANK_FURTHEST = 0.4, 2.2  # below it; the lower the camera, the further down
+NEXT_ASIDE, NEXT_FURTHEST = 0.6, 1.6  # of whatever comes next above or below a find
 
+PAIR_CLUES = 21  # for each direction
 PLAIN = [
     list(Shape).index(shape) for shape in (Shape.CIRCLE, Shape.SQUARE)
 ]  # what else has these shapes, too
@@ -44,8 +45,12 @@ def clues(survey: Survey, pyramid: Pyramid) -> np.ndarray:
         *picture.likenesses(),
         *picture.flanks(),
         *picture.as_a_whole(),
+        *picture.against_its_top(),
     ]
-    return np.column_stack(np.broadcast_arrays(*columns)).astype(np.float32)
+    table = np.empty((len(columns), picture.count), np.float32)
+    for row, column in zip(table, columns, strict=True):
+        row[:] = column
+    return table.T
 
 
 class _Picture:
@@ -53,15 +58,18 @@ class _Picture:
 
     def __init__(self, finds: Looks, rejected: Looks, measured: np.ndarray) -> None:
         self.finds, self.blobs, self.count = finds, finds + rejected, len(finds)
+        measured = measured.astype(np.float32)
         self.symbols, self.grounds = measured[: self.count, :3], measured[: self.count, 3:6]
-        self.bright = measured[0, 6:]
+        self.measured, self.bright = measured, measured[0, 6:]
         self.tints, self.ground_tints = _tints(measured[:, :3]), _tints(self.grounds)
         self.ground_logs = np.log(measured[:, 3:6] + NOISE_FLOOR)
         self.scores = _log_odds(finds.presence)
-        self.trust = logistic(self.scores - TRUSTED)
-        self.shapes = finds.odds[:, :NOTHING] / finds.presence[:, None]
+        self.trust = logistic(self.scores - TRUSTED).astype(np.float32)
+        self.shapes = (finds.odds[:, :NOTHING] / finds.presence[:, None]).astype(np.float32)
         self.others = 1 - np.eye(self.count, dtype=np.float32)
-        self.forms = distortion(finds.poses.bases)
+        self.blob_forms = distortion(self.blobs.poses.bases)
+        self.forms = self.blob_forms[: self.count]
+        self.same_shape = self.shapes @ self.shapes.T
         # (n, k) each.
         self.across, self.down = (
             finds.poses.locate(self.blobs.poses.centres).transpose(2, 0, 1).astype(np.float32)
@@ -83,6 +91,7 @@ class _Picture:
             finds.aligned,
             np.minimum(self.forms[:, 0], 4) - 3.3,
             2 * np.hypot(*self.forms[:, 1:].T),
+            3 * self.forms[:, 1],
             _brightness(self.symbols) - _brightness(self.grounds),
             _length(self.tints[: self.count]),
             2 * _length(self.ground_tints),
@@ -91,10 +100,12 @@ class _Picture:
     def against_its_outline(self, blobs: Poses) -> list[np.ndarray]:
         """A symbol leaves a margin on its tile. A hole in the board, or a sticker, fills the whole cell."""
         poses = self.finds.poses
-        larger = np.log(blobs.sizes / poses.sizes[:, None])
-        there = (poses.distances(blobs.centres) < SAME_BLOB) & (np.abs(larger) < FLANK_SIZE)
-        larger = (larger * there).sum(axis=1) / np.maximum(there.sum(axis=1), 1)
-        return [there.any(axis=1), 6 * larger, 6 * np.abs(larger)]
+        find, blob = np.nonzero(poses.distances(blobs.centres) < SAME_BLOB)
+        larger = np.log(blobs.sizes[blob] / poses.sizes[find])
+        there = np.abs(larger) < FLANK_SIZE
+        counts = np.bincount(find[there], minlength=self.count)
+        larger = np.bincount(find[there], larger[there], self.count) / np.maximum(counts, 1)
+        return [counts > 0, 6 * larger, 6 * np.abs(larger)]
 
     def against_the_table(self, pyramid: Pyramid) -> list[np.ndarray]:
         """A hole in the board has the table's colour, and so has the ground of a dot on the cloth."""
@@ -114,6 +125,7 @@ class _Picture:
             4 * differences[:, 0].clip(-1, 1),
             4 * np.abs(differences[:, 0]).clip(0, 1),
             6 * _length(differences[:, 1:3]),
+            (8 * differences[:, 1]).clip(-2, 2),
             3 * _length(differences[:, 3:6]),
             differences[:, 6],
             2 * differences[:, 7],
@@ -146,13 +158,12 @@ class _Picture:
         on_its_ground = (other_ground.max(axis=0) < SAME_PRINT) & (
             self.other_size[:, self.count :] < FLANK_SIZE
         )
-        same_shape = self.shapes @ self.shapes.T
         return [
             np.log1p(twins[:, self.count :] @ (1 - self.blobs.on_edge[self.count :])),
-            np.log1p((twins[:, : self.count] * self.others * same_shape) @ (1 - self.trust)),
+            np.log1p((twins[:, : self.count] * self.others * self.same_shape) @ (1 - self.trust)),
             np.log1p(on_its_ground @ (1 - self.blobs.on_edge[self.count :])),
-            np.log1p((same_ink * (1 - same_shape)) @ self.trust),
-            (self.others * same_shape) @ self.finds.presence / (self.finds.presence.sum() + 1) * 3,
+            np.log1p((same_ink * (1 - self.same_shape)) @ self.trust),
+            (self.others * self.same_shape) @ self.finds.presence / (self.finds.presence.sum() + 1) * 3,
         ]
 
     def flanks(self) -> list[np.ndarray]:
@@ -176,6 +187,46 @@ class _Picture:
                 (matching[:, : self.count] * self.trust).max(axis=1),
                 self.trust @ matching[:, : self.count] > 0.5,
                 3 * (last @ flank_there) / (last.sum() + 1),
+            ]
+        return columns
+
+    def against_its_top(self) -> list[np.ndarray]:
+        """If it is a flank, it differs from the blob above it as the picture's other flanks do from theirs.
+
+        Behind a hole it also has neighbours, with which it need share neither ink nor shape.
+        """
+        if self.blobs.on_edge.max() < 0.5:
+            return [np.zeros(1)] * (2 * PAIR_CLUES)
+        count, blobs, aside = self.count, self.blobs, np.abs(self.across)
+        each = np.arange(count)
+        light = np.column_stack([_brightness(self.measured[:, :3]), _brightness(self.measured[:, 3:6])])
+        traits = np.column_stack([light * (4, 3), 6 * self.blob_forms[:, :2], blobs.on_edge, blobs.presence])
+        alien = (self.other_ink[:, :count] > SAME_INK) * (1 - self.same_shape)
+        apart = aside[:, :count] + np.abs(self.down[:, :count])
+        strangers = (alien * (apart < NEXT_FURTHEST)) @ self.trust
+        unlike = 2 * aside + self.other_ink + self.other_size
+        columns = []
+        for drop in (self.down, -self.down):
+            other = (unlike + np.abs(drop - 1)).argmin(axis=1)
+            off, step, ink = aside[each, other], drop[each, other], self.other_ink[each, other]
+            there = (off < NEXT_ASIDE) & (step > FLANK_NEAREST) & (step < NEXT_FURTHEST)
+            paired = there * np.exp(-((ink / SAME_INK) ** 2))
+            differences = (traits[:count] - traits[other]).clip(-2, 2).T
+            off, step = 4 * off, 4 * (step - PITCH)
+            tops = paired * self.trust * blobs.on_edge[other]
+            usual = np.array([differences[0], differences[2], np.abs(step), off]) @ tops / (tops.sum() + 0.5)
+            columns += [
+                there,
+                paired,
+                paired * np.exp(-((2 * ink / SAME_PRINT) ** 2)),
+                *differences * paired,
+                *differences[1:4] * there,
+                step * there,
+                off * there,
+                paired * (self.shapes * blobs.odds[other, :NOTHING]).sum(axis=1),
+                paired * np.minimum(strangers, 1),
+                paired * strangers / 2,
+                *usual,
             ]
         return columns
 

@@ -14,7 +14,12 @@ from vision.train.retakes import retake
 Layers = dict[str, np.ndarray]
 
 RETAKES = 8  # pictures made of each scene's inks
-COLOR_EPOCHS, PICTURE_EPOCHS = 16, 40
+COLOR_EPOCHS, PICTURE_EPOCHS = 16, 25
+MEMBERS = 4  # perceptrons that weigh the picture; each is sure of other mistakes
+COLOR_DECAY, PICTURE_DECAY = (
+    0.02,
+    0.3,
+)  # of the weights; few scenes mislead, and they must not be learnt by heart
 # The network is less reliable on real photos than on rendered ones, so half of its verdicts are blurred by
 # this much, in units of the first of `surroundings.clues`.
 WAVERING = 0.6
@@ -36,21 +41,49 @@ def fit_color(examples: Examples, seed: int) -> Layers:
     scenes = zip(np.split(examples["inks"], starts), np.split(examples["colors"], starts), strict=True)
     rows = [retake(measured, colors, rng) for measured, colors in scenes for _ in range(RETAKES)]
     inputs, labels = (np.concatenate(column) for column in zip(*rows, strict=True))
-    return _perceptron("color", inputs, labels, (128, 64), COLOR_EPOCHS, seed)
+    return _perceptron("color", inputs, labels, (128, 64), COLOR_EPOCHS, COLOR_DECAY, seed)
 
 
 def fit_picture(finds: Examples, seed: int) -> Layers:
     """Give it finds from scenes that nothing else has seen, so that its probabilities hold on new ones."""
-    rng, clues = np.random.default_rng(seed), finds["clues"].copy()
-    clues[:, 0] += rng.normal(0, WAVERING, len(clues)) * (rng.random(len(clues)) < 0.5)
-    return _perceptron("picture", clues, finds["labels"], (48, 24), PICTURE_EPOCHS, seed)
+    rng, members = np.random.default_rng(seed), []
+    for member in range(MEMBERS):
+        clues = finds["clues"].copy()
+        clues[:, 0] += rng.normal(0, WAVERING, len(clues)) * (rng.random(len(clues)) < 0.5)
+        members.append(
+            _perceptron(
+                "picture", clues, finds["labels"], (48, 24), PICTURE_EPOCHS, PICTURE_DECAY, seed + member
+            )
+        )
+    return _averaged(members)
+
+
+def _averaged(members: list[Layers]) -> Layers:
+    """Perceptrons of three layers side by side, as one that gives the mean of their scores."""
+    names = list(members[0])
+    first, middle, last = (np.array([member[name] for member in members]) for name in names)
+    apart = np.block(
+        [[one * (row == column) for column in range(len(members))] for row, one in enumerate(middle[:, :-1])]
+    )
+    layers = (
+        np.hstack(list(first)),
+        _layer(apart, middle[:, -1].ravel()),
+        _layer(np.vstack(list(last[:, :-1])) / len(members), last[:, -1].mean(axis=0)),
+    )
+    return dict(zip(names, layers, strict=True))
 
 
 def _perceptron(
-    name: str, inputs: np.ndarray, labels: np.ndarray, widths: tuple[int, ...], epochs: int, seed: int
+    name: str,
+    inputs: np.ndarray,
+    labels: np.ndarray,
+    widths: tuple[int, ...],
+    epochs: int,
+    decay: float,
+    seed: int,
 ) -> Layers:
     model = MLPClassifier(
-        widths, alpha=0.02, batch_size=min(512, len(labels)), max_iter=epochs, random_state=seed
+        widths, alpha=decay, batch_size=min(512, len(labels)), max_iter=epochs, random_state=seed
     )
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # it stops early on purpose
         model.fit(inputs, labels)

@@ -62,6 +62,20 @@ def opening_scene(rng: Generator) -> Scene:
     )
 
 
+def fronts_scene(rng: Generator) -> Scene:
+    """A large board of cubes seen square-on, where the front behind each hole looks like one more cube."""
+    scene = next(
+        one
+        for one in iter(lambda: random_scene(rng), None)
+        if one.edition.cubes and one.view.elevation > LOW and sum(bool(each.cell) for each in one.pieces) > 24
+    )
+    elevation, azimuth = rng.uniform(35, 60), 90 * rng.integers(4) + rng.normal(0, 6)
+    scale = max(scene.view.scale, 18 / np.sin(np.radians(elevation)))
+    view = replace(scene.view, scale=scale, elevation=elevation, azimuth=azimuth, roll=rng.normal(0, 4))
+    board = tuple(piece for piece in scene.pieces if piece.cell)
+    return replace(scene, view=view, pieces=board, clutter=(), covers=(), arms=())
+
+
 def finds_in(shot: Shot, model: Model) -> Examples:
     pyramid = Pyramid(shot.photo)
     survey = search(pyramid, model)

@@ -18,7 +18,7 @@ from vision.train.network import export, train_network
 SHARD = 50  # scenes
 HELD_BACK = 0.08  # share of the scenes that the network never sees
 # Further scenes, as a share of those, in which the finished network looks for tiles.
-SEARCHED = {finds.misleading_scene: 0.35, finds.opening_scene: 0.15}
+SEARCHED = {finds.misleading_scene: 0.35, finds.opening_scene: 0.15, finds.fronts_scene: 0.1}
 
 Advance = Callable[[float], None]  # is told what share of the work each step has done
 
@@ -39,7 +39,7 @@ def train(folder: Path, seed: int, scenes: int, rounds: int, advance: Advance) -
     found = []
     for kind, portion in SEARCHED.items():
         work = partial(finds.shard, kind, folder, seed)
-        found += _in_shards(work, round(portion * scenes), lambda share: advance(0.075 * share))
+        found += _in_shards(work, round(portion * scenes), lambda share: advance(0.05 * share))
     _saved(folder, layers | fit_picture(joined(found), seed))
 
 

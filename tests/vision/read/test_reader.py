@@ -9,6 +9,7 @@ from scorer.tiles import ALL_TILES, Color, Tile
 from tests.vision.tables import photo_of, row, small_table, tile
 from vision.images.annotate import DOUBTFUL, FAULTY, ON_BOARD, annotate
 from vision.read import advice
+from vision.read.outlines import MOST_BLOBS, Outlines
 from vision.read.reader import read
 from vision.render import lookalikes
 from vision.render.clutter import Arm
@@ -197,6 +198,16 @@ def test_a_hand_of_cubes_from_the_side_is_six_cubes(elevation, azimuth, model):
     assert sorted(seen.tile for group in reading.groups for seen in group.values()) == sorted(held)
 
 
+def test_a_short_hand_on_edge_gives_way_to_a_shorter_opening(model):
+    scene = with_board(seen_from(target=(0, 1)), row("r1 r2"))
+    held = hand(list(row("b1 b2 b3 b4").values()), (1, -3.5), 0.1, standing=True)
+    for elevation in (20, 30, 45):
+        reading = read(
+            shoot(from_low(elevation, 0, replace(scene, pieces=(*scene.pieces, *held)))).photo, model
+        )
+        assert sorted(seen.tile for seen in reading.board.values()) == sorted(row("r1 r2").values())
+
+
 def test_two_inks_that_look_alike_are_in_doubt_and_make_no_foul(model):
     board = play_out(seed=5, turns=24).board
     scene = with_board(table_for(board, (1024, 768), seed=5), board)
@@ -213,6 +224,39 @@ def test_two_inks_that_look_alike_are_in_doubt_and_make_no_foul(model):
     assert tally.right < tally.tiles == len(reading.board)
     assert (tally.sure_but_wrong, reading.faults) == (0, ())
     assert all(seen.sure for seen in reading.board.values() if seen.tile.color not in alike)
+
+
+def test_a_clean_board_needs_fewer_thresholds_and_reads_the_same(model, monkeypatch):
+    photo = shoot(replace(full_board(), table="white")).photo
+    with monkeypatch.context() as patched:
+        patched.delattr(Outlines, "thoroughly")
+        quick = read(photo, model).board
+    monkeypatch.setattr("vision.read.search.MANY", 1000)
+    thorough = read(photo, model).board
+    assert len(quick) > 100
+    assert sorted(seen.tile for seen in quick.values()) == sorted(seen.tile for seen in thorough.values())
+
+
+def test_bright_dots_do_not_crowd_out_the_board(model):
+    shot = shoot(seen_from(replace(TABLE, table="cloth", light=Light(exposure=0.6)), size=(1000, 750)))
+    photo, centres = shot.photo.copy(), np.array([face.centre for face in shot.faces])
+    clear = np.mgrid[10:1000:22, 10:750:22].reshape(2, -1).T
+    clear = clear[np.linalg.norm(clear[:, None] - centres, axis=2).min(axis=1) > TABLE.view.scale]
+    for x, y in clear.tolist():
+        cv2.rectangle(photo, (x - 11, y - 11), (x + 11, y + 11), (0, 0, 90), cv2.FILLED)
+        cv2.circle(photo, (x, y), 5, (255, 255, 255), cv2.FILLED)
+    tally = measure([(photo, labels_of(shot))], model)
+    assert len(clear) > MOST_BLOBS
+    assert (tally.right, tally.sure_but_wrong) == (tally.tiles, 0)
+
+
+@pytest.mark.parametrize("elevation", [40, 43, 50])
+def test_the_front_of_a_cube_behind_a_hole_is_no_sure_cube(elevation, model):
+    block = {(x, y): ALL_TILES[6 * y + x] for x in range(6) for y in range(5) if x % 2 == 0 or y % 2 == 0}
+    scene = with_board(table_for(block, (800, 600), seed=2, cubes=True, margin=2), block)
+    shot = shoot(seen_from(scene, elevation=elevation, azimuth=0))
+    tally = measure([(shot.photo, labels_of(shot))], model)
+    assert (tally.right, tally.sure_but_wrong) == (tally.tiles, 0)
 
 
 def test_each_band_of_confidence_is_held_against_what_was_right():
