@@ -17,6 +17,9 @@ from vision.read.search import PRESENT, SAME_PLACE, Survey, near, search
 from vision.read.surroundings import clues
 
 UNCLEAR = PRESENT / 5  # probability of a tile: too faint to report, but enough to hold a board together
+# Probability of one shape. What looks like no tile by itself, and like no shape either, is a bare cell,
+# however well it lies among tiles.
+SOME_SHAPE = 1 / 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,7 +71,7 @@ def _weigh_against_picture(pyramid: Pyramid, model: Model, survey: Survey) -> _T
     lying, standing, _ = model.weigh(clues(survey, pyramid)).T
     presence = lying + standing
     shapes = finds.odds[:, :NOTHING] * (presence / finds.presence)[:, None]
-    present = presence > PRESENT
+    present = (presence > PRESENT) & ((finds.presence > PRESENT) | (shapes.max(axis=1) > SOME_SHAPE))
     poses = finds.poses[present]
     unclear = survey.unclear + finds.poses[~present & (presence > UNCLEAR)]
     return _Tiles(
