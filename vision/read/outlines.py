@@ -28,9 +28,7 @@ MOST_FLATTENING = 7  # from 20 degrees it is 5 times; so low a camera is upright
 LEVEL = np.radians(25)  # from the picture's rows
 LEAST_CONTRAST = 0.07  # as `contrast` measures it; low, because the model can only judge what is found
 MOST_BLOBS = 450  # the strongest; a patterned cloth offers thousands
-MOST_ON_BLACK = (
-    150  # further blobs then, those with the darkest margins; a cloth is seldom as black as a tile
-)
+MOST_ON_BLACK = 150  # further blobs then, with the darkest margins; a cloth is seldom as black as a tile
 REPEATS = 6  # until blobs are merged, a symbol counts once for each threshold
 
 # One symbol at two thresholds keeps its centre, but swells or shrinks.
@@ -52,11 +50,8 @@ class _Blobs:
         return len(self.poses)
 
     def __add__(self, other: "_Blobs") -> "_Blobs":
-        strengths, margins = (
-            np.append(self.strengths, other.strengths),
-            np.append(self.margins, other.margins),
-        )
-        return _Blobs(self.poses + other.poses, strengths, margins)
+        strengths = np.append(self.strengths, other.strengths)
+        return _Blobs(self.poses + other.poses, strengths, np.append(self.margins, other.margins))
 
 
 class Outlines:
@@ -83,6 +78,7 @@ class Outlines:
         return blobs + dark[~np.any(dark.distances(blobs.centres) < MERGE_REACH, axis=1)]
 
     def strongest(self) -> Poses:
+        """At every threshold. The network learns from these."""
         return self._in_photo(_leading(self._all, self._all.strengths, MOST_BLOBS)[0])
 
     @cached_property
