@@ -16,7 +16,7 @@ Photo: TypeAlias = np.ndarray  # uint8 (height, width, 3), BGR, upright
 Point: TypeAlias = tuple[float, float]  # x, y in the photo's pixels
 
 # Probabilities that something is a tile, whichever it is.
-BEYOND_DOUBT = 0.95  # a group needs one such tile, because faint likenesses cannot vouch for each other
+BEYOND_DOUBT = 0.9  # a group needs one such tile, because faint likenesses cannot vouch for each other
 LEAST_MEAN_PRESENCE = 0.8  # over a group, so that one good likeness does not carry a row of faint ones
 # Mean probabilities over a group that its tiles stand on edge. From straight above, a flat row looks much the
 # same. But while a hand could pass for the board it is full, and an opening is seldom that long.
