@@ -29,14 +29,19 @@ class Pyramid:
 
     def __init__(self, photo: Photo) -> None:
         self.size = (photo.shape[1], photo.shape[0])
-        self._planes: list[Sequence[np.ndarray]] = []
+        self._planes: dict[int, Sequence[np.ndarray]] = {}
         self._images = {0: photo}
 
     def planes(self, level: int) -> Sequence[np.ndarray]:
         """Blue, green and red. OpenCV halves them faster one by one."""
-        self._planes = self._planes or [cv2.split(self._images[0])]
-        while len(self._planes) <= level:
-            self._planes.append([cv2.pyrDown(plane) for plane in self._planes[-1]])
+        if not level:
+            return cv2.split(self._images[0])  # not kept, as they are as large as the photo
+        if level not in self._planes:
+            self._planes[level] = (
+                cv2.split(cv2.pyrDown(self._images[0]))  # the same, without a copy of a large photo
+                if level == 1 < self.working_level
+                else [cv2.pyrDown(plane) for plane in self.planes(level - 1)]
+            )
         return self._planes[level]
 
     def image(self, level: int) -> np.ndarray:
