@@ -1,11 +1,13 @@
 """Cuts squares out of a photo and straightens them. Training and reading both cut here."""
 
+import math
+from collections.abc import Sequence
 from functools import cached_property
 
 import cv2
 import numpy as np
 
-from vision.geometry.poses import Poses, distortion
+from vision.geometry.poses import Poses, distortion, homogeneous
 from vision.read.reading import Photo
 
 PATCH = 32  # pixels across, which is what the network was trained on
@@ -27,12 +29,26 @@ class Pyramid:
 
     def __init__(self, photo: Photo) -> None:
         self.size = (photo.shape[1], photo.shape[0])
-        self._levels = [photo]
+        self._planes: dict[int, Sequence[np.ndarray]] = {}
+        self._images = {0: photo}
 
-    def __getitem__(self, level: int) -> Photo:
-        while len(self._levels) <= level:
-            self._levels.append(cv2.pyrDown(self._levels[-1]))
-        return self._levels[level]
+    def planes(self, level: int) -> Sequence[np.ndarray]:
+        """Blue, green and red. OpenCV halves them faster one by one."""
+        if not level:
+            return cv2.split(self._images[0])  # not kept, as they are as large as the photo
+        if level not in self._planes:
+            self._planes[level] = (
+                cv2.split(cv2.pyrDown(self._images[0]))  # the same, without a copy of a large photo
+                if level == 1 < self.working_level
+                else [cv2.pyrDown(plane) for plane in self.planes(level - 1)]
+            )
+        return self._planes[level]
+
+    def image(self, level: int) -> np.ndarray:
+        """To `sample` from."""
+        if level not in self._images:
+            self._images[level] = interleaved(self.planes(level))
+        return self._images[level]
 
     @property
     def working_level(self) -> int:
@@ -41,7 +57,9 @@ class Pyramid:
     @cached_property
     def overview(self) -> np.ndarray:
         """(k, 3): colours from all over the photo, each channel sorted by itself."""
-        return np.sort(self[self.working_level][::16, ::16].reshape(-1, 3), axis=0, kind="stable")
+        return np.sort(
+            [plane[::16, ::16].ravel() for plane in self.planes(self.working_level)], kind="stable"
+        ).T
 
     @property
     def bright(self) -> np.ndarray:
@@ -49,23 +67,39 @@ class Pyramid:
         return self.overview[len(self.overview) * 9 // 10]
 
     def level_within(self, side: int) -> int:
-        return max(0, int(np.ceil(np.log2(max(self.size) / side))))
+        return max(0, math.ceil(math.log2(max(self.size) / side)))
 
     def sample(self, poses: Poses, points: np.ndarray, sharpness: int = SHARP_ENOUGH) -> np.ndarray:
         """(n, k, 3) uint8: the colour at each of (k, 2) points on each tile."""
         colors = np.empty((len(poses), len(points), 3), np.uint8)
         levels = np.log2(np.maximum(poses.detail / sharpness, 1)).astype(int)
+        frames, spots = _frames(poses), homogeneous(points, np.float32)
         for level in set(levels.tolist()):
-            chosen = np.flatnonzero(levels == level)
-            colors[chosen] = sample(self[level], poses[chosen], points, 0.5**level)
+            chosen = levels == level
+            colors[chosen] = _sampled(self.image(level), frames[chosen] * 0.5**level, spots)
         return colors
+
+
+def interleaved(planes: Sequence[np.ndarray]) -> np.ndarray:
+    """With a fourth channel that means nothing, because OpenCV samples four twice as fast as three."""
+    return cv2.merge([*planes, planes[0]])
 
 
 def sample(image: np.ndarray, poses: Poses, points: np.ndarray, scale: float = 1) -> np.ndarray:
     """As `Pyramid.sample`, from one image that is `scale` times the size of the photo."""
-    frames = np.concatenate([poses.bases, poses.centres[..., None]], axis=2).astype(np.float32) * scale
-    spots = np.vstack([points.T, np.ones(len(points))]).astype(np.float32)
-    return cv2.remap(image, frames[:, 0] @ spots, frames[:, 1] @ spots, cv2.INTER_LINEAR, borderValue=OUTSIDE)
+    return _sampled(image, _frames(poses) * scale, homogeneous(points, np.float32))
+
+
+def _frames(poses: Poses) -> np.ndarray:
+    """(n, 2, 3): from a homogeneous point on each tile to its pixel."""
+    return np.concatenate([poses.bases, poses.centres[..., None]], axis=2, dtype=np.float32)
+
+
+def _sampled(image: np.ndarray, frames: np.ndarray, spots: np.ndarray) -> np.ndarray:
+    found = cv2.remap(
+        image, frames[:, 0] @ spots, frames[:, 1] @ spots, cv2.INTER_LINEAR, borderValue=OUTSIDE
+    )
+    return cv2.cvtColor(found, cv2.COLOR_BGRA2BGR) if found.shape[2:] == (4,) else found
 
 
 def cut(pyramid: Pyramid, poses: Poses) -> np.ndarray:
@@ -84,7 +118,9 @@ def prepare(patches: np.ndarray, facts: np.ndarray) -> tuple[np.ndarray, np.ndar
     planes = np.ascontiguousarray(patches.transpose(0, 3, 1, 2))
     tones = cv2.LUT(planes.reshape(len(patches), -1), TONES).reshape(planes.shape)
     face = tones[:, :, FACE, FACE].reshape(len(patches), -1)
-    mean, spread = face.mean(axis=1), face.std(axis=1)
+    mean = np.einsum("ij->i", face) / face.shape[1]
+    face -= mean[:, None]
+    spread = np.sqrt(np.einsum("ij,ij->i", face, face) / face.shape[1])
     tones -= mean[:, None, None, None]
     tones *= 1 / (spread + 0.04)[:, None, None, None]
     return tones, np.column_stack([facts, 4 * mean - 2, 10 * spread - 1.5]).astype(np.float32)

@@ -16,11 +16,11 @@ Photo: TypeAlias = np.ndarray  # uint8 (height, width, 3), BGR, upright
 Point: TypeAlias = tuple[float, float]  # x, y in the photo's pixels
 
 # Probabilities that something is a tile, whichever it is.
-BEYOND_DOUBT = 0.95  # a group needs one such tile, because faint likenesses cannot vouch for each other
+BEYOND_DOUBT = 0.9  # a group needs one such tile, because faint likenesses cannot vouch for each other
 LEAST_MEAN_PRESENCE = 0.8  # over a group, so that one good likeness does not carry a row of faint ones
 # Mean probabilities over a group that its tiles stand on edge. From straight above, a flat row looks much the
 # same. But while a hand could pass for the board it is full, and an opening is seldom that long.
-HAND_STANDS, SHORT_ROW_STANDS = 0.5, 0.98
+HAND_STANDS, SHORT_ROW_STANDS = 0.5, 0.95
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -75,8 +75,9 @@ class Reading:
     @property
     def faults(self) -> tuple[Fault, ...]:
         """Those that do not hang on a doubtful tile."""
-        tiles = {cell: seen.tile for cell, seen in self.board.items()}
-        doubts = {cell for cell, seen in self.board.items() if not seen.sure}
+        board = self.board
+        tiles = {cell: seen.tile for cell, seen in board.items()}
+        doubts = {cell for cell, seen in board.items() if not seen.sure}
         return beyond_doubt(board_faults(tiles), tiles, doubts)
 
 
