@@ -281,6 +281,7 @@ def test_the_demo_leaves_nothing_behind(phone):
     phone.add_init_script(HURRY)
     phone.get_by_role("link", name="Watch a demo").click()
     expect(phone.locator("#pad .points").nth(5)).to_be_attached()
+    expect(phone.locator("#players [href='#picture-owl']")).to_be_attached()
     expect(phone.locator("#winner")).to_be_visible()
     expect_totals(phone, *totals_after(len(TURNS)))
     phone.shell.get_by_role("link", name="Leave the demo").click()

@@ -55,6 +55,7 @@ def test_the_demo_plays_and_leads_back(laptop, server):
     laptop.goto("/")
     laptop.get_by_role("link", name="Watch a demo").click()
     expect(laptop.locator("#pad .points").nth(2)).to_be_attached()
+    expect(laptop.locator("#show-scores [href='#picture-owl']")).to_be_attached()
     laptop.get_by_role("link", name="Leave the demo").click()
     expect(laptop).to_have_url("/")
     assert server.games.shelf.ids() == []

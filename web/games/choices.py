@@ -7,7 +7,7 @@ from dataclasses import replace
 from scorer.messages import Message, Refusal
 from web.games.desk import Desk
 from web.games.profiles import Profile
-from web.games.store import Store
+from web.games.store import TURN_TIMES, Store
 
 
 class NoteChanged(Refusal):
@@ -27,6 +27,14 @@ class Choices:
             sheet = self._desk.sheet(game_id)
             self._store.switch(game_id, "coach", coached)
             self._desk.show(replace(sheet, coached=coached))
+
+    def set_turn_time(self, game_id: str, seconds: int) -> None:
+        if seconds not in TURN_TIMES:
+            raise Refusal(Message("The turn timer has no setting of %(seconds)d seconds.", seconds=seconds))
+        with self._lock:
+            sheet = self._desk.sheet(game_id)
+            self._store.write_turn_time(game_id, seconds)
+            self._desk.show(replace(sheet, turn_time=seconds))
 
     def set_note(self, game_id: str, note: str, was: str | None = None) -> None:
         """`was` is the note that its writer saw. One that they have not seen is not written over."""

@@ -65,6 +65,7 @@ class Desk:
             self._store.profiles.of(game.players),
             logged=len(log or ()),
             coached=self._store.is_on(game_id, "coach"),
+            turn_time=self._store.turn_time(game_id),
             note=saved.note,
             counted=self._store.counted(game_id),
         )

@@ -94,6 +94,7 @@ MIGRATIONS = [
     """
     ALTER TABLE games ADD COLUMN rules TEXT NOT NULL DEFAULT '{}';
     ALTER TABLE games ADD COLUMN note TEXT NOT NULL DEFAULT '';
+    ALTER TABLE games ADD COLUMN turn_time INTEGER NOT NULL DEFAULT 0;
     CREATE TABLE profiles (player TEXT PRIMARY KEY, profile TEXT NOT NULL);
 
     -- The number that a player who counts for themselves has said for a turn. NULL if they only looked.

@@ -31,6 +31,7 @@ class Sheet:
     profiles: tuple[Profile, ...]  # by seat
     logged: int = 0  # changes
     coached: bool = False
+    turn_time: int = 0  # seconds; 0 without a timer
     note: str = ""
     counted: Mapping[int, int | None] = field(default_factory=dict)  # what was said for a turn, by its id
     latest: Event | None = None  # the last one written since the game was opened
@@ -79,7 +80,7 @@ class Sheet:
     def stamp(self) -> str:
         """Differs whenever the pages must be drawn again."""
         shown = [(notice.id, bool(notice.picture)) for notice in self.notices]
-        chosen = self.coached, self.note, self.profiles, self.counted
+        chosen = self.coached, self.turn_time, self.note, self.profiles, self.counted
         return f"{self.game.version}-{digest(shown, self.outlook.move, self.outlook.player, chosen)}"
 
     def _told(self, prompt: Prompt) -> Prompt:

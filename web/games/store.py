@@ -20,6 +20,7 @@ from web.games.profiles import Profiles
 from web.games.summaries import Summaries, write_outcome
 
 PHOTO_BUDGET = 200 * 2**20  # bytes for all evidence photos; past it the oldest go
+TURN_TIMES = (0, 30, 60, 120, 180, 300)  # seconds that the turn timer can be set to; 0 is off
 FRESH_START = "null"  # in a log, in place of a change: the lines before it are kept, but not read
 
 Switch = Literal["coach", "paused"]  # columns of a game that are on or off
@@ -116,11 +117,12 @@ class Store:
             write_log(db, game_id, [(0, 0, FRESH_START)])
 
     def start(self, game: SavedGame, outcome: Outcome, action: str | None = None) -> None:
-        """Saves a new game. Unless it was played on paper, it becomes the current one."""
+        """Saves a new game. Unless it was played on paper, it takes over the table and its turn timer."""
         with self._transaction() as db:
             write_game(db, game, outcome)
             db.execute("UPDATE games SET action = ? WHERE id = ?", [action, game.id])
             if not outcome.on_paper:
+                write_turn_time(db, game.id, turn_time(db, current(db)))
                 take_up(db, game.id)
 
     def started_by(self, action: str) -> str | None:
@@ -198,6 +200,14 @@ class Store:
         with self._transaction() as db:
             db.execute("UPDATE games SET note = ? WHERE id = ?", [note, game_id])
 
+    def turn_time(self, game_id: str) -> int:
+        with self._transaction() as db:
+            return turn_time(db, game_id)
+
+    def write_turn_time(self, game_id: str, seconds: int) -> None:
+        with self._transaction() as db:
+            write_turn_time(db, game_id, seconds)
+
     def counted(self, game_id: str) -> dict[int, int | None]:
         """By the turns' ids, what players who count for themselves have said."""
         with self._transaction() as db:
@@ -230,6 +240,15 @@ def take_up(db: sqlite3.Connection, game_id: str) -> None:
         "UPDATE games SET taken_up = coalesce((SELECT max(taken_up) FROM games), 0) + 1 WHERE id = ?",
         [game_id],
     )
+
+
+def turn_time(db: sqlite3.Connection, game_id: str | None) -> int:
+    row = db.execute("SELECT turn_time FROM games WHERE id = ?", [game_id]).fetchone()
+    return row[0] if row and row[0] in TURN_TIMES else 0
+
+
+def write_turn_time(db: sqlite3.Connection, game_id: str, seconds: int) -> None:
+    db.execute("UPDATE games SET turn_time = ? WHERE id = ?", [seconds, game_id])
 
 
 def write_game(db: sqlite3.Connection, game: SavedGame, outcome: Outcome) -> None:

@@ -4,6 +4,8 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, suppress
+from dataclasses import replace
+from functools import partial
 from importlib.resources import files
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -22,6 +24,7 @@ from web.hosting import open_games
 ROOT = "/demo"  # its pages lie under this path
 PACE = 2.0  # seconds a move
 PATIENCE = 10.0  # seconds to wait for the browser, so that the first move is not missed
+PICTURES = ("fox", "owl")  # of its players
 MOST_VIEWERS = 8  # each holds one of the server's threads
 
 SAMPLE = files("sample_images") / "game"
@@ -58,6 +61,8 @@ class Showing:
     def __init__(self, stage: Stage, pace: float, patience: float) -> None:
         about = decode_json((SAMPLE / "game.json").read_bytes())
         self._stage = stage
+        for name, picture in zip(about["players"], PICTURES, strict=True):
+            stage.games.choices.change_profile(name, partial(replace, picture=picture))
         self._game_id = stage.games.start(about["players"], parse_variant(about["variant"]))
         self.path = f"{ROOT}/games/{self._game_id}#display"
         self._results: list[tuple[str, Message]] = []

@@ -18,6 +18,7 @@ class Lan:
     pairing: Pairing
     addresses: list[str]  # the likeliest first
     port: int
+    joined: int = 0  # how often a device has paired since phones were allowed
 
     @property
     def urls(self) -> list[str]:

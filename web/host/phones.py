@@ -1,5 +1,6 @@
 """The switch that lets devices on the home network in."""
 
+import secrets
 import threading
 from collections.abc import Callable
 from contextlib import AbstractContextManager, ExitStack
@@ -30,6 +31,7 @@ class Phones:
     ) -> None:
         self.lan: Lan | None = None  # while phones are allowed
         self.port = port  # 0 takes a free one, which then stays
+        self.run = secrets.token_hex(4)  # tells this start of the program from others
         self.find_addresses = find_addresses
         self._folder = folder
         self._listen = listen

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from enum import StrEnum, auto
 
-from scorer.game.pad import turn_word
+from scorer.game.events import Pass, Reroll, Trade
 from scorer.game.table import Turn
 from scorer.messages import Message
 from scorer.rules.referee import Line, Verdict
-from scorer.tiles import Cell
+from scorer.tiles import Board, Cell, Move
 from vision.turns.outlook import Kind
 from web.games.sheet import Sheet
 
@@ -15,6 +15,8 @@ CELL = 100  # in the units of a board's drawing
 MARGIN = 95  # round the board: room for a line's points
 LEAST_SPAN = 7  # cells; an opening is not blown up beyond that
 LABEL_REACH = 86  # from the middle of a line's last tile to that of its points
+
+DEEDS = {Trade: Message("trades"), Pass: Message("passes"), Reroll: Message("re-rolls")}
 
 Box = tuple[int, int, int, int]  # left, top, width and height
 
@@ -33,6 +35,7 @@ class Light:
     cells: tuple[Cell, ...]
     points: int | None = None
     qwirkle: bool = False
+    old: bool = False  # a tile that a foul clashes with, and that stays
 
     @property
     def box(self) -> Box:
@@ -58,6 +61,7 @@ class Moment:
     word: Message | None = None  # for a turn that laid nothing
     rules: tuple[Message, ...] = ()  # that a foul breaks
     about: str = ""  # the same for as long as it is the same foul, or the same Qwirkle
+    laid: tuple[Light, ...] = ()  # the move's tiles, which stay bright outside the lit lines too
 
     @property
     def addends(self) -> list[int]:
@@ -68,10 +72,12 @@ def moment(sheet: Sheet) -> Moment:
     game, seat = sheet.game, sheet.outlook.player
     prompts = {notice.prompt.kind: notice.prompt for notice in sheet.notices}
     if (foul := prompts.get(Kind.FOUL)) and foul.verdict:
-        return _foul(seat, foul.verdict, foul.key)
+        return _foul(seat, foul.verdict, game.board, foul.key)
     if sheet.outlook.move and not game.over:
         verdict = prompts[Kind.MOVE].verdict if Kind.MOVE in prompts else None
-        return _laying(seat, verdict, sheet.hides(seat)) if verdict else Moment(Stage.LAYING, seat)
+        if not verdict:
+            return Moment(Stage.LAYING, seat)
+        return _laying(seat, verdict, sheet.outlook.move, sheet.hides(seat))
     return _played(sheet, game.turns[-1]) if game.turns else Moment(Stage.OPENING, seat)
 
 
@@ -88,16 +94,17 @@ def frame(bounds: Box) -> Box:
     return left - across, top - down, width + 2 * across, height + 2 * down
 
 
-def _foul(seat: int, verdict: Verdict, about: str) -> Moment:
+def _foul(seat: int, verdict: Verdict, board: Board, about: str) -> Moment:
     cells = sorted({cell for fault in verdict.faults for cell in fault.cells})
     rules = {fault.reason: fault.sentence for fault in verdict.faults}
-    lights = tuple(Light((cell,)) for cell in cells)
+    lights = tuple(Light((cell,), old=cell in board) for cell in cells)
     return Moment(Stage.FOUL, seat, lights=lights, rules=tuple(rules.values()), about=about)
 
 
-def _laying(seat: int, verdict: Verdict, veiled: bool) -> Moment:
+def _laying(seat: int, verdict: Verdict, move: Move, veiled: bool) -> Moment:
     points, lights = None if veiled else verdict.points, _lights(verdict.lines, veiled)
-    return Moment(Stage.LAYING, seat, points, veiled, verdict.qwirkles, lights, about=_qwirkles(lights))
+    about = _qwirkles(lights)
+    return Moment(Stage.LAYING, seat, points, veiled, verdict.qwirkles, lights, about=about, laid=_laid(move))
 
 
 def _played(sheet: Sheet, turn: Turn) -> Moment:
@@ -107,9 +114,14 @@ def _played(sheet: Sheet, turn: Turn) -> Moment:
     lying = all(tuple(map(board.get, line.cells)) == line.tiles for line in lines)
     lights = _lights(lines if lying else (), veiled)
     points, about = None if veiled else turn.points, _qwirkles(lights) or f"turn {turn.id}"
+    word, laid = DEEDS.get(type(turn.play)), _laid(turn.tiles)
     return Moment(
-        Stage.PLAYED, turn.player, points, veiled, turn.qwirkles, lights, turn_word(turn), about=about
+        Stage.PLAYED, turn.player, points, veiled, turn.qwirkles, lights, word, about=about, laid=laid
     )
+
+
+def _laid(move: Move) -> tuple[Light, ...]:
+    return tuple(Light((cell,)) for cell, _ in move)
 
 
 def _lights(lines: tuple[Line, ...], veiled: bool) -> tuple[Light, ...]:

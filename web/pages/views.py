@@ -20,7 +20,7 @@ from web.pages.speech import announcements
 from web.routes.context import games
 
 REGIONS = ("status", "players", "news", "counting", "notices", "pad", "result", "leavers")
-DISPLAY_REGIONS = ("foul", "lights", "moment", "scores", "facts", "mend")
+DISPLAY_REGIONS = ("foul", "lights", "moment", "scores", "facts", "mend", "photo")
 VIEWS_KEPT = 16
 
 
@@ -71,6 +71,7 @@ def render(sheet: Sheet) -> Json:
         "title": f"{', '.join(game.players)} · Qwirkle",
         "over": game.over,
         "coached": sheet.coached,
+        "turn_time": sheet.turn_time,
         "hinted": any(profile.hints is not Help.NONE for profile in sheet.profiles),
         "bare": not game.board and not sheet.outlook.move,
         "cheer": game.turns[-1].id if game.turns and game.turns[-1].qwirkles else 0,
@@ -84,7 +85,7 @@ def render(sheet: Sheet) -> Json:
 def display(sheet: Sheet, drawing: Drawing, values: dict[str, Any]) -> Json:
     """The table display's regions, and what its script needs to tell news from a redraw."""
     now = moment(sheet)
-    values = {**values, "moment": now, "frame": frame(drawing.bounds)}
+    values = {**values, "moment": now, "frame": frame(drawing.bounds), "photographed": demo_photo(sheet)}
     return {
         "board": shows_board(sheet),
         "laying": now.stage is Stage.LAYING,
@@ -97,6 +98,14 @@ def display(sheet: Sheet, drawing: Drawing, values: dict[str, Any]) -> Json:
     }
 
 
+def demo_photo(sheet: Sheet) -> int | None:
+    """The id of the last turn, if this is the demo and that turn was read from a photo."""
+    if not (current_app.jinja_env.globals.get("demo") and sheet.game.turns):
+        return None
+    turn_id = sheet.game.turns[-1].id
+    return turn_id if games().photo(sheet.id, turn_id) else None
+
+
 def sheet_drawing(sheet: Sheet) -> Drawing:
     game, outlook = sheet.game, sheet.outlook
     asked = [cell for prompt in outlook.prompts for cell in prompt.cells]
@@ -104,7 +113,7 @@ def sheet_drawing(sheet: Sheet) -> Drawing:
         verdict = next((prompt.verdict for prompt in outlook.prompts if prompt.verdict), None)
         told = None if verdict and verdict.legal and sheet.hides(outlook.player) else verdict
         return draw_move(game.board, outlook.move, told, doubt=asked)
-    last = next((turn.tiles for turn in reversed(game.turns) if turn.tiles), ())
+    last = game.turns[-1].tiles if game.turns else ()
     return draw_move(game.board, (), None, last=[cell for cell, _ in last if cell in game.board], doubt=asked)
 
 

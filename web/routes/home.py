@@ -2,6 +2,7 @@
 
 from flask import Blueprint, render_template
 
+from scorer.formats.serial import Json
 from scorer.names import FEWEST_PLAYERS, MOST_PLAYERS
 from web.pages.mistakes import MISTAKES, illustrated
 from web.pages.welcome import known_players, names_in, to_resume
@@ -27,6 +28,11 @@ def start() -> str:
         fewest=FEWEST_PLAYERS,
         most=MOST_PLAYERS,
     )
+
+
+@blueprint.get("/ui/resume")
+def resume_card() -> Json:
+    return {"resume": render_template("parts/resume.html", resume=to_resume(games()))}
 
 
 @blueprint.get("/rules")

@@ -13,6 +13,7 @@ from scorer.messages import Message
 from vision.images.exif import HEAD
 from web.games.intents import Begun, Overtaken, Queried
 from web.games.notices import SoFar
+from web.games.store import TURN_TIMES
 from web.pages.draft import Target, draft
 from web.pages.drawing import draw_move
 from web.pages.views import view
@@ -25,7 +26,7 @@ blueprint = Blueprint("pad", __name__)
 def page(game_id: str) -> str:
     game, summary = games().get(game_id), games().shelf.summary(game_id)
     values = {"game": game, "summary": summary, "view": view(game_id), "feed": followers().feed}
-    return render_template("game.html", game_id=game_id, photo_head=HEAD, **values)
+    return render_template("game.html", game_id=game_id, photo_head=HEAD, turn_times=TURN_TIMES, **values)
 
 
 @blueprint.get("/ui/games/<game_id>/view")
@@ -96,6 +97,12 @@ def choose_player(game_id: str) -> Json:
 @blueprint.post("/ui/games/<game_id>/coached")
 def set_coached(game_id: str) -> Json:
     games().choices.set_coached(game_id, flag(required(body(), "on"), "on"))
+    return view(game_id)
+
+
+@blueprint.post("/ui/games/<game_id>/timer")
+def set_timer(game_id: str) -> Json:
+    games().choices.set_turn_time(game_id, whole_number(required(body(), "seconds"), "seconds"))
     return view(game_id)
 
 

@@ -47,6 +47,11 @@ def may_allow_phones() -> bool:
     return from_this_computer() and not lan()
 
 
+@blueprint.app_template_global()
+def switches_phones() -> bool:
+    return from_this_computer() and bool(current_app.extensions["phones"])
+
+
 @blueprint.before_app_request
 def keep_strangers_out() -> ResponseReturnValue | None:
     if request.endpoint == "pairing.pair" or from_loopback():
@@ -60,7 +65,8 @@ def keep_strangers_out() -> ResponseReturnValue | None:
 
 @blueprint.route("/pair", methods=["GET", "POST"])
 def pair() -> ResponseReturnValue:
-    pairing = (lan() or abort(404)).pairing
+    network = lan() or abort(404)
+    pairing = network.pairing
     try:
         token = (
             pairing.redeem(request.form.get("code", ""))
@@ -71,6 +77,7 @@ def pair() -> ResponseReturnValue:
         return ask_for_code(refusal.message)
     if not pairing.admits(token):
         return ask_for_code()
+    network.joined += 1
     current = games().current()
     playing = current if current and not games().get(current).over else None
     response = make_response(
@@ -94,7 +101,19 @@ def invitation() -> Json:
         no_network=NO_NETWORK,
         shown=secrets.token_hex(4),  # a page keeps the picture of an address, though the token in it is new
     )
-    return {"invitation": html, "allowed": bool(network)}
+    return {"invitation": html, **state()}
+
+
+@blueprint.get("/ui/pairing/state")
+def state() -> Json:
+    """Unlike the invitation, it makes no new code, so a page may ask by itself."""
+    network = lan()
+    return {
+        "allowed": bool(network),
+        "joined": network.joined if network else 0,
+        "shut_out": not network and phones().remembered,
+        "run": phones().run,
+    }
 
 
 @blueprint.post("/ui/pairing")

@@ -149,6 +149,10 @@ tilePicker($("#correct"), async (tile) => {
 table.board.addEventListener("tile", ({ detail }) => {
   if (!["camera", "photo", "display"].includes(table.root.dataset.showing)) return;
   corrected = detail;
+  const square = $(`#board [data-x="${detail.x}"][data-y="${detail.y}"]`);
+  const shown = $(`#correct [data-row=${square.dataset.ink}] [href="${$("use", square).getAttribute("href")}"]`);
+  $("[data-tapped]").replaceChildren(shown.closest(".piece").cloneNode(true));
+  $(`#correct [data-swatch=${square.dataset.ink}]`).click();
   $("#correct").showModal();
 });
 

@@ -9,7 +9,7 @@ import { table } from "./table.js";
 
 const SHOWER_TIME = 3500; // milliseconds
 const TAP_HINT = [1500, 12000]; // milliseconds after the page has opened, from and until
-const SMALLEST = { result: 15, moment: 8 }; // pixels to the em
+const SMALLEST = { result: 15, moment: 8, asides: 11 }; // pixels to the em
 
 const show = $("#show");
 const wrong = $("#wrong");
@@ -53,6 +53,8 @@ function draw() {
   show.dataset.layout = over ? "over" : display.board ? "board" : "points";
   show.toggleAttribute("data-boardless", !display.board);
   show.toggleAttribute("data-foul", Boolean(display.foul));
+  show.toggleAttribute("data-question", Boolean($("#notices .asks")));
+  show.toggleAttribute("data-photo", Boolean($("#show-photo img")));
   $("#show-board svg")?.setAttribute("viewBox", $("#show-lights svg").getAttribute("viewBox"));
   if (!$("#show-board .lit")) delete $("#show-board").dataset.lit; // the name of a colour that was tapped
   fit();
@@ -68,6 +70,8 @@ function shrink(box, smallest) {
 function fit() {
   if (!table.onDisplay) return;
   shrink($(".show-result"), SMALLEST.result);
+  shrink($(".show-asides"), SMALLEST.asides);
+  $(".show-asides .asks .answers")?.scrollIntoView({ block: "nearest" });
   if (show.dataset.layout === "points") shrink($(".moment"), SMALLEST.moment);
   fitNames($("#show-scores"), $("#show-moment"));
 }
@@ -108,6 +112,7 @@ export const display = {
     if (location.hash ? location.hash !== "#display" : shownGame.get() !== table.id) return shownGame.set(null);
     turn(true);
     if (table.view.current && table.view.current !== table.id) table.moveTo(table.view.current);
+    if ("demo" in document.body.dataset) return;
     setTimeout(() => ($("#show-tap").hidden = !(sounds.heldBack || (navigator.wakeLock && screen.atRisk))), TAP_HINT[0]);
     setTimeout(() => ($("#show-tap").hidden = true), TAP_HINT[1]);
   },

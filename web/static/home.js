@@ -3,6 +3,7 @@
 import { $, $$, memory, on, randomId } from "./dom.js";
 import { go } from "./host.js";
 import { complain, insist } from "./net.js";
+import "./resume.js";
 
 const form = $("#new-game");
 const footer = $("footer", form);

@@ -8,7 +8,7 @@ const SHRINKS = [0.85, 0.72, 0.6];
 /** Each group is one row of [data-short] names. A row takes forms of one length, which keeps them apart. */
 export function fitNames(...groups) {
   for (const names of groups.map((group) => $$("[data-short]", group))) {
-    const cut = (name) => name.scrollWidth > name.clientWidth;
+    const cut = (name) => name.scrollWidth > name.clientWidth || name.scrollHeight > 1.25 * name.clientHeight; // or a whole line too many
     for (const name of names) [name.textContent, name.style.fontSize] = [name.title, ""];
     if (!names.some(cut)) continue;
     const usual = parseFloat(getComputedStyle(names[0]).fontSize);

@@ -13,6 +13,10 @@ export class Refusal extends Error {
 const PATIENCE = 6000; // milliseconds for an answer; a request can hang for minutes when the Wi-Fi drops
 const PAUSES = [300, 700, 1500, 2000]; // between the tries of a request that gets none
 
+/** Dispatches "back" with the first answer after a request that got none: the program may have been restarted. */
+export const connection = new EventTarget();
+let lost = false;
+
 export const sleep = (milliseconds) => new Promise((done) => setTimeout(done, milliseconds));
 
 /** A GET, or with a body a POST. Resolves to the answer's JSON, or rejects with a Refusal. Files take their time. */
@@ -27,11 +31,16 @@ export async function ask(url, body, method = body === undefined ? "GET" : "POST
     response = await send(url, { method, body: raw ? body : JSON.stringify(body), signal: limit.signal });
     answer = await response.json();
   } catch {
+    lost = true;
     throw new Refusal(0, { error: offline });
   } finally {
     clearTimeout(timer);
   }
   for (const line of $$(".error")) if (line.textContent === offline) line.textContent = "";
+  if (lost) {
+    lost = false;
+    connection.dispatchEvent(new Event("back"));
+  }
   if (!response.ok) throw new Refusal(response.status, answer);
   return answer;
 }

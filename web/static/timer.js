@@ -1,6 +1,7 @@
-// The turn timer of this device. It only shows the time: no score depends on it.
+// The turn timer. It only shows the time: no score depends on it.
 
 import { $, memory } from "./dom.js";
+import { attempt } from "./net.js";
 import { sounds } from "./sounds.js";
 import { table } from "./table.js";
 
@@ -8,7 +9,6 @@ const TICK = 250; // milliseconds
 
 const timer = $("#timer");
 const choice = $("#turn-time");
-const chosen = memory("turn-time");
 const kept = memory("turn-began");
 let began = kept.get(); // {turn, at}
 let running = false;
@@ -16,8 +16,7 @@ let ticking = null;
 
 function tick() {
   clearTimeout(ticking);
-  const { turns, next, over, display } = table.view;
-  const seconds = Number(choice.value);
+  const { turns, next, over, display, turn_time: seconds } = table.view;
   const turn = seconds && !over ? `${table.id} ${turns} ${next} ${seconds}` : null;
   if (turn !== began?.turn) kept.set((began = { turn, at: Date.now() }));
   timer.hidden = !turn;
@@ -34,14 +33,14 @@ function tick() {
 }
 
 function start() {
-  if (Number(choice.value)) sounds.prepare();
+  choice.value = table.view.turn_time;
+  if (table.view.turn_time) sounds.prepare();
   tick();
 }
 
-choice.value = chosen.get() ?? 0;
-choice.addEventListener("change", () => {
-  chosen.set(choice.value);
+choice.addEventListener("change", async () => {
+  await attempt(choice, () => table.post("timer", { seconds: Number(choice.value) }));
   start();
 });
-table.addEventListener("change", tick);
+table.addEventListener("change", start);
 start();

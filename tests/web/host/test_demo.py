@@ -1,5 +1,6 @@
 """The demo inside a running program."""
 
+import re
 from contextlib import closing
 
 import pytest
@@ -35,6 +36,10 @@ def test_it_plays_to_the_end_and_touches_nothing_of_the_family(games, demo):
     assert len(list(showing.results())) == len(showing.game.turns) == 12
     assert showing.game.over
     assert "Leave the demo" in viewer.get(showing.path).text
+    ui = stream_of(showing.path).removesuffix("/stream")
+    resumed = viewer.post(f"{ui}/events", json={"version": showing.game.version, "event": {"type": "undo"}})
+    photo = re.search('src="(.*?)"', resumed.json["display"]["regions"]["show-photo"])[1]
+    assert viewer.get(photo).mimetype == "image/jpeg"
     assert (games.shelf.ids(), games.current(), games.shelf.standings()) == ([own], own, [])
     assert (games.changes, followers.find(own).device) == (1, "phone")
     assert viewer.get(f"/demo/api/games/{own}").status_code == 404

@@ -104,8 +104,17 @@ def test_a_restart_opens_nothing_and_one_tap_brings_everyone_back(games, phones,
     later = Phones(tmp_path, 8036, lambda: [LAPTOP], ports)
     shown = networked_app(games, phones=later).test_client().get("/ui/pairing").json["invitation"]
     assert (ports.open, "come straight back" in shown) == ([], True)
-    switch(games, later, True)
+    state = networked_app(games, phones=later).test_client().get("/ui/pairing/state").json
+    assert (state["shut_out"], state["run"] == phones.run) == (True, False)
+    assert not switch(games, later, True).json["shut_out"]
     assert later.lan.invitations[0] == invitation
+
+
+def test_the_computer_hears_of_a_device_that_joins(games, phones):
+    assert switch(games, phones, True).json["joined"] == 0
+    assert device(games, phones).get("/pair?token=wrong").status_code == 401
+    assert "phones-off" not in paired(games, phones).get("/").text
+    assert networked_app(games, phones=phones).test_client().get("/ui/pairing/state").json["joined"] == 1
 
 
 def test_no_network_is_said(games, phones, ports):

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from scorer import CLASSIC, Points, Trade
+from scorer import CLASSIC, End, Points, Trade
 from scorer.game.events import Adopt
 from tests.scorer.playing import move, place
 from vision.turns.changes import Arm, Landed, Seen, Waited
@@ -83,3 +83,31 @@ def test_a_board_more_than_a_round_behind_is_left_out(games):
 
 def test_an_opening_is_not_blown_up():
     assert frame((0, 0, 1, 1)) == (-300, -300, 700, 700)
+
+
+def test_a_foul_tells_the_new_twin_from_the_old(games):
+    lights = moment(played(games, [REDS], ". . +r1")).lights
+    assert [(light.box[0], light.old) for light in lights] == [(0, True), (200, False)]
+
+
+def test_a_counting_childs_tile_outside_her_qwirkle_stays_bright(games):
+    games.choices.change_profile("Ben", lambda old: old.changed({"counts": True}))
+    now = moment(played(games, [FIVE_REDS, place(". . . . . +r6 / . . . . . +b6")]))
+    assert [light.box for light in now.lights] == [(0, 0, 600, 100)]
+    assert (500, 100, 100, 100) in [light.box for light in now.laid]
+
+
+def test_after_a_typed_turn_no_tile_is_marked_as_the_last_move(games, client):
+    sheets = played(games, [REDS]), played(games, [REDS, Points(5)])
+    boards = [client.get(f"/ui/games/{sheet.id}/view").json["board"] for sheet in sheets]
+    assert [board.count("last move") for board in boards] == [2, 0]
+
+
+def test_the_timer_is_the_tables_and_the_next_games_inherit_it(games, client):
+    first = games.start(["Ann", "Ben"], CLASSIC)
+    stamp = games.sheet(first).stamp
+    assert client.post(f"/ui/games/{first}/timer", json={"seconds": 60}).json["stamp"] != stamp
+    assert "45 seconds" in client.post(f"/ui/games/{first}/timer", json={"seconds": 45}).json["error"]
+    games.change(first, 0, [Points(4), End()])
+    later = games.rematch(first), games.start(["Cy", "Di"], CLASSIC)
+    assert [client.get(f"/ui/games/{one}/view").json["turn_time"] for one in later] == [60, 60]

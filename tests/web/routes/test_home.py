@@ -19,6 +19,7 @@ def test_the_resume_card_keeps_points_that_wait_to_be_counted(client, games):
     assert resumed_totals(client) == ["0", "4"]
     games.choices.count(game_id, game.turns[0].id, 3)
     assert resumed_totals(client) == ["3", "4"]
+    assert f"/games/{game_id}" in client.get("/ui/resume").json["resume"]
     games.change(game_id, 2, [End()])
     assert resumed_totals(client) == []
 

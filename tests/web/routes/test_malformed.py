@@ -76,6 +76,7 @@ BODIES = {
         {"color": "pink", "picture": "owl", "hints": "nudge", "counts": True}
     ],
     "/ui/games/<game_id>/coached": [{"on": True}],
+    "/ui/games/<game_id>/timer": [{"seconds": 60}],
     "/ui/games/<game_id>/coach": [
         {"hands": [{"tiles": [TILE, TILE], "since": 0, "doubtful": True}, None], "seat": 0, "covered": False},
         {"hands": [{"tiles": [TILE]}], "step": "place", "version": 2, "shown": 1, "rolled": True},
