@@ -76,6 +76,7 @@ BODIES = {
         {"color": "pink", "picture": "owl", "hints": "nudge", "counts": True}
     ],
     "/ui/games/<game_id>/coached": [{"on": True}],
+    "/ui/games/<game_id>/timer": [{"seconds": 60}],
     "/ui/games/<game_id>/coach": [
         {
             "hands": [{"tiles": [TILE, TILE], "since": 0, "unsure": [[TILE]]}, None],
