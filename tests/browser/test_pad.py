@@ -195,7 +195,7 @@ def test_names_stay_text(laptop):
     laptop.goto("/")
     expect(laptop.get_by_label("Name").nth(1)).to_have_value(names[1])
     laptop.goto("/history")
-    expect(laptop.locator(".past bdi")).to_have_text(names)
+    expect(laptop.locator(".past bdi")).to_have_text([names[1], names[0], names[2]])  # the winner first
 
 
 def test_the_keyboard_does_it_all(laptop, server):

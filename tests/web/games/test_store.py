@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from scorer import CLASSIC, Undo
+from scorer import CLASSIC, HouseRules, Undo
 from scorer.formats.archive import parse_export
 from scorer.formats.serial import game_json
 from scorer.game.events import Insert, Trade
@@ -21,6 +21,7 @@ from vision.turns.changes import Photographed, Seen
 from vision.turns.history import parse_report
 from web.games.database import FILE_NAME, StoreError
 from web.games.notices import Glimpse
+from web.games.profiles import Help, Profile
 from web.games.service import Games
 from web.games.store import Store
 
@@ -123,3 +124,23 @@ def test_the_oldest_photos_go_when_the_budget_is_spent(tmp_path):
         for turn in whole_game(1)[:3]:
             photograph(games, game_id, turn, jpeg())
         assert [bool(games.photo(game_id, turn)) for turn in (1, 2, 3)] == [False, True, True]
+
+
+def test_stored_rules_notes_and_choices_hold_in_later_versions(tmp_path):
+    shutil.copy(FIXTURES / "stored-3" / FILE_NAME, tmp_path)
+    with closing(Store(tmp_path)) as store:
+        games = Games(store)
+        sheet, paper, oldest = map(games.sheet, games.shelf.ids())
+        assert (oldest.note, oldest.game.rules) == ("At the lake,\nwith cake", HouseRules((0, 10), 20))
+        assert str(games.shelf.summary(paper.id).day) == "2026-12-21"
+        assert sheet.profiles[1] == Profile("teal", "owl", Help.PLACE, True, "orange")
+        assert (sheet.counted, sheet.totals, sheet.game.totals, sheet.turn_time) == (
+            {1: 3},
+            (3, 2),
+            (3, 6),
+            60,
+        )
+        assert games.shelf.annals().career("ben", 1, 1).streak == 2
+    start, steps = parse_report(json.loads((FIXTURES / "stored-3" / "log.json").read_bytes()))
+    (replay := Replay(start)).add_log(steps)
+    assert replay.game == sheet.game
