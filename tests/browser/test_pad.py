@@ -48,26 +48,26 @@ def test_a_whole_game_by_keypad(page):
     expect(page.get_by_text("Ben starts.")).to_be_visible()
 
 
-def test_a_whole_game_by_tiles_to_the_automatic_six(page, server):
-    open_game(page, server, mode="tiles")
+def test_a_whole_game_by_tiles_to_the_automatic_six(phone, server):
+    open_game(phone, server, mode="tiles")
     board, totals, turns = {}, [0, 0], whole_game(1)
     for number, turn in enumerate(turns):
-        expect(page.locator("#board .tile")).to_have_count(len(board))
-        expect(page.locator("#board .new")).to_have_count(0)
+        expect(phone.locator("#board .tile")).to_have_count(len(board))
+        expect(phone.locator("#board .new")).to_have_count(0)
         points, waiting = naive.score(board, turn.tiles), dict(turn.tiles)
         while waiting:
             cell = next((cell for cell in waiting if board.keys() & set(neighbors(cell))), (0, 0))
             if (
-                not square(page, cell).and_(page.locator(".cursor")).count()
-                and page.locator("[data-zoomed]").count()
+                not square(phone, cell).and_(phone.locator(".cursor")).count()
+                and phone.locator("[data-zoomed]").count()
             ):
-                press(page, "Show the whole board")
+                press(phone, "Show the whole board")
             board[cell] = waiting.pop(cell)
-            lay(page, cell, board[cell])
-        page.get_by_role("button", name=f"Score {points} for {['Ann', 'Ben'][number % 2]}").click()
+            lay(phone, cell, board[cell])
+        phone.get_by_role("button", name=f"Score {points} for {['Ann', 'Ben'][number % 2]}").click()
         totals[number % 2] += points + 6 * (number == len(turns) - 1)
-    expect_totals(page, *totals)
-    expect(page.locator(".ending")).to_contain_text("went out and gets 6 more")
+    expect_totals(phone, *totals)
+    expect(phone.locator(".ending")).to_contain_text("went out and gets 6 more")
 
 
 @pytest.mark.everywhere
