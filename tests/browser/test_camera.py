@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from cli.benchmark.browser import as_camera
 from scorer import CLASSIC, End, Place, Points
-from tests.browser.acting import expect_pad, expect_totals, open_game, pick, press, square
+from tests.browser.acting import expect_pad, expect_totals, open_game, pause, pick, press, square, start_game
 from tests.browser.conftest import PATIENCE, SCREENS
 from tests.browser.test_other_browsers import ONLY_IN_A_TAP
 from tests.vision.tables import column, row, small_table, tile
@@ -98,6 +98,14 @@ def test_the_camera_comes_back_by_itself(filming, server, laptop):
         expect_totals(laptop, 2, 0)
         press(phone, "Stop")
         expect(laptop.locator("#camera-panel")).to_have_attribute("data-state", "off")
+
+        pause(phone)
+        press(phone, "Start the camera")
+        expect(laptop.locator("#camera-panel")).to_have_attribute("data-state", "watching")
+        start_game(phone, "Cy", "Di")  # by hand
+        expect_totals(phone, 0, 0)
+        pause(phone)
+        assert server.followers.find(server.games.current()) is None
 
 
 def test_a_missing_camera_is_explained(page, server):

@@ -82,6 +82,11 @@ class Engine:
         ledger = self.ledger
         return bool(ledger.landings or ledger.gone) or ledger.chosen is not None
 
+    @property
+    def quiet_ends(self) -> float:
+        """When the move under way goes on the pad, unless another tile lands."""
+        return self.changed_at + self.quiet + TICK
+
     @cached_property
     def known(self) -> Known:
         return Known.of(self.ledger)
@@ -127,7 +132,7 @@ class Engine:
                 others = (link for link in ledger.links if {link.cell, link.other} != {cell, other})
                 ledger = replace(ledger, links=(*others, change))
             case Withdrawn():
-                ledger = ledger.without(ledger.pending)
+                ledger = ledger.without([*ledger.pending, *ledger.aside(Aside.HELD)])
             case Released():
                 ledger = ledger.changing(ledger.aside(Aside.HELD), aside=None)
             case Closed(key):

@@ -10,7 +10,7 @@ from vision.locate.photo import locate, why_unseen
 from vision.read.advice import NO_TILES, TOO_DARK
 from vision.read.model import load_model
 from vision.read.reading import Group, Photo
-from vision.turns.changes import Waited
+from vision.turns.changes import Waited, Withdrawn
 from vision.turns.outlook import Kind, Prompt
 from vision.turns.remarks import swept_away
 from vision.watch.watcher import COVERED, Sight, Watcher
@@ -46,6 +46,7 @@ class Follower:
         self._watcher: Watcher | None = None
         self._plane: Plane | None = None  # of the board in the last photo
         self._trouble: Prompt | None = None
+        self._stopped = False  # a camera has filmed this game, and was turned off
 
     @property
     def sight(self) -> Sight | None:
@@ -68,6 +69,7 @@ class Follower:
             if device != self.device:
                 self._watcher = None
             self.state, self.device, self._seen_at = state, device, self._now
+            self._stopped = state is State.OFF
             self._announce()
             self._report(None)
 
@@ -117,6 +119,10 @@ class Follower:
                 self.switch(State.LOST, self.device)
             if self.state is not State.WATCHING and self._games.sheet(self.game_id).outlook.move:
                 self._wait(self._now)
+            # Nobody would see undone tiles leave the table, so they must not count when play goes on.
+            prompts = self._games.sheet(self.game_id).outlook.prompts if self._stopped else ()
+            if any(prompt.kind is Kind.HELD for prompt in prompts):
+                self._games.tell(self.game_id, [Withdrawn()])
 
     @property
     def _now(self) -> float:

@@ -17,7 +17,7 @@ from scorer.game.standings import outcome
 from scorer.messages import Message, Refusal
 from scorer.names import tidy
 from scorer.tiles import Variant
-from vision.turns.changes import Change, Closed, Edited, Observed, Whose
+from vision.turns.changes import Change, Closed, Edited, Observed, Waited, Whose
 from vision.turns.log import MOST_CHANGES, Logged
 from vision.turns.outlook import Answer, Prompt
 from web.games.choices import Choices
@@ -179,6 +179,12 @@ class Games:
             if len(self.get(game_id).turns) != turns:
                 raise Stale
             self.tell(game_id, [Whose(player)])
+
+    def hurry(self, game_id: str) -> Sheet:
+        """Ends the quiet time of a move that is to be counted. Unlike after "Done", tiles may join it."""
+        with self._lock:
+            sheet = self.sheet(game_id)
+            return self.tell(game_id, [Waited(sheet.engine.quiet_ends)]) if sheet.move_to_count else sheet
 
     def show(self, game_id: str, **prompts: Prompt | None) -> Sheet:
         """Sets the sheet's `remark` or `trouble`, which are not saved."""

@@ -63,10 +63,10 @@ class Sheet:
         )
 
     @property
-    def move_to_count(self) -> Notice | None:
-        """A camera's move whose player counts. Its first answer puts it on the pad."""
-        moves = (one for one in self.notices if one.prompt.kind is Kind.MOVE and one.prompt.verdict)
-        return next(moves, None) if self.hides(self.outlook.player) else None
+    def move_to_count(self) -> bool:
+        """Whether a camera sees a legal move, not yet on the pad, of a player who counts."""
+        laying = any(one.kind is Kind.MOVE and one.verdict for one in self.outlook.prompts)
+        return laying and self.hides(self.outlook.player)
 
     @property
     def totals(self) -> tuple[int, ...]:

@@ -24,7 +24,9 @@ def fallen(sheet: Sheet) -> list[Broken]:
 
 
 def sentence(sheet: Sheet, record: Broken) -> Message:
-    return Message(NEWS[record.feat].template, name=sheet.game.players[record.seat], n=record.figure)
+    news = Message(NEWS[record.feat].template, name=sheet.game.players[record.seat], n=record.figure)
+    ahead = record.feat is Feat.GAME and sheet.game.rules.head_start(record.seat)
+    return Message("%(news)s The head start is not counted.", news=news) if ahead else news
 
 
 def headlines(sheet: Sheet) -> list[Message]:

@@ -5,13 +5,21 @@ from flask import Blueprint, render_template
 from scorer.formats.parsing import whole_number
 from scorer.formats.serial import Json
 from web.pages.drawing import draw_move
+from web.pages.views import view
 from web.routes.context import body, games
 from web.routes.pad import turn_index
 
-blueprint = Blueprint("counting", __name__, url_prefix="/ui/games/<game_id>/turns/<int:turn_id>/count")
+blueprint = Blueprint("counting", __name__, url_prefix="/ui/games/<game_id>")
 
 
-@blueprint.get("")
+@blueprint.post("/count")
+def finish_move(game_id: str) -> Json:
+    """Puts a camera's move on the pad, so that it can be counted."""
+    games().hurry(game_id)
+    return view(game_id)
+
+
+@blueprint.get("/turns/<int:turn_id>/count")
 def question(game_id: str, turn_id: int) -> Json:
     """The move to count; or, once that is done, the lines that it made."""
     sheet = games().sheet(game_id)
@@ -31,7 +39,7 @@ def question(game_id: str, turn_id: int) -> Json:
     return {"count-details": page}
 
 
-@blueprint.post("")
+@blueprint.post("/turns/<int:turn_id>/count")
 def answer(game_id: str, turn_id: int) -> Json:
     fields = body()
     games().choices.count(

@@ -25,7 +25,9 @@ export const camera = {
   },
 };
 
-const warnOfSleep = () => ($("#camera-sleeps").hidden = !(device && screen.atRisk));
+const warned = memory("knows-of-sleep", "sessionStorage");
+const warnOfSleep = () => ($("#camera-sleeps").hidden = !(device && screen.atRisk) || Boolean(warned.get()));
+on($("#camera-sleeps"), "click", "button", () => (warned.set(true), warnOfSleep()));
 screen.addEventListener("change", warnOfSleep);
 
 function show({ state, connected, advice, quiet, size, mirrored, tiles }) {

@@ -4,6 +4,8 @@ import { $, $$, fill, on, openDialog } from "./dom.js";
 import { ask, attempt, insist } from "./net.js";
 import { table } from "./table.js";
 
+const WHY_TIME = 20_000; // milliseconds for which the lines may cover the table display
+
 const dialog = $("#count");
 const urlOf = (turn) => `${table.url}/turns/${turn}/count`;
 const asking = () => $("[data-counted][data-open]", dialog);
@@ -21,6 +23,8 @@ function answer(body) {
   attempt(asking(), async () => {
     fill(await insist(urlOf(asking().dataset.counted), body));
     $(".primary", dialog).focus();
+    const why = $(".count-why", dialog);
+    setTimeout(() => table.onDisplay && why?.isConnected && dialog.close(), WHY_TIME);
     await table.refresh();
   });
 }
@@ -33,9 +37,9 @@ async function open(turn) {
 }
 
 on(document, "click", "[data-count]", ({ dataset }) => attempt($("#trouble"), () => open(dataset.count)));
-on(document, "click", "[data-count-move]", ({ dataset }) =>
+on(document, "click", "[data-count-move]", () =>
   attempt($("#trouble"), async () => {
-    await table.post("answer", { call: dataset.countMove, choice: 0, action_id: table.begin().id });
+    await table.post("count", {});
     const latest = $$("#counting [data-count]").pop();
     if (latest) await open(latest.dataset.count);
   }),

@@ -46,7 +46,7 @@ function draw() {
   if (view.over) $("#end").close();
   if (view.latest === "undo" && view.version !== drawn) for (const line of $$(".dock .error")) line.textContent = "";
   drawn = view.version;
-  document.title = view.title;
+  document.title = $(".bar h1").textContent = view.title;
   screen.keepOn(!view.over || camera.filming || table.onDisplay);
   $("#coached").checked = view.coached;
   $("[data-mode=coach]").hidden = !(view.coached || view.hinted);

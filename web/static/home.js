@@ -157,6 +157,7 @@ form.addEventListener("submit", async (event) => {
     typed.set(null);
     lastWay.set(form.way.value);
     lastTab.set(openingTab());
+    if (form.way.value !== "camera") memory("filming", "sessionStorage").set(null); // or this tab would film on
     go(`/games/${game.id}#${openingTab()}`);
   } catch (refusal) {
     const field = nameFields()[refusal.answer.seat];

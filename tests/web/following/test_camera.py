@@ -16,7 +16,7 @@ from click.testing import CliRunner
 
 from cli.main import main
 from scorer import CLASSIC, Refusal
-from scorer.game.events import End, Points
+from scorer.game.events import End, Points, Undo
 from tests.vision.tables import column, photo_of, row, scores, small_table, tile
 from vision.images.photos import decode, to_jpeg
 from vision.render.film import FAR, NEAR, Film
@@ -351,3 +351,14 @@ def test_the_camera_follows_a_new_game_whatever_the_clock_says(phone, games):
     games._now = lambda: datetime(2001, 1, 1, tzinfo=UTC)
     new = games.start(["Cy", "Di"], CLASSIC)
     assert phone.send(phone.film.wait(0.2)).json["moved"] == new
+
+
+def test_a_stopped_camera_forgets_the_tiles_that_are_undone(games):
+    phone = Phone(games)
+    phone.lay(row("r1 r2 r3"))
+    phone.client.post(phone.url, json={"state": "off"})
+    games.change(phone.id, games.get(phone.id).version, [Undo()])
+    assert "off the pad" in phone.said
+    phone.followers.check()
+    game = games.change(phone.id, games.get(phone.id).version, [Points(3)])
+    assert (phone.said, game.totals, game.board) == ("", (3, 0), {})

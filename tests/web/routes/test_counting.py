@@ -9,7 +9,7 @@ from scorer import CLASSIC, End, Points, Undo
 from scorer.game.events import Rename, Replace, Resume
 from tests.scorer.playing import place
 from tests.web.calling import SAMPLE_PHOTOS, tiles
-from vision.turns.changes import Landed, Seen
+from vision.turns.changes import Arm, Landed, Seen, Waited
 from web.games.service import Games
 
 OPENING, BENS = place("+r1 +r2 +r3"), place("r1 r2 r3 +r4 +r5")
@@ -46,12 +46,18 @@ def test_the_points_stay_hidden_until_a_number_is_said(client, games, game_id):
     assert Games(games._store).sheet(game_id).hidden == ()
 
 
-def test_a_move_under_the_camera_does_not_tell_its_points(client, games, game_id):
-    for at, (cell, tile) in enumerate(BENS.tiles):
-        games.tell(game_id, [Landed((Seen(cell, ((tile, 1.0),)),), at, at + 0.5)])
-    assert "Ben: ? so far" in told(client, game_id) and "5" not in told(client, game_id)
-    games.answer(game_id, games.sheet(game_id).move_to_count.id, 0)
-    assert [turn.points for turn in games.sheet(game_id).hidden] == [5]
+def test_a_move_under_the_camera_can_be_counted_early_and_stays_one_turn(client, games, game_id):
+    def land(at):
+        cell, tile = BENS.tiles[at]
+        games.tell(game_id, [Landed((Seen(cell, ((tile, 1.0),)),), 3 * at, 3 * at + 0.5, Arm(60, None))])
+
+    land(0)
+    assert "Ben: ? so far" in told(client, game_id) and "4" not in told(client, game_id)
+    client.post(f"/ui/games/{game_id}/count", json={})
+    assert [turn.points for turn in games.sheet(game_id).hidden] == [4]
+    land(1)
+    games.tell(game_id, [Waited(30)])
+    assert [turn.points for turn in games.get(game_id).turns] == [3, 5]
 
 
 @pytest.mark.parametrize(

@@ -75,6 +75,7 @@ BODIES = {
     "/ui/games/<game_id>/players/<int:seat>": [
         {"color": "pink", "picture": "owl", "hints": "nudge", "counts": True}
     ],
+    "/ui/games/<game_id>/count": [{}],
     "/ui/games/<game_id>/coached": [{"on": True}],
     "/ui/games/<game_id>/timer": [{"seconds": 60}],
     "/ui/games/<game_id>/coach": [
