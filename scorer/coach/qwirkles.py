@@ -8,11 +8,9 @@ from collections.abc import Sequence
 from scorer.coach.options import Option
 from scorer.coach.view import View
 from scorer.rules.moves import legal_moves, moves_in_play
-from scorer.rules.referee import FULL_LINE, lines_through
+from scorer.rules.referee import QWIRKLE_POINTS, lines_through
 from scorer.rules.supply import unseen
 from scorer.tiles import Board, Move, Tile
-
-LEAST_POINTS = 2 * FULL_LINE
 
 
 def qwirkles(board: Board, move: Move) -> list[list[Tile]]:
@@ -33,7 +31,7 @@ class Offer:
         self.last_copies = {tile for tile in view.hand if left[tile] <= 0}
 
     def taken_by(self, option: Option) -> bool:
-        return option.points >= LEAST_POINTS and bool(qwirkles(self.view.board, option.move))
+        return option.points >= QWIRKLE_POINTS and bool(qwirkles(self.view.board, option.move))
 
     def allows(self, option: Option) -> bool:
         return not self.moves or option.goes_out or self.taken_by(option) or bool(self.kept_safe(option))
@@ -48,7 +46,7 @@ class Offer:
         later = {
             tile
             for move, points in search(board, option.hand.kept)
-            if points >= LEAST_POINTS
+            if points >= QWIRKLE_POINTS
             for line in qwirkles(board, move)
             for tile in keys.intersection(line)
         }

@@ -71,5 +71,10 @@ class Outlook:
     due: float = math.inf  # when the mere passing of time will change something
 
     @property
+    def under_way(self) -> Prompt | None:
+        """About a legal move that a camera sees, and that is not yet on the pad."""
+        return next((prompt for prompt in self.prompts if prompt.kind is Kind.MOVE and prompt.verdict), None)
+
+    @property
     def question(self) -> Prompt | None:
         return next((prompt for prompt in self.prompts if prompt.kind.asks), None)

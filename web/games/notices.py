@@ -52,9 +52,8 @@ class Veiled(Message):
 
     def render(self, translate: Callable[[str], str] = str) -> str:
         def veiling(template: str) -> str:
-            return translate(template).replace(
-                "%(points)d", "?" if template == self.template else "%(points)d"
-            )
+            sentence = translate(template)
+            return sentence.replace("%(points)d", "?") if template == self.template else sentence
 
         return super().render(veiling)
 

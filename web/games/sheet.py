@@ -65,8 +65,7 @@ class Sheet:
     @property
     def move_to_count(self) -> bool:
         """Whether a camera sees a legal move, not yet on the pad, of a player who counts."""
-        laying = any(one.kind is Kind.MOVE and one.verdict for one in self.outlook.prompts)
-        return laying and self.hides(self.outlook.player)
+        return bool(self.outlook.under_way) and self.hides(self.outlook.player)
 
     @property
     def totals(self) -> tuple[int, ...]:
@@ -102,7 +101,7 @@ class Sheet:
             names = {players[turn.player] for turn in self.hidden}
         else:
             return prompt
-        return veiled(prompt, names, players[self.outlook.player])
+        return veiled(prompt, names, players[self.outlook.player]) if names else prompt
 
 
 class Write(NamedTuple):
@@ -136,7 +135,7 @@ def writing(sheet: Sheet, entered: Sequence[Event], told: Sequence[Change]) -> W
 
 def _with_last_move(sheet: Sheet, entered: Sequence[Event]) -> Sequence[Event]:
     """A move that the camera still shows as under way counts, when the table ends the game."""
-    under_way = next((one for one in sheet.outlook.prompts if one.kind is Kind.MOVE and one.verdict), None)
+    under_way = sheet.outlook.under_way
     if not under_way or not entered or not isinstance(entered[0], End):
         return entered
     done = under_way.answers[0].events

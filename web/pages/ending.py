@@ -1,4 +1,4 @@
-"""What the pages show of a game's ending, and of the records that fall in it."""
+"""What the pages show of a game's ending."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -10,7 +10,6 @@ from scorer.game.standings import outcome, places
 from scorer.game.table import Turn
 from web.games.sheet import Sheet
 from web.pages.chart import race
-from web.pages.records import headlines
 from web.routes.context import games
 
 STEPS = 3
@@ -27,10 +26,7 @@ class Finisher:
 
 def ending(sheet: Sheet) -> dict[str, Any]:
     game = sheet.game
-    values: dict[str, Any] = {
-        "headlines": headlines(sheet),
-        "winners": [game.players[seat] for seat in game.winners],
-    }
+    values: dict[str, Any] = {"winners": [game.players[seat] for seat in game.winners]}
     if not game.over:
         return values
     ranked = finishers(game)

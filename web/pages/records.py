@@ -29,9 +29,9 @@ def sentence(sheet: Sheet, record: Broken) -> Message:
     return Message("%(news)s The head start is not counted.", news=news) if ahead else news
 
 
-def headlines(sheet: Sheet) -> list[Message]:
+def headlines(sheet: Sheet, records: list[Broken]) -> list[Message]:
     """A record is news until its player's next turn. At the end, all that still stand are shown."""
-    game, records = sheet.game, fallen(sheet)
+    game = sheet.game
     highest = {record.feat: record.figure for record in records}
     latest = {turn.player: turn for turn in game.turns}
     return [

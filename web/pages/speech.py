@@ -7,16 +7,15 @@ from scorer.game.standings import outcome
 from scorer.messages import Message
 from vision.turns.outlook import Kind
 from web.games.sheet import Sheet
-from web.pages.records import fallen, sentence
+from web.pages.records import sentence
 
 
-def announcements(sheet: Sheet) -> Iterator[tuple[str, Message]]:
+def announcements(sheet: Sheet, records: list[Broken]) -> Iterator[tuple[str, Message]]:
     game, prompts = sheet.game, [notice.prompt for notice in sheet.notices]
     yield from ((one.key, one.message) for one in prompts if one.kind is Kind.CORRECTED)
     calls = [
         (f"{one.key} {one.message}", one.message) for one in prompts if one.kind.asks or one.kind is Kind.FOUL
     ]
-    records = fallen(sheet)
     last = game.turns[-1] if game.turns else None
     if last and last.points:
         key = f"turn {last.id} {last.player} {last.points}"

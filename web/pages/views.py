@@ -17,6 +17,7 @@ from web.pages.ending import ending
 from web.pages.i18n import language, say
 from web.pages.looks import looks
 from web.pages.moment import Stage, frame, moment, shows_board
+from web.pages.records import fallen, headlines
 from web.pages.speech import announcements
 from web.routes.context import games
 
@@ -53,6 +54,7 @@ def view(game_id: str) -> Json:
 
 def render(sheet: Sheet) -> Json:
     game, rows, drawing = sheet.game, rounds(sheet.game), sheet_drawing(sheet)
+    records = fallen(sheet)
     values = {
         "sheet": sheet,
         "game": game,
@@ -61,6 +63,7 @@ def render(sheet: Sheet) -> Json:
         "joins": joins(game),
         "handovers": handovers(game),
         "counts": outcome(game).counts,
+        "headlines": headlines(sheet, records),
         **ending(sheet),
     }
     return {
@@ -76,7 +79,7 @@ def render(sheet: Sheet) -> Json:
         "hinted": any(profile.hints is not Help.NONE for profile in sheet.profiles),
         "bare": not game.board and not sheet.outlook.move,
         "cheer": game.turns[-1].id if game.turns and game.turns[-1].qwirkles else 0,
-        "speech": [(key, say(sentence)) for key, sentence in announcements(sheet)],
+        "speech": [(key, say(sentence)) for key, sentence in announcements(sheet, records)],
         "board": board_html(drawing),
         "regions": {name: render_template(f"parts/{name}.html", **values) for name in REGIONS},
         "display": display(sheet, drawing, values),

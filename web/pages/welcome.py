@@ -30,9 +30,8 @@ def known_players(games: Games, recent: Iterable[Summary]) -> list[tuple[str, Lo
     return list(known.values())[:MOST_OFFERED]
 
 
-def to_resume(games: Games) -> Resume | None:
+def to_resume(games: Games, current: Summary | None) -> Resume | None:
     """The current game, unless it is over."""
-    current = games.current_summary()
     if not (current and current.outcome and current.unfinished):
         return None
     names, totals = names_in(current), shown_totals(games, current)

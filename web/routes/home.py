@@ -15,8 +15,9 @@ RECENT_GAMES = 12  # whose players' names are offered
 
 @blueprint.get("/")
 def start() -> str:
-    resume = to_resume(games())
-    listed = games().current_summary(), *games().shelf.summaries(RECENT_GAMES)
+    current = games().current_summary()
+    resume = to_resume(games(), current)
+    listed = current, *games().shelf.summaries(RECENT_GAMES)
     recent = [summary for summary in listed if summary and summary.outcome]
     last = next(iter(recent), None)
     return render_template(
@@ -32,7 +33,9 @@ def start() -> str:
 
 @blueprint.get("/ui/resume")
 def resume_card() -> Json:
-    return {"resume": render_template("parts/resume.html", resume=to_resume(games()))}
+    return {
+        "resume": render_template("parts/resume.html", resume=to_resume(games(), games().current_summary()))
+    }
 
 
 @blueprint.get("/rules")
