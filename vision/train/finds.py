@@ -63,17 +63,24 @@ def opening_scene(rng: Generator) -> Scene:
 
 
 def fronts_scene(rng: Generator) -> Scene:
-    """A large board of cubes seen square-on, where the front behind each hole looks like one more cube."""
+    """A large board seen square-on, where the front of a cube behind a hole looks like one more cube.
+
+    Some are of tiles, so that a tile in front of one of its own colour is not taken for such a front.
+    """
+    cubes = rng.random() < 0.7
     scene = next(
         one
         for one in iter(lambda: random_scene(rng), None)
-        if one.edition.cubes and one.view.elevation > LOW and sum(bool(each.cell) for each in one.pieces) > 24
+        if one.edition.cubes == cubes
+        and one.view.elevation > LOW
+        and sum(bool(each.cell) for each in one.pieces) > 24
     )
     elevation, azimuth = rng.uniform(35, 60), 90 * rng.integers(4) + rng.normal(0, 6)
     scale = max(scene.view.scale, 18 / np.sin(np.radians(elevation)))
     view = replace(scene.view, scale=scale, elevation=elevation, azimuth=azimuth, roll=rng.normal(0, 4))
     board = tuple(piece for piece in scene.pieces if piece.cell)
-    return replace(scene, view=view, pieces=board, clutter=(), covers=(), arms=())
+    table = scene.table if cubes or rng.random() < 0.5 else "black"  # which hides where a tile ends
+    return replace(scene, view=view, pieces=board, table=table, clutter=(), covers=(), arms=())
 
 
 def finds_in(shot: Shot, model: Model) -> Examples:

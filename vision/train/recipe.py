@@ -18,7 +18,7 @@ from vision.train.network import export, train_network
 SHARD = 50  # scenes
 HELD_BACK = 0.08  # share of the scenes that the network never sees
 # Further scenes, as a share of those, in which the finished network looks for tiles.
-SEARCHED = {finds.misleading_scene: 0.35, finds.opening_scene: 0.15, finds.fronts_scene: 0.1}
+SEARCHED = {finds.misleading_scene: 0.35, finds.opening_scene: 0.15, finds.fronts_scene: 0.15}
 
 Advance = Callable[[float], None]  # is told what share of the work each step has done
 
