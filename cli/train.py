@@ -15,7 +15,7 @@ from cli.progress import progress_bar
     "--scenes", type=click.IntRange(100), default=12000, show_default=True, help="How many to render."
 )
 @click.option(
-    "--rounds", type=click.IntRange(1), default=24, show_default=True, help="Of the network's training."
+    "--rounds", type=click.IntRange(1), default=32, show_default=True, help="Of the network's training."
 )
 def command(folder: Path, seed: int, scenes: int, rounds: int) -> None:
     """Train the model and write it to FOLDER. The defaults give the shipped one, in vision/weights."""

@@ -12,13 +12,17 @@ from torch.nn import functional
 from vision.read.model import COVERED, NOTHING
 from vision.read.patches import PATCH, prepare
 from vision.train.examples import Examples
+from vision.train.optimizer import Muon
 
 BATCH = 256
+RATE, DECAY = 5e-3, 0.05  # the highest rate of learning, and the decay of the weights
 # Most patches are soon mastered. Each round draws a share of all, and prefers those last got wrong.
 ROUND_SHARE, EASY = 0.3, 0.08
 FACTS, FEATURES, CLASSES, POSE = 6, 96, COVERED + 1, 7
 ON_EDGE_WEIGHT = 0.4  # against the loss of naming the shape
-CONVOLUTIONS = ((3, 16, 2), (16, 32, 2), (32, 32, 1), (32, 48, 2), (48, 48, 1))  # in, out, stride
+# Channels in and out, the kernel's side, and the stride. `cv2.dnn` is slow unless channels come in sixteens,
+# which the three colours do not, so the first kernel is small.
+CONVOLUTIONS = ((3, 16, 2, 2), (16, 32, 3, 2), (32, 32, 3, 1), (32, 32, 3, 2), (32, 32, 3, 1))
 POSE_WEIGHTS = (6, 6, 6, 6, 6, 1.5, 1.5)  # centre and size err by less than the direction does
 MIRRORED_POSE = (-1, 1, 1, 1, -1, 1, -1)
 MIRRORED_FACTS = (1, 1, -1, 1)
@@ -29,9 +33,9 @@ class Network(nn.Module):
         super().__init__()
         layers = [
             layer
-            for inputs, outputs, stride in CONVOLUTIONS
+            for inputs, outputs, side, stride in CONVOLUTIONS
             for layer in (
-                nn.Conv2d(inputs, outputs, 3, stride, 1, bias=False),
+                nn.Conv2d(inputs, outputs, side, stride, (side - 1) // 2, bias=False),
                 nn.BatchNorm2d(outputs),
                 nn.ReLU(),
             )
@@ -55,10 +59,11 @@ def train_network(examples: Examples, rounds: int, seed: int, advance: Callable[
     count = len(examples["labels"])
     batches = max(1, int(count * ROUND_SHARE) // BATCH)
     hardness = np.ones(count)
-    optimizer = torch.optim.AdamW(network.parameters(), weight_decay=0.05)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(
-        optimizer, 4e-3, total_steps=rounds * batches, pct_start=0.15
-    )
+    optimizers = _optimizers(network)
+    schedules = [
+        torch.optim.lr_scheduler.OneCycleLR(one, RATE, total_steps=rounds * batches, pct_start=0.15)
+        for one in optimizers
+    ]
     for _ in range(rounds):
         drawn = np.argsort(rng.exponential(size=count) / hardness)[: batches * BATCH]
         for chosen in np.array_split(rng.permutation(drawn), batches):
@@ -71,12 +76,19 @@ def train_network(examples: Examples, rounds: int, seed: int, advance: Callable[
             )
             hardness[chosen] = np.clip(20 * surprise.detach().numpy(), EASY, 1)
             loss = surprise.mean() + functional.smooth_l1_loss(misses, torch.zeros_like(misses), beta=0.5)
-            optimizer.zero_grad()
+            network.zero_grad()
             loss.backward()
-            optimizer.step()
-            schedule.step()
+            for one in (*optimizers, *schedules):
+                one.step()
             advance(1 / (rounds * batches))
     return network.eval().to(memory_format=torch.contiguous_format)
+
+
+def _optimizers(network: Network) -> list[torch.optim.Optimizer]:
+    """Muon for the layers between the first and the last, and AdamW for all else."""
+    inner = [weights for weights in network.parameters() if weights.ndim > 1][1:-1]
+    others = [weights for weights in network.parameters() if not any(weights is one for one in inner)]
+    return [Muon(inner, DECAY), torch.optim.AdamW(others, weight_decay=DECAY)]
 
 
 def _varied(examples: Examples, chosen: np.ndarray, rng: np.random.Generator) -> tuple[np.ndarray, ...]:
