@@ -8,6 +8,7 @@ from flask import current_app, render_template
 from scorer.formats.journal import TYPE_NAMES
 from scorer.formats.serial import Json
 from scorer.game.pad import handovers, joins, rounds
+from scorer.game.records import Broken
 from scorer.game.standings import outcome
 from scorer.tiles import HAND_SIZE
 from web.games.profiles import Help
@@ -29,15 +30,16 @@ VIEWS_KEPT = 16
 class Views:
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._kept: dict[tuple[str, str], tuple[str, Json]] = {}
+        self._kept: dict[tuple[str, str], tuple[object, Json]] = {}
 
     def of(self, sheet: Sheet) -> Json:
-        key = sheet.id, language()
+        key, records = (sheet.id, language()), fallen(sheet)
+        shown = sheet.stamp, records  # which records fell depends on the other games too
         with self._lock:
-            if key not in self._kept or self._kept[key][0] != sheet.stamp:
+            if key not in self._kept or self._kept[key][0] != shown:
                 if len(self._kept) >= VIEWS_KEPT:
                     self._kept.clear()
-                self._kept[key] = sheet.stamp, render(sheet)
+                self._kept[key] = shown, render(sheet, records)
             return self._kept[key][1]
 
 
@@ -52,9 +54,8 @@ def view(game_id: str) -> Json:
     }
 
 
-def render(sheet: Sheet) -> Json:
+def render(sheet: Sheet, records: list[Broken]) -> Json:
     game, rows, drawing = sheet.game, rounds(sheet.game), sheet_drawing(sheet)
-    records = fallen(sheet)
     values = {
         "sheet": sheet,
         "game": game,

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 from math import ceil
 
-from flask import Blueprint, Response, abort, current_app, render_template, request
+from flask import Blueprint, Response, abort, render_template, request
 
 from scorer.formats.archive import (
     LARGEST_EXPORT,
@@ -28,7 +28,7 @@ from web.pages.family import Faces, day, shown_totals
 from web.pages.looks import looks
 from web.pages.records import TITLES
 from web.pages.spreadsheet import spreadsheet as for_people
-from web.pages.views import Views, board_html
+from web.pages.views import board_html
 from web.routes.context import action, body, body_reader, games
 
 blueprint = Blueprint("history", __name__)
@@ -90,14 +90,7 @@ def family() -> Json:
 @blueprint.post("/ui/paper")
 def add_paper() -> Json:
     fields = body()
-    game_id = games().add_paper(parse_paper(fields), action(fields))
-    forget_views()
-    return {"id": game_id}
-
-
-def forget_views() -> None:
-    """A game's view tells of records, and so depends on which other games there are."""
-    current_app.extensions["views"] = Views()
+    return {"id": games().add_paper(parse_paper(fields), action(fields))}
 
 
 @blueprint.get("/games/<game_id>/replay")
@@ -164,7 +157,6 @@ def export(form: str, game_id: str | None = None) -> Response:
 @blueprint.post("/api/import")
 def take_in() -> Json:
     found, imported = games().shelf.take_in(parse_export(body_reader(LARGEST_EXPORT)))
-    forget_views()
     return {"games": found, "imported": imported}
 
 
@@ -188,5 +180,4 @@ def take_in_from_page() -> Json:
 @blueprint.delete("/api/games/<game_id>")
 def delete(game_id: str) -> Json:
     games().delete(game_id)
-    forget_views()
     return {"deleted": game_id}

@@ -118,6 +118,14 @@ def test_an_old_game_claims_only_what_was_a_record_then(games, client):
     assert news(client, second) == []
 
 
+def test_a_record_follows_a_change_to_an_earlier_game(games, client):
+    first, second = (play(games, Points(best), End(), players=(f"A{best}", "B")) for best in (9, 10))
+    assert "A10 scores 10 points in one turn." in news(client, second)
+    games.make_current(first)
+    go_on(games, first, Undo(), Undo(), Points(11), End())
+    assert news(client, second) == []
+
+
 def test_hidden_points_stay_hidden(games, client):
     play(games, Points(9), Points(4), End())
     games.choices.change_profile("Ann", lambda old: replace(old, counts=True))
