@@ -54,6 +54,16 @@ def test_a_past_game_is_replayed_exported_deleted_and_imported(page, server, tmp
     expect_totals(page, 9, 5)
 
 
+def test_the_pad_of_a_game_deleted_elsewhere_says_so(phone, laptop, server):
+    open_game(phone, server, FIVE_REDS)
+    laptop.goto("/history")
+    press(laptop, "Delete")
+    press(laptop.get_by_role("dialog"), "Delete")
+    expect(phone.get_by_text("First screen")).to_be_visible()
+    expect(phone.get_by_text("There is no such game.")).to_be_visible()
+    expect(phone.locator("#game")).to_have_count(0)
+
+
 def test_printing_shows_the_pad_alone(laptop, server):
     open_game(laptop, server, FIVE_REDS)
     laptop.emulate_media(media="print")

@@ -38,7 +38,8 @@ class Table extends EventTarget {
       await ask(`${this.url}/view`).then(
         (view) => this.#take(view, false),
         (refusal) => {
-          if (refusal.status === 404 && this.onDisplay) return location.replace(address("/display"));
+          // The game has been deleted. Its own address now says so.
+          if (refusal.status === 404) return location.replace(address(this.onDisplay ? "/display" : `/games/${this.id}`));
           complain($("#trouble"), refusal.message);
           clearTimeout(this.#retry);
           if (!refusal.status) this.#retry = setTimeout(() => this.refresh(), RETRY);
