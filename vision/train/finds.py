@@ -16,6 +16,7 @@ from vision.read.surroundings import clues
 from vision.render.layouts import hand, light_for, random_scene
 from vision.render.pieces import Piece
 from vision.render.scene import LOW, Scene, Shot, shoot
+from vision.render.view import turn
 from vision.train.examples import FAR, NEAR, SKIP, Examples, joined
 
 LYING, STANDING, NO_TILE = range(3)  # as `Model.weigh` has them
@@ -31,8 +32,10 @@ def shard(kind: Callable[[Generator], Scene], folder: Path, seed: int, numbers: 
 
 
 def misleading_scene(rng: Generator) -> Scene:
-    """Any scene, but more often one of cubes, or one with other games and few tiles or none."""
-    kind = rng.choice(["any", "cubes", "other games"], p=[0.45, 0.33, 0.22])
+    """Any scene, but more often one of cubes, a crowded one, or one with other games and few tiles."""
+    kind = rng.choice(["any", "cubes", "crowded", "other games"], p=[0.38, 0.32, 0.09, 0.21])
+    if kind == "crowded":
+        return crowded_scene(rng)
     scene = next(one for one in iter(lambda: random_scene(rng), None) if kind != "cubes" or one.edition.cubes)
     if kind != "other games":
         return scene
@@ -42,6 +45,23 @@ def misleading_scene(rng: Generator) -> Scene:
     view = replace(scene.view, elevation=max(scene.view.elevation, 40))
     pieces = tuple(clear) if rng.random() < 0.35 else ()
     return replace(scene, view=view, pieces=pieces, clutter=tuple(map(tuple, spots)), arms=())
+
+
+def crowded_scene(rng: Generator) -> Scene:
+    """A board that has grown up to a hand on edge. The tiles before it lie where cubes' fronts would."""
+    scene = next(
+        one
+        for one in iter(lambda: random_scene(rng), None)
+        if 0 < one.edition.height < 1 and one.view.elevation < 55 and any(each.cell for each in one.pieces)
+    )
+    board = [piece for piece in scene.pieces if piece.cell][: rng.integers(3, 30)]
+    angle = rng.normal(-np.radians(scene.view.azimuth), 0.12)
+    along, toward_the_lens = turn(angle).T
+    furthest = min((np.array([piece.x, piece.y]) for piece in board), key=toward_the_lens.dot)
+    x, y = furthest - toward_the_lens * rng.uniform(0.9, 2.1) + along * rng.uniform(-2, 2)
+    tiles = [ALL_TILES[number] for number in rng.integers(36, size=rng.choice([6, 6, 6, 4, 3]))]
+    held = hand(tiles, (x, y), angle, standing=True, seed=int(rng.integers(2**31)))
+    return replace(scene, pieces=(*board, *held), clutter=(), covers=(), arms=())
 
 
 def opening_scene(rng: Generator) -> Scene:
