@@ -14,9 +14,9 @@ from vision.read.reading import Photo
 STRIP = 256  # rows converted at once, so that no second copy of a large photo is needed
 SAME = 2  # levels by which a profile may change a colour, and still be sRGB under another name
 PROBES = np.array([list(product((0, 60, 128, 200, 255), repeat=3))], np.uint8)
-BOXES = 2**16  # bytes at the start of a HEIC or AVIF that hold its description
+BOXES = 2**16  # bytes at the start of a file that hold its description
 
-# HEIC and AVIF may name their primaries by a number of ITU-T H.273. From linear light there, to sRGB's.
+# HEIC, AVIF and PNG may name their primaries by a number of ITU-T H.273. From linear light there, to sRGB's.
 PRIMARIES = {
     9: [[1.6605, -0.5876, -0.0728], [-0.1246, 1.1329, -0.0083], [-0.0182, -0.1006, 1.1187]],  # BT.2020
     12: [[1.2249, -0.2249, 0], [-0.0421, 1.0421, 0], [-0.0196, -0.0786, 1.0983]],  # Display P3
@@ -73,5 +73,8 @@ def _transform(profile: bytes, mode: str) -> Any:
 
 
 def _primaries(data: bytes) -> int:
+    if data.startswith(b"\x89PNG"):
+        at = data.find(b"\0\0\0\x04cICP", 0, BOXES)
+        return int.from_bytes(data[at + 8 : at + 9]) if at >= 0 else 0
     at = data.find(b"colrnclx", 0, BOXES) if data[4:8] == b"ftyp" else -1
     return int.from_bytes(data[at + 8 : at + 10]) if at >= 0 else 0

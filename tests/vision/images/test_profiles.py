@@ -3,7 +3,7 @@ import struct
 
 import numpy as np
 import pytest
-from PIL import Image, ImageCms, features
+from PIL import Image, ImageCms, PngImagePlugin, features
 
 from vision.images.photos import decode
 
@@ -49,6 +49,11 @@ def test_a_heic_may_name_its_primaries_by_number():
         "quality": 100,
     }
     assert read_back(RED_IN_P3, "HEIF", **options) == pytest.approx(RED, abs=6)
+
+
+def test_a_png_may_name_its_primaries_by_number():
+    (chunks := PngImagePlugin.PngInfo()).add(b"cICP", bytes([12, 13, 0, 1]))
+    assert read_back(RED_IN_P3, "PNG", pnginfo=chunks) == pytest.approx(RED, abs=6)
 
 
 @pytest.mark.parametrize("profile", [SRGB, b"no profile", SRGB[:200]], ids=["sRGB", "junk", "cut short"])
