@@ -196,7 +196,7 @@ def lines_through(board: Board, cells: Iterable[Cell]) -> tuple[Line, ...]:
     return tuple(Line(run, tuple(board[cell] for cell in run)) for run in runs if len(run) > 1)
 
 
-def run_through(board: Board, cell: Cell, step: Cell) -> tuple[Cell, ...]:
+def run_through(board: Container[Cell], cell: Cell, step: Cell) -> tuple[Cell, ...]:
     """The cell and the unbroken tiles on both sides of it, in order."""
     (x, y), (dx, dy) = cell, step
     first = last = 0

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from scorer.tiles import Color, Shape, Tile
 from vision.render.games import table_for, with_board
+from vision.render.layouts import hand
 from vision.render.scene import shoot
 
 COLORS = {color[0]: color for color in Color}
@@ -29,6 +30,15 @@ def small_table(cubes=False, seed=3, size=(560, 420)):
 def photo_of(board, scene=None, **view):
     scene = scene or small_table()
     return shoot(with_board(replace(scene, view=replace(scene.view, **view)), board)).photo
+
+
+def before_a_hand(gap, elevation=45):
+    """A table on which a full hand stands just behind the row y = 0, and faces the lens."""
+    scene, held = (
+        small_table(size=(720, 480)),
+        hand(list(row("b1 g2 y3 b4 o5 g6").values()), (0.5, -gap), 0, True),
+    )
+    return replace(scene, pieces=tuple(held), view=replace(scene.view, elevation=elevation, azimuth=0))
 
 
 def scores(game):

@@ -11,6 +11,7 @@ from vision.geometry.poses import CORNERS, NO_POSES, Poses
 from vision.locate.register import PLAUSIBLE, plane_through, register
 from vision.read import inks
 from vision.read.model import COVERED, NOTHING, Model
+from vision.read.palette import doubted
 from vision.read.patches import Pyramid
 from vision.read.reader import read_pyramid, sightings
 from vision.read.reading import Group, Photo, Reading, Sighting, poses_of
@@ -77,7 +78,8 @@ def colored(
     sixth = known == list(Color).index(Color.PURPLE)
     purple, white = model.colors(measured, np.where(sixth, inks.UNKNOWN, known))[sixth, -2:].sum(axis=0)
     known[sixth] += white > purple
-    return dict(zip(cells, sightings(poses, shapes, model.colors(measured, known), measured), strict=True))
+    colors = doubted(model.colors(measured, known), known, cells, shapes)
+    return dict(zip(cells, sightings(poses, shapes, colors, measured), strict=True))
 
 
 def seen_on(cell: Cell, one: Sighting) -> Seen:

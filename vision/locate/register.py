@@ -10,7 +10,7 @@ from scorer.rules.referee import board_faults, judge
 from scorer.tiles import HAND_SIZE, Board, Cell, Shape, rim
 from vision.geometry.plane import Plane
 from vision.geometry.poses import Poses, angle, distortion, inverse, rotation
-from vision.read.reading import Group, Reading, may_be_the_board, poses_of
+from vision.read.reading import Group, Reading, may_be_the_board, poses_of, stands
 from vision.turns.known import EASILY_CONFUSED
 
 PLAUSIBLE = 0.02  # a reading that gives the known tile this probability does not contradict it
@@ -161,6 +161,8 @@ def _joined(board: Board, seen: Group, group: Group, fits: list[Fit]) -> Group:
         drift = np.abs(places - list(fit.group)).max()
         if fit.agreeing > BY_CHANCE or drift < (MOST_DRIFT if fit.agreeing > 1 else 1.5 * ON_GRID):
             return fit.group if seen.keys().isdisjoint(fit.group) else {}
+    if stands(group):
+        return {}
     cells = [(x, y) for x, y in np.round(places).astype(int).tolist()]
     change = inverse(plane.poses(cells).bases) @ poses.bases
     quarters = angle(change) / (np.pi / 2)

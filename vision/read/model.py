@@ -12,7 +12,6 @@ import numpy as np
 from scorer.tiles import Shape
 from vision.geometry.poses import NO_POSES, Poses, distorted, rotation
 from vision.read import inks
-from vision.read.palette import doubted
 from vision.read.patches import PATCH, Pyramid, circumstances, cut, prepare
 
 WEIGHTS = Path(__file__).parents[1] / "weights"
@@ -100,7 +99,7 @@ class Model:
 
     def colors(self, measured: np.ndarray, known: np.ndarray) -> np.ndarray:
         """(n, inks.INKS) probabilities for all tiles of one picture; the arguments are `inks.describe`'s."""
-        return doubted(softmax(self._run("color", inks.describe(measured, known))), known)
+        return softmax(self._run("color", inks.describe(measured, known)))
 
     def weigh(self, clues: np.ndarray) -> np.ndarray:
         """(n, 3) probabilities from `surroundings.clues`: a tile that lies, one that stands, and none."""

@@ -1,34 +1,53 @@
 """Doubts a colour that may be two.
 
-Where a camera gives purple just the look of blue, no tile shows it. Only the count does: many blues, and no
-purple. The colour model has seen too few such pictures to weigh that, so it is worked out here.
+Where a camera gives purple just the look of blue, no tile shows it. Only the board does: many blues, no
+purple, and perhaps two blues where the rules want two colours. The colour model has seen too few such
+pictures to weigh that, so it is worked out here. The likeliest colour of a tile stays the likeliest.
 """
+
+from collections.abc import Sequence
 
 import numpy as np
 
-from scorer.tiles import Color
+from scorer.rules.referee import ACROSS, DOWN, run_through
+from scorer.tiles import Cell, Color
 from vision.read.inks import UNKNOWN
 
 RED, ORANGE, BLUE, PURPLE = map(list(Color).index, (Color.RED, Color.ORANGE, Color.BLUE, Color.PURPLE))
 WHITE = PURPLE + 1
 # The inks that can vanish, and the one that they then pass for. White stands in for purple.
-LOST_IN = (([PURPLE, WHITE], BLUE), ([ORANGE], RED))
+LOST_IN = (([PURPLE, WHITE], BLUE), ([BLUE], PURPLE), ([ORANGE], RED), ([RED], ORANGE))
 MERGED = 0.004  # probability for each pair, before the tiles are counted; a guess, as such photos are rare
 CLUMPING = 4  # of a beta-binomial law for the two colours' counts; lines of one colour make them uneven
+TWINS = 0.1  # how often a table lays a tile twice in a line of one shape, against merged inks showing that
 
 
-def doubted(odds: np.ndarray, known: np.ndarray) -> np.ndarray:
-    """(n, inks.INKS) probabilities for all tiles of a picture, with those of a merged pair shared out."""
-    counts = np.where((known == UNKNOWN)[:, None], odds, known[:, None] == np.arange(odds.shape[1])).sum(
-        axis=0
-    )
-    odds = odds.copy()
+def doubted(odds: np.ndarray, known: np.ndarray, cells: Sequence[Cell], shapes: np.ndarray) -> np.ndarray:
+    """(n, inks.INKS) probabilities for all tiles of a picture, with those of a merged pair shared out.
+
+    `known` holds each tile's ink, or UNKNOWN, and `shapes` the probabilities of its shapes.
+    """
+    new = known == UNKNOWN
+    inks = np.where(new[:, None], odds, known[:, None] == np.arange(odds.shape[1]))
+    counts, odds = inks.sum(axis=0), odds.copy()
     for lost, kept in LOST_IN:
-        count, missing = round(counts[kept]), np.clip(2 - counts[lost].sum(), 0, 1)
-        if 2 * count <= len(odds):  # with more, somebody has sorted out one colour
+        count, left = round(counts[kept]), counts[lost].sum()
+        twins = left < 1 / 2 and _has_twins(inks.argmax(axis=1) == kept, new, cells, shapes)
+        if twins or 2 * count <= len(odds):  # with more, somebody has sorted out one colour
             drawn = np.arange(count)
-            by_chance = np.prod((CLUMPING + drawn) / (2 * CLUMPING + drawn))
-            shared = odds[:, kept] * missing * MERGED / (MERGED + by_chance) / 2
+            by_chance = np.prod((CLUMPING + drawn) / (2 * CLUMPING + drawn)) * (TWINS if twins else 1)
+            shared = odds[:, kept] * np.clip(2 - left, 0, 1) * MERGED / (MERGED + by_chance) / 2
             odds[:, kept] -= shared
             odds[:, lost[0]] += shared
     return odds
+
+
+def _has_twins(inked: np.ndarray, new: np.ndarray, cells: Sequence[Cell], shapes: np.ndarray) -> bool:
+    """Whether a new tile with some ink lies in a line of one shape that has that ink already."""
+    numbers, named = {cell: number for number, cell in enumerate(cells)}, shapes.argmax(axis=1)
+    lines = (
+        [numbers[cell] for cell in run_through(numbers, cells[number], step)]
+        for number in np.flatnonzero(inked & new).tolist()
+        for step in (ACROSS, DOWN)
+    )
+    return any(inked[line].sum() > 1 and len(set(named[line])) == 1 for line in lines)

@@ -1,5 +1,6 @@
 """Reads one photo by itself."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,8 +12,9 @@ from vision.read import inks
 from vision.read.advice import advise
 from vision.read.focus import softness, tempered
 from vision.read.model import NOTHING, Model
+from vision.read.palette import doubted
 from vision.read.patches import Pyramid
-from vision.read.reading import Group, Photo, Reading, Sighting, may_be_the_board
+from vision.read.reading import HAND_STANDS, Group, Photo, Reading, Sighting, may_be_the_board, row_stands
 from vision.read.search import PRESENT, SAME_PLACE, Survey, near, search
 from vision.read.surroundings import clues
 
@@ -20,6 +22,7 @@ UNCLEAR = PRESENT / 5  # probability of a tile: too faint to report, but enough 
 # Probability of one shape. What looks like no tile by itself, and like no shape either, is a bare cell,
 # however well it lies among tiles.
 SOME_SHAPE = 1 / 3
+FAR_APART = 10_000  # cells; so that no line runs from one grid into another
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,19 +87,44 @@ def _weigh_against_picture(pyramid: Pyramid, model: Model, survey: Survey) -> _T
 
 
 def _grids_of(tiles: _Tiles, survey: Survey) -> list[Grid]:
+    """A hand on edge just behind the board seems to touch it, but gets a grid of its own."""
+    everything = np.arange(len(tiles.poses))
+    grids = _grids_among(everything, tiles, survey)
+    held = np.isin(everything, [member for grid in grids for member in _on_edge(grid, tiles.on_edge)])
+    if not held.any():
+        return grids
+    return [grid for some in (~held, held) for grid in _grids_among(everything[some], tiles, survey)]
+
+
+def _grids_among(chosen: np.ndarray, tiles: _Tiles, survey: Survey) -> list[Grid]:
     """An unclear cell is no tile, but it holds together the tiles on either side of it."""
     return [
-        Grid(grid.members[real], grid.cells[real], grid.poses[real])
-        for grid in survey.grids.of(tiles.poses + tiles.unclear)
-        if (real := grid.members < len(tiles.poses)).any()
+        Grid(chosen[grid.members[real]], grid.cells[real], grid.poses[real])
+        for grid in survey.grids.of(tiles.poses[chosen] + tiles.unclear)
+        if (real := grid.members < len(chosen)).any()
     ]
+
+
+def _on_edge(grid: Grid, on_edge: np.ndarray) -> Iterator[int]:
+    """The members in those of its rows that stand, unless it is no more than one row."""
+    chances = on_edge[grid.members]
+    for across in grid.cells.T:
+        for place in set(across[chances > HAND_STANDS].tolist()):
+            row = across == place
+            if 1 < row.sum() < len(row) and row_stands(chances[row].tolist()):
+                yield from grid.members[row].tolist()
 
 
 def _name_tiles(model: Model, tiles: _Tiles, grids: list[Grid], blurs: list[float]) -> list[Group]:
     """A group for each grid. Inks are compared across the picture; blur is measured grid by grid."""
     if not grids:
         return []
-    colors = model.colors(tiles.inks, np.full(len(tiles.inks), inks.UNKNOWN))
+    known, places = np.full(len(tiles.inks), inks.UNKNOWN), np.empty((len(tiles.inks), 2), int)
+    for number, grid in enumerate(grids):
+        places[grid.members] = grid.cells + number * FAR_APART
+    colors = doubted(
+        model.colors(tiles.inks, known), known, [(x, y) for x, y in places.tolist()], tiles.shapes
+    )
     groups = []
     for grid, blur in zip(grids, blurs, strict=True):
         own = grid.members

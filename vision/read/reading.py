@@ -1,6 +1,6 @@
 """What was seen in one picture."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
@@ -89,8 +89,12 @@ def may_be_the_board(group: Group) -> bool:
 
 
 def stands(group: Group) -> bool:
-    needed = HAND_STANDS if len(group) >= HAND_SIZE - 1 else SHORT_ROW_STANDS
-    return sum(seen.on_edge for seen in group.values()) > needed * len(group)
+    return row_stands([seen.on_edge for seen in group.values()])
+
+
+def row_stands(on_edge: Sequence[float]) -> bool:
+    needed = HAND_STANDS if len(on_edge) >= HAND_SIZE - 1 else SHORT_ROW_STANDS
+    return sum(on_edge) > needed * len(on_edge)
 
 
 def poses_of(sightings: Iterable[Sighting]) -> Poses:

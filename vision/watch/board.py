@@ -10,12 +10,13 @@ import numpy as np
 from scorer.rules.referee import fitting
 from scorer.tiles import Cell, groups, neighbors, rim
 from vision.geometry.plane import Plane
-from vision.geometry.poses import Poses
+from vision.geometry.poses import NO_POSES, Poses
 from vision.locate.difference import Difference, framed
 from vision.read.model import Model
 from vision.read.outlines import LEAST_CONTRAST, PROBES, contrast
 from vision.read.patches import Pyramid, sample
-from vision.read.reading import Group, Photo, poses_of
+from vision.read.reading import Group, Photo, poses_of, stands
+from vision.read.search import near
 from vision.turns.changes import Seen
 from vision.turns.known import Known
 from vision.watch.belief import Belief
@@ -35,6 +36,7 @@ UNSURE_AGAIN = 2.0  # and then this often
 LEFT_LYING = 3.0  # at rest, after which something that is no tile is part of the table
 
 HIDDEN = 0.5  # share of the known tiles that must be covered for the board to be hidden
+IN_A_HAND = 0.5  # tile widths from a tile on edge, within which a cell shows that very tile
 BEYOND_DOUBT = 0.98  # probability of a tile, from which a cell's reading needs no reading of the whole frame
 BESIDE, BEHIND = ([cell for cell in NEARBY if max(map(abs, cell)) == ring] for ring in (1, 2))
 
@@ -50,6 +52,7 @@ class WatchedBoard:
         self._beliefs: defaultdict[Cell, Belief] = defaultdict(Belief)
         self._around: set[Cell] | None = None  # the tiles that the watched cells lie around
         self._aimed = -1
+        self._standing = NO_POSES  # in steady pixels: the tiles on edge at the last survey
         self._unexplained = False  # something was left lying beside the board, and not read as a tile
         self._in_sight_at = self._unseen_since = since
         self._emerged_at = now
@@ -121,7 +124,7 @@ class WatchedBoard:
         wanted = [cells.cells[row] for row in rows]
         found = glance(Pyramid(frame), self._model, wanted, self._poses[rows], known.scored, in_sight)
         cells.mark_read(rows, now)
-        self._add_tiles(found.tiles, now, known)
+        self._add_tiles(self._without_hands(found.tiles), now, known)
         for cell, row in zip(wanted, rows.tolist(), strict=True):
             if cell in found.empty and self._lying[row]:
                 self._beliefs[cell].suspect = self._beliefs[cell].blank = True
@@ -136,7 +139,8 @@ class WatchedBoard:
         """Adds a reading of the whole frame, which knows better where the board is, and what is no tile."""
         seen = difference.seen
         self._layout.place(list(seen), self._steadier.steady(poses_of(seen.values())))
-        self._around = None
+        held = (one for group in difference.reading.groups if stands(group) for one in group.values())
+        self._around, self._standing = None, self._steadier.steady(poses_of(held))
         self.take(frame, now, known, also=seen)
         cells = self._cells
         self._add_tiles(seen, now, known)
@@ -263,18 +267,26 @@ class WatchedBoard:
             if not cells.away[row]:  # it looks as it did when it was bare
                 belief.add_bare()
         for cell in (*(one for one in arriving if beliefs[one].readings), *self._suspects(known)):
-            near = [cells.index[cell[0] + x, cell[1] + y] for x, y in NEARBY]
+            rows = [cells.index[cell[0] + x, cell[1] + y] for x, y in NEARBY]
             # A bare hand can leave a wooden table without changing its outline much.
-            stale = np.array([beliefs[cells.cells[row]].covered for row in near]) & (
-                now - cells.read_at[near] >= NO_HURRY
+            stale = np.array([beliefs[cells.cells[row]].covered for row in rows]) & (
+                now - cells.read_at[rows] >= NO_HURRY
             )
-            due[near] |= (changed[near] | (stale & cells.away[near])) & ready[near]
+            due[rows] |= (changed[rows] | (stale & cells.away[rows])) & ready[rows]
         for cell in known.open:
             row = cells.index[cell]
             handled = cells.moved_at[row] > cells.read_at[row] and calm[row] >= AGAIN
             again = cell in known.unsure and now - cells.read_at[row] >= UNSURE_AGAIN
             due[row] |= self._framed[row] and (handled or again)
         return np.flatnonzero(due)
+
+    def _without_hands(self, tiles: Group) -> Group:
+        """By itself, a tile on edge can look just like one that lies in the cell behind it."""
+        there = near(poses_of(tiles.values()), self._steadier.place(self._standing), IN_A_HAND)
+        held = [cell for cell in compress(tiles, there) if not self._lying[self._cells.index[cell]]]
+        self.ignore(held)
+        self._unexplained |= bool(held)  # the hand may have made way for a tile
+        return {cell: one for cell, one in tiles.items() if cell not in held}
 
     def _settle(self, now: float, known: Known) -> None:
         """What is no tile and lies beside the board for good, such as a cube's flank, becomes table."""
@@ -361,15 +373,15 @@ class WatchedBoard:
         lying = known.lying
         plain = [one for one in self.arriving(known) if self._beyond_doubt(one)]
         group = next((group for group in groups(plain) if cell in group), set())
-        return any(near in lying for one in group for near in neighbors(one))
+        return any(beside in lying for one in group for beside in neighbors(one))
 
     def _hand_beside(self, cell: Cell) -> bool:
         """A hand covers a cell beside this one, and more behind that. A cube's flank or a shadow does not."""
         cells = self._cells
 
         def covered(offset: Cell) -> bool:
-            row = cells.index[near := (cell[0] + offset[0], cell[1] + offset[1])]
+            row = cells.index[other := (cell[0] + offset[0], cell[1] + offset[1])]
             unread = cells.moved_at[row] > cells.read_at[row]
-            return bool(cells.away[row] and (unread or self._beliefs[near].covered)) and self._framed[row]
+            return bool(cells.away[row] and (unread or self._beliefs[other].covered)) and self._framed[row]
 
         return any(map(covered, BESIDE)) and any(map(covered, BEHIND))

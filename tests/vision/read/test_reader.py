@@ -6,7 +6,7 @@ import pytest
 
 from cli.benchmark.reading import Tally, calibration, mark, measure
 from scorer.tiles import ALL_TILES, Color, Tile
-from tests.vision.tables import photo_of, row, small_table, tile
+from tests.vision.tables import before_a_hand, column, photo_of, row, small_table, tile
 from vision.images.annotate import DOUBTFUL, FAULTY, ON_BOARD, annotate
 from vision.read import advice
 from vision.read.outlines import MOST_BLOBS, Outlines
@@ -184,6 +184,14 @@ def test_a_hand_on_edge_is_read_but_is_never_the_board(place, elevation, opening
     assert sorted(seen.tile for seen in reading.loose) == sorted(held)
 
 
+@pytest.mark.parametrize(("gap", "elevation"), [(1.2, 40), (1.6, 45), (2, 40)])
+def test_a_hand_on_edge_just_behind_the_board_is_no_part_of_it(gap, elevation, model):
+    board = row("r1 r2 r3") | column("b1", y=1)
+    reading = read(photo_of(board, before_a_hand(gap, elevation)), model)
+    assert sorted(seen.tile for seen in reading.board.values()) == sorted(board.values())
+    assert len(reading.loose) == 6
+
+
 @pytest.mark.parametrize("elevation", [50, 66, 80, 90])
 @pytest.mark.parametrize("opening", ["b1 g1", "r1 r2 r3", "y2 y4 y5 y6"])
 def test_an_opening_from_above_is_not_taken_for_a_hand_on_edge(opening, elevation, model):
@@ -223,6 +231,15 @@ def test_two_inks_that_look_alike_are_in_doubt_and_make_no_foul(model):
     assert tally.right < tally.tiles == len(reading.board)
     assert (tally.sure_but_wrong, reading.faults) == (0, ())
     assert all(seen.sure for seen in reading.board.values() if seen.tile.color not in alike)
+
+
+@pytest.mark.parametrize("twice", "ropb")
+def test_a_duplicate_is_in_doubt_only_while_its_ink_may_hide_another(twice, model):
+    partner = {"r": "o", "o": "r", "p": "b", "b": "p"}[twice]
+    board = row(f"{twice}1 g1 {twice}1") | column(f"{twice}2 {twice}3 {twice}4", y=1)
+    assert not read(photo_of(board), model).faults
+    board |= row(f"{partner}4 y4", x=1, y=3) | row(f"{partner}4", x=2, y=4)
+    assert [fault.reason for fault in read(photo_of(board), model).faults] == ["duplicate"]
 
 
 def test_a_clean_board_needs_fewer_thresholds_and_reads_the_same(model, monkeypatch):

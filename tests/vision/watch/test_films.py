@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from scorer.game.game import Game
-from tests.vision.tables import column, row, scores, small_table, tile
+from tests.vision.tables import before_a_hand, column, row, scores, small_table, tile
 from vision.images.photos import decode, to_jpeg
 from vision.render.film import FAR, LEFT, NEAR, RIGHT, Film
 from vision.render.layouts import hand
@@ -85,6 +85,14 @@ def test_a_hovering_hand_lays_nothing(evening, holding):
 def test_an_arm_that_rests_on_the_board_takes_nothing_away(evening):
     evening.watch(evening.film.point((-1, 0), RIGHT, seconds=9))
     evening.lay(row("r3", x=2))
+    evening.ends_with(("Ann", 2), ("Ben", 3))
+
+
+@pytest.mark.parametrize("gap", [1.3, 1.6])
+def test_a_hand_on_edge_just_behind_the_board_lays_nothing(gap, model):
+    evening = Evening(model, scene=before_a_hand(gap))
+    evening.lay(OPENING, NEAR)
+    evening.lay(row("r3", x=2), RIGHT)
     evening.ends_with(("Ann", 2), ("Ben", 3))
 
 
