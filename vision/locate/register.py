@@ -10,7 +10,7 @@ from scorer.rules.referee import board_faults, judge
 from scorer.tiles import HAND_SIZE, Board, Cell, Shape, rim
 from vision.geometry.plane import Plane
 from vision.geometry.poses import Poses, angle, distortion, inverse, rotation
-from vision.read.reading import Group, Reading, may_be_the_board, poses_of, stands
+from vision.read.reading import HAND_STANDS, Group, Reading, may_be_the_board, poses_of, stands
 from vision.turns.known import EASILY_CONFUSED
 
 PLAUSIBLE = 0.02  # a reading that gives the known tile this probability does not contradict it
@@ -24,6 +24,7 @@ FITS_TRIED, NEARLY_BEST = (
     0.7,
 )  # ways to lay a group on the board, and their least share of the best's votes
 ASKEW = 0.15  # quarter turns, and `distortion`, by which a stray tile may differ from the board's plane
+ONE_HAND = 4  # tile widths between the parts of a hand that has been sorted
 MOST_STRAYS = 2  # tiles together, just off the board; more are somebody's hand
 
 
@@ -88,7 +89,8 @@ def opening(reading: Reading, hands: Poses) -> Group:
         return off
 
     def in_a_hand(group: Group) -> bool:
-        return bool(np.all(hands.distances(poses_of(group.values()).centres).min(axis=0, initial=np.inf) < 1))
+        apart = hands.distances(poses_of(group.values()).centres).min(axis=0, initial=np.inf)
+        return bool(np.all(apart < 1)) or _sorted_apart(group, reading)
 
     group = min(
         (one for one in reading.groups if may_be_the_board(one) and not in_a_hand(one)),
@@ -96,6 +98,18 @@ def opening(reading: Reading, hands: Poses) -> Group:
         default={},
     )
     return group if group and np.isfinite(oddness(group)) else {}
+
+
+def _sorted_apart(group: Group, reading: Reading) -> bool:
+    """Whether it is one part of a hand on edge, which its player has sorted into several."""
+    poses = poses_of(group.values())
+    parts = [
+        part
+        for part in reading.groups
+        if np.mean([seen.on_edge for seen in part.values()]) > HAND_STANDS
+        and poses.distances(poses_of(part.values()).centres).min() < ONE_HAND
+    ]
+    return any(part is group for part in parts) and sum(map(len, parts)) in (HAND_SIZE - 1, HAND_SIZE)
 
 
 def hands_in(reading: Reading) -> Poses:
