@@ -90,10 +90,10 @@ def _grids_of(tiles: _Tiles, survey: Survey) -> list[Grid]:
     """A hand on edge just behind the board seems to touch it, but gets a grid of its own."""
     everything = np.arange(len(tiles.poses))
     grids = _grids_among(everything, tiles, survey)
-    held = np.isin(everything, [member for grid in grids for member in _on_edge(grid, tiles.on_edge)])
-    if not held.any():
+    if not (held := [member for grid in grids for member in _on_edge(grid, tiles.on_edge)]):
         return grids
-    return [grid for some in (~held, held) for grid in _grids_among(everything[some], tiles, survey)]
+    parts = np.setdiff1d(everything, held), np.unique(held)
+    return [grid for part in parts for grid in _grids_among(part, tiles, survey)]
 
 
 def _grids_among(chosen: np.ndarray, tiles: _Tiles, survey: Survey) -> list[Grid]:

@@ -242,6 +242,11 @@ def test_a_duplicate_is_in_doubt_only_while_its_ink_may_hide_another(twice, mode
     assert [fault.reason for fault in read(photo_of(board), model).faults] == ["duplicate"]
 
 
+def test_all_the_tiles_of_one_colour_laid_out_are_not_in_doubt(model):
+    laid_out = {(x, y): tile(f"p{x + 1}") for x in range(6) for y in range(3)}
+    assert [seen.sure for seen in read(photo_of(laid_out), model).board.values()] == [True] * 18
+
+
 def test_a_clean_board_needs_fewer_thresholds_and_reads_the_same(model, monkeypatch):
     photo = shoot(replace(full_board(), table="white")).photo
     with monkeypatch.context() as patched:
