@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from vision.read.model import NETWORK_FILE, WEIGHTS
-from vision.read.patches import PATCH
+from vision.read.patches import FOLDED
 
 Y, X = np.mgrid[:72, :96].astype(np.float32)
 CORNERS = np.array([(20, 12), (70, 15), (50, 40), (15, 55), (80, 58)], np.float32)
@@ -28,7 +28,7 @@ ONE_ASTRAY = np.vstack([TARGETS[:-1], TARGETS[-1:] + 9])
 
 def network():
     net = cv2.dnn.readNetFromONNX(np.fromfile(WEIGHTS / NETWORK_FILE, np.uint8))
-    net.setInput(np.sin(np.arange(8 * 3 * PATCH * PATCH, dtype=np.float32)).reshape(8, 3, PATCH, PATCH))
+    net.setInput(np.sin(np.arange(8 * np.prod(FOLDED), dtype=np.float32)).reshape(8, *FOLDED))
     return net.forward()
 
 

@@ -12,14 +12,14 @@ import numpy as np
 from scorer.tiles import Shape
 from vision.geometry.poses import NO_POSES, Poses, distorted, rotation
 from vision.read import inks
-from vision.read.patches import PATCH, Pyramid, circumstances, cut, prepare
+from vision.read.patches import FOLDED, Pyramid, circumstances, cut, folded, prepare
 
 WEIGHTS = Path(__file__).parents[1] / "weights"
 NETWORK_FILE, LAYERS_FILE = "network.onnx", "layers.npz"
 NOTHING, COVERED = len(Shape), len(Shape) + 1  # the classes after the six shapes
 CHUNK = 64  # patches; more no longer fit the processor's cache
 BATCH = 4  # patches; always this many, because the network plans its work anew for each other number
-BATCH_SHAPE = (BATCH, 3, PATCH, PATCH)
+BATCH_SHAPE = (BATCH, *FOLDED)
 MOST_CORRECTION = 0.6  # to a pose, as `distortion` measures it; a patch of no tile may ask for any
 
 
@@ -91,7 +91,7 @@ class Model:
         for start in range(0, len(patches), CHUNK):
             some = slice(start, start + CHUNK)
             tones, known = prepare(patches[some], facts[some])
-            np.concatenate([self._convolved(tones), known], axis=1, out=described[some])
+            np.concatenate([self._convolved(folded(tones)), known], axis=1, out=described[some])
         return np.maximum(self._run("mix", described), 0)
 
     def classify(self, features: np.ndarray) -> np.ndarray:

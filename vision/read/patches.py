@@ -22,6 +22,7 @@ _steps = 0.8 * _even + 0.55 * _even**3
 PATCH_POINTS = np.stack(np.meshgrid(_steps, _steps), axis=-1).reshape(-1, 2)
 TONES = np.sqrt(np.arange(256, dtype=np.float32) / 255)  # spreads the darks, where purple on black lives
 FACE = slice(PATCH // 4, 3 * PATCH // 4)
+FOLDED = (12, PATCH // 2, PATCH // 2)  # the shape that `folded` gives each patch
 
 
 class Pyramid:
@@ -124,3 +125,8 @@ def prepare(patches: np.ndarray, facts: np.ndarray) -> tuple[np.ndarray, np.ndar
     tones -= mean[:, None, None, None]
     tones *= 1 / (spread + 0.04)[:, None, None, None]
     return tones, np.column_stack([facts, 4 * mean - 2, 10 * spread - 1.5]).astype(np.float32)
+
+
+def folded(tones: np.ndarray) -> np.ndarray:
+    """Each square of four pixels as one pixel of twelve channels, which the network takes in much faster."""
+    return tones.reshape(-1, 3, PATCH // 2, 2, PATCH // 2, 2).transpose(0, 1, 3, 5, 2, 4).reshape(-1, *FOLDED)

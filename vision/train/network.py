@@ -10,7 +10,7 @@ from torch import nn
 from torch.nn import functional
 
 from vision.read.model import COVERED, NOTHING
-from vision.read.patches import PATCH, prepare
+from vision.read.patches import FOLDED, PATCH, prepare
 from vision.train.examples import Examples
 from vision.train.optimizer import Muon
 
@@ -20,8 +20,8 @@ RATE, DECAY = 5e-3, 0.05  # the highest rate of learning, and the decay of the w
 ROUND_SHARE, EASY = 0.3, 0.08
 FACTS, FEATURES, CLASSES, POSE = 6, 96, COVERED + 1, 7
 ON_EDGE_WEIGHT = 0.4  # against the loss of naming the shape
-# Channels in and out, the kernel's side, and the stride. `cv2.dnn` is slow unless channels come in sixteens,
-# which the three colours do not, so the first kernel is small.
+# Channels in and out, the kernel's side, and the stride. `cv2.dnn` is slow unless channels come in sixteens.
+# The three colours do not, so the first kernels do not overlap, and can run on `folded` patches.
 CONVOLUTIONS = ((3, 16, 2, 2), (16, 32, 3, 2), (32, 32, 3, 1), (32, 32, 3, 2), (32, 32, 3, 1))
 POSE_WEIGHTS = (6, 6, 6, 6, 6, 1.5, 1.5)  # centre and size err by less than the direction does
 MIRRORED_POSE = (-1, 1, 1, 1, -1, 1, -1)
@@ -107,10 +107,13 @@ def _varied(examples: Examples, chosen: np.ndarray, rng: np.random.Generator) ->
 
 def export(network: Network, path: Path) -> dict[str, np.ndarray]:
     """Writes the convolutions for `cv2.dnn`, and returns the dense layers after them as arrays."""
+    first, *others = network.trunk
+    on_folded = nn.Conv2d(FOLDED[0], first.out_channels, 1, bias=False)
+    on_folded.weight.data = first.weight.detach().reshape(on_folded.weight.shape)
     with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
         torch.onnx.export(
-            network.trunk,
-            (torch.zeros(1, 3, PATCH, PATCH),),
+            nn.Sequential(on_folded, *others).eval(),
+            (torch.zeros(1, *FOLDED),),
             str(path),
             dynamo=False,
             input_names=["patches"],
