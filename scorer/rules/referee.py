@@ -175,13 +175,16 @@ def board_faults(board: Board) -> tuple[Fault, ...]:
 
 
 def beyond_doubt(faults: Iterable[Fault], tiles: Board, doubts: Container[Cell]) -> tuple[Fault, ...]:
-    """The faults that remain whatever the tiles in the doubtful cells really are."""
-    return tuple(
-        fault
-        for fault in faults
-        if fault.reason not in (Reason.DUPLICATE, Reason.MISMATCH)
-        or fault.reason in broken_rules([tiles[cell] for cell in fault.cells if cell not in doubts])
-    )
+    """The faults that remain whatever the doubtful cells really hold, which may be no tile at all."""
+    sure = {cell: tile for cell, tile in tiles.items() if cell not in doubts}
+
+    def remains(fault: Fault) -> bool:
+        lines = lines_through(sure, sure.keys() & fault.cells)
+        parts = (part for line in lines for part in line_faults(line))
+        return any(part.reason is fault.reason and set(part.cells) <= set(fault.cells) for part in parts)
+
+    of_lines = Reason.DUPLICATE, Reason.MISMATCH, Reason.TOO_LONG
+    return tuple(fault for fault in faults if fault.reason not in of_lines or remains(fault))
 
 
 def lines_through(board: Board, cells: Iterable[Cell]) -> tuple[Line, ...]:

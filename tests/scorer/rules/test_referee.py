@@ -2,7 +2,7 @@ import pytest
 
 from scorer import judge
 from scorer.formats.notation import position, tile
-from scorer.rules.referee import board_faults, judge_in_play
+from scorer.rules.referee import beyond_doubt, board_faults, judge_in_play
 
 # A tile is a colour's initial and a shape's number; + marks the move, / starts a row.
 CASES = {
@@ -60,3 +60,21 @@ AFTER_A_FOUL = {
 def test_only_new_faults_count_in_a_game(drawing, points, reasons):
     verdict = judge_in_play(*position(drawing))
     assert (verdict.points, set(verdict.reasons)) == (points, reasons)
+
+
+DOUBTS = {  # here + marks the doubtful cells
+    "a twin in doubt": ("r1 r2 +r1", set()),
+    "a hole taken for a tile joins two lines": ("r1 r2 +r3 b4", set()),
+    "and makes twins": ("r1 +r2 r1", set()),
+    "and a line of seven": ("r1 r2 r3 +r4 r5 r6 r1", set()),
+    "twins beside the doubt": ("r1 r1 +r2", {"duplicate"}),
+    "a mismatch beside the doubt": ("r1 b2 +r3", {"mismatch"}),
+}
+
+
+@pytest.mark.parametrize(("text", "reasons"), DOUBTS.values(), ids=DOUBTS)
+def test_a_fault_is_beyond_doubt_only_without_the_doubtful_tiles(text, reasons):
+    board, doubts = position(text)
+    tiles = {**board, **dict(doubts)}
+    assert board_faults(tiles)
+    assert {fault.reason for fault in beyond_doubt(board_faults(tiles), tiles, dict(doubts))} == reasons

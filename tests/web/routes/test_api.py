@@ -74,7 +74,8 @@ def test_the_referee_marks_a_doubtful_tile_until_it_is_changed(client):
     [
         ("+b1 +b1 +r1", "Is this tile read right?", "This board has mistakes."),
         ("+b1 +p1 +r1", "Is this tile read right?", "Every line on the board is right."),
-        ("+r1 +b1 +r1", "This board has mistakes.", "This board has mistakes."),
+        ("+r1 +b1 +r1", "Is this tile read right?", "This board has mistakes."),  # it may be a hole
+        ("+r1 +b1 +g1 +g1", "This board has mistakes.", "This board has mistakes."),
     ],
 )
 def test_the_referee_asks_where_its_answer_hangs_on_a_doubtful_tile(client, board, first, once_checked):
