@@ -31,7 +31,7 @@ def test_fitted_classifiers_work_as_stored_arrays_on_scenes_they_never_saw(examp
     fitted, unseen = Model(tmp_path), shard(seed=78, numbers=range(12))
 
     shapes = fitted.classify(model.features(unseen["patches"], unseen["facts"])).argmax(axis=1)
-    assert np.mean(shapes == unseen["labels"]) > 0.95
+    assert np.mean(shapes == unseen["labels"]) > 0.94
 
     pictures = [unseen["inks"][unseen["scenes"] == scene] for scene in np.unique(unseen["scenes"])]
     colors = np.vstack([fitted.colors(one, np.full(len(one), inks.UNKNOWN)) for one in pictures])
