@@ -159,7 +159,11 @@ class Engine:
         like = Landing(
             photo.tiles[0], photo.tiles[0].tile, 0, self.now, self.now, photo=True, resumes=resumes
         )
-        return ledger.landed(photo.tiles, like)
+        ledger = ledger.landed(photo.tiles, like)
+        foul = any(prompt.kind is Kind.FOUL for prompt in self.outlook.prompts)
+        return (
+            ledger.put_right() if foul or not self.ledger.pending.keys().isdisjoint(photo.lifted) else ledger
+        )
 
     def _with_player(self, whose: Whose) -> Ledger:
         ledger = self.ledger

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from scorer.game.events import Adopt, Entry, Place, Points
 from scorer.game.game import Game
+from scorer.rules.referee import judge_in_play
 from scorer.tiles import HAND_SIZE, Board, Cell, Tile
 from vision.turns.changes import SURE, Arm, Linked, Seen
 from vision.turns.doubts import doubtful, likeliest_legal
@@ -208,6 +209,13 @@ class Ledger:
         asked = frozenset() if ledger.disturbed else ledger.recent
         ledger = replace(ledger, kept=ledger.kept | (ledger.gone - asked))
         return ledger.changing(ledger.aside(Aside.HELD), aside=None)
+
+    def put_right(self) -> "Ledger":
+        """After a photo of a mended move: what stayed and what came are one turn, if they can be."""
+        pending = self.pending
+        if not pending or not judge_in_play(self.game.board, list(self.as_read(pending).items())).legal:
+            return self
+        return self.changing(pending, batch=max(one.batch for one in pending.values()))
 
     def weighed(self) -> "Ledger":
         """With each pending tile that is unsure taken for what it would be scored as."""
