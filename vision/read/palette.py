@@ -9,8 +9,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from scorer.rules.referee import ACROSS, DOWN, run_through
-from scorer.tiles import HAND_SIZE, Cell, Color
+from scorer.rules.referee import ACROSS, DOWN, FULL_LINE, run_through
+from scorer.tiles import Cell, Color
 from vision.read.inks import UNKNOWN
 
 RED, ORANGE, BLUE, PURPLE = map(list(Color).index, (Color.RED, Color.ORANGE, Color.BLUE, Color.PURPLE))
@@ -33,8 +33,8 @@ def doubted(odds: np.ndarray, known: np.ndarray, cells: Sequence[Cell], shapes: 
     for lost, kept in LOST_IN:
         count, left = round(counts[kept]), counts[lost].sum()
         twins = left < 1 / 2 and _has_twins(inks.argmax(axis=1) == kept, new, cells, shapes)
-        # With more, somebody has sorted out one colour. A young board may be little more than one line.
-        if count <= max(len(odds) / 2, HAND_SIZE if twins else 0):
+        # With more, somebody has sorted out one colour. A young board may be little but two lines.
+        if count <= max(len(odds) / 2, 2 * FULL_LINE if twins else 0):
             drawn = np.arange(count)
             by_chance = np.prod((CLUMPING + drawn) / (2 * CLUMPING + drawn)) * (TWINS if twins else 1)
             shared = odds[:, kept] * np.clip(2 - left, 0, 1) * MERGED / (MERGED + by_chance) / 2
