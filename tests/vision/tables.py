@@ -32,11 +32,11 @@ def photo_of(board, scene=None, **view):
     return shoot(with_board(replace(scene, view=replace(scene.view, **view)), board)).photo
 
 
-def before_a_hand(gap, elevation=45):
+def before_a_hand(gap, elevation=45, x=0.5):
     """A table on which a full hand stands just behind the row y = 0, and faces the lens."""
     scene, held = (
         small_table(size=(720, 480)),
-        hand(list(row("b1 g2 y3 b4 o5 g6").values()), (0.5, -gap), 0, True),
+        hand(list(row("b1 g2 y3 b4 o5 g6").values()), (x, -gap), 0, True),
     )
     return replace(scene, pieces=tuple(held), view=replace(scene.view, elevation=elevation, azimuth=0))
 

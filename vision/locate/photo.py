@@ -24,12 +24,18 @@ def locate(photo: Photo, model: Model, known: Known, last: Plane | None) -> Loca
     # An illegal opening may have been somebody's hand, so the board is then sought afresh.
     opening = not known.scored and not splits({}, known.unscored) and len(known.unscored) <= HAND_SIZE
     difference = compare(photo, model, known.scored, {} if opening else known.unscored, last)
-    if not difference.legible:
+    if not difference.legible or _board_lies_elsewhere(difference, known):
         return Located(None, difference)
     tiles = [seen_on(cell, one) for cell, one in sorted(difference.seen.items())]
     news = known.news(tiles, difference.bare | (known.unscored.keys() - difference.seen.keys()))
     hidden = tuple(sorted(difference.blind - known.denied))
     return Located(Photographed(news.landed + news.reread, news.lifted, hidden), difference)
+
+
+def _board_lies_elsewhere(difference: Difference, known: Known) -> bool:
+    """What was taken for the opening has not grown, and a whole board lies apart from it."""
+    unchanged = difference.seen.keys() <= known.lying.keys()
+    return unchanged and len(known.lying) <= HAND_SIZE < len(difference.reading.board)
 
 
 def why_unseen(reading: Reading) -> Message:

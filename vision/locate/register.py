@@ -10,7 +10,7 @@ from scorer.rules.referee import board_faults, judge
 from scorer.tiles import HAND_SIZE, Board, Cell, Shape, rim
 from vision.geometry.plane import Plane
 from vision.geometry.poses import Poses, angle, distortion, inverse, rotation
-from vision.read.reading import HAND_STANDS, Group, Reading, may_be_the_board, poses_of, stands
+from vision.read.reading import Group, Reading, may_be_the_board, may_stand, poses_of
 from vision.turns.known import EASILY_CONFUSED
 
 PLAUSIBLE = 0.02  # a reading that gives the known tile this probability does not contradict it
@@ -106,8 +106,7 @@ def _sorted_apart(group: Group, reading: Reading) -> bool:
     parts = [
         part
         for part in reading.groups
-        if np.mean([seen.on_edge for seen in part.values()]) > HAND_STANDS
-        and poses.distances(poses_of(part.values()).centres).min() < ONE_HAND
+        if may_stand(part) and poses.distances(poses_of(part.values()).centres).min() < ONE_HAND
     ]
     return any(part is group for part in parts) and sum(map(len, parts)) in (HAND_SIZE - 1, HAND_SIZE)
 
@@ -175,7 +174,7 @@ def _joined(board: Board, seen: Group, group: Group, fits: list[Fit]) -> Group:
         drift = np.abs(places - list(fit.group)).max()
         if fit.agreeing > BY_CHANCE or drift < (MOST_DRIFT if fit.agreeing > 1 else 1.5 * ON_GRID):
             return fit.group if seen.keys().isdisjoint(fit.group) else {}
-    if stands(group):
+    if may_stand(group):
         return {}
     cells = [(x, y) for x, y in np.round(places).astype(int).tolist()]
     change = inverse(plane.poses(cells).bases) @ poses.bases

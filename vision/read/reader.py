@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from scorer.tiles import ALL_TILES
+from scorer.tiles import groups as groups_of
 from vision.geometry.grid import Grid
 from vision.geometry.poses import Poses
 from vision.read import inks
@@ -14,7 +15,7 @@ from vision.read.focus import softness, tempered
 from vision.read.model import NOTHING, Model
 from vision.read.palette import doubted
 from vision.read.patches import Pyramid
-from vision.read.reading import HAND_STANDS, Group, Photo, Reading, Sighting, may_be_the_board, row_stands
+from vision.read.reading import SHORT_ROW_STANDS, Group, Photo, Reading, Sighting, may_be_the_board
 from vision.read.search import PRESENT, SAME_PLACE, Survey, near, search
 from vision.read.surroundings import clues
 
@@ -22,6 +23,9 @@ UNCLEAR = PRESENT / 5  # probability of a tile: too faint to report, but enough 
 # Probability of one shape. What looks like no tile by itself, and like no shape either, is a bare cell,
 # however well it lies among tiles.
 SOME_SHAPE = 1 / 3
+# Probabilities that a tile stands on edge. Next to tiles that lie, the model tells them apart far better.
+LEANING = 0.25  # from which it belongs to a hand that it touches
+STANDS_BESIDE = 0.7  # the mean over such a hand
 FAR_APART = 10_000  # cells; so that no line runs from one grid into another
 
 
@@ -87,7 +91,7 @@ def _weigh_against_picture(pyramid: Pyramid, model: Model, survey: Survey) -> _T
 
 
 def _grids_of(tiles: _Tiles, survey: Survey) -> list[Grid]:
-    """A hand on edge just behind the board seems to touch it, but gets a grid of its own."""
+    """A hand on edge just behind or beside the board seems to touch it, but gets a grid of its own."""
     everything = np.arange(len(tiles.poses))
     grids = _grids_among(everything, tiles, survey)
     if not (held := [member for grid in grids for member in _on_edge(grid, tiles.on_edge)]):
@@ -106,13 +110,15 @@ def _grids_among(chosen: np.ndarray, tiles: _Tiles, survey: Survey) -> list[Grid
 
 
 def _on_edge(grid: Grid, on_edge: np.ndarray) -> Iterator[int]:
-    """The members in those of its rows that stand, unless it is no more than one row."""
-    chances = on_edge[grid.members]
-    for across in grid.cells.T:
-        for place in set(across[chances > HAND_STANDS].tolist()):
-            row = across == place
-            if 1 < row.sum() < len(row) and row_stands(chances[row].tolist()):
-                yield from grid.members[row].tolist()
+    """Its members that stand side by side, if others lie."""
+    leaning = on_edge[grid.members] > LEANING
+    if np.count_nonzero(~leaning) < 2:
+        return
+    members = dict(zip(map(tuple, grid.cells[leaning].tolist()), grid.members[leaning].tolist(), strict=True))
+    for cells in groups_of(members):
+        row = [members[cell] for cell in cells]
+        if on_edge[row].mean() > (STANDS_BESIDE if len(row) > 1 else SHORT_ROW_STANDS):
+            yield from row
 
 
 def _name_tiles(model: Model, tiles: _Tiles, grids: list[Grid], blurs: list[float]) -> list[Group]:

@@ -1,6 +1,6 @@
 """What was seen in one picture."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
@@ -89,12 +89,16 @@ def may_be_the_board(group: Group) -> bool:
 
 
 def stands(group: Group) -> bool:
-    return row_stands([seen.on_edge for seen in group.values()])
+    return _on_edge(group) > (HAND_STANDS if len(group) >= HAND_SIZE - 1 else SHORT_ROW_STANDS)
 
 
-def row_stands(on_edge: Sequence[float]) -> bool:
-    needed = HAND_STANDS if len(on_edge) >= HAND_SIZE - 1 else SHORT_ROW_STANDS
-    return sum(on_edge) > needed * len(on_edge)
+def may_stand(group: Group) -> bool:
+    """Enough to set it aside where something else is known to be the board."""
+    return _on_edge(group) > HAND_STANDS
+
+
+def _on_edge(group: Group) -> float:
+    return sum(seen.on_edge for seen in group.values()) / len(group)
 
 
 def poses_of(sightings: Iterable[Sighting]) -> Poses:

@@ -15,7 +15,7 @@ from vision.locate.difference import Difference, framed
 from vision.read.model import Model
 from vision.read.outlines import LEAST_CONTRAST, PROBES, contrast
 from vision.read.patches import Pyramid, sample
-from vision.read.reading import Group, Photo, poses_of, stands
+from vision.read.reading import Group, Photo, may_stand, poses_of
 from vision.read.search import near
 from vision.turns.changes import Seen
 from vision.turns.known import Known
@@ -139,8 +139,11 @@ class WatchedBoard:
         """Adds a reading of the whole frame, which knows better where the board is, and what is no tile."""
         seen = difference.seen
         self._layout.place(list(seen), self._steadier.steady(poses_of(seen.values())))
-        held = (one for group in difference.reading.groups if stands(group) for one in group.values())
-        self._around, self._standing = None, self._steadier.steady(poses_of(held))
+        held = poses_of(
+            one for group in filter(may_stand, difference.reading.groups) for one in group.values()
+        )
+        self._standing = self._steadier.steady(held[~near(held, poses_of(seen.values()), IN_A_HAND)])
+        self._around = None
         self.take(frame, now, known, also=seen)
         cells = self._cells
         self._add_tiles(seen, now, known)

@@ -210,6 +210,14 @@ def test_a_hand_on_edge_just_behind_the_board_is_no_part_of_it(gap, elevation, m
     assert len(reading.loose) == 6
 
 
+@pytest.mark.parametrize("elevation", [30, 40])
+@pytest.mark.parametrize("board", [row("r1 r2", x=-3), row("r1 r2", x=-3) | column("b1 g1", x=-3, y=1)])
+def test_a_hand_on_edge_at_the_end_of_a_row_is_no_part_of_it(board, elevation, model):
+    reading = read(photo_of(board, before_a_hand(-0.2, elevation, x=1.7)), model)
+    assert sorted(seen.tile for seen in reading.board.values()) == sorted(board.values())
+    assert len(reading.loose) == 6
+
+
 @pytest.mark.parametrize("elevation", [50, 66, 80, 90])
 @pytest.mark.parametrize("opening", ["b1 g1", "r1 r2 r3", "y2 y4 y5 y6"])
 def test_an_opening_from_above_is_not_taken_for_a_hand_on_edge(opening, elevation, model):
