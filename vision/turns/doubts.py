@@ -48,5 +48,11 @@ def likeliest_legal(board: Board, doubts: Sequence[Seen]) -> dict[Cell, Tile]:
     return {}
 
 
+def overrules(board: Board, seen: Seen) -> bool:
+    """Whether a later reading changes a tile that was scored in doubt. An illegal one must be surer."""
+    weight = seen.confidence * (1 if _fits({**board, seen.cell: seen.tile}, seen.cell) else FOUL_ODDS)
+    return weight >= SURE * (weight + (1 - seen.confidence))
+
+
 def _fits(board: Board, cell: Cell) -> bool:
     return not any(fault for line in lines_through(board, [cell]) for fault in line_faults(line))

@@ -10,7 +10,7 @@ from scorer.game.game import Game
 from scorer.rules.referee import judge_in_play
 from scorer.tiles import HAND_SIZE, Board, Cell, Tile
 from vision.turns.changes import SURE, Arm, Linked, Seen
-from vision.turns.doubts import doubtful, likeliest_legal
+from vision.turns.doubts import doubtful, likeliest_legal, overrules
 
 RECENT = 2  # turns whose tiles a player may still be moving about
 
@@ -166,7 +166,7 @@ class Ledger:
         ledger = self
         for seen in tiles:
             if (old := self.landings.get(seen.cell)) and old.unsure and seen.cell not in self.pinned:
-                sure = seen.confidence >= SURE or seen.cell not in self.written
+                sure = seen.cell not in self.written or overrules(self.game.board, seen)
                 ledger = ledger.changing([seen.cell], seen=seen, tile=seen.tile if sure else old.tile)
         return ledger
 
