@@ -69,6 +69,23 @@ class Photographed:
     tiles: tuple[Seen, ...] = ()
     lifted: tuple[Cell, ...] = ()
     hidden: tuple[Cell, ...] = ()  # beside the new tiles, where one more may lie unseen
+    openings: tuple[tuple[Seen, ...], ...] = ()  # where the opening is in doubt, each group that may be it
+
+
+@dataclass(frozen=True, slots=True)
+class Obscured:
+    """From now on a camera cannot see these cells, on or beside the board. With none, it sees all again."""
+
+    cells: tuple[Cell, ...]
+    at: float
+
+
+@dataclass(frozen=True, slots=True)
+class Drew:
+    """An arm reached to the bag, which ends a turn."""
+
+    at: float
+    arm: Arm | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -132,6 +149,6 @@ class Closed:
     key: str
 
 
-Observed: TypeAlias = Landed | Lifted | Reread | Photographed
+Observed: TypeAlias = Landed | Lifted | Reread | Photographed | Obscured | Drew
 Said: TypeAlias = Paced | Named | Whose | Linked | Withdrawn | Released | Closed
 Change: TypeAlias = Observed | Waited | Edited | Said

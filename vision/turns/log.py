@@ -35,6 +35,8 @@ TYPES: dict[str, type[Change]] = {
     "lifted": changes.Lifted,
     "reread": changes.Reread,
     "photographed": changes.Photographed,
+    "obscured": changes.Obscured,
+    "drew": changes.Drew,
     "waited": changes.Waited,
     "edited": changes.Edited,
     "paced": changes.Paced,
@@ -108,12 +110,15 @@ def _many(read: Callable[[object], Any], write: Callable[[Any], object]) -> Form
     )
 
 
-FIELDS = {
+FIELDS: dict[str, Form] = {
     **dict.fromkeys(["at", "since"], Form(_number(0, LONGEST), float)),
     **dict.fromkeys(["cell", "other"], FORMS["cell"]),
     **dict.fromkeys(["cells", "hidden", "lifted"], _many(parse_cell, cell_json)),
     "arm": Form(_parse_arm, Arm._asdict),
     "key": Form(text, str),
+    "openings": _many(
+        lambda value: FIELDS["tiles"].read(value, "openings"), lambda tiles: list(map(_seen_json, tiles))
+    ),
     "player": FORMS["player"],
     "quiet": Form(_number(1, 600), float),
     "tile": FORMS["tile"],

@@ -44,6 +44,7 @@ class Answer:
     events: tuple[Event, ...] = ()
     said: tuple[Said, ...] = ()
     tile: Tile | None = None  # shown on the button
+    player: int | None = None  # it says whose turn it was, and may be shown as that name alone
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,6 +58,7 @@ class Prompt:
     cells: tuple[Cell, ...] = ()  # marked on the board as in question
     verdict: Verdict | None = None  # on the move under way, or on the foul
     turn: frozenset[Cell] = frozenset()  # the cells of the move under way, on the pad already or not
+    player: int | None = None  # whose move that is
 
     @property
     def key(self) -> str:

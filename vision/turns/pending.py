@@ -246,11 +246,17 @@ class Pending:
             *self._new_turn(turn),
             *self._laid_nothing(turn),
             *(
-                Answer(Message("That was %(name)s", name=game.players[seat]), said=(Whose(seat, first),))
+                Answer(
+                    Message("That was %(name)s", name=game.players[seat]),
+                    said=(Whose(seat, first),),
+                    player=seat,
+                )
                 for seat in others[:MOST_NAMES]
             ),
         )
-        return Prompt(Kind.MOVE, about, message, answers, verdict=turn.verdict, turn=turn.cells)
+        return Prompt(
+            Kind.MOVE, about, message, answers, verdict=turn.verdict, turn=turn.cells, player=turn.player
+        )
 
     def _same_turn(self, turn: Laying, first: Cell) -> Iterator[Answer]:
         game, board = self.ledger.game, self._board()

@@ -22,7 +22,7 @@ from web.pages.records import fallen, headlines
 from web.pages.speech import announcements
 from web.routes.context import games
 
-REGIONS = ("status", "players", "news", "counting", "notices", "pad", "result", "leavers")
+REGIONS = ("status", "players", "opener", "news", "counting", "notices", "pad", "result", "leavers")
 DISPLAY_REGIONS = ("foul", "lights", "moment", "scores", "facts", "mend", "photo")
 VIEWS_KEPT = 16
 

@@ -13,6 +13,7 @@ import { fitNames } from "./names.js";
 import { attempt, insist } from "./net.js";
 import { photo } from "./photo.js";
 import "./players.js";
+import "./seating.js";
 import "./speech.js";
 import { table } from "./table.js";
 import { tiles } from "./tiles.js";
