@@ -17,6 +17,7 @@ from vision.turns.known import Known
 class Located:
     change: Photographed | None  # None if the board cannot be made out
     difference: Difference
+    refusal: Message | None = None  # why there is no change
 
 
 def locate(photo: Photo, model: Model, known: Known, last: Plane | None) -> Located:
@@ -25,7 +26,7 @@ def locate(photo: Photo, model: Model, known: Known, last: Plane | None) -> Loca
     opening = not known.scored and not splits({}, known.unscored) and len(known.unscored) <= HAND_SIZE
     difference = compare(photo, model, known.scored, {} if opening else known.unscored, last)
     if not difference.legible or _board_lies_elsewhere(difference, known):
-        return Located(None, difference)
+        return Located(None, difference, why_unseen(difference.reading))
     tiles = [seen_on(cell, one) for cell, one in sorted(difference.seen.items())]
     news = known.news(tiles, difference.bare | (known.unscored.keys() - difference.seen.keys()))
     hidden = tuple(sorted(difference.blind - known.denied))
