@@ -8,11 +8,11 @@ import cv2
 import numpy as np
 
 from scorer.messages import Message
-from scorer.tiles import HAND_SIZE, Cell
+from scorer.tiles import HAND_SIZE, Board, Cell
 from vision.geometry.poses import NO_POSES, Poses
 from vision.locate.difference import Difference, compare
 from vision.locate.photo import why_unseen
-from vision.locate.register import hands_in, moved, opening
+from vision.locate.register import hands_in, moved, opening, register
 from vision.read.advice import TOO_DARK
 from vision.read.model import Model
 from vision.read.reading import Group, Photo, Reading, poses_of
@@ -21,6 +21,7 @@ from vision.turns.known import Known
 from vision.watch.board import WatchedBoard
 from vision.watch.movers import Movers
 from vision.watch.steadier import Steadier
+from vision.watch.view import View, ViewState
 
 # Seconds between two surveys, which are readings of the whole frame.
 SOONEST = 0.45
@@ -41,6 +42,7 @@ MIDDLE = 0.2  # share of the frame's width and height that is left out at each s
 
 COVERED = Message("Something covers the board. Scoring goes on when it is clear again.")
 UNDECIDED = Message("Something beside the board may be a tile. Straighten it, or move it away.")
+CLEAR_THE_TABLE = Message("The last game's tiles are still there. Clear the table, and lay the first tiles.")
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,8 +56,11 @@ class Sight:
 
 
 class Watcher:
-    def __init__(self, model: Model, seen_at: float = 0) -> None:
-        """`seen_at` is when the board was last in sight, if ever."""
+    def __init__(self, model: Model, seen_at: float = 0, leftover: Board | None = None) -> None:
+        """`seen_at` is when the board was last in sight, if ever. `leftover` is the last game's board."""
+        self.view = View()
+        self._leftover = leftover or {}
+        self._leftover_lies = False
         self.sight: Sight | None = None
         self.trouble: Message | None = None  # why it has not been able to follow the game for a while
         self.lost_since: float | None = None  # when the game's board was last found
@@ -89,6 +94,7 @@ class Watcher:
             self._board.read_changed(frame, now, known)
         changes = withdrawn or list(self._changes(frame, now, known))
         self._note_trouble(now, known)
+        self.view = self._view(known)
         return changes
 
     def _follow_camera(self, frame: Photo, now: float) -> None:
@@ -149,6 +155,12 @@ class Watcher:
         assert self._steadier
         if len(known.lying) <= HAND_SIZE:
             self._hands = (self._steadier.steady(hands_in(difference.reading)) + self._hands)[:MOST_HELD]
+        self._leftover_lies = not known.lying and bool(
+            self._leftover and register(self._leftover, difference.reading, None, NO_POSES)
+        )
+        if self._leftover_lies:
+            self._board, self.sight = None, Sight(frame, difference.reading, {}, self._mirrored)
+            return frame, []
         if self._was_no_opening(difference, known):
             self._board, self._unsettled = None, True
             return frame, [Lifted(tuple(sorted(known.lying)), round(now, 2))]
@@ -266,6 +278,15 @@ class Watcher:
         assert self._steadier
         poses, scale = board.steady_poses(cells), self._steadier.small_scale
         return Poses(poses.centres * scale, poses.bases * scale)
+
+    def _view(self, known: Known) -> View:
+        if not known.lying:
+            return View(advice=CLEAR_THE_TABLE if self._leftover_lies else None)
+        if not self.trouble:
+            return View(ViewState.SEEING)
+        return View(
+            ViewState.PARTLY_HIDDEN if self.lost_since is None else ViewState.LOST, advice=self.trouble
+        )
 
     def _note_trouble(self, now: float, known: Known) -> None:
         board, self.trouble = self._board, None
