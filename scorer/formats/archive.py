@@ -33,6 +33,7 @@ from scorer.game.game import Game
 from scorer.game.house import PLAIN, HouseRules
 from scorer.game.paper import on_paper
 from scorer.messages import Message, Refusal
+from scorer.names import MOST_PLAYERS
 from scorer.tiles import Variant
 
 FORMAT, FORMAT_VERSION = "qwirkle-games", 3
@@ -182,7 +183,7 @@ def parse_saved(value: object) -> Played:
         parse_rules(fields, players, variant),
         parse_note(fields.get("note", "")),
     )
-    totals = list_of(required(fields, "totals"), "totals", len(saved.players))
+    totals = list_of(required(fields, "totals"), "totals", MOST_PLAYERS)
     game = saved.play()
     if tuple(whole_number(total, "totals", LARGEST_TOTAL) for total in totals) != game.totals:
         raise Malformed(Message("Its turns do not add up to its totals."))

@@ -38,6 +38,12 @@ TYPES: dict[str, type[Event]] = {
     "resume": events.Resume,
     "adopt": events.Adopt,
     "rename": events.Rename,
+    "opener": events.Opener,
+    "swap": events.Swap,
+    "order": events.Order,
+    "join": events.Join,
+    "leave": events.Leave,
+    "rejoin": events.Rejoin,
     "replace": events.Replace,
     "insert": events.Insert,
     "delete": events.Delete,
@@ -113,6 +119,8 @@ FORMS = {
         Form(whole_number, int),
     ),
     **dict.fromkeys(["bag_empty", "handover", "joins", "shift", "stands"], Form(flag, bool)),
+    **dict.fromkeys(["after", "other", "total"], Form(whole_number, int)),
+    **dict.fromkeys(["seats", "totals"], Form(parse_totals, list)),  # both hold a number for each seat
     "board": Form(lambda value, _: parse_board(value), board_json),
     "cell": Form(lambda value, _: parse_cell(value), cell_json),
     "entries": Form(parse_entries, entries_json),
@@ -120,5 +128,4 @@ FORMS = {
     "play": Form(parse_play, event_json),
     "tile": Form(lambda value, _: parse_tile(value), tile_json),
     "tiles": Form(parse_move, move_json),
-    "totals": Form(parse_totals, list),
 }

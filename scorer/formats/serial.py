@@ -68,12 +68,14 @@ def game_json(game_id: str, game: Game) -> Json:
         "bag": game.bag,
         "over": game.over,
         "ending": game.ending and game.ending.value,
+        "order": [game.players[seat] for seat in game.order],
         "winners": [game.players[seat] for seat in game.winners],
         "play_to": game.play_to,
         "reroll_ends_turn": game.rules.reroll_ends_turn,
         "players": [
             {"name": name, "total": game.totals[seat]}
             | ({"head_start": points} if (points := game.rules.head_start(seat)) else {})
+            | ({"left": True} if seat in game.left else {})
             for seat, name in enumerate(game.players)
         ],
         "board": board_json(game.board),

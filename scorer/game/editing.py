@@ -17,21 +17,28 @@ from scorer.game.events import (
     Entry,
     Fill,
     Insert,
+    Join,
+    Leave,
+    Opener,
+    Order,
     Place,
     Play,
     Points,
     Reassign,
+    Rejoin,
     Rename,
     Replace,
-    Resume,
     Retell,
     Ruling,
+    SetBag,
+    Swap,
 )
-from scorer.game.play import objection, seat_objection
+from scorer.game.play import objection
 from scorer.game.record import Record
+from scorer.game.seating import NoSuchPlayer, total_objection
 from scorer.game.table import Table
 from scorer.messages import Message, Refusal
-from scorer.names import name_fault
+from scorer.names import MOST_PLAYERS, name_fault
 
 
 class NoSuchTurn(Refusal):
@@ -58,7 +65,7 @@ def enter(record: Record, opening: Table, event: Play | Ruling | Edit | Retell, 
             at = len(record.entries)
             record.write(at, at, Entry(new_id, event))
     if at is not None:
-        check_form(opening, record.entries[at].event)
+        check_form(record, opening, at)
     return at
 
 
@@ -67,16 +74,43 @@ def ids_taken(event: object) -> int:
     return max(1, sum(entry.id == NEW for entry in event.entries)) if isinstance(event, Retell) else 1
 
 
-def check_form(opening: Table, event: Play | Ruling) -> None:
-    """Refuses what could stand at no place in this game's record."""
-    if isinstance(event, Play):
-        refusal = seat_objection(opening, event.player)
-    elif isinstance(event, Rename):  # the others may have other names by then
-        refusal = seat_objection(opening, event.player) or name_fault(event.name, event.player)
-    else:
-        refusal = None if isinstance(event, Resume) else objection(opening, event)
+def check_form(record: Record, opening: Table, at: int) -> None:
+    """Refuses an entry that could not stand at its position, whatever the turns before it were."""
+    event = record.entries[at].event
+    seats = len(opening.players) + record.count(is_join, at)
+    if not all(seat is None or 0 <= seat < seats for seat in seats_in(event)):
+        raise NoSuchPlayer
+    refusal: Refusal | None = None
+    match event:
+        case Rename(seat, name):  # the others may have other names by then
+            refusal = name_fault(name, seat)
+        case Join() if seats >= MOST_PLAYERS:
+            refusal = Refusal(Message("The pad has room for %(most)d players.", most=MOST_PLAYERS))
+        case Join(name, _, total):
+            refusal = name_fault(name, seats) or total_objection(total)
+        case Rejoin(total=total):
+            refusal = total_objection(total)
+        case SetBag():
+            refusal = objection(replace(opening, order=record.rotation(at, opening.rotation).order), event)
+        case Adopt():
+            refusal = objection(replace(opening, players=("",) * seats, order=()), event)
     if refusal:
         raise refusal
+
+
+def seats_in(event: Play | Ruling) -> tuple[int | None, ...]:
+    match event:
+        case End(seat) | Adopt(next=seat) | Rename(seat) | Opener(seat) | Leave(seat) | Join(after=seat):
+            return (seat,)
+        case Swap(seat, other) | Rejoin(seat, other):
+            return seat, other
+        case Order(seats):
+            return seats
+    return (event.player,) if isinstance(event, Play) else ()
+
+
+def is_join(event: Play | Ruling) -> bool:
+    return isinstance(event, Join)
 
 
 def edit_turn(
@@ -96,9 +130,10 @@ def edit_turn(
             record.write(at, at + 1)
             return None
         case Reassign(_, player):
-            if refusal := seat_objection(opening, player):
-                raise refusal
             record.rewrite(at, replace(record.play(at), player=player))
+            check_form(record, opening, at)
+            if player not in record.rotation(at, opening.rotation).order:
+                raise Refusal(Message("That player had left the game by then."))
             return None
         case Replace(_, play):
             record.rewrite(at, in_place_of(record.play(at), play))
@@ -124,17 +159,17 @@ def retell(record: Record, opening: Table, told: Retell, new_id: int) -> None:
     old = [entry.id for entry in told.entries if entry.id != NEW]
     if len(set(old)) < len(old) or not all(0 < n < new_id and n not in record.ids for n in old):
         raise NoSuchTurn
-    for entry in told.entries:
-        check_form(opening, entry.event)
     fresh = count(new_id)
     record.write(told.start, told.start, *(Entry(one.id or next(fresh), one.event) for one in told.entries))
+    for at in range(told.start, len(record.entries)):
+        check_form(record, opening, at)
 
 
 def pin_player(record: Record, opening: Table, index: int) -> None:
     """Names the player of one turn, so that it and all that follow it stay with their players."""
     if index < record.turns:
         at = record.position(index)
-        player = record.player(at, opening.next, len(opening.players))
+        player = record.player(at, opening.rotation)
         record.rewrite(at, replace(record.play(at), player=player))
 
 

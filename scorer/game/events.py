@@ -83,7 +83,58 @@ class Rename:
     handover: bool = False  # another person takes the seat, with its points
 
 
-Ruling: TypeAlias = SetBag | End | Resume | Adopt | Rename
+@dataclass(frozen=True, slots=True)
+class Opener:
+    """Who plays the first turn."""
+
+    player: int
+
+
+@dataclass(frozen=True, slots=True)
+class Swap:
+    """Two people exchange seats. Turns and points stay with the seats; names and head starts move."""
+
+    player: int
+    other: int
+
+
+@dataclass(frozen=True, slots=True)
+class Order:
+    """Who follows whom, from the last turn on. It names every seat that is still playing."""
+
+    seats: tuple[int, ...]
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "seats", tuple(self.seats))
+
+
+@dataclass(frozen=True, slots=True)
+class Join:
+    """A newcomer draws a hand, and gets a new seat at the end of `players`."""
+
+    name: str
+    after: int  # the seat that plays before them
+    total: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Leave:
+    """A player puts their hand back into the bag. They keep their seat and points, and cannot win."""
+
+    player: int
+
+
+@dataclass(frozen=True, slots=True)
+class Rejoin:
+    """A player who has left draws a new hand, and plays on in their old seat."""
+
+    player: int
+    after: int
+    total: int | None = None  # None keeps the points that they left with
+
+
+Seating: TypeAlias = Opener | Swap | Order | Join | Leave | Rejoin
+Ruling: TypeAlias = SetBag | End | Resume | Adopt | Rename | Seating
 
 
 @dataclass(frozen=True, slots=True)

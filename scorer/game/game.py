@@ -9,9 +9,10 @@ from itertools import groupby
 from scorer.game.editing import enter, ids_taken
 from scorer.game.events import Edit, Entry, Event, Play, Redo, Retell, Ruling, Undo
 from scorer.game.house import PLAIN, HouseRules, check
-from scorer.game.play import advance, seat_objection
+from scorer.game.play import advance
 from scorer.game.record import Record, Revision
 from scorer.game.run import Check, played
+from scorer.game.seating import seat_objection
 from scorer.game.table import Table
 from scorer.messages import Message, Refusal
 from scorer.names import player_names
@@ -33,10 +34,9 @@ class Moment:
 class Game(Table):
     """The table, with the record that led to it. Two games are equal when they stand alike."""
 
-    first: int = 0
     record: tuple[Entry, ...] = field(default=(), repr=False)
     version: int = field(default=0, compare=False)  # how many events were applied; an undo is one more
-    _first_names: tuple[str, ...] = field(default=(), compare=False, repr=False)  # before any `Rename`
+    _opening: Game | None = field(default=None, compare=False, repr=False)  # None only while it is set up
     _moment: Moment = field(default=Moment(), compare=False, repr=False)
 
     @classmethod
@@ -47,7 +47,7 @@ class Game(Table):
         game = cls._set_up(names, variant, first, rules)
         if refusal := seat_objection(game, first):
             raise refusal
-        return game
+        return game.opening
 
     @property
     def can_undo(self) -> bool:
@@ -70,7 +70,8 @@ class Game(Table):
     @property
     def opening(self) -> Game:
         """The game before its first entry."""
-        return self._set_up(self._first_names or self.players, self.variant, self.first, self.rules)
+        start = self._opening or self
+        return replace(start, _opening=start)
 
     def apply(self, *events: Event) -> Game:
         """The game after the events. Raises a `Refusal` that says why one of them cannot happen."""
@@ -132,7 +133,6 @@ class Game(Table):
             rules=rules,
             play_to=rules.play_to,
             first=first,
-            _first_names=names,
         )
 
     def _recalled(self, moment: Moment | None) -> Game | None:

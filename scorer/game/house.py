@@ -19,7 +19,7 @@ class HouseRules:
         object.__setattr__(self, "head_starts", tuple(self.head_starts) if any(self.head_starts) else ())
 
     def head_start(self, seat: int) -> int:
-        return self.head_starts[seat] if self.head_starts else 0
+        return self.head_starts[seat] if seat < len(self.head_starts) else 0
 
 
 PLAIN = HouseRules()

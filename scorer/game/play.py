@@ -19,9 +19,11 @@ from scorer.game.events import (
     Reroll,
     Resume,
     Ruling,
+    Seating,
     SetBag,
     Trade,
 )
+from scorer.game.seating import NoSuchPlayer, reseated, seat_objection, seating_objection
 from scorer.game.table import Ending, GameOver, HandTooSmall, IllegalMove, Table, Turn
 from scorer.messages import Message, Refusal
 from scorer.names import player_names, tidy
@@ -44,6 +46,8 @@ def objection(table: Table, event: Play | Ruling) -> Refusal | None:
     """Why this cannot be entered now, if it cannot."""
     if isinstance(event, Play):
         return GameOver() if table.over else play_objection(table, event)
+    if isinstance(event, Seating):
+        return seating_objection(table, event)
     match event:
         case SetBag(count) if not 0 <= count <= (most := full_bag(table)):
             return Refusal(Message("The bag can hold 0 to %(most)d tiles in this game.", most=most))
@@ -60,19 +64,15 @@ def objection(table: Table, event: Play | Ruling) -> Refusal | None:
     return None
 
 
-def seat_objection(table: Table, seat: int | None) -> Refusal | None:
-    if seat is None or 0 <= seat < len(table.players):
-        return None
-    return Refusal(Message("There is no such player in this game."))
-
-
 def name_objection(table: Table, rename: Rename) -> Refusal | None:
+    if not 0 <= rename.player < len(table.players):
+        return NoSuchPlayer()
     others = [name for seat, name in enumerate(table.players) if seat != rename.player]
     try:
         player_names([*others, rename.name])
     except Refusal as refusal:
-        return seat_objection(table, rename.player) or refusal
-    return seat_objection(table, rename.player)
+        return refusal
+    return None
 
 
 def play_objection(table: Table, play: Play, verdict: Verdict | None = None) -> Refusal | None:
@@ -137,8 +137,16 @@ def advance(table: T, entry: Entry) -> T:
             return if_reached(adopted(reopened(table), event))
         case Rename(seat, name):
             return replace(table, players=(*table.players[:seat], tidy(name), *table.players[seat + 1 :]))
+    if isinstance(event, Seating):
+        return after_seating(table, event)
     assert isinstance(event, Play)
     return after_turn(resumed(table), entry.id, event)
+
+
+def after_seating(table: T, event: Seating) -> T:
+    """A head start that changes seats can reach the score that the table plays to, or fall short of it."""
+    table = reseated(reopened(table) if table.ending is Ending.REACHED else table, event)
+    return table if table.over else if_reached(table)
 
 
 def after_turn(table: T, turn_id: int, play: Play) -> T:
@@ -149,7 +157,8 @@ def after_turn(table: T, turn_id: int, play: Play) -> T:
         bag = 0
     table = replace(
         table,
-        next=(turn.player + 1) % len(table.players),
+        next=table.following(turn.player),
+        next_follows=True,
         bag=bag,
         hands=hands,
         scores=changed(table.scores, turn.player, turn.points),
@@ -162,7 +171,7 @@ def after_turn(table: T, turn_id: int, play: Play) -> T:
         return table
     if turn.tiles and hands and hands[turn.player] == 0:
         return gone_out(table, turn.player)
-    if bag == 0 and table.passes >= len(table.players):
+    if bag == 0 and table.passes >= len(table.order):
         return replace(table, ending=Ending.ALL_PASSED)
     if turn.tiles and not table.unfilled and blocked(table.board, table.variant):
         return replace(table, ending=Ending.BLOCKED)
@@ -170,7 +179,7 @@ def after_turn(table: T, turn_id: int, play: Play) -> T:
 
 
 def if_reached(table: T) -> T:
-    reached = table.play_to is not None and max(table.scores) >= table.play_to
+    reached = table.play_to is not None and max(table.scores[seat] for seat in table.order) >= table.play_to
     return replace(table, ending=Ending.REACHED) if reached else table
 
 
@@ -196,13 +205,16 @@ def scored(table: Table, turn_id: int, play: Play) -> Turn:
 def drawn(
     bag: int | None, hands: tuple[int, ...] | None, seat: int, laid: int
 ) -> tuple[int | None, tuple[int, ...] | None]:
-    """The bag and the hands once a player has laid that many tiles, and drawn."""
+    """The bag and the hands once a player has laid that many tiles, and drawn.
+
+    A hand that is short fills up again when somebody who left has put tiles back.
+    """
     if bag is None:
         return None, None
-    short, left = max(0, laid - bag), max(0, bag - laid)
-    if hands is None or (short and laid > hands[seat]):
-        return left, None
-    return left, changed(hands, seat, -short)
+    if hands is None or laid > max(bag, hands[seat]):
+        return max(0, bag - laid), None
+    taken = min(bag, HAND_SIZE - hands[seat] + laid)
+    return bag - taken, changed(hands, seat, taken - laid)
 
 
 def gone_out(table: T, seat: int) -> T:
@@ -222,7 +234,7 @@ def reopened(table: T) -> T:
 def resumed(table: T) -> T:
     if not table.over:
         return table
-    miscounted = table.hands is not None and 0 in table.hands
+    miscounted = table.hands is not None and any(table.hands[seat] == 0 for seat in table.order)
     return replace(reopened(table), hands=None if miscounted else table.hands)
 
 
@@ -231,15 +243,17 @@ def with_bag(table: T, count: int) -> T:
         return if_reached(replace(reopened(table), bag=count, hands=full_hands(table)))
     # Nobody knows who drew short if the bag ran out unnoticed.
     table = replace(table, bag=0, hands=table.hands if table.bag == 0 else None)
-    all_passed = not table.over and table.passes >= len(table.players)
+    all_passed = not table.over and table.passes >= len(table.order)
     return replace(table, ending=Ending.ALL_PASSED) if all_passed else table
 
 
 def adopted(table: T, adopt: Adopt) -> T:
     bag = full_bag(table) - len(adopt.board)
+    rotation = table.rotation if adopt.next is None else table.rotation.going_on_with(adopt.next)
     return replace(
         table,
-        next=table.next if adopt.next is None else adopt.next,
+        next=rotation.next,
+        next_follows=rotation.next_follows,
         bag=max(0, bag),
         hands=full_hands(table) if bag >= 0 else None,
         scores=tuple(adopt.totals),
@@ -253,11 +267,11 @@ def seat_of(table: Table, play: Play) -> int:
 
 
 def full_bag(table: Table) -> int:
-    return table.variant.pieces - HAND_SIZE * len(table.players)
+    return table.variant.pieces - HAND_SIZE * len(table.order)
 
 
 def full_hands(table: Table) -> tuple[int, ...]:
-    return (HAND_SIZE,) * len(table.players)
+    return tuple(HAND_SIZE * (seat in table.order) for seat in range(len(table.players)))
 
 
 def changed(counts: tuple[int, ...], seat: int, by: int) -> tuple[int, ...]:

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from itertools import compress, count
 from typing import NamedTuple
 
-from scorer.game.events import Adopt, Entry, Play, Ruling
+from scorer.game.events import Adopt, Entry, Play, Ruling, Seating
+from scorer.game.rotation import Rotation
 
 Test = Callable[[Play | Ruling], bool]
 
@@ -57,18 +58,28 @@ class Record:
     def positions(self, test: Test) -> list[int]:
         return list(compress(count(), self._marked(test)))
 
+    def count(self, test: Test, stop: int) -> int:
+        """How many entries before that position pass the test."""
+        return self._marked(test).count(1, 0, stop)
+
     def play(self, at: int) -> Play:
         event = self.entries[at].event
         assert isinstance(event, Play)
         return event
 
-    def player(self, at: int, first: int, seats: int) -> int:
+    def player(self, at: int, opening: Rotation) -> int:
         """Whose turn stands at that position."""
-        since = self._marked(names_a_seat).rfind(1, 0, at + 1)
-        named = None if since < 0 else seat_named(self.entries[since].event)
-        return (
-            (first if named is None else named) + self._marked(is_turn).count(1, max(since, 0), at)
-        ) % seats
+        named = self.play(at).player
+        return self.rotation(at, opening).next if named is None else named
+
+    def rotation(self, at: int, opening: Rotation) -> Rotation:
+        """Who follows whom, and who is next, just before that position."""
+        rotation, start, changes = opening, 0, self._marked(changes_seats)
+        while (stop := changes.find(1, start, at)) >= 0:
+            change = self.entries[stop].event
+            assert isinstance(change, Seating)
+            rotation, start = self._played_on(rotation, start, stop).after(change), stop + 1
+        return self._played_on(rotation, start, at)
 
     def write(self, start: int, stop: int, *entries: Entry) -> None:
         """Puts the entries in the place of those from `start` up to `stop`."""
@@ -101,6 +112,14 @@ class Record:
                 self._swap(start, len(removed), added)
         self.revision = target
 
+    def _played_on(self, rotation: Rotation, start: int, stop: int) -> Rotation:
+        """The rotation after the entries from `start` up to `stop`, of which none changes seats."""
+        since = self._marked(names_a_seat).rfind(1, start, stop)
+        if since >= 0 and (named := seat_named(event := self.entries[since].event)) is not None:
+            rotation = rotation.after_turn_of(named) if is_turn(event) else rotation.going_on_with(named)
+            start = since + 1
+        return rotation.after_turns(self._marked(is_turn).count(1, start, stop))
+
     def _swap(self, start: int, length: int, entries: Sequence[Entry]) -> None:
         span = slice(start, start + length)
         if self._ids is not None:
@@ -119,6 +138,10 @@ class Record:
 
 def is_turn(event: Play | Ruling) -> bool:
     return isinstance(event, Play)
+
+
+def changes_seats(event: Play | Ruling) -> bool:
+    return isinstance(event, Seating)
 
 
 def names_a_seat(event: Play | Ruling) -> bool:

@@ -5,6 +5,7 @@ from enum import StrEnum
 
 from scorer.game.events import Play
 from scorer.game.house import PLAIN, HouseRules
+from scorer.game.rotation import Rotation, following
 from scorer.messages import Message, Refusal
 from scorer.names import COLOR_NAMES, tile_name
 from scorer.rules.referee import GOING_OUT_BONUS, Verdict, judge_in_play
@@ -54,7 +55,7 @@ class Table:
     variant: Variant
     next: int
     bag: int | None  # None when it is not known, and so for the hands
-    hands: tuple[int, ...] | None
+    hands: tuple[int, ...] | None  # 0 for a player who has left
     scores: tuple[int, ...]  # with any head start, and without the bonus for going out
     board: Board = field(default_factory=dict)
     turns: tuple[Turn, ...] = ()
@@ -66,6 +67,26 @@ class Table:
     play_to: int | None = field(
         default=None, kw_only=True
     )  # the rules', unless the table has played on past it
+    order: tuple[int, ...] = field(default=(), kw_only=True)  # the seats still playing, in order of play
+    first: int = field(default=0, kw_only=True)  # who opened; if they have left, whoever followed them
+    next_follows: bool = field(default=False, kw_only=True)  # from the last turn; else the table named `next`
+
+    def __post_init__(self) -> None:
+        if not self.order:
+            object.__setattr__(self, "order", tuple(range(len(self.players))))
+
+    @property
+    def left(self) -> frozenset[int]:
+        """The seats of those who have left."""
+        return frozenset(range(len(self.players))).difference(self.order)
+
+    @property
+    def rotation(self) -> Rotation:
+        return Rotation(len(self.players), self.order, self.next, self.next_follows)
+
+    def following(self, seat: int, steps: int = 1) -> int:
+        """Who plays after that seat, or that many turns after it."""
+        return following(self.order, seat, steps)
 
     @property
     def over(self) -> bool:
@@ -81,7 +102,8 @@ class Table:
     @property
     def winners(self) -> tuple[int, ...]:
         totals = self.totals
-        return tuple(seat for seat, total in enumerate(totals) if self.over and total == max(totals))
+        best = max(totals[seat] for seat in self.order)
+        return tuple(seat for seat in sorted(self.order) if self.over and totals[seat] == best)
 
     def judge(self, move: Move) -> Verdict:
         """The verdict on a move in this game, where faults that were let stand do not count again."""
