@@ -65,8 +65,10 @@ def score_table(game: Game) -> Table:
     """The score pad: a column for each player, with each turn's points and the running total."""
     table = Table(show_footer=True)
     table.add_column("Round", "Total", justify="right", style="dim")
-    for name, total in zip(game.players, game.totals, strict=True):
-        table.add_column(Text(name), str(total), justify="right")
+    for seat, name in enumerate(game.players):
+        table.add_column(
+            Text(f"{name} (left)" if seat in game.left else name), str(game.totals[seat]), justify="right"
+        )
     for number, row in enumerate(rounds(game), 1):
         table.add_row(str(number), *(turn_text(box.turn, box.total) if box else "" for box in row))
     if game.over:

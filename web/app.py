@@ -24,6 +24,7 @@ from web.routes import (
     photo,
     players,
     referee,
+    seats,
 )
 from web.routes.context import LARGEST_BODY
 
@@ -57,6 +58,7 @@ def create_app(games: Games, followers: Followers | None = None, alone: bool = F
         photo,
         players,
         referee,
+        seats,
     ):
         app.register_blueprint(subject.blueprint)
     return app

@@ -28,7 +28,7 @@ from scorer.formats.parsing import (
 from scorer.formats.rows import rows
 from scorer.formats.serial import Json, turn_json
 from scorer.formats.streaming import JsonStream
-from scorer.game.events import Amend, Event, Insert, Points, Rename, Replace, Retell
+from scorer.game.events import Amend, Event, Insert, Points, Rename, Replace, Retell, Seating
 from scorer.game.game import Game
 from scorer.game.house import PLAIN, HouseRules
 from scorer.game.paper import on_paper
@@ -36,7 +36,7 @@ from scorer.messages import Message, Refusal
 from scorer.names import MOST_PLAYERS
 from scorer.tiles import Variant
 
-FORMAT, FORMAT_VERSION = "qwirkle-games", 3
+FORMAT, FORMAT_VERSION = "qwirkle-games", 4
 MOST_GAMES = 10_000  # in one file
 LARGEST_EXPORT = 2**30  # bytes; a whole game takes about 16 kB, and a filmed one a few times that
 LARGEST_TOTAL = 10**12  # totals that were adopted at their limit go on growing
@@ -107,9 +107,16 @@ def export_json(games: Iterable[Played], left_out: Sequence[str] = ()) -> list[b
 
 
 def version_needed(saved: SavedGame) -> int:
+    if any(map(needs_version_4, saved.events)):
+        return 4
     if saved.rules != PLAIN or saved.note:
         return 3
     return 2 if any(map(needs_version_2, saved.events)) else 1
+
+
+def needs_version_4(event: Event) -> bool:
+    told = [entry.event for entry in event.entries] if isinstance(event, Retell) else [event]
+    return any(isinstance(one, Seating) for one in told)
 
 
 def needs_version_2(event: Event) -> bool:

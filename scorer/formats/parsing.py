@@ -201,16 +201,18 @@ def parse_tile(value: object) -> Tile:
     )
 
 
-def parse_cell(value: object) -> Cell:
+def parse_cell(value: object, farthest: int = FARTHEST_CELL) -> Cell:
     fields = fields_of(value, "TILE")
-    return whole_number(required(fields, "x"), "x"), whole_number(required(fields, "y"), "y")
+    return whole_number(required(fields, "x"), "x", farthest), whole_number(
+        required(fields, "y"), "y", farthest
+    )
 
 
-def parse_move(value: object, what: str = "tiles") -> Move:
+def parse_move(value: object, what: str = "tiles", farthest: int = FARTHEST_CELL) -> Move:
     move = []
     for number, item in enumerate(list_of(value, what, MOST_TILES), 1):
         try:
-            move.append((parse_cell(item), parse_tile(item)))
+            move.append((parse_cell(item, farthest), parse_tile(item)))
         except Malformed as error:
             raise Malformed(
                 Message(
@@ -226,8 +228,8 @@ def parse_new_tiles(value: object, what: str = "tiles") -> Move:
     raise Malformed(Message("A move needs at least one tile."))
 
 
-def parse_board(value: object) -> Board:
-    move = parse_move(value, "board")
+def parse_board(value: object, farthest: int = FARTHEST_CELL) -> Board:
+    move = parse_move(value, "board", farthest)
     if len(board := dict(move)) < len(move):
         x, y = Counter(cell for cell, _ in move).most_common(1)[0][0]
         raise Malformed(Message("The board has two tiles at x %(x)d, y %(y)d.", x=x, y=y))

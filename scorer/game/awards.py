@@ -10,7 +10,7 @@ from functools import partial
 
 from scorer.game.events import Reroll, Trade
 from scorer.game.game import Game
-from scorer.game.pad import handovers, joins, rounds
+from scorer.game.pad import handovers, joins, rounds, seat_changes
 from scorer.game.standings import outcome, own_turns
 from scorer.game.table import Turn
 from scorer.messages import Message
@@ -154,7 +154,8 @@ def _totals(game: Game) -> Iterator[Contest]:
     """These need no turns, so a game on paper has them too. A head start is no feat."""
     totals = game.totals
     scored = {seat: result.scored for seat, result in enumerate(outcome(game).results)}
-    gaps = {seat: max(totals) - total for seat, total in enumerate(totals) if scored[seat]}
+    top = max(totals[seat] for seat in game.order)
+    gaps = {seat: top - totals[seat] for seat in game.order if scored[seat]}
     yield Contest(Message("Top scorer"), Message("%(n)d points, and nobody scored more."), _best(scored))
     yield Contest(
         Message("Photo finish"),
@@ -200,9 +201,9 @@ def _taking_part(game: Game) -> Iterator[Contest]:
 def _race(game: Game) -> tuple[Counter[int], Counter[int]]:
     """By seat: the most that it lay behind after a round, and the rounds after which it led alone."""
     behind, led = Counter[int](), Counter[int]()
-    if joins(game) or handovers(game):  # then part of the race is unknown, or was somebody else's
+    if joins(game) or handovers(game) or seat_changes(game):  # then not all ran the same, whole race
         return behind, led
-    totals = list(game.opening.totals)
+    totals = list(map(game.rules.head_start, range(len(game.players))))
     for row in rounds(game):
         totals = [box.total if box else total for box, total in zip(row, totals, strict=True)]
         for seat, total in enumerate(totals):

@@ -14,9 +14,12 @@ from scorer.game.events import (
     Event,
     Fill,
     Insert,
+    Join,
+    Opener,
     Play,
     Points,
     Reassign,
+    Rejoin,
     Replace,
     Retell,
 )
@@ -24,6 +27,7 @@ from scorer.game.game import Game
 from scorer.game.record import shared_start
 from scorer.game.table import IllegalMove
 from scorer.messages import Message
+from scorer.names import tidy
 from scorer.rules.referee import QWIRKLE_POINTS, Reason, judge, possible_points
 
 
@@ -42,6 +46,19 @@ def as_meant(game: Game, event: Event) -> Event:
         case Insert() | Delete() | Reassign():
             return _with_consequences(game, event)
     return event
+
+
+def joining(game: Game, name: str, after: int, total: int | None) -> Join | Rejoin:
+    """Under the name of someone who has left, that player comes back."""
+    for seat in game.left:
+        if game.players[seat].casefold() == tidy(name).casefold():
+            return Rejoin(seat, after, total)
+    return Join(name, after, total or 0)
+
+
+def asks_opener(game: Game) -> bool:
+    """Whether nobody has played yet, and the table has not said who opens."""
+    return not (game.over or game.begun or any(isinstance(entry.event, Opener) for entry in game.record))
 
 
 def query(game: Game, event: Event) -> Message | None:

@@ -1,8 +1,9 @@
 """A game laid out as on a paper score pad."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
-from scorer.game.events import Adopt, Pass, Play, Rename, Reroll, Trade
+from scorer.game.events import Adopt, Join, Leave, Pass, Play, Rejoin, Rename, Reroll, Swap, Trade
 from scorer.game.game import Game
 from scorer.game.run import strides
 from scorer.game.table import Table, Turn
@@ -51,12 +52,63 @@ class Handover:
 
 
 def handovers(game: Game) -> list[Handover]:
-    found, names, index = [], list(game.opening.players), 0
+    """A later swap says that the names were wrong all along, so a handover goes with its person."""
+    found, names, index = list[Handover](), list(game.opening.players), 0
     for event in (entry.event for entry in game.record):
         index += isinstance(event, Play)
-        if isinstance(event, Rename):
-            old, names[event.player] = names[event.player], tidy(event.name)
-            found += [Handover(index, event.player, old, names[event.player])] * event.handover
+        match event:
+            case Rename(seat, name, handover):
+                old, names[seat] = names[seat], tidy(name)
+                found += [Handover(index, seat, old, names[seat])] * handover
+            case Join(name):
+                names.append(tidy(name))
+            case Swap(seat, other):
+                names[seat], names[other] = names[other], names[seat]
+                found = [
+                    replace(one, seat={seat: other, other: seat}.get(one.seat, one.seat)) for one in found
+                ]
+    return found
+
+
+def names_at(players: Sequence[str], changes: Sequence[Handover], index: int) -> tuple[str, ...]:
+    """Who held each seat at that turn, by the names as they have been mended since."""
+    earlier = {one.seat: one.old for one in reversed(changes) if one.index > index}
+    return tuple(earlier.get(seat, name) for seat, name in enumerate(players))
+
+
+def looking_back(game: Game, index: int) -> Game:
+    """The game as that turn found it, but with the names and head starts as they have been mended since."""
+    then = game.before_turn(index)
+    seats = range(len(then.players))
+    return replace(
+        then,
+        players=names_at(game.players, handovers(game), index)[: len(seats)],
+        scores=tuple(_score(game, then, seat) for seat in seats),
+        rules=replace(then.rules, head_starts=tuple(map(game.rules.head_start, seats))),
+    )
+
+
+@dataclass(frozen=True, slots=True)
+class SeatChange:
+    """Someone joins, leaves or comes back."""
+
+    index: int  # of the turn that follows it
+    seat: int
+    leaves: bool
+    total: int  # the seat's, afterwards
+    given: int  # the part of the total that the table gave them just then
+
+
+def seat_changes(game: Game) -> list[SeatChange]:
+    found, before, index = list[SeatChange](), game.opening, 0
+    if not any(isinstance(entry.event, Join | Leave | Rejoin) for entry in game.record):
+        return found
+    for table, turn in strides(before, game.record):
+        index += turn is not None
+        for seat in set(before.order) ^ set(table.order):
+            given = table.scores[seat] - (*before.scores, 0)[seat]
+            found.append(SeatChange(index, seat, seat in table.left, _score(game, table, seat), given))
+        before = table
     return found
 
 
@@ -66,8 +118,7 @@ def boxes(game: Game) -> list[Box]:
     for table, new in strides(game.opening, game.record):
         if new:
             turn = game.turns[len(found)]
-            swapped = game.rules.head_start(turn.player) - table.rules.head_start(turn.player)
-            found.append(Box(len(found), turn, table.scores[turn.player] + swapped + turn.bonus))
+            found.append(Box(len(found), turn, _score(game, table, turn.player) + turn.bonus))
     return found
 
 
@@ -75,14 +126,20 @@ def rounds(game: Game) -> list[list[Box | None]]:
     """A row for each round and a column for each player; None where a player had no turn."""
     rows: list[list[Box | None]] = []
     last: int | None = None
-    joined = {join.index for join in joins(game)} | {handover.index for handover in handovers(game)}
+    breaks = {join.index for join in joins(game)} | {handover.index for handover in handovers(game)}
+    breaks |= {change.index for change in seat_changes(game)}
     tables = (table for table, turn in strides(game.opening, game.record) if turn)
     for box, table in zip(boxes(game), tables, strict=True):
         seat = box.turn.player
-        if last is None or box.index in joined or rows[-1][seat] or _begins_round(table, last, seat):
+        if last is None or box.index in breaks or rows[-1][seat] or _begins_round(table, last, seat):
             rows.append([None] * len(game.players))
         rows[-1][seat], last = box, seat
     return rows
+
+
+def _score(game: Game, then: Table, seat: int) -> int:
+    """A seat's score at an earlier moment, with the head start of whoever a swap has put there since."""
+    return then.scores[seat] - then.rules.head_start(seat) + game.rules.head_start(seat)
 
 
 def _begins_round(table: Table, last: int, seat: int) -> bool:

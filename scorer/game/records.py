@@ -41,7 +41,7 @@ def broken(game: Game, rivalry: Rivalry, hidden: Collection[Turn] = ()) -> list[
 
 def _in_play(game: Game, to_beat: Mapping[Feat, int]) -> Iterator[Broken]:
     marks, qwirkles = dict(to_beat), Counter[int]()
-    for turn in own_turns(game):
+    for turn in (turn for turn in own_turns(game) if turn.player in game.order):
         qwirkles[turn.player] += turn.qwirkles
         for feat, figure in ((Feat.TURN, turn.points), (Feat.QWIRKLES, qwirkles[turn.player])):
             if feat in marks and figure > marks[feat]:
@@ -53,7 +53,7 @@ def _at_the_end(game: Game, rivalry: Rivalry) -> Iterator[Broken]:
     if not (ended := outcome(game)).counts:
         return
     figures = {
-        Feat.GAME: [0 if ended.to_target else result.scored for result in ended.results],
+        Feat.GAME: [0 if ended.to_target or result.left else result.scored for result in ended.results],
         Feat.STREAK: [rivalry.streaks.get(name.casefold(), 0) for name in game.players],
     }
     for feat, by_seat in figures.items():

@@ -36,7 +36,7 @@ def seating_objection(table: Table, event: Seating) -> Refusal | None:
             return seat_objection(table, player) or seat_objection(table, other)
         case _ if table.over:
             return GameOver()
-        case Opener() if table.next_follows or table.board:
+        case Opener() if table.begun:
             return Refusal(Message("The game has begun. To give a turn to someone else, tap it on the pad."))
         case Opener(player):
             return seat_objection(table, player)

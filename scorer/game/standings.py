@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from scorer.game.events import Adopt
 from scorer.game.game import Game
-from scorer.game.pad import handovers
+from scorer.game.pad import handovers, seat_changes
 from scorer.game.paper import on_paper
 from scorer.game.table import Ending, Turn
 
@@ -19,11 +19,13 @@ class Result:
     qwirkles: int
     best_turn: int
     head_start: int = 0
+    given: int = 0  # the points with which they joined
+    left: bool = False  # then the game is no part of their statistics
 
     @property
     def scored(self) -> int:
-        """The total without the head start."""
-        return max(0, self.total - self.head_start)
+        """The total without the head start, and without the points with which they joined."""
+        return max(0, self.total - self.head_start - self.given)
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +51,7 @@ class Standing:
 
 def outcome(game: Game) -> Outcome:
     counts = game.over and (bool(game.turns) or any(isinstance(one.event, Adopt) for one in game.record))
-    own = own_turns(game)
+    own, changes = own_turns(game), seat_changes(game)
     results = tuple(
         Result(
             name,
@@ -58,6 +60,8 @@ def outcome(game: Game) -> Outcome:
             qwirkles=sum(turn.qwirkles for turn in own if turn.player == seat),
             best_turn=max((turn.points for turn in own if turn.player == seat), default=0),
             head_start=game.rules.head_start(seat),
+            given=sum(change.given for change in changes if change.seat == seat),
+            left=seat in game.left,
         )
         for seat, name in enumerate(game.players)
     )
@@ -71,6 +75,6 @@ def own_turns(game: Game) -> list[Turn]:
 
 
 def places(game: Game) -> tuple[int, ...]:
-    """By seat, from 1. After two who share the first place comes the third."""
-    totals = game.totals
-    return tuple(1 + sum(other > total for other in totals) for total in totals)
+    """By seat, from 1. After two who share the first place comes the third. Those who left come last."""
+    ranks = [(seat in game.order, total) for seat, total in enumerate(game.totals)]
+    return tuple(1 + sum(other > rank for other in ranks) for rank in ranks)

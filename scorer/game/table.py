@@ -89,6 +89,10 @@ class Table:
         return following(self.order, seat, steps)
 
     @property
+    def begun(self) -> bool:
+        return self.next_follows or bool(self.board)
+
+    @property
     def over(self) -> bool:
         return self.ending is not None
 

@@ -72,7 +72,7 @@ def rebuild(old: sqlite3.Connection, version: int, path: Path) -> Path:
                     )
                 with AsFarAsReadable():  # half a log is of no use; the first version has none
                     insert(new, "log", old.execute("SELECT * FROM log WHERE game = ?", [game_id]).fetchall())
-            for table in ("photos", "counted"):
+            for table in ("photos", "counted", "tile_pictures"):
                 for row in numbered(old, table):
                     insert(new, table, [row[1:]] if row[1] in ids else [])
             insert(new, "profiles", [row[1:] for row in numbered(old, "profiles")])

@@ -150,6 +150,17 @@ MIGRATIONS = [
     INSERT INTO results SELECT *, 0, 0 FROM kept ORDER BY rowid;
     DROP TABLE kept;
     """,
+    # From this version on, events may change the seats.
+    """
+    -- The pictures of the tiles that the camera asks about, by their cells.
+    CREATE TABLE tile_pictures (
+        game TEXT NOT NULL REFERENCES games ON DELETE CASCADE,
+        x INTEGER NOT NULL,
+        y INTEGER NOT NULL,
+        jpeg BLOB NOT NULL,
+        PRIMARY KEY (game, x, y)
+    );
+    """,
 ]
 
 

@@ -9,10 +9,11 @@ from typing import Literal
 from scorer.formats.archive import SavedGame, parse_note, parse_time
 from scorer.formats.house import parse_rules, rules_json
 from scorer.formats.journal import event_json, parse_event
-from scorer.formats.parsing import fields_of, parse_players, parse_variant, whole_number
+from scorer.formats.parsing import Malformed, fields_of, parse_players, parse_variant, whole_number
 from scorer.game.events import Event
 from scorer.game.standings import Outcome
 from scorer.messages import Message, Refusal
+from scorer.tiles import Cell
 from vision.turns.log import Logged, change_json, parse_change
 from web.games.annals import Annals
 from web.games.database import UNREADABLE, Database
@@ -162,6 +163,7 @@ class Store:
         action: str | None = None,
     ) -> None:
         """Saves the events that follow `version`, more of the log, and photos by their turns' ids."""
+        check_readable(events)
         with self._transaction() as db:
             if action:
                 db.execute("INSERT INTO actions VALUES (?, ?)", [game_id, action])
@@ -196,6 +198,21 @@ class Store:
             ).fetchone()
         return row[0] if row else None
 
+    def tile_pictures(self, game_id: str) -> dict[Cell, bytes]:
+        """The JPEGs of the tiles that are in question."""
+        with self._transaction() as db:
+            found = db.execute("SELECT x, y, jpeg FROM tile_pictures WHERE game = ?", [game_id])
+            return {(x, y): jpeg for x, y, jpeg in found if isinstance(jpeg, bytes)}
+
+    def write_tile_pictures(self, game_id: str, pictures: Mapping[Cell, bytes]) -> None:
+        """They take the place of all that the game had."""
+        with self._transaction() as db:
+            db.execute("DELETE FROM tile_pictures WHERE game = ?", [game_id])
+            db.executemany(
+                "INSERT INTO tile_pictures SELECT id, ?, ?, ? FROM games WHERE id = ?",
+                [(int(x), int(y), jpeg, game_id) for (x, y), jpeg in pictures.items()],
+            )
+
     def write_note(self, game_id: str, note: str) -> None:
         with self._transaction() as db:
             db.execute("UPDATE games SET note = ? WHERE id = ?", [note, game_id])
@@ -225,6 +242,15 @@ class Store:
     def switch(self, game_id: str, switch: Switch, on: bool) -> None:
         with self._transaction() as db:
             db.execute(f"UPDATE games SET {switch} = ? WHERE id = ?", [on, game_id])
+
+
+def check_readable(events: Sequence[Event]) -> None:
+    """An event that could be saved but not read again would cost the whole game."""
+    try:
+        for event in events:
+            parse_event(event_json(event))
+    except Malformed as error:
+        raise Refusal(Message("That cannot be saved: %(cause)s", cause=error.message)) from error
 
 
 def current(db: sqlite3.Connection) -> str | None:

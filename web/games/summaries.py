@@ -98,7 +98,7 @@ class Summaries:
 
 
 def write_outcome(db: sqlite3.Connection, game_id: str, outcome: Outcome | None) -> None:
-    """Triggers keep the standings in step with the results."""
+    """Triggers keep the standings in step with the results. A player who left has no result."""
     db.execute(
         "UPDATE games SET outcome = ?, damaged = ? WHERE id = ?",
         [outcome_text(outcome) if outcome else "", outcome is None, game_id],
@@ -116,6 +116,7 @@ def write_outcome(db: sqlite3.Connection, game_id: str, outcome: Outcome | None)
                 | {"player": result.name.casefold(), "scored": result.scored}
                 | {"game": game_id, "to_target": outcome.to_target}
                 for result in outcome.results
+                if not result.left
             ],
         )
 

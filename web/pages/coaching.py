@@ -47,7 +47,8 @@ def panel(sheet: Sheet, question: Question) -> Json:
     game, seat = sheet.game, question.seat
     limit = Help.MOVE if sheet.coached else sheet.profiles[seat].hints
     entered = question.hands.get(seat, Entered())
-    usable = not game.over and (limit is not Help.NONE or game.variant.rolls)  # open cubes help the others
+    playing = seat in game.order and not game.over
+    usable = playing and (limit is not Help.NONE or game.variant.rolls)  # open cubes help the others
     hand = held(game, seat, entered) if usable else ()
     unsure = still_unsure(game, seat, entered) if usable else ()
     covered = question.covered and bool(hand or unsure) and not game.variant.rolls
@@ -140,7 +141,7 @@ def view_of(sheet: Sheet, question: Question, hand: Sequence[Tile]) -> View:
         hand,
         game.variant,
         game.bag,
-        len(game.players),
+        len(game.order),
         open_hands(game, question) if game.variant.rolls else (),
         Rolling.ENDS_TURN if game.variant.rolls and game.rules.reroll_ends_turn else free,
         in_play=True,
@@ -150,7 +151,7 @@ def view_of(sheet: Sheet, question: Question, hand: Sequence[Tile]) -> View:
 
 def open_hands(game: Game, question: Question) -> list[tuple[Tile, ...]]:
     """The others' cubes, in the order of play. Only a hand that is known whole counts."""
-    seats = ((question.seat + step) % len(game.players) for step in range(1, len(game.players)))
+    seats = (game.following(question.seat, step) for step in range(1, len(game.order)))
     return [
         cubes
         for seat in seats

@@ -22,6 +22,7 @@ class Finisher:
     place: int
     total: int
     award: Award
+    left: bool
 
 
 def ending(sheet: Sheet) -> dict[str, Any]:
@@ -30,10 +31,11 @@ def ending(sheet: Sheet) -> dict[str, Any]:
     if not game.over:
         return values
     ranked = finishers(game)
+    stayed = [one for one in ranked if not one.left]
     return values | {
         "finishers": ranked,
         "podium": [
-            step for place in range(STEPS) if (step := [one for one in ranked if one.place == place + 1])
+            step for place in range(STEPS) if (step := [one for one in stayed if one.place == place + 1])
         ],
         "on_paper": on_paper(game),
         "day": games().shelf.summary(sheet.id).day,
@@ -53,4 +55,7 @@ def finishers(game: Game) -> list[Finisher]:
     if not outcome(game).counts:
         return []
     seated = zip(game.players, places(game), game.totals, awards(game), strict=True)
-    return sorted((Finisher(seat, *one) for seat, one in enumerate(seated)), key=lambda one: one.place)
+    return sorted(
+        (Finisher(seat, *one, left=seat in game.left) for seat, one in enumerate(seated)),
+        key=lambda one: one.place,
+    )

@@ -25,8 +25,11 @@ def fallen(sheet: Sheet) -> list[Broken]:
 
 def sentence(sheet: Sheet, record: Broken) -> Message:
     news = Message(NEWS[record.feat].template, name=sheet.game.players[record.seat], n=record.figure)
-    ahead = record.feat is Feat.GAME and sheet.game.rules.head_start(record.seat)
-    return Message("%(news)s The head start is not counted.", news=news) if ahead else news
+    if record.feat is Feat.GAME and sheet.game.rules.head_start(record.seat):
+        return Message("%(news)s The head start is not counted.", news=news)
+    if record.feat is Feat.GAME and record.figure != sheet.game.totals[record.seat]:
+        return Message("%(news)s The points given on joining are not counted.", news=news)
+    return news
 
 
 def headlines(sheet: Sheet, records: list[Broken]) -> list[Message]:

@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from babel.numbers import get_decimal_symbol
 
 from scorer.formats.archive import Played, as_text
-from scorer.formats.rows import PAPER, Row, rows
-from scorer.game.pad import handovers, turn_word
+from scorer.formats.rows import JOIN, LEAVE, PAPER, Row, rows
+from scorer.game.pad import handovers, names_at, turn_word
 from scorer.game.paper import on_paper
 from scorer.messages import Message
 from scorer.names import tile_name
@@ -26,6 +26,7 @@ COLUMNS = (
     Message("Total"),
     Message("Tiles"),
 )
+WORDS = {PAPER: Message("on paper"), JOIN: Message("joined"), LEAVE: Message("left")}
 
 
 def spreadsheet(games: Iterable[Played]) -> bytes:
@@ -40,16 +41,15 @@ def spreadsheet(games: Iterable[Played]) -> bytes:
         ]
         changes = handovers(game)
         for row in rows(game):
-            later = (
-                one for one in changes if one.seat == row.seat and row.number and one.index >= row.number
+            name = as_text(
+                names_at(game.players, changes, row.number - 1 if row.number else len(game.turns))[row.seat]
             )
-            name = as_text(next((one.old for one in later), game.players[row.seat]))
             writer.writerow([*about, row.number or "", name, *row.figures, _played(row)])
     return sheet.getvalue().encode("utf-8-sig")
 
 
 def _played(row: Row) -> str:
     if row.turn is None:
-        return say(Message("on paper")) if row.kind == PAPER else ""
+        return say(WORDS[row.kind]) if row.kind in WORDS else ""
     word = turn_word(row.turn)
     return say(word) if word else ", ".join(say(tile_name(tile)) for _, tile in row.turn.tiles)

@@ -4,7 +4,7 @@ from flask import Blueprint
 
 from scorer.formats.parsing import fields_of, flag, list_of, one_of, parse_hand, parse_tile, whole_number
 from scorer.formats.serial import Json
-from scorer.game.play import seat_objection
+from scorer.game.seating import NoSuchPlayer
 from scorer.names import MOST_PLAYERS
 from scorer.tiles import ALL_TILES, HAND_SIZE
 from web.games.profiles import Help
@@ -26,8 +26,8 @@ def advise(game_id: str) -> Json:
 def parse_question(fields: Json, sheet: Sheet) -> Question:
     game = sheet.game
     seat = whole_number(fields.get("seat", sheet.outlook.player), "seat")
-    if refusal := seat_objection(game, seat):
-        raise refusal
+    if not 0 <= seat < len(game.players):
+        raise NoSuchPlayer
     hands = list_of(fields.get("hands", []), "hands", MOST_PLAYERS)
     step = one_of({one.value: one for one in Help}, fields.get("step", "none"), "step")
     # A step was asked for one position. In any other, the hint starts again.

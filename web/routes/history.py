@@ -1,6 +1,5 @@
 """Past games: the list, the players, replay, games on paper, export, import and deletion."""
 
-from dataclasses import replace
 from functools import partial
 from math import ceil
 
@@ -17,7 +16,7 @@ from scorer.formats.archive import (
 )
 from scorer.formats.parsing import Malformed
 from scorer.formats.serial import Json
-from scorer.game.pad import handovers, joins, rounds
+from scorer.game.pad import handovers, joins, looking_back, rounds
 from scorer.game.paper import on_paper
 from scorer.messages import Message
 from scorer.names import FEWEST_PLAYERS, MOST_PLAYERS, tidy
@@ -103,9 +102,7 @@ def replay(game_id: str) -> str:
 def replay_turn(game_id: str, number: int) -> Json:
     """The game after `number` turns, without the points that a player has yet to count."""
     sheet = games().sheet(game_id)
-    game, stage = sheet.game, sheet.game.before_turn(number)
-    if not handovers(game):
-        stage = replace(stage, players=game.players)
+    game, stage = sheet.game, looking_back(sheet.game, number)
     turn = stage.turns[-1] if stage.turns else None
     veiled = turn in sheet.hidden
     winners = [game.players[seat] for seat in game.winners] if number >= len(game.turns) else []

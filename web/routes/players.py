@@ -3,7 +3,7 @@
 from flask import Blueprint, render_template
 
 from scorer.formats.serial import Json
-from scorer.game.play import seat_objection
+from scorer.game.seating import NoSuchPlayer
 from scorer.messages import Message, Refusal
 from web.games.profiles import Profile
 from web.games.sheet import Sheet
@@ -48,6 +48,6 @@ def choose(game_id: str, seat: int) -> Json:
 
 def seated(game_id: str, seat: int) -> Sheet:
     sheet = games().sheet(game_id)
-    if refusal := seat_objection(sheet.game, seat):
-        raise refusal
+    if seat >= len(sheet.game.players):
+        raise NoSuchPlayer
     return sheet

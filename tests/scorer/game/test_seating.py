@@ -147,8 +147,11 @@ def test_a_head_start_goes_with_the_person_and_can_win_or_lose_the_game():
 ROUNDS = {
     "from the opener": ([Opener(1), TURN, TURN, TURN, TURN], [[2, 0, 1], [None, 3, None]]),
     "in another order": ([TURN, Order((0, 2, 1)), TURN, TURN, TURN], [[0, 2, 1], [3, None, None]]),
-    "with a newcomer": ([TURN, Join("Di", 0), *[TURN] * 4], [[0, 2, 3, 1], [4, None, None, None]]),
-    "without the opener": ([TURN, Leave(0), *[TURN] * 4], [[0, 1, 2], [None, 3, 4]]),
+    "with a newcomer": (
+        [TURN, Join("Di", 0), *[TURN] * 4],
+        [[0, None, None, None], [None, 2, 3, 1], [4, None, None, None]],
+    ),
+    "without the opener": ([TURN, Leave(0), *[TURN] * 4], [[0, None, None], [None, 1, 2], [None, 3, 4]]),
 }
 
 

@@ -11,8 +11,11 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from scorer import CLASSIC, HouseRules, Undo
+from scorer import CLASSIC, HouseRules, Place, Refusal, Undo
 from scorer.formats.archive import parse_export
+from scorer.formats.journal import FARTHEST_SAVED
+from scorer.formats.notation import tile
+from scorer.formats.parsing import FARTHEST_CELL
 from scorer.formats.serial import game_json
 from scorer.game.events import Insert, Trade
 from tests.scorer.playing import place, whole_game
@@ -115,6 +118,34 @@ def test_a_photo_follows_its_turn_and_goes_with_its_game(games):
     assert games.photo(game_id, game.turns[0].id) is None
     games.delete(game_id)
     assert (games.shelf.ids(), games.photo(game_id, 1)) == ([], None)
+
+
+def test_pictures_of_tiles_outlast_a_restart_and_go_with_their_game(tmp_path):
+    with closing(Store(tmp_path)) as store:
+        one, other = (Games(store).start(["Ann", "Ben"], CLASSIC) for _ in range(2))
+        store.write_tile_pictures(one, {(0, 0): b"old", (1, 0): b"settled"})
+        store.write_tile_pictures(other, {(0, 0): b"other"})
+        store.write_tile_pictures(one, {(0, 0): b"new", (-2, 5): b"more"})
+    with closing(Store(tmp_path)) as store:
+        assert store.tile_pictures(one) == {(0, 0): b"new", (-2, 5): b"more"}
+        store.delete(one)
+        store.write_tile_pictures(one, {(0, 0): b"late"})
+        assert (store.tile_pictures(one), store.tile_pictures(other)) == ({}, {(0, 0): b"other"})
+
+
+def test_tiles_beyond_the_farthest_that_can_be_entered_are_kept_or_refused_but_never_lost(tmp_path):
+    def at(x, drawing):
+        return Place([((x, FARTHEST_CELL), tile(drawing))])
+
+    with closing(Store(tmp_path)) as store:
+        games = Games(store)
+        kept, refused = (games.start(["Ann", "Ben"], CLASSIC) for _ in range(2))
+        games.change(kept, 0, [at(FARTHEST_CELL, "r1"), at(FARTHEST_CELL + 1, "r2")])
+        games.change(refused, 0, [at(FARTHEST_SAVED, "r1")])
+        with pytest.raises(Refusal, match="cannot be saved"):
+            games.change(refused, 1, [at(FARTHEST_SAVED + 1, "r2")])
+    with closing(Store(tmp_path)) as store:
+        assert [Games(store).get(one).totals for one in (kept, refused)] == [(1, 2), (1, 0)]
 
 
 def test_the_oldest_photos_go_when_the_budget_is_spent(tmp_path):

@@ -38,6 +38,10 @@ EVENTS = [
     {"type": "reassign", "index": 0, "player": 1},
     {"type": "fill", "index": 1, "tiles": tiles(". / +b1")},
     {"type": "rename", "player": 1, "name": "Cy", "handover": True},
+    {"type": "swap", "player": 0, "other": 1},
+    {"type": "order", "seats": [1, 0]},
+    {"type": "join", "name": "Cy", "after": 0, "total": 5},
+    {"type": "rejoin", "player": 1, "after": 0},
     {"type": "amend", "id": 1, "totals": [3, 4], "next": 1},
     {
         "type": "retell",
@@ -54,6 +58,13 @@ BODIES = {
     "/api/games/<game_id>/undo": [{"version": 2}],
     "/api/games/<game_id>/redo": [{"version": 2}],
     "/api/games/<game_id>/end": [{"version": 2, "went_out": "Ann"}],
+    "/api/games/<game_id>/seats": [
+        {"version": 2, "swap": ["Ann", "Ben"]},
+        {"version": 2, "order": ["Ben", "Ann"]},
+        {"version": 2, "join": "Cy", "after": "Ann", "total": 5},
+        {"version": 2, "leave": "Ben"},
+        {"version": 2, "opener": "Ben"},
+    ],
     "/api/games/<game_id>/check": [PLAY],
     "/ui/import": [],
     "/api/import": [],  # an export, made in the test
