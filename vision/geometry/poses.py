@@ -67,6 +67,11 @@ class Poses:
         """The same squares, each turned by quarters so that its top is nearest the photo's."""
         return self._turned_back(angle(self.bases))
 
+    def unmirrored(self) -> "Poses":
+        """The same squares, with the first edge reversed where a mirror has changed the edges' order."""
+        signs = np.column_stack([np.sign(determinant(self.bases)), np.ones(len(self))])
+        return Poses(self.centres, self.bases * signs[:, None])
+
     def turned_like(self, others: "Poses") -> "Poses":
         """The same squares, each turned by quarters so that its edges run as the other's do."""
         return self._turned_back(angle(inverse(others.bases) @ self.bases))

@@ -8,6 +8,7 @@ import numpy as np
 from scorer.tiles import ALL_TILES, Board, Cell, Color, Shape, rim
 from vision.geometry.plane import Plane
 from vision.geometry.poses import CORNERS, NO_POSES, Poses
+from vision.locate.lookalikes import doubted_by_the_rules
 from vision.locate.register import PLAUSIBLE, plane_through, register
 from vision.read import inks
 from vision.read.model import COVERED, NOTHING, Model
@@ -19,8 +20,6 @@ from vision.read.surface import like_the_table
 from vision.turns.changes import SURE, Seen
 
 NO_TILE = 0.05  # probability of a tile below which one that should be there may be gone
-FAINT = 0.25  # probability of a tile from which an empty cell is not trusted
-HIDDEN = 0.7  # probability that a cell is covered, from which a tile may lie under whatever covers it
 SYMBOL = 0.8  # tile widths; with this much of it in the frame, a tile can be read
 MOST_ODDS = 6  # guesses that are passed on for a doubtful tile
 LEGIBLE = 0.5  # share of the known tiles in sight that must be read surely before the new ones are believed
@@ -32,7 +31,6 @@ class Difference:
     plane: Plane | None = None  # None when the board was not found
     seen: Group = field(default_factory=dict)  # old and new tiles, on the board's cells
     bare: frozenset[Cell] = frozenset()  # expected tiles in whose place the table shows
-    blind: frozenset[Cell] = frozenset()  # cells beside the new tiles that may hold one more
     legible: bool = False
 
 
@@ -49,15 +47,20 @@ def compare(
     seen = register(expected, reading, last, hands)
     if not seen and len(expected) > len(board):
         seen = register(board, reading, last, hands)
+    return difference_of(pyramid, model, reading, seen, board, expected)
+
+
+def difference_of(
+    pyramid: Pyramid, model: Model, reading: Reading, seen: Group, board: Board, expected: Board
+) -> Difference:
+    """As `compare`, once the tiles that were `seen` have their cells."""
     if not seen:
         return Difference(reading)
     plane = plane_through(seen)
     old = [one.odds.sum(axis=0).max() >= SURE for cell, one in seen.items() if cell in board]
     seen = _recolored(seen, board, model)
-    new = {cell: one for cell, one in seen.items() if cell not in board}
     bare = _bare(pyramid, model, plane, seen, sorted(expected.keys() - seen.keys()))
-    blind = _blind(pyramid, model, plane, seen, sorted(rim(new) - expected.keys() - seen.keys()))
-    return Difference(reading, plane, seen, bare, blind, sum(old) >= LEGIBLE * len(old))
+    return Difference(reading, plane, seen, bare, sum(old) >= LEGIBLE * len(old))
 
 
 def _recolored(seen: Group, board: Board, model: Model) -> Group:
@@ -79,6 +82,7 @@ def colored(
     purple, white = model.colors(measured, np.where(sixth, inks.UNKNOWN, known))[sixth, -2:].sum(axis=0)
     known[sixth] += white > purple
     colors = doubted(model.colors(measured, known), known, cells, shapes)
+    colors = doubted_by_the_rules(colors, known, cells, shapes, measured, board)
     return dict(zip(cells, sightings(poses, shapes, colors, measured), strict=True))
 
 
@@ -98,7 +102,7 @@ def _bare(pyramid: Pyramid, model: Model, plane: Plane, seen: Group, missing: li
     if not missing:
         return frozenset()
     poses = plane.poses_near(missing, list(seen), poses_of(seen.values()).centres)
-    looks = model.look(pyramid, poses.upright(), on_grid=True)
+    looks = model.look(pyramid, poses.unmirrored().upright(), on_grid=True)
     empty = (
         (looks.presence < NO_TILE)
         & (looks.odds[:, NOTHING] > looks.odds[:, COVERED])
@@ -106,16 +110,6 @@ def _bare(pyramid: Pyramid, model: Model, plane: Plane, seen: Group, missing: li
     )
     usual = like_the_table(pyramid, poses, plane.poses(rim(seen) - set(missing)))
     return frozenset(compress(missing, empty & usual))
-
-
-def _blind(pyramid: Pyramid, model: Model, plane: Plane, seen: Group, cells: list[Cell]) -> frozenset[Cell]:
-    if not cells:
-        return frozenset()
-    poses = plane.poses_near(cells, list(seen), poses_of(seen.values()).centres)
-    looks = model.look(pyramid, poses.upright(), on_grid=True)
-    hidden = (looks.odds[:, COVERED] > HIDDEN) & ~like_the_table(pyramid, poses, plane.poses(rim(seen)))
-    unclear = ((looks.presence > FAINT) | hidden) & framed(poses, pyramid.size)
-    return frozenset(compress(cells, unclear))
 
 
 def framed(poses: Poses, size: tuple[int, int]) -> np.ndarray:

@@ -1,16 +1,16 @@
 """Lays a reading over the known board by the tiles' identities, so that the camera may move at will."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from scorer.rules.referee import board_faults, judge
-from scorer.tiles import HAND_SIZE, Board, Cell, Shape, rim
+from scorer.tiles import HAND_SIZE, Board, Cell, Shape, Tile, rim
 from vision.geometry.plane import Plane
 from vision.geometry.poses import Poses, angle, distortion, inverse, rotation
-from vision.read.reading import Group, Reading, may_be_the_board, may_stand, poses_of
+from vision.read.reading import Group, Reading, Sighting, may_be_the_board, may_stand, poses_of, tiles_of
 from vision.turns.known import EASILY_CONFUSED
 
 PLAUSIBLE = 0.02  # a reading that gives the known tile this probability does not contradict it
@@ -43,23 +43,29 @@ def plane_through(group: Group) -> Plane:
     return Plane.through(list(group), poses_of(group.values()))
 
 
-def register(board: Board, reading: Reading, last: Plane | None, hands: Poses) -> Group:
-    """Every tile of the reading that belongs to the board, old or new, by its cell. Empty if none does."""
+def register(
+    board: Board, reading: Reading, last: Plane | None, hands: Poses, hint: Board | None = None
+) -> Group:
+    """Every tile of the reading that belongs to the board, old or new, by its cell. Empty if none does.
+
+    Where the board fits in several ways, the new tiles get the cells that they have in the `hint`.
+    """
     if not board:
         return opening(reading, hands)
-    return _registered(board, reading, last, relit=False) or _registered(board, reading, last, relit=True)
+    as_lit = _registered(board, reading, last, hint or {}, relit=False)
+    return as_lit or _registered(board, reading, last, hint or {}, relit=True)
 
 
-def _registered(board: Board, reading: Reading, last: Plane | None, relit: bool) -> Group:
+def _registered(board: Board, reading: Reading, last: Plane | None, hint: Board, relit: bool) -> Group:
     """`relit` allows for light that has turned the colours into their neighbours."""
     fits = [list(_fits(board, group, relit)) for group in reading.groups]
     best = max((fit.score for choices in fits for fit in choices), default=0)
     tied = [(index, fit) for index, choices in enumerate(fits) for fit in choices if fit.score == best]
     if not tied:
         return {}
-    chosen, fit = min(tied, key=lambda pair: _unlikeliness(board, pair[1].group, reading, last))
+    chosen, fit = min(tied, key=lambda pair: _unlikeliness(board, pair[1].group, reading, last, hint))
     # Two or three tiles recur by chance in a hand or a box's picture, unless they lie where they lay before.
-    needed = min(len(board), BY_CHANCE + len(board) // PER_CHANCE)
+    needed = min(len(board), by_chance(board))
     if fit.agreeing < needed and moved(board, fit.group, last) > ON_GRID:
         return {}
     seen = dict(fit.group)
@@ -72,35 +78,44 @@ def _registered(board: Board, reading: Reading, last: Plane | None, relit: bool)
 def opening(reading: Reading, hands: Poses) -> Group:
     """The legal line nearest the middle; or a whole board, if play began unseen."""
 
-    def oddness(group: Group) -> float:
-        tiles = {cell: seen.tile for cell, seen in group.items()}
-        faulty = {cell for fault in board_faults(tiles) for cell in fault.cells}
-        off = _off_centre(group, reading)
-        # A board has few faults, unlike a heap or a hand of cubes with its flanks. And it reaches the
-        # middle of the picture, unlike the one printed on the box.
-        if not _straight(group) and len(faulty) < len(group) / 2:
-            nearest = min(_off_centre({cell: seen}, reading) for cell, seen in group.items())
-            return nearest - OFF_CENTRE / 3 if nearest < OFF_CENTRE else np.inf
-        doubtful = not any(seen.sure for seen in group.values())
-        if (faulty and len(group) >= HAND_SIZE - 1) or (len(group) == 1 and doubtful):
-            return np.inf
-        if faulty or len(group) == 1 or doubtful:
-            return off + OFF_CENTRE if off < OFF_CENTRE else np.inf
-        return off
-
     def in_a_hand(group: Group) -> bool:
         apart = hands.distances(poses_of(group.values()).centres).min(axis=0, initial=np.inf)
-        return bool(np.all(apart < 1)) or _sorted_apart(group, reading)
+        return bool(np.all(apart < 1)) or sorted_apart(group, reading)
 
     group = min(
         (one for one in reading.groups if may_be_the_board(one) and not in_a_hand(one)),
-        key=oddness,
+        key=lambda one: oddness(one, reading),
         default={},
     )
-    return group if group and np.isfinite(oddness(group)) else {}
+    return group if group and np.isfinite(oddness(group, reading)) else {}
 
 
-def _sorted_apart(group: Group, reading: Reading) -> bool:
+def oddness(group: Group, reading: Reading) -> float:
+    """How unlike the beginning of a game the group is. Infinite if it cannot be that."""
+    faulty, off = faulty_cells(group), off_centre(group, reading)
+    # A board has few faults, unlike a heap or a hand of cubes with its flanks. And it reaches the
+    # middle of the picture, unlike the one printed on the box.
+    if like_a_board(group):
+        nearest = min(off_centre({cell: seen}, reading) for cell, seen in group.items())
+        return nearest - OFF_CENTRE / 3 if nearest < OFF_CENTRE else np.inf
+    doubtful = not any(seen.sure for seen in group.values())
+    if (faulty and len(group) >= HAND_SIZE - 1) or (len(group) == 1 and doubtful):
+        return np.inf
+    if faulty or len(group) == 1 or doubtful:
+        return off + OFF_CENTRE if off < OFF_CENTRE else np.inf
+    return off
+
+
+def like_a_board(group: Group) -> bool:
+    """Whether it has several lines, most of them legal."""
+    return not straight(group) and len(faulty_cells(group)) < len(group) / 2
+
+
+def faulty_cells(group: Group) -> set[Cell]:
+    return {cell for fault in board_faults(tiles_of(group)) for cell in fault.cells}
+
+
+def sorted_apart(group: Group, reading: Reading) -> bool:
     """Whether it is one part of a hand on edge, which its player has sorted into several."""
     poses = poses_of(group.values())
     parts = [
@@ -116,15 +131,13 @@ def hands_in(reading: Reading) -> Poses:
     rows = (
         group
         for group in reading.groups
-        if len(group) >= HAND_SIZE - 1
-        and _straight(group)
-        and board_faults({cell: seen.tile for cell, seen in group.items()})
+        if len(group) >= HAND_SIZE - 1 and straight(group) and faulty_cells(group)
     )
     return poses_of(seen for group in rows for seen in group.values())
 
 
-def _straight(group: Group) -> bool:
-    return min(len(set(axis)) for axis in zip(*group, strict=True)) == 1
+def straight(cells: Iterable[Cell]) -> bool:
+    return min(len(set(axis)) for axis in zip(*cells, strict=True)) == 1
 
 
 def _fits(board: Board, group: Group, relit: bool) -> Iterator[Fit]:
@@ -135,9 +148,7 @@ def _fits(board: Board, group: Group, relit: bool) -> Iterator[Fit]:
         (here, there)
         for here, seen in group.items()
         for there in by_shape[seen.tile.shape]
-        if seen.tile == board[there]
-        or seen.chance(board[there]) > PLAUSIBLE
-        or (relit and {seen.tile.color, board[there].color} in EASILY_CONFUSED)
+        if _may_show(seen, board[there], relit)
     ]
     votes: Counter[tuple[int, int, int]] = Counter()
     for here, (x, y) in pairs:
@@ -159,11 +170,41 @@ def _fits(board: Board, group: Group, relit: bool) -> Iterator[Fit]:
 
 
 def _unlikeliness(
-    board: Board, group: Group, reading: Reading, last: Plane | None
-) -> tuple[bool, bool, float]:
-    """A small board can fit in several ways: the pixels decide, then the rules, then the middle."""
+    board: Board, group: Group, reading: Reading, last: Plane | None, hint: Board
+) -> tuple[bool, int, bool, float]:
+    """A small board can fit in several ways: the pixels decide, then the hint, the rules and the middle."""
     move = [(cell, seen.tile) for cell, seen in group.items() if cell not in board]
-    return moved(board, group, last) > 2 * ON_GRID, not judge(board, move).legal, _off_centre(group, reading)
+    return (
+        not in_place(board, group, last),
+        -len(agreeing(hint, group)),
+        not judge(board, move).legal,
+        off_centre(group, reading),
+    )
+
+
+def agreeing(board: Board, group: Group) -> set[Cell]:
+    """The cells on which the group shows the board's tile, or what another light makes of it."""
+    return {
+        cell for cell, seen in group.items() if cell in board and _may_show(seen, board[cell], relit=True)
+    }
+
+
+def _may_show(seen: Sighting, tile: Tile, relit: bool) -> bool:
+    return (
+        seen.tile == tile
+        or seen.chance(tile) > PLAUSIBLE
+        or (relit and seen.tile.shape == tile.shape and {seen.tile.color, tile.color} in EASILY_CONFUSED)
+    )
+
+
+def in_place(board: Board, group: Group, last: Plane | None) -> bool:
+    """Whether the known tiles lie about where the last picture had them."""
+    return moved(board, group, last) <= 2 * ON_GRID
+
+
+def by_chance(board: Board) -> int:
+    """So many of its tiles can agree with another board's, or with a hand."""
+    return BY_CHANCE + len(board) // PER_CHANCE
 
 
 def _joined(board: Board, seen: Group, group: Group, fits: list[Fit]) -> Group:
@@ -199,7 +240,7 @@ def moved(board: Board, group: Group, last: Plane | None) -> float:
     return float(np.mean(np.linalg.norm(last.pixels(known) - poses.centres, axis=1) / poses.sizes))
 
 
-def _off_centre(group: Group, reading: Reading) -> float:
+def off_centre(group: Group, reading: Reading) -> float:
     middle = np.mean([seen.pixel for seen in group.values()], axis=0)
     return float(np.linalg.norm(middle - np.divide(reading.size, 2))) / max(reading.size)
 

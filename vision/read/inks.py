@@ -33,6 +33,11 @@ def measure(pyramid: Pyramid, poses: Poses) -> np.ndarray:
     return np.column_stack([ink, black, np.broadcast_to(pyramid.bright, ink.shape)])
 
 
+def chroma(colors: np.ndarray) -> np.ndarray:
+    """(n, 2): where BGR colours lie on the colour wheel, with grey at 0 and pure inks about 1 from it."""
+    return _tone(colors)[:, :2]
+
+
 def describe(measured: np.ndarray, known: np.ndarray) -> np.ndarray:
     """The colour model's input for all tiles of one picture. `known` holds each one's ink, or UNKNOWN."""
     ink, black, bright = measured[:, :3], measured[:, 3:6], measured[:, 6:]

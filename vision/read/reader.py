@@ -15,7 +15,7 @@ from vision.read.focus import softness, tempered
 from vision.read.model import NOTHING, Model
 from vision.read.palette import doubted
 from vision.read.patches import Pyramid
-from vision.read.reading import SHORT_ROW_STANDS, Group, Photo, Reading, Sighting, may_be_the_board
+from vision.read.reading import OPENING_STANDS, Group, Photo, Reading, Sighting, may_be_the_board
 from vision.read.search import PRESENT, SAME_PLACE, Survey, near, search
 from vision.read.surroundings import clues
 
@@ -26,6 +26,7 @@ SOME_SHAPE = 1 / 3
 # Probabilities that a tile stands on edge. Next to tiles that lie, the model tells them apart far better.
 LEANING = 0.25  # from which it belongs to a hand that it touches
 STANDS_BESIDE = 0.7  # the mean over such a hand
+LONG_LINE = 5  # tiles; so many of a hand seldom have all one shape, or all different ones
 FAR_APART = 10_000  # cells; so that no line runs from one grid into another
 
 
@@ -45,7 +46,11 @@ def read(photo: Photo, model: Model) -> Reading:
 
 def read_pyramid(pyramid: Pyramid, model: Model) -> Reading:
     """As `read`, for a caller that has the photo's pyramid already."""
-    survey = search(pyramid, model)
+    return read_survey(pyramid, model, search(pyramid, model))
+
+
+def read_survey(pyramid: Pyramid, model: Model, survey: Survey) -> Reading:
+    """As `read`, for a caller that has searched the photo already."""
     tiles = _weigh_against_picture(pyramid, model, survey)
     grids = _grids_of(tiles, survey)
     blurs = [softness(pyramid, grid.poses) for grid in grids]
@@ -94,7 +99,7 @@ def _grids_of(tiles: _Tiles, survey: Survey) -> list[Grid]:
     """A hand on edge just behind or beside the board seems to touch it, but gets a grid of its own."""
     everything = np.arange(len(tiles.poses))
     grids = _grids_among(everything, tiles, survey)
-    if not (held := [member for grid in grids for member in _on_edge(grid, tiles.on_edge)]):
+    if not (held := [member for grid in grids for member in _on_edge(grid, tiles)]):
         return grids
     parts = np.setdiff1d(everything, held), np.unique(held)
     return [grid for part in parts for grid in _grids_among(part, tiles, survey)]
@@ -109,15 +114,17 @@ def _grids_among(chosen: np.ndarray, tiles: _Tiles, survey: Survey) -> list[Grid
     ]
 
 
-def _on_edge(grid: Grid, on_edge: np.ndarray) -> Iterator[int]:
+def _on_edge(grid: Grid, tiles: _Tiles) -> Iterator[int]:
     """Its members that stand side by side, if others lie."""
-    leaning = on_edge[grid.members] > LEANING
+    leaning = tiles.on_edge[grid.members] > LEANING
     if np.count_nonzero(~leaning) < 2:
         return
     members = dict(zip(map(tuple, grid.cells[leaning].tolist()), grid.members[leaning].tolist(), strict=True))
     for cells in groups_of(members):
         row = [members[cell] for cell in cells]
-        if on_edge[row].mean() > (STANDS_BESIDE if len(row) > 1 else SHORT_ROW_STANDS):
+        shapes = set(tiles.shapes[row].argmax(axis=1).tolist())
+        like_a_line = len(row) == 1 or (len(row) >= LONG_LINE and len(shapes) in (1, len(row)))
+        if tiles.on_edge[row].mean() > (OPENING_STANDS if like_a_line else STANDS_BESIDE):
             yield from row
 
 

@@ -19,8 +19,8 @@ Point: TypeAlias = tuple[float, float]  # x, y in the photo's pixels
 BEYOND_DOUBT = 0.9  # a group needs one such tile, because faint likenesses cannot vouch for each other
 LEAST_MEAN_PRESENCE = 0.8  # over a group, so that one good likeness does not carry a row of faint ones
 # Mean probabilities over a group that its tiles stand on edge. From straight above, a flat row looks much the
-# same. But while a hand could pass for the board it is full, and an opening is seldom that long.
-HAND_STANDS, SHORT_ROW_STANDS = 0.5, 0.95
+# same. But while a hand could pass for the board it is full, and a full hand is hardly ever a legal line.
+HAND_STANDS, OPENING_STANDS = 0.5, 0.95
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -76,7 +76,7 @@ class Reading:
     def faults(self) -> tuple[Fault, ...]:
         """Those that do not hang on a doubtful tile."""
         board = self.board
-        tiles = {cell: seen.tile for cell, seen in board.items()}
+        tiles = tiles_of(board)
         doubts = {cell for cell, seen in board.items() if not seen.sure}
         return beyond_doubt(board_faults(tiles), tiles, doubts)
 
@@ -89,16 +89,24 @@ def may_be_the_board(group: Group) -> bool:
 
 
 def stands(group: Group) -> bool:
-    return _on_edge(group) > (HAND_STANDS if len(group) >= HAND_SIZE - 1 else SHORT_ROW_STANDS)
+    if not may_stand(group):
+        return False
+    full_hand = len(group) >= HAND_SIZE - 1 and bool(board_faults(tiles_of(group)))
+    return full_hand or on_edge(group) > OPENING_STANDS
 
 
 def may_stand(group: Group) -> bool:
     """Enough to set it aside where something else is known to be the board."""
-    return _on_edge(group) > HAND_STANDS
+    return on_edge(group) > HAND_STANDS
 
 
-def _on_edge(group: Group) -> float:
+def on_edge(group: Group) -> float:
+    """The mean probability that its tiles stand."""
     return sum(seen.on_edge for seen in group.values()) / len(group)
+
+
+def tiles_of(group: Group) -> dict[Cell, Tile]:
+    return {cell: seen.tile for cell, seen in group.items()}
 
 
 def poses_of(sightings: Iterable[Sighting]) -> Poses:

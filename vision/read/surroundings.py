@@ -15,7 +15,7 @@ from vision.read.search import SAME_BLOB, Survey
 SUREST = 12  # log odds; the network's are not told apart beyond it
 TRUSTED = 4  # log odds from which a find is something to hold the others against
 
-# Colours are compared by the distance between their `_tints`, and sizes by the logarithm of their ratio.
+# Colours are compared by the distance between their `tints`, and sizes by the logarithm of their ratio.
 SAME_INK = 0.35  # one ink in light and in shade
 SAME_PRINT = 0.2  # closer, because a cloth's dots all face the light alike
 ALIKE_IN_SIZE = 0.25  # leaves room for perspective, and for the roughness of a blob's size
@@ -61,7 +61,7 @@ class _Picture:
         measured = measured.astype(np.float32)
         self.symbols, self.grounds = measured[: self.count, :3], measured[: self.count, 3:6]
         self.measured, self.bright = measured, measured[0, 6:]
-        self.tints, self.ground_tints = _tints(measured[:, :3]), _tints(self.grounds)
+        self.tints, self.ground_tints = tints(measured[:, :3]), tints(self.grounds)
         self.ground_logs = np.log(measured[:, 3:6] + NOISE_FLOOR)
         self.scores = _log_odds(finds.presence)
         self.trust = logistic(self.scores - TRUSTED).astype(np.float32)
@@ -256,7 +256,7 @@ def _brightness(colors: np.ndarray) -> np.ndarray:
     return np.log(colors.max(axis=1) + NOISE_FLOOR)
 
 
-def _tints(colors: np.ndarray) -> np.ndarray:
+def tints(colors: np.ndarray) -> np.ndarray:
     """(n, 3): colour apart from brightness."""
     logs = np.log(colors + NOISE_FLOOR)
     return logs - logs.mean(axis=1, keepdims=True)

@@ -1,0 +1,37 @@
+"""Finds the board in a photo that may be its mirror image, as a front camera takes it.
+
+Every symbol is its own mirror image, so only the cells are mirrored, and the photo is read once.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from scorer.tiles import Board, Cell, Tile
+from vision.geometry.plane import Plane
+from vision.geometry.poses import NO_POSES
+from vision.locate.register import agreeing, in_place, register
+from vision.read.reading import Group, Reading
+
+MIRROR = np.diag([-1.0, 1, 1])  # of homogeneous cells
+
+
+def register_either_way(board: Board, reading: Reading, last: Plane | None, hint: Board) -> Group:
+    """As `register`. The mirror image counts only if it fits better, or if it alone has not moved."""
+
+    def merit(seen: Group) -> tuple[bool, int, bool]:
+        same = len(agreeing(board, seen))
+        other = len(seen.keys() & board.keys()) - same
+        return bool(seen), same - other, in_place(board, seen, last)
+
+    plain = register(board, reading, last, NO_POSES, hint)
+    if merit(plain) == (True, len(board), True):
+        return plain
+    mirrored_last = Plane(last.matrix @ MIRROR) if last else None
+    found = register(_mirrored(board), reading, mirrored_last, NO_POSES, _mirrored(hint))
+    mirrored = {(-x, y): replace(seen, basis=seen.basis @ MIRROR[:2, :2]) for (x, y), seen in found.items()}
+    return max(plain, mirrored, key=merit)
+
+
+def _mirrored(board: Board) -> dict[Cell, Tile]:
+    return {(-x, y): tile for (x, y), tile in board.items()}
