@@ -14,14 +14,15 @@ from vision.locate.register import (
     oddness,
     off_centre,
     sorted_apart,
-    straight,
 )
-from vision.read.reading import Group, Reading, may_be_the_board, may_stand, on_edge
+from vision.read.reading import OPENING_STANDS, Group, Reading, may_be_the_board, may_stand, on_edge, straight
 
 MOST_OFFERED = 4
 MOST_PILES = 6  # groups of a few tiles; with more, tiles were strewn, and a pair is legal by chance
 CENTRAL = 0.25  # share of the frame's longer side from its middle; whoever photographs an opening aims at it
-SURELY_FLAT = 0.25  # mean probability of standing, above which a short row may be part of a hand on edge
+# Mean probability of standing, above which a short row may be part of a hand on edge. From straight
+# above, rows that lie get anything up to 1, but those that stand hardly ever get less than this.
+SURELY_FLAT = 0.65
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +33,7 @@ class Openings:
 
 def find_openings(reading: Reading, last: Plane | None, hint: Board) -> Openings:
     """`hint` holds what the photo before took for the opening. Those tiles keep their cells."""
-    lying = [group for group in reading.groups if may_be_the_board(group)]
+    lying = [group for group in reading.groups if may_be_the_board(group) or _is_a_long_opening(group)]
     ranked = sorted(
         (group for group in lying if np.isfinite(oddness(group, reading))),
         key=lambda group: (not like_a_board(group), sorted_apart(group, reading), oddness(group, reading)),
@@ -42,8 +43,10 @@ def find_openings(reading: Reading, last: Plane | None, hint: Board) -> Openings
         if len(again) > len(hint) > 1 and (like_a_board(group) or not faulty_cells(group)):
             return Openings((again,), clear=not straight(group) or _is_clear(group, lying, reading))
     if not ranked:
-        # From straight above, a row that lies can look as if it stood.
-        return Openings(_one_below_another([group for group in reading.groups if _is_a_long_line(group)]))
+        standing = [
+            group for group in reading.groups if _is_a_line(group) and not sorted_apart(group, reading)
+        ]
+        return Openings(_one_below_another(standing[:MOST_OFFERED]))
     if _is_clear(ranked[0], lying, reading):
         return Openings((_on_the_hint(ranked[0], reading, last, hint) or ranked[0],), clear=True)
     offered = [group for group in ranked if _worth_offering(group, lying)][:MOST_OFFERED]
@@ -76,13 +79,18 @@ def _rivals(group: Group, lying: list[Group]) -> list[Group]:
 
 
 def _is_a_hand(group: Group) -> bool:
-    if HAND_SIZE - 1 <= len(group) <= HAND_SIZE:
-        return bool(faulty_cells(group)) and not like_a_board(group)
-    return may_stand(group)
+    full = HAND_SIZE - 1 <= len(group) <= HAND_SIZE
+    return (full or may_stand(group)) and bool(faulty_cells(group)) and not like_a_board(group)
 
 
-def _is_a_long_line(group: Group) -> bool:
-    return len(group) >= HAND_SIZE - 1 and straight(group) and not faulty_cells(group)
+def _is_a_line(group: Group) -> bool:
+    sure = all(seen.sure for seen in group.values())
+    return sure and len(group) > 1 and straight(group) and not faulty_cells(group)
+
+
+def _is_a_long_opening(group: Group) -> bool:
+    """From above it may seem to stand, but a full hand is hardly ever a legal line."""
+    return len(group) >= HAND_SIZE - 1 and _is_a_line(group) and on_edge(group) < OPENING_STANDS
 
 
 def _is_on_the_box(group: Group, reading: Reading) -> bool:

@@ -6,11 +6,11 @@ from scorer.messages import Message
 from scorer.tiles import HAND_SIZE, Board
 from vision.geometry.plane import Plane
 from vision.locate.difference import Difference
-from vision.locate.register import agreeing, by_chance, faulty_cells, in_place, like_a_board, straight
+from vision.locate.register import agreeing, by_chance, faulty_cells, in_place, like_a_board
 from vision.read.advice import AT_EDGE
 from vision.read.inks import chroma
 from vision.read.patches import Pyramid
-from vision.read.reading import Group, Reading, may_be_the_board
+from vision.read.reading import Group, Reading, may_be_the_board, straight
 from vision.turns.known import Known
 
 NO_COLOR = Message("This photo has too little colour to tell the tiles apart. Take a colour photo.")

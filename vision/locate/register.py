@@ -1,7 +1,7 @@
 """Lays a reading over the known board by the tiles' identities, so that the camera may move at will."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -10,7 +10,16 @@ from scorer.rules.referee import board_faults, judge
 from scorer.tiles import HAND_SIZE, Board, Cell, Shape, Tile, rim
 from vision.geometry.plane import Plane
 from vision.geometry.poses import Poses, angle, distortion, inverse, rotation
-from vision.read.reading import Group, Reading, Sighting, may_be_the_board, may_stand, poses_of, tiles_of
+from vision.read.reading import (
+    Group,
+    Reading,
+    Sighting,
+    may_be_the_board,
+    may_stand,
+    poses_of,
+    straight,
+    tiles_of,
+)
 from vision.turns.known import EASILY_CONFUSED
 
 PLAUSIBLE = 0.02  # a reading that gives the known tile this probability does not contradict it
@@ -134,10 +143,6 @@ def hands_in(reading: Reading) -> Poses:
         if len(group) >= HAND_SIZE - 1 and straight(group) and faulty_cells(group)
     )
     return poses_of(seen for group in rows for seen in group.values())
-
-
-def straight(cells: Iterable[Cell]) -> bool:
-    return min(len(set(axis)) for axis in zip(*cells, strict=True)) == 1
 
 
 def _fits(board: Board, group: Group, relit: bool) -> Iterator[Fit]:

@@ -19,7 +19,7 @@ Point: TypeAlias = tuple[float, float]  # x, y in the photo's pixels
 BEYOND_DOUBT = 0.9  # a group needs one such tile, because faint likenesses cannot vouch for each other
 LEAST_MEAN_PRESENCE = 0.8  # over a group, so that one good likeness does not carry a row of faint ones
 # Mean probabilities over a group that its tiles stand on edge. From straight above, a flat row looks much the
-# same. But while a hand could pass for the board it is full, and a full hand is hardly ever a legal line.
+# same. But while a hand could pass for the board it is full, and an opening is seldom that long.
 HAND_STANDS, OPENING_STANDS = 0.5, 0.95
 
 
@@ -89,10 +89,10 @@ def may_be_the_board(group: Group) -> bool:
 
 
 def stands(group: Group) -> bool:
-    if not may_stand(group):
-        return False
-    full_hand = len(group) >= HAND_SIZE - 1 and bool(board_faults(tiles_of(group)))
-    return full_hand or on_edge(group) > OPENING_STANDS
+    like_a_hand = len(group) >= HAND_SIZE - 1 and may_stand(group)
+    if like_a_hand and (straight(group) or board_faults(tiles_of(group))):
+        return True
+    return on_edge(group) > OPENING_STANDS
 
 
 def may_stand(group: Group) -> bool:
@@ -103,6 +103,10 @@ def may_stand(group: Group) -> bool:
 def on_edge(group: Group) -> float:
     """The mean probability that its tiles stand."""
     return sum(seen.on_edge for seen in group.values()) / len(group)
+
+
+def straight(cells: Iterable[Cell]) -> bool:
+    return min(len(set(axis)) for axis in zip(*cells, strict=True)) == 1
 
 
 def tiles_of(group: Group) -> dict[Cell, Tile]:
