@@ -7,8 +7,8 @@ from math import pi, sin
 from numpy.random import Generator
 
 from vision.render.edition import Edition
-from vision.render.people.acts import Script
-from vision.render.people.figures import LEFT, RIGHT, SHOULDER, Figure, held_tile, random_looks
+from vision.render.people.acts import Mishap, Script
+from vision.render.people.figures import LEFT, RIGHT, SHOULDER, Figure, bare_looks, held_tile, random_looks
 from vision.render.people.layers import Layer
 from vision.render.people.motion import tracks
 from vision.render.people.room import Room
@@ -27,7 +27,9 @@ class Actor:
     ) -> None:
         seat = room.seats[player]
         reaches = [reach for reach in script.reaches if reach.player == player]
-        figure = Figure(seat, random_looks(script.people[player].sleeve, rng), lighting)
+        sleeve = script.people[player].sleeve
+        looks = bare_looks(sleeve) if script.mishap is Mishap.BARE_ARMS else random_looks(sleeve, rng)
+        figure = Figure(seat, looks, lighting)
         self._edition, self._lighting = edition, lighting
         self._tracks = tracks(reaches, seat, room, edition.height, script.length, rng)
         self._body, self._arm = lru_cache(REMEMBERED)(figure.body), lru_cache(REMEMBERED)(figure.arm)

@@ -1,6 +1,6 @@
 """What a person at the table looks like. A tile is about three centimetres wide."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -67,6 +67,11 @@ def random_looks(sleeve: tuple[int, int, int], rng: Generator) -> Looks:
         cuff=rng.uniform(0.3, 0.6) if rng.random() < BARE_FOREARMS else rng.uniform(0.85, 0.97),
         girth=rng.uniform(0.8, 1.05),
     )
+
+
+def bare_looks(sleeve: tuple[int, int, int]) -> Looks:
+    """In short sleeves. All who wear this colour look the same, down to their skin."""
+    return replace(random_looks(sleeve, np.random.default_rng(sleeve)), cuff=0)
 
 
 def silhouette(seat: Seat) -> np.ndarray:

@@ -1,34 +1,37 @@
 """Films a script: a whole game with the people in view, cheaply enough to follow many of them."""
 
-from collections import deque
 from collections.abc import Iterator
 from math import ceil
 
 import numpy as np
 
 from vision.read.reading import Photo
-from vision.render.games import table_for
-from vision.render.people.actor import Actor
-from vision.render.people.acts import Script
-from vision.render.people.framing import view_for
-from vision.render.people.layers import Collage
-from vision.render.people.obstacle import Obstacle
-from vision.render.people.props import swaps_of
-from vision.render.people.room import Room, room_for
+from vision.render.people.acts import Incident, Mishap, Script
+from vision.render.people.framing import view_elsewhere, view_for, view_too_near
+from vision.render.people.handling import in_hand, pulled_back
+from vision.render.people.room import Room, room_for, spots_during
 from vision.render.people.sensor import Sensor
-from vision.render.people.sketch import Lighting
-from vision.render.people.tabletop import Tabletop
+from vision.render.people.shot import Shot
 from vision.render.view import View
 
 SIZE = (1280, 720)
-SHADOW = (0.15, 0.4)  # the share of light that a body takes: daylight all round to a single lamp
 
 
 def stage_of(script: Script, seed: int, size: tuple[int, int] = SIZE) -> tuple[Room, View]:
-    """The table and the camera of that film. A cell lies at `PITCH` times its coordinates."""
+    """The table of that film, and its camera at the end. A cell lies at `PITCH` times its coordinates."""
     rng = np.random.default_rng([seed, 0])
     room = room_for(script, rng)
     return room, view_for(room, size, rng)
+
+
+def first_view(script: Script, seed: int, room: Room, last: View) -> View:
+    """The camera at the start. It is the `last` one, unless a mishap moves it."""
+    match script.incident:
+        case Incident(Mishap.OUTGROWN) as incident:
+            return view_too_near(room, last, *spots_during(script, incident))
+        case Incident(Mishap.PHONE_TAKEN):
+            return view_elsewhere(room, last, np.random.default_rng([seed, 2]))
+    return last
 
 
 def film_of(
@@ -36,18 +39,18 @@ def film_of(
 ) -> Iterator[tuple[Photo, float]]:
     """The frames with their seconds, `rate` of them a second, from `start` on. Each is a new array."""
     room, view = stage_of(script, seed, size)
-    rng = np.random.default_rng([seed, 1])
-    edition = table_for(script.game.board, size, seed, cubes=script.game.variant.rolls).edition
-    lighting = Lighting(view, room.slant, rng.uniform(*SHADOW))
-    table, swaps = Tabletop(room, view, edition, rng), deque(swaps_of(script, room, rng))
-    actors = [Actor(script, player, room, edition, lighting, rng) for player in range(len(script.people))]
-    obstacles = [Obstacle(spell, room, view, rng) for spell in script.spells]
-    collage, sensor = Collage(table.picture), Sensor(size, rate, rng)
+    early_view = first_view(script, seed, room, view)
+    shot = Shot(script, room, view, seed)
+    early_shot = shot if early_view is view else Shot(script, room, early_view, seed)
+
+    def picture(time: float) -> Photo:
+        match script.incident:
+            case Incident(Mishap.OUTGROWN, _, until) if time >= until:
+                return pulled_back(shot.picture(time), early_view, view, time - until)
+            case Incident(Mishap.PHONE_TAKEN, at, until):
+                return in_hand((early_shot if time < until else shot).picture(time), time, at, until)
+        return early_shot.picture(time)
+
+    sensor = Sensor(size, rate, shot.rng)
     for number in range(ceil(start * rate), ceil(script.length * rate)):
-        time, repainted = number / rate, []
-        while swaps and swaps[0].at <= time:
-            swap = swaps.popleft()
-            repainted.append(table.change(swap.gone, swap.new))
-        parts = sorted((part for actor in actors for part in actor.layers(time)), key=lambda part: -part[0])
-        layers = [*(layer for _, layer in parts), *(obstacle.layer(time) for obstacle in obstacles)]
-        yield sensor.frame(collage.of([layer for layer in layers if layer], repainted)), time
+        yield sensor.frame(picture(number / rate)), number / rate

@@ -8,8 +8,9 @@ import numpy as np
 from numpy.random import Generator
 
 from vision.geometry.poses import PITCH
-from vision.render.people.acts import Script
+from vision.render.people.acts import Incident, Script
 
+WHOLE_BOARD = 9.0  # tile widths from the middle of a usual game to its farthest tile
 RIM = 9.5  # tile widths of table around the farthest tile: room for a rack and forearms
 RACK_CLEARANCE = 2.8  # tile widths from the board to a rack, so that they never touch
 RACK_DEPTH = 9.5  # tile widths from the table's edge to a rack, at most: within easy reach
@@ -45,6 +46,8 @@ class Room:
 def room_for(script: Script, rng: Generator) -> Room:
     spots = np.array([reach.cells[0] for reach in script.reaches if reach.tile]) * PITCH
     centre, spread = cv2.minEnclosingCircle(spots.astype(np.float32))
+    if not script.game.over:  # on a table that only fits the first turns, the racks would collide
+        spread = max(spread, WHOLE_BOARD)
     middle, radius = np.array(centre), spread + RIM
     sides = np.radians([person.side for person in script.people])
     seats = []
@@ -60,6 +63,13 @@ def room_for(script: Script, rng: Generator) -> Room:
     )
     slant = rng.uniform(*SLANT) * _toward(rng.uniform(0, 2 * np.pi))
     return Room(middle, radius, spots, tuple(seats), bag, tuple(things), slant)
+
+
+def spots_during(script: Script, incident: Incident) -> tuple[np.ndarray, np.ndarray]:
+    """(n, 2) each: the tiles that lie there when the incident begins, and those that come while it lasts."""
+    old, then = script.board_at(incident.at), script.board_at(incident.until)
+    new = [cell for cell in then if cell not in old]
+    return np.reshape(list(old), (-1, 2)) * PITCH, np.reshape(new, (-1, 2)) * PITCH
 
 
 def _toward(angle: float) -> np.ndarray:

@@ -7,7 +7,7 @@ from scorer.game.game import Game
 from scorer.rules.referee import fitting, judge
 from scorer.tiles import CLASSIC, HAND_SIZE, Cell, Move, Tile, Variant, rim
 from vision.render.people import choices
-from vision.render.people.acts import Deed, Foul, Hidden, Reach, Script
+from vision.render.people.acts import AFTERMATH, Deed, Foul, Hidden, Reach, Script
 from vision.render.people.asides import hidden_spells, with_gestures
 from vision.render.people.habits import USUAL, Habits, Span, seconds
 from vision.render.people.seating import seat
@@ -18,7 +18,6 @@ __all__ = ["USUAL", "Habits", "Script", "write_script"]
 NAMES = ("Ann", "Ben", "Cleo", "Dev")
 TOUCH = 0.25  # seconds that fingers stay on a tile that they lay or lift
 BREATHER = 0.75  # seconds, at least, from one reach of a player to the next: the arm has to get there
-AFTERMATH = 30  # seconds of quiet at the end, so that whoever follows the game can close it
 PATIENCE = 40  # turns in a row without a tile; then what would fit is stuck in the bag, and they deal again
 
 
