@@ -84,8 +84,8 @@ def _with_consequences(game: Game, edit: Replace | Insert | Delete | Reassign) -
     record = list(after.record)
     if isinstance(edit, Delete) and edit.shift:
         record = _handed_on(game, edit.index, record)
-    record = _going_out_follows(game, after.apply(_retelling(after, record)), edit)
-    return edit if tuple(record) == after.record else _retelling(game, record)
+    record = _going_out_follows(game, after.apply(retelling(after, record)), edit)
+    return edit if tuple(record) == after.record else retelling(game, record)
 
 
 def _handed_on(game: Game, index: int, record: list[Entry]) -> list[Entry]:
@@ -116,7 +116,7 @@ def _going_out_follows(game: Game, after: Game, edit: Replace | Insert | Delete 
     return record
 
 
-def _retelling(game: Game, record: list[Entry]) -> Retell:
+def retelling(game: Game, record: list[Entry]) -> Retell:
     start = shared_start(game.record, record)
     known = {entry.id for entry in game.record}
     return Retell(

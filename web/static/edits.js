@@ -34,21 +34,41 @@ function gone({ message }) {
   complain($("#trouble"), message);
 }
 
-async function send(source, event) {
+/** `eventFor` gives the event, at once or as a promise. */
+async function send(source, eventFor) {
   const shown = source.closest("[data-shown-turn]");
   const open = source.closest("dialog");
   let stale = null;
-  const done = await attempt(open ? source : $("#trouble"), () =>
-    table.send(event, begunAt(shown), true).catch((refusal) => {
+  const begun = begunAt(shown);
+  const done = await attempt(open ? source : $("#trouble"), async () => {
+    try {
+      await table.send(await eventFor(), begun, true);
+    } catch (refusal) {
       if (refusal.status === 409) stale = refusal.message;
       throw refusal;
-    }),
-  );
+    }
+  });
   if (done) open?.close();
   else if (shown && stale) await showAgain(shown, source.closest("form"), stale).catch(gone);
 }
 
-const eventOf = (form) => ({ type: form.dataset.type, ...valuesIn(form) });
+/** Fields named "seats[]" become the list "seats". Of checkboxes, it holds those that are ticked. */
+function fieldsOf(form) {
+  const fields = { type: form.dataset.type, ...valuesIn(form) };
+  for (const name of Object.keys(fields).filter((one) => one.endsWith("[]"))) {
+    fields[name.slice(0, -2)] = new FormData(form).getAll(name);
+    delete fields[name];
+  }
+  return fields;
+}
+
+/** The fields are the event, unless the form is a mend: then the server works out the event from them. */
+async function eventOf(form) {
+  if (!("mend" in form.dataset)) return fieldsOf(form);
+  const { version } = form.closest("[data-shown-turn]").dataset;
+  return (await ask(`${table.url}/mend`, { ...fieldsOf(form), version })).event;
+}
+
 const previews = inOrder();
 
 /** Shows the totals that the form would lead to, and anything odd about it. */
@@ -58,17 +78,19 @@ function preview(form) {
   if (kind) kind.parentElement.dataset.kind = kind.value;
   if (!line) return;
   previews(async () => {
-    const answer = await ask(`${table.url}/preview`, { event: eventOf(form) }).catch(() => null);
+    const answer = await eventOf(form)
+      .then((event) => ask(`${table.url}/preview`, { event }))
+      .catch(() => null);
     line.innerHTML = answer?.preview ?? "";
   });
 }
 
 on(document, "input", "form[data-type]", preview);
-dialog.addEventListener("toggle", ({ target }) => target.open && target !== dialog && preview($("form", target)), true);
+document.addEventListener("toggle", ({ target }) => target.matches("details[open]") && $$("form[data-type]", target).forEach(preview), true);
 on(document, "click", "[data-turn]", ({ dataset }) => attempt($("#trouble"), () => showTurn(dataset.turn)));
-on(document, "click", "[data-event]", (button) => send(button, JSON.parse(button.dataset.event)));
+on(document, "click", "[data-event]", (button) => send(button, () => JSON.parse(button.dataset.event)));
 on(document, "submit", "form[data-type]", (form, event) => {
   event.preventDefault();
-  send(form, eventOf(form));
+  send(form, () => eventOf(form));
 });
 dialog.addEventListener("close", () => dialog.open || fill({ "turn-details": "" }));

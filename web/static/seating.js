@@ -1,0 +1,40 @@
+// The dialog "Seats", and the page's layout for the number of players. edits.js sends the dialog's forms.
+
+import { $, $$, fill, on } from "./dom.js";
+import { fitNames } from "./names.js";
+import { ask, attempt } from "./net.js";
+import { table } from "./table.js";
+
+const ROOMY = 4; // players, beyond whom the page is crowded
+
+const dialog = $("#seats");
+
+/** What people have typed stays, unless the dialog itself has changed meanwhile. */
+async function draw() {
+  const opened = $("details[open]", dialog)?.id;
+  fill(await ask(`${table.url}/seats`));
+  document.getElementById(opened)?.setAttribute("open", "");
+  fitNames(dialog);
+}
+
+function move(button) {
+  const row = button.closest("li");
+  if (button.dataset.moves === "up") row.previousElementSibling?.before(row);
+  else row.nextElementSibling?.after(row);
+  button.focus();
+}
+
+function fitSeats() {
+  const seats = $$("#players [data-seat]").length;
+  if (seats === Number(table.root.dataset.seats)) return;
+  table.root.dataset.seats = seats;
+  table.root.toggleAttribute("data-crowded", seats > ROOMY);
+  table.dispatchEvent(new Event("change")); // the names are fitted to the new layout
+}
+
+on(document, "click", "[data-opens=seats]", () => attempt(dialog, draw));
+on(dialog, "click", "[data-moves]", move);
+dialog.addEventListener("close", () => dialog.open || fill({ "seats-details": "" }));
+table.addEventListener("change", () => dialog.open && draw().catch(() => {})); // the pad says when the server is gone
+new ResizeObserver(() => requestAnimationFrame(() => fitNames($("#opener")))).observe($("#opener"));
+new MutationObserver(fitSeats).observe($("#players"), { childList: true });

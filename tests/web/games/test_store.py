@@ -17,7 +17,7 @@ from scorer.formats.journal import FARTHEST_SAVED
 from scorer.formats.notation import tile
 from scorer.formats.parsing import FARTHEST_CELL
 from scorer.formats.serial import game_json
-from scorer.game.events import Insert, Trade
+from scorer.game.events import Insert, Swap, Trade
 from tests.scorer.playing import place, whole_game
 from vision.replay import Replay
 from vision.turns.changes import Photographed, Seen
@@ -69,6 +69,29 @@ def test_a_stored_log_pause_and_action_hold_in_later_versions(tmp_path):
     start, steps = parse_report(json.loads((FIXTURES / "stored-2" / "log.json").read_bytes()))
     (replay := Replay(start)).add_log(steps)
     assert replay.game.totals == sheet.game.totals
+
+
+def test_stored_seats_and_pictures_of_tiles_hold_in_later_versions(tmp_path):
+    shutil.copy(FIXTURES / "stored-4" / FILE_NAME, tmp_path)
+    with closing(Store(tmp_path)) as store:
+        games = Games(store)
+        going_on, ended = games.shelf.ids()
+        assert (games.get(ended).players, games.get(ended).left) == (("Ben", "Ann", "Cy", "Di"), {2})
+        assert {one.name for one in games.shelf.standings()} == {"Ann", "Ben", "Di"}
+        assert store.tile_pictures(going_on).keys() == {(1, 0)}
+
+
+@pytest.mark.parametrize("stored", sorted(FIXTURES.glob("stored-*")), ids=lambda path: path.name)
+def test_a_file_of_every_earlier_version_takes_seats_and_pictures_of_tiles(stored, tmp_path):
+    shutil.copy(stored / FILE_NAME, tmp_path)
+    with closing(Store(tmp_path)) as store:
+        games = Games(store)
+        before = games.get(game_id := games.shelf.ids()[-1])
+        games.change(game_id, before.version, [Swap(0, 1)])
+        store.write_tile_pictures(game_id, {(0, 0): jpeg()})
+    with closing(Store(tmp_path)) as store:
+        assert Games(store).get(game_id).players[0] == before.players[1]
+        assert store.tile_pictures(game_id) == {(0, 0): jpeg()}
 
 
 def test_a_newer_database_is_refused_untouched(tmp_path):

@@ -76,6 +76,12 @@ BODIES = {
         ),
     ],
     "/ui/games/<game_id>/preview": [{"event": event} for event in EVENTS],
+    "/ui/games/<game_id>/mend": [
+        {"version": 2, "type": "reassign", "index": 0, "player": 1, "shift": False},
+        {"version": 2, "type": "merge", "index": 1},
+        {"version": 2, "type": "split", "index": 0, "tiles": [2], "player": 1},
+        {"version": 2, "type": "move", "index": 0, "tiles": [2], "way": "after"},
+    ],
     "/ui/games/<game_id>/note": [{"note": "Cocoa", "was": ""}],
     "/ui/paper": [{"date": "2020-05-01", "today": "2020-05-02", "players": ["A", "B"], "totals": [1, "2"]}],
     "/ui/games/<game_id>/rematch": [{}],

@@ -1,0 +1,58 @@
+"""Turns the forms of a turn's dialog into the event that mends it. The page then sends that event."""
+
+from flask import Blueprint
+
+from scorer.formats.journal import event_json
+from scorer.formats.parsing import MOST_TILES, Malformed, flag, list_of, one_of, required, whole_number
+from scorer.formats.serial import Json
+from scorer.game.events import Event, Reassign
+from scorer.game.game import Game
+from scorer.game.mending import AFTER, BEFORE, give_turn, merge_turn, move_tiles, neighbour, split_turn
+from scorer.messages import Message
+from scorer.tiles import Cell
+from web.games.sheet import Stale
+from web.routes.context import body, games, version
+
+blueprint = Blueprint("mends", __name__)
+
+WAYS = {"before": BEFORE, "after": AFTER}
+
+
+@blueprint.app_template_global()
+def neighbours(game: Game, index: int) -> Json:
+    """The turns with which this one can share tiles, by the way that leads to them."""
+    return {name: turn for name, way in WAYS.items() if (turn := neighbour(game, index, way))}
+
+
+@blueprint.post("/ui/games/<game_id>/mend")
+def mend(game_id: str) -> Json:
+    """It changes nothing."""
+    game, fields = games().get(game_id), body()
+    if version(fields) != game.version:
+        raise Stale
+    return {"event": event_json(parse_mend(game, fields))}
+
+
+def parse_mend(game: Game, fields: Json) -> Event:
+    def number(key: str) -> int:
+        return whole_number(required(fields, key), key)
+
+    def cells() -> list[Cell]:
+        """The page names tiles by their places in the turn."""
+        chosen = [whole_number(at, "tiles") for at in list_of(fields.get("tiles", []), "tiles", MOST_TILES)]
+        tiles = game.turns[index].tiles if 0 <= index < len(game.turns) else ()
+        return [cell for at, (cell, _) in enumerate(tiles) if at in chosen]
+
+    index = number("index")
+    match required(fields, "type"):
+        case "reassign" if flag(fields.get("shift", False), "shift"):
+            return Reassign(index, number("player"))
+        case "reassign":
+            return give_turn(game, index, number("player"))
+        case "merge":
+            return merge_turn(game, index)
+        case "split":
+            return split_turn(game, index, cells(), number("player"))
+        case "move":
+            return move_tiles(game, index, cells(), one_of(WAYS, required(fields, "way"), "way"))
+    raise Malformed(Message("That request cannot be understood."))
