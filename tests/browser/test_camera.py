@@ -55,7 +55,7 @@ def test_a_game_plays_itself_onto_a_second_page(filming, server, laptop):
         laptop.goto(f"/games/{game_id}")
         press(phone, "Start the camera")
         expect(phone.locator(".viewfinder .found")).to_have_count(8)
-        expect(laptop.locator("#notices")).to_contain_text("Ann: 12 so far.")
+        expect(laptop.locator("#move")).to_contain_text("Ann: 12 so far.")
         expect_totals(laptop, 15, 3)
         expect_pad(laptop, "3", "3", "★12")
     assert laptop.evaluate("heard") == [
@@ -74,8 +74,8 @@ def test_the_camera_comes_back_by_itself(filming, server, laptop):
         game_id = open_game(phone, server, mode="camera")
         laptop.goto(f"/games/{game_id}")
         press(phone, "Start the camera")
-        lost = laptop.locator("#camera-lost")
-        expect(laptop.locator("#notices")).to_contain_text("Ann: 2 so far.")
+        lost = laptop.get_by_text("The camera is lost.")
+        expect(laptop.locator("#move")).to_contain_text("Ann: 2 so far.")
         expect(laptop.locator("#camera-panel")).to_be_visible()
 
         for _ in range(3):

@@ -4,12 +4,10 @@ import pytest
 from playwright.sync_api import expect
 
 from scorer import CLASSIC, End, Points, Undo
-from scorer.messages import Message
 from tests.browser.acting import open_game, press
 from tests.browser.test_access import inspect
 from tests.scorer.playing import place
 from tests.web.pages.test_moment import FIVE_REDS, land
-from vision.turns.outlook import Answer, Kind, Prompt
 
 # The number of notes in each tune that is played.
 LISTEN = """
@@ -74,15 +72,10 @@ def test_a_qwirkle_lights_and_sounds_once_and_can_be_undone(device, server):
     expect(page.get_by_text("Ready when you are")).to_be_visible()
 
 
-def test_a_foul_and_a_question_show_without_a_tap(device, server):
+def test_a_foul_shows_without_a_tap(device, server):
     page = device("phone", reduced_motion="reduce")
     game_id = open_game(page, server, [FIVE_REDS], mode="display")
     land(server.games, game_id, ". . . . . +r1")
-    questions = [
-        Prompt(kind, "", Message(f"{kind}?"), (Answer(Message("Yes")),)) for kind in (Kind.WHOSE, Kind.TWICE)
-    ]
-    server.games.show(game_id, trouble=questions[0], remark=questions[1])
-    expect(page.get_by_text("whose?")).to_be_visible()
     expect(page.locator("#show-foul")).to_contain_text("The same tile cannot be in a line twice.")
     expect(page.get_by_role("button", name="Let it stand")).to_be_hidden()
     inspect(page, ".light")

@@ -305,7 +305,7 @@ def test_the_camera_scores_and_speaks_with_the_server_gone(playwright, host, tmp
             page.get_by_text("Save frame for a bug report").click()
         assert report.value.suggested_filename == "qwirkle-frame.zip"
         expect_totals(page, 3, 0)
-        expect(page.locator("#notices")).not_to_contain_text("so far")
+        expect(page.locator("#move")).not_to_contain_text("so far")
         assert page.evaluate("heard")[0] == "Ann scores 3."
 
 

@@ -15,7 +15,6 @@ from typing import TYPE_CHECKING
 from scorer.game.table import GameOver
 from scorer.messages import Message, Refusal
 from vision.images.limits import MOST_PIXELS
-from vision.turns.changes import Paced
 from web.following.outcome import Outcome
 from web.following.state import SLOW, State
 from web.games.service import Games
@@ -64,7 +63,7 @@ class Followers:
         self.feed = feed
         self._games = games
         self._clock = clock
-        self._lock = threading.RLock()
+        self._lock = threading.RLock()  # for which device films which; never held while a picture is read
         self._decoding = threading.Lock()  # one photo at a time: decoding one can take hundreds of megabytes
         self._followers: dict[str, Follower] = {}  # the oldest first
         self._frame_at: dict[str, float] = {}
@@ -76,8 +75,8 @@ class Followers:
     def of(self, game_id: str) -> Follower:
         from web.following.follower import Follower
 
+        self._games.get(game_id)
         with self._lock:
-            self._games.get(game_id)
             followers = self._followers
             if game_id not in followers:
                 if len(followers) == MOST_FOLLOWERS:
@@ -90,46 +89,49 @@ class Followers:
         from vision.read.model import load_model
         from vision.read.reader import read
 
-        with self._decoding:
-            return read(self._decode(data, MOST_PIXELS), load_model())
+        return read(self._decode_photo(data), load_model())
 
     def take_photo(self, game_id: str, data: bytes) -> tuple[Sheet, Outcome]:
-        with self._decoding:
-            if self._games.get(game_id).over:
-                raise GameOver
-            return self.of(game_id).take_photo(self._decode(data, MOST_PIXELS))
+        if self._games.get(game_id).over:
+            raise GameOver
+        return self.of(game_id).take_photo(self._decode_photo(data))
 
     def start(self, game_id: str, device: str) -> None:
         """Makes this device the game's camera, in place of any other. A pause holds until it is lifted."""
+        if device == SERVER and not self.feed:
+            raise Refusal(Message("No camera is connected. Start the program with --camera."))
+        follower, quiet = self.of(game_id), None
         with self._lock:
-            if device == SERVER and not self.feed:
-                raise Refusal(Message("No camera is connected. Start the program with --camera."))
-            follower = self.of(game_id)
             for other in self._followers.values():
                 if other.device == device and other is not follower:
                     with suppress(NoSuchGame):
                         self._frame_at.pop(other.game_id, None)  # the camera may come back to it
                         other.switch(State.OFF, None)
-                        self.pace(game_id, self._games.sheet(other.game_id).engine.quiet)
-            follower.switch(State.PAUSED if self._games.choices.paused(game_id) else State.WATCHING, device)
+                        quiet = self._games.sheet(other.game_id).engine.quiet
+        self._games.play_with_camera(game_id, quiet)
+        follower.switch(State.PAUSED if self._games.choices.paused(game_id) else State.WATCHING, device)
 
     def switch(self, game_id: str, state: State) -> None:
+        follower = self.of(game_id)
         with self._lock:
-            follower = self.of(game_id)
             self._games.choices.set_paused(game_id, state is State.PAUSED)
-            if follower.device:
+            if follower.device or state is State.OFF:
                 follower.switch(state, None if state is State.OFF else follower.device)
 
+    def play_by_hand(self, game_id: str) -> None:
+        """Turns the camera off, and the pages stop saying so."""
+        self.switch(game_id, State.OFF)
+        self._games.play_by_hand(game_id)
+
     def pace(self, game_id: str, quiet: float) -> None:
-        if quiet != self._games.sheet(game_id).engine.quiet:
-            self._games.tell(game_id, [Paced(quiet)])
+        self._games.play_with_camera(game_id, quiet)
 
     def take_frame(self, game_id: str, device: str, jpeg: bytes) -> float:
         """A browser's frame. Returns the seconds until the next is wanted."""
+        follower, now = self.of(game_id), self._clock()
+        if follower.device is None and game_id not in self._frame_at:
+            self.start(game_id, device)  # the server was restarted under a running camera
         with self._lock:
-            follower, now = self.of(game_id), self._clock()
-            if follower.device is None and game_id not in self._frame_at:
-                self.start(game_id, device)  # the server was restarted under a running camera
             if follower.device != device:
                 raise NotTheCamera
             if now - self._frame_at.get(game_id, -1) < LEAST_PERIOD:
@@ -148,15 +150,14 @@ class Followers:
         """Call it often: it notices lost cameras, and points the server's own at the current game."""
         for follower in list(self._followers.values()):
             try:
-                follower.check()
+                follower.check(self.feed.trouble if self.feed and follower.device == SERVER else None)
             except NoSuchGame:
                 self._forget(follower.game_id)
-        with self._lock:
-            current = self._games.current() if self.feed else None
-            if current != self._current:
-                self._current = current
-                if current and not self._games.get(current).over:
-                    self.start(current, SERVER)
+        current = self._games.current() if self.feed else None
+        if current != self._current:
+            self._current = current
+            if current and not self._games.get(current).over:
+                self.start(current, SERVER)
 
     def run_feed(self, stop: threading.Event) -> None:
         while self.feed and not stop.is_set():
@@ -171,6 +172,10 @@ class Followers:
                 except Exception:  # one odd frame must not end the evening
                     logging.getLogger(__name__).exception("A frame could not be read")
             stop.wait(pause)
+
+    def _decode_photo(self, data: bytes) -> Photo:
+        with self._decoding:
+            return self._decode(data, MOST_PIXELS)
 
     def _forget(self, game_id: str) -> None:
         with self._lock, suppress(NoSuchGame):

@@ -23,23 +23,20 @@ class Choices:
         self._desk = desk
 
     def set_coached(self, game_id: str, coached: bool) -> None:
-        with self._lock:
-            sheet = self._desk.sheet(game_id)
+        with self._desk.locked(game_id) as sheet:
             self._store.switch(game_id, "coach", coached)
             self._desk.show(replace(sheet, coached=coached))
 
     def set_turn_time(self, game_id: str, seconds: int) -> None:
         if seconds not in TURN_TIMES:
             raise Refusal(Message("The turn timer has no setting of %(seconds)d seconds.", seconds=seconds))
-        with self._lock:
-            sheet = self._desk.sheet(game_id)
+        with self._desk.locked(game_id) as sheet:
             self._store.write_turn_time(game_id, seconds)
             self._desk.show(replace(sheet, turn_time=seconds))
 
     def set_note(self, game_id: str, note: str, was: str | None = None) -> None:
         """`was` is the note that its writer saw. One that they have not seen is not written over."""
-        with self._lock:
-            sheet = self._desk.sheet(game_id)
+        with self._desk.locked(game_id) as sheet:
             if was is not None and sheet.note not in (was, note):
                 raise NoteChanged(sheet.note)
             self._store.write_note(game_id, note)
@@ -47,8 +44,7 @@ class Choices:
 
     def count(self, game_id: str, turn_id: int, said: int | None) -> None:
         """Shows a hidden turn's points. The first number that is said for it stays."""
-        with self._lock:
-            sheet = self._desk.sheet(game_id)
+        with self._desk.locked(game_id) as sheet:
             if any(turn.id == turn_id for turn in sheet.hidden):
                 self._store.write_count(game_id, turn_id, said)
                 self._desk.show(replace(sheet, counted={**sheet.counted, turn_id: said}))

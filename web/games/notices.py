@@ -1,14 +1,19 @@
 """What every page of a game has to tell or ask the table."""
 
 import hashlib
+import re
 from collections.abc import Callable, Mapping, Set
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from scorer.game.events import Adopt, Amend, Event
-from scorer.messages import Message
+from scorer.game.game import Game
+from scorer.messages import Message, Refusal
 from scorer.tiles import Cell
-from vision.turns.outlook import Answer, Prompt
+from vision.turns.changes import Closed
+from vision.turns.outlook import Answer, Kind, Prompt
+
+POINTS_FIELD = re.compile(r"%\((points|was)\)\+?d")
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +34,24 @@ class Notice:
         """The same for as long as the table reads the same, so that a tap answers what was read."""
         prompt = self.prompt
         return digest(prompt.key, prompt.message, prompt.cells, [one.label for one in prompt.answers])
+
+    @property
+    def calls(self) -> bool:
+        """Whether the table has to look at it before play goes on."""
+        return self.prompt.kind.asks or self.prompt.kind is Kind.FOUL
+
+    @property
+    def answers(self) -> list[tuple[int, Answer]]:
+        """Each with its number in the prompt. Their order does not depend on which is the likeliest."""
+
+        def place(numbered: tuple[int, Answer]) -> tuple[int, bool, str]:
+            answer = numbered[1]
+            return -1 if answer.player is None else answer.player, not answer.tile, str(answer.label)
+
+        numbered = list(enumerate(self.prompt.answers))
+        if self.prompt.kind.asks:
+            return sorted(numbered, key=place)
+        return sorted(numbered, key=lambda one: place(one)[0])
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,20 +76,58 @@ class Veiled(Message):
     def render(self, translate: Callable[[str], str] = str) -> str:
         def veiling(template: str) -> str:
             sentence = translate(template)
-            return sentence.replace("%(points)d", "?") if template == self.template else sentence
+            return POINTS_FIELD.sub("?", sentence) if template == self.template else sentence
 
         return super().render(veiling)
 
 
 def veiled(prompt: Prompt, names: Set[str], mover: str) -> Prompt:
-    """Without the points of those players. Points that come with no name are the mover's."""
+    """Without the points of those players.
 
-    def veil(message: Message) -> Message:
-        values = {key: veil(one) if isinstance(one, Message) else one for key, one in message.values.items()}
-        return (Veiled if values.get("name", mover) in names else Message)(message.template, **values)
+    Points that come with no name belong to the last name before them: in the sentence around them, in the
+    question that they answer, or else to the mover.
+    """
 
-    answers = tuple(replace(answer, label=veil(answer.label)) for answer in prompt.answers)
-    return replace(prompt, message=veil(prompt.message), answers=answers)
+    def veil(message: Message, owner: object) -> Message:
+        owner = message.values.get("name", owner)
+        values = {
+            key: veil(one, owner) if isinstance(one, Message) else one for key, one in message.values.items()
+        }
+        return (Veiled if owner in names else Message)(message.template, **values)
+
+    asked = prompt.message.values.get("name", mover)
+    answers = tuple(replace(answer, label=veil(answer.label, asked)) for answer in prompt.answers)
+    return replace(prompt, message=veil(prompt.message, mover), answers=answers)
+
+
+def urgency(prompt: Prompt) -> int:
+    """The lowest is shown first."""
+    return (
+        0
+        if prompt.kind is Kind.FOUL
+        else 1
+        if prompt.kind.asks
+        else 2
+        if prompt.kind is Kind.CORRECTED
+        else 3
+    )
+
+
+def could_change_winner(prompt: Prompt, game: Game) -> bool:
+    """Whether the game is over, and this is a question with an answer that may give it other winners."""
+
+    def could(answer: Answer) -> bool:
+        if not all(isinstance(said, Closed) for said in answer.said):
+            return True  # only the engine knows what it will write then
+        try:
+            after = game.apply(*answer.events)
+        except Refusal:
+            return False
+        return {after.players[seat] for seat in after.winners} != {
+            game.players[seat] for seat in game.winners
+        }
+
+    return game.over and prompt.kind.asks and (prompt.kind is Kind.JOIN or any(map(could, prompt.answers)))
 
 
 def digest(*values: object) -> str:

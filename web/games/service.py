@@ -3,9 +3,10 @@
 import secrets
 import threading
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime
-from typing import Any
+from functools import partial
 
 from scorer.formats.archive import SavedGame
 from scorer.formats.journal import MOST_EVENTS, MOST_SAVED_EVENTS
@@ -13,24 +14,29 @@ from scorer.game.events import Event, Play, Rename
 from scorer.game.game import Game
 from scorer.game.house import PLAIN, HouseRules
 from scorer.game.paper import on_paper, paper_events
+from scorer.game.rematch import rematch_lineup
 from scorer.game.standings import outcome
 from scorer.messages import Message, Refusal
 from scorer.names import tidy
-from scorer.tiles import Variant
-from vision.turns.changes import Change, Closed, Edited, Observed, Waited, Whose
+from scorer.tiles import Board, Variant
+from vision.turns.changes import Change, Closed, Edited, Observed, Paced, Waited, Whose
 from vision.turns.log import MOST_CHANGES, Logged
-from vision.turns.outlook import Answer, Prompt
+from vision.turns.outlook import Answer
+from web.games.camera_status import BY_HAND, SWEPT, CameraStatus
 from web.games.choices import Choices
+from web.games.database import StoreError
 from web.games.desk import Desk
 from web.games.hub import Hub
 from web.games.intents import AlreadyThere, Begun, meant_for
 from web.games.notices import Glimpse, SoFar
 from web.games.paper import Paper
 from web.games.profiles import Profile
-from web.games.sheet import Sheet, Stale, writing
+from web.games.sheet import Sheet, Stale, Write, writing
 from web.games.shelf import NoSuchGame, Shelf
 from web.games.store import Store
 from web.games.summaries import Summary
+
+RECENT_GAMES = 5  # among which the one before a new game is sought
 
 
 def utc_now() -> datetime:
@@ -38,7 +44,10 @@ def utc_now() -> datetime:
 
 
 class Games:
-    """Safe across threads. A change is on the disk before anyone hears of it."""
+    """Safe across threads. A change is on the disk before anyone hears of it.
+
+    The lock is held only to read and to save, and never while the engine thinks.
+    """
 
     def __init__(self, store: Store, now: Callable[[], datetime] = utc_now, hub: Hub | None = None) -> None:
         self.hub = hub or Hub()
@@ -47,8 +56,8 @@ class Games:
         self._store = store
         self._now = now
         self._lock = threading.RLock()
-        self._desk = Desk(store, self.hub, lambda game_id: self.shelf.played(game_id))
-        self.shelf: Shelf = Shelf(store, self._lock, self._desk.reopen)
+        self._desk = Desk(store, self._lock, self.hub, lambda game_id: self.shelf.played(game_id))
+        self.shelf: Shelf = Shelf(store, self._lock, self._desk.close)
         self.choices = Choices(store, self._lock, self._desk)
 
     def start(
@@ -93,14 +102,12 @@ class Games:
         return saved.id
 
     def rematch(self, game_id: str) -> str:
-        """One new game for the same table, however many pages ask. The next player starts it."""
-        with self._lock:
-            while self.get(game_id).over:
-                game = self.get(game_id)
-                first = (game.first + 1) % len(game.players)
-                game_id = self.start(game.players, game.variant, first, f"rematch of {game_id}", game.rules)
-            self.make_current(game_id)
-            return game_id
+        """One new game for the same table, however many pages ask. The table may choose who opens it."""
+        while (game := self.get(game_id)).over:
+            players, first, rules = rematch_lineup(game)
+            game_id = self.start(players, game.variant, first, f"rematch of {game_id}", rules)
+        self.make_current(game_id)
+        return game_id
 
     def current(self) -> str | None:
         """The game that was last started or made current here, whatever the clock said. It may be over."""
@@ -115,8 +122,8 @@ class Games:
             return None
 
     def make_current(self, game_id: str) -> None:
-        with self._lock:
-            if on_paper(self.get(game_id)):
+        with self._desk.locked(game_id) as sheet:
+            if on_paper(sheet.game):
                 raise Refusal(Message("This game was played on paper, so the table cannot play on in it."))
             self._store.make_current(game_id)
         self.hub.publish(None, "table", game_id)
@@ -125,39 +132,52 @@ class Games:
         return self.sheet(game_id).game
 
     def sheet(self, game_id: str) -> Sheet:
-        with self._lock:
-            return self._desk.sheet(game_id)
+        return self._desk.sheet(game_id)
 
-    def caught_up(self, game_id: str) -> Sheet:
-        """The sheet, once its engine knows all that is on the pad."""
-        with self._lock:
-            sheet = self.sheet(game_id)
-            return self._write(sheet, (), [Edited()]) if sheet.lags else sheet
+    def board_before(self, game_id: str) -> Board:
+        """The board of the last game before this one that had any. It may still lie on the table."""
+        others = (one.id for one in self.shelf.summaries(RECENT_GAMES) if one.id != game_id)
+        boards = (game.board for _, game in self.shelf.readable(others, on_damage=lambda _: None))
+        return next(filter(None, boards), {})
 
-    def change(self, game_id: str, version: int, events: Sequence[Event], action: str | None = None) -> Game:
-        """Applies all of a person's events or none, to the version that they saw.
+    def update(self, game_id: str, plan: Callable[[Sheet], Write | None], action: str | None = None) -> Sheet:
+        """Saves what `plan` makes of the game's sheet. If the sheet changes meanwhile, it plans again.
 
         Here and below, an `action` that has had its effect has none again.
         """
-        with self._lock:
+        while True:
             sheet = self.sheet(game_id)
-            if self._done(game_id, action):
-                return sheet.game
+            if self._done(game_id, action) or (write := plan(sheet)) is None:
+                return self.sheet(game_id)
+            with self._lock:
+                if self._desk.is_current(sheet):
+                    return self._save(sheet, write, action)
+
+    def caught_up(self, game_id: str) -> Sheet:
+        """The sheet, once its engine knows all that is on the pad."""
+        return self.update(game_id, lambda sheet: writing(sheet, (), [Edited()]) if sheet.lags else None)
+
+    def change(self, game_id: str, version: int, events: Sequence[Event], action: str | None = None) -> Game:
+        """Applies all of a person's events or none, to the version that they saw."""
+
+        def plan(sheet: Sheet) -> Write:
             if version != sheet.game.version:
                 raise Stale
-            return self._write(sheet, events, (), action).game
+            return writing(sheet, events, ())
+
+        return self.update(game_id, plan, action).game
 
     def take_turn(
         self, game_id: str, play: Play, begun: Begun, action: str | None, check: Callable[[Game, Event], None]
     ) -> Game:
         """Enters a turn for the moment at which it was begun. `check` may refuse it."""
-        with self._lock:
-            sheet = self.sheet(game_id)
-            if self._done(game_id, action):
-                return sheet.game
+
+        def plan(sheet: Sheet) -> Write:
             event = meant_for(sheet, play, begun)
             check(sheet.game, event)
-            return self._write(sheet, [event], (), action).game
+            return writing(sheet, [event], ())
+
+        return self.update(game_id, plan, action).game
 
     def tell(
         self,
@@ -167,30 +187,48 @@ class Games:
         action: str | None = None,
     ) -> Sheet:
         """Tells the game's engine what was seen or said, and saves whatever it writes."""
-        with self._lock:
-            sheet = self.sheet(game_id)
-            if self._done(game_id, action):
-                return sheet
-            return self._write(replace(sheet, glimpse=glimpse or sheet.glimpse), (), changes, action)
+        return self.update(game_id, lambda sheet: writing(sheet, (), changes, glimpse), action)
 
     def choose(self, game_id: str, player: int, turns: int) -> None:
         """Says whose move is under way or comes next, after that many turns."""
-        with self._lock:
-            if len(self.get(game_id).turns) != turns:
+
+        def plan(sheet: Sheet) -> Write:
+            if len(sheet.game.turns) != turns:
                 raise Stale
-            self.tell(game_id, [Whose(player)])
+            return writing(sheet, (), [Whose(player)])
+
+        self.update(game_id, plan)
 
     def hurry(self, game_id: str) -> Sheet:
         """Ends the quiet time of a move that is to be counted. Unlike after "Done", tiles may join it."""
-        with self._lock:
-            sheet = self.sheet(game_id)
-            return self.tell(game_id, [Waited(sheet.engine.quiet_ends)]) if sheet.move_to_count else sheet
 
-    def show(self, game_id: str, **prompts: Prompt | None) -> Sheet:
-        """Sets the sheet's `remark` or `trouble`, which are not saved."""
-        with self._lock:
-            fields: dict[str, Any] = prompts
-            return self._desk.show(replace(self.sheet(game_id), **fields))
+        def plan(sheet: Sheet) -> Write | None:
+            return writing(sheet, (), [Waited(sheet.engine.quiet_ends)]) if sheet.move_to_count else None
+
+        return self.update(game_id, plan)
+
+    def show_camera(self, game_id: str, status: CameraStatus) -> None:
+        """A game that is played by hand has no status."""
+        with self._desk.locked(game_id) as sheet:
+            if sheet.camera not in (None, status):
+                self._desk.show(replace(sheet, camera=status, plays_on=sheet.plays_on and status.swept))
+
+    def play_with_camera(self, game_id: str, quiet: float | None = None) -> None:
+        """Makes it a camera game, perhaps with another quiet time. Its log says so after a restart."""
+
+        def plan(sheet: Sheet) -> Write | None:
+            paced = Paced(quiet or sheet.engine.quiet)
+            if sheet.camera and paced.quiet == sheet.engine.quiet:
+                return None
+            return writing(replace(sheet, camera=sheet.camera or CameraStatus()), (), [paced])
+
+        self.update(game_id, plan)
+
+    def play_by_hand(self, game_id: str) -> None:
+        def plan(sheet: Sheet) -> Write | None:
+            return writing(replace(sheet, camera=None), (), [BY_HAND]) if sheet.camera else None
+
+        self.update(game_id, plan)
 
     def answer(
         self,
@@ -201,26 +239,7 @@ class Games:
         action: str | None = None,
     ) -> None:
         """Takes one of an open notice's answers. None only closes it."""
-        with self._lock:
-            sheet = self.sheet(game_id)
-            if self._done(game_id, action):
-                return
-            prompt = next((one.prompt for one in sheet.notices if one.id == notice_id), None)
-            if prompt is None and choice is None:
-                return
-            if prompt is None:
-                raise AlreadyThere(Message("That has been settled meanwhile."))
-            if choice is not None and not 0 <= choice < len(prompt.answers):
-                raise Stale
-            closing = (Closed(prompt.key),) if prompt in sheet.outlook.prompts else ()
-            taken = Answer(prompt.message, said=closing) if choice is None else prompt.answers[choice]
-            sheet = replace(
-                sheet,
-                remark=None if prompt == sheet.remark else sheet.remark,
-                trouble=None if prompt == sheet.trouble else sheet.trouble,
-            )
-            events = so_far.filling(taken) if so_far else taken.events
-            self._write(sheet, events, taken.said, action)
+        self.update(game_id, partial(answering, notice_id=notice_id, choice=choice, so_far=so_far), action)
 
     def logged(self, game_id: str) -> tuple[SavedGame, list[Logged]]:
         with self._lock:
@@ -231,29 +250,32 @@ class Games:
         with self._lock:
             if not self._store.delete(game_id):
                 raise NoSuchGame
-            self._desk.remove(game_id)
+            self._desk.close(game_id)
             self.hub.publish(None, "table", None)
 
     def photo(self, game_id: str, turn_id: int) -> bytes | None:
         return self._store.photo(game_id, turn_id)
 
-    def _write(
-        self, before: Sheet, entered: Sequence[Event], told: Sequence[Change], action: str | None = None
-    ) -> Sheet:
-        sheet, events, log = writing(before, entered, told)
+    def _save(self, before: Sheet, write: Write, action: str | None) -> Sheet:
+        sheet, events, log = write
         if before.game.over and on_paper(before.game) and not (sheet.game.over and on_paper(sheet.game)):
             raise Refusal(Message("A game on paper stays finished. To remove it, delete it in History."))
         if (events or log) and not has_room(before, sheet):
             raise Refusal(Message("This game has too many entries. Start a new one."))
         if events or log:
-            seen = before.outlook.move or any(isinstance(change, Observed) for change in told)
+            seen = before.outlook.move or any(isinstance(one.change, Observed) for one in log)
             gained, picture = gained_tiles(before.game, sheet.game) if seen else [], sheet.glimpse.board
             photos = dict.fromkeys(gained, picture) if gained and picture else {}
             self._store.append(
                 sheet.id, before.game.version, events, outcome(sheet.game), log, photos, action
             )
+        if sheet.glimpse.doubts != before.glimpse.doubts:
+            with suppress(StoreError):  # the write has been saved, and a question can do without its picture
+                self._store.write_tile_pictures(sheet.id, sheet.glimpse.doubts)
         if sheet.game.players != before.game.players:
             self._carry_profiles(before.game, events)
+            if len(sheet.game.players) > len(before.game.players):
+                self._store.profiles.welcome(sheet.game.players)
             sheet = replace(sheet, profiles=self.choices.profiles(sheet.game.players))
         sheet = self._still_shown(before, sheet)
         if events:
@@ -278,6 +300,24 @@ class Games:
 
     def _done(self, game_id: str, action: str | None) -> bool:
         return bool(action and self._store.has_acted(game_id, action))
+
+
+def answering(sheet: Sheet, notice_id: str, choice: int | None, so_far: SoFar | None) -> Write | None:
+    prompt = next((one.prompt for one in sheet.notices if one.id == notice_id), None)
+    if prompt is None and choice is None:
+        return None
+    if prompt is None:
+        raise AlreadyThere(Message("That has been settled meanwhile."))
+    if choice is not None and not 0 <= choice < len(prompt.answers):
+        raise Stale
+    closing = (Closed(prompt.key),) if prompt in sheet.outlook.prompts else ()
+    taken = Answer(prompt.message, said=closing) if choice is None else prompt.answers[choice]
+    sheet = replace(
+        sheet,
+        remark=None if prompt == sheet.remark else sheet.remark,
+        plays_on=sheet.plays_on or prompt == SWEPT,
+    )
+    return writing(sheet, so_far.filling(taken) if so_far else taken.events, taken.said)
 
 
 def has_room(before: Sheet, after: Sheet) -> bool:

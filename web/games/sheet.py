@@ -10,11 +10,13 @@ from scorer.game.events import End, Event
 from scorer.game.game import Game
 from scorer.game.table import Turn
 from scorer.messages import Message, Refusal
+from scorer.tiles import Cell
 from vision.turns.changes import Change, Edited
 from vision.turns.engine import Engine
 from vision.turns.log import Logged
 from vision.turns.outlook import Kind, Outlook, Prompt
-from web.games.notices import Glimpse, Notice, digest, veiled
+from web.games.camera_status import SWEPT, CameraStatus
+from web.games.notices import Glimpse, Notice, could_change_winner, digest, urgency, veiled
 from web.games.profiles import Profile
 
 
@@ -37,7 +39,8 @@ class Sheet:
     latest: Event | None = None  # the last one written since the game was opened
     glimpse: Glimpse = field(default_factory=Glimpse)
     remark: Prompt | None = None  # on the last photo; it lapses with the next write
-    trouble: Prompt | None = None  # why the camera cannot follow the game
+    camera: CameraStatus | None = None  # None unless it is a camera game
+    plays_on: bool = False  # the table has said so, although the camera sees a swept table
 
     @property
     def lags(self) -> bool:
@@ -80,28 +83,54 @@ class Sheet:
 
     @cached_property
     def notices(self) -> tuple[Notice, ...]:
-        prompts = {one.key: one for one in (self.trouble, self.remark, *self.outlook.prompts) if one}
+        """All that there is to tell or ask, the most pressing first."""
+        swept = self.camera and self.camera.swept and not self.plays_on and not self.game.over
+        prompts = filter(None, (self.remark, SWEPT if swept else None, *self.outlook.prompts))
         return tuple(
             Notice(self._told(one), self.glimpse.doubts.get(one.cells[0]) if one.kind is Kind.TILE else None)
-            for one in prompts.values()
+            for one in sorted(
+                prompts, key=lambda one: (not could_change_winner(one, self.game), urgency(one))
+            )
         )
+
+    @property
+    def notice(self) -> Notice | None:
+        """The one that the pages show. The move has a line of its own."""
+        return next((one for one in self.notices if one.prompt.kind is not Kind.MOVE), None)
+
+    @property
+    def move_notice(self) -> Notice | None:
+        """About the move under way, or else the last one that the engine wrote."""
+        return next((one for one in self.notices if one.prompt.kind is Kind.MOVE), None)
+
+    @property
+    def asked(self) -> tuple[Cell, ...]:
+        """What the foul or the question that is shown is about. Pages keep these cells in the middle."""
+        if not self.notice or not self.notice.calls:
+            return ()
+        prompt = self.notice.prompt
+        faulty = [cell for fault in prompt.verdict.faults for cell in fault.cells] if prompt.verdict else []
+        return prompt.cells or (*faulty, *dict(self.outlook.move))
+
+    @cached_property
+    def decided(self) -> bool:
+        """Whether the game is over, and no open question could change who has won."""
+        return self.game.over and not (self.notice and could_change_winner(self.notice.prompt, self.game))
 
     @cached_property
     def stamp(self) -> str:
         """Differs whenever the pages must be drawn again."""
         shown = [(notice.id, bool(notice.picture)) for notice in self.notices]
-        chosen = self.coached, self.turn_time, self.note, self.profiles, self.counted
+        chosen = self.coached, self.turn_time, self.note, self.profiles, self.counted, self.camera
         return f"{self.game.version}-{digest(shown, self.outlook.move, self.outlook.player, chosen)}"
 
     def _told(self, prompt: Prompt) -> Prompt:
-        players = self.game.players
-        if prompt.kind in (Kind.MOVE, Kind.UNCLEAR, Kind.SPLIT):  # these are about turns to come
-            names = {name for seat, name in enumerate(players) if self.hides(seat)}
-        elif prompt.kind in (Kind.NOTE, Kind.CORRECTED):
-            names = {players[turn.player] for turn in self.hidden}
-        else:
-            return prompt
-        return veiled(prompt, names, players[self.outlook.player]) if names else prompt
+        """Without the points that a child has yet to count."""
+        players, seats = self.game.players, {turn.player for turn in self.hidden}
+        if self.outlook.move and prompt.kind not in (Kind.NOTE, Kind.CORRECTED):  # those are about the pad
+            seats.update(filter(self.hides, range(len(players))))
+        mover = players[self.outlook.player if prompt.player is None else prompt.player]
+        return veiled(prompt, {players[seat] for seat in seats}, mover) if seats else prompt
 
 
 class Write(NamedTuple):
@@ -112,7 +141,9 @@ class Write(NamedTuple):
     log: tuple[Logged, ...]
 
 
-def writing(sheet: Sheet, entered: Sequence[Event], told: Sequence[Change]) -> Write:
+def writing(
+    sheet: Sheet, entered: Sequence[Event], told: Sequence[Change], glimpse: Glimpse | None = None
+) -> Write:
     """People's events come first. The engine is then told the changes, and adds events of its own."""
     game, engine, events, log = sheet.game, sheet.engine, tuple[Event, ...](), list[Logged]()
     for event in _with_last_move(sheet, entered):
@@ -124,13 +155,20 @@ def writing(sheet: Sheet, entered: Sequence[Event], told: Sequence[Change]) -> W
         game, events = engine.game, events + wrote
     latest = events[-1] if events else sheet.latest
     remark = None if events or log else sheet.remark
-    return Write(
-        replace(
-            sheet, game=game, engine=engine, logged=sheet.logged + len(log), remark=remark, latest=latest
-        ),
-        events,
-        tuple(log),
+    after = replace(
+        sheet, game=game, engine=engine, logged=sheet.logged + len(log), remark=remark, latest=latest
     )
+    return Write(_with_pictures(after, glimpse), events, tuple(log))
+
+
+def _with_pictures(sheet: Sheet, seen: Glimpse | None) -> Sheet:
+    """The latest picture of each tile is kept for as long as the table may be asked about that tile."""
+    latest, outlook = seen or sheet.glimpse, sheet.outlook
+    if doubts := {**sheet.glimpse.doubts, **latest.doubts}:
+        asked = (cell for prompt in outlook.prompts for cell in prompt.cells)
+        in_doubt = {*asked, *dict(outlook.move), *sheet.engine.known.unsure}
+        doubts = {cell: picture for cell, picture in doubts.items() if cell in in_doubt}
+    return replace(sheet, glimpse=Glimpse(latest.board, doubts))
 
 
 def _with_last_move(sheet: Sheet, entered: Sequence[Event]) -> Sequence[Event]:

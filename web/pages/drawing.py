@@ -41,6 +41,10 @@ MARKS = {
     "free": Message("beside the board"),
     "cursor": Message("selected"),
     "doubt": Message("in doubt"),
+    "asked": Message("in question"),
+    "covered": Message("hidden from the camera"),
+    "outside": Message("outside the picture"),
+    "differs": Message("differs from the table"),
     "later": Message("laid later"),
     "dead": Message("nothing can fit"),
     "wanted": Message("would make a Qwirkle"),
@@ -88,6 +92,16 @@ def draw_move(board: Board, move: Move, verdict: Verdict | None, **marks: Iterab
             **marks,
         },
     )
+
+
+def close_up(drawing: Drawing, mark: str) -> Drawing | None:
+    """The squares with that mark in the middle, and their neighbours round them."""
+    cells = [square.cell for square in drawing.squares if mark in square.marks]
+    if not cells:
+        return None
+    columns, rows = (range(min(axis) - 1, max(axis) + 2) for axis in zip(*cells, strict=True))
+    squares = tuple(one for one in drawing.squares if one.cell[0] in columns and one.cell[1] in rows)
+    return Drawing(squares, (columns.start, rows.start, len(columns), len(rows)))
 
 
 def faulty_cells(faults: Iterable[Fault]) -> list[Cell]:

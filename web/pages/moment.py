@@ -1,6 +1,6 @@
 """What the table display makes of this moment: the move under way, a foul, or else the last turn."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum, auto
 
 from scorer.game.events import Pass, Reroll, Trade
@@ -62,6 +62,7 @@ class Moment:
     rules: tuple[Message, ...] = ()  # that a foul breaks
     about: str = ""  # the same for as long as it is the same foul, or the same Qwirkle
     laid: tuple[Light, ...] = ()  # the move's tiles, which stay bright outside the lit lines too
+    asks: bool = False  # the lights are on the tiles of a question
 
     @property
     def addends(self) -> list[int]:
@@ -73,8 +74,16 @@ def moment(sheet: Sheet) -> Moment:
     prompts = {notice.prompt.kind: notice.prompt for notice in sheet.notices}
     if (foul := prompts.get(Kind.FOUL)) and foul.verdict:
         return _foul(seat, foul.verdict, game.board, foul.key)
+    now = _move(sheet)
+    if sheet.asked:  # the tiles in question are lit in place of the move's lines
+        return replace(now, lights=tuple(Light((cell,)) for cell in sheet.asked), laid=(), asks=True)
+    return now
+
+
+def _move(sheet: Sheet) -> Moment:
+    game, seat = sheet.game, sheet.outlook.player
     if sheet.outlook.move and not game.over:
-        verdict = prompts[Kind.MOVE].verdict if Kind.MOVE in prompts else None
+        verdict = sheet.move_notice.prompt.verdict if sheet.move_notice else None
         if not verdict:
             return Moment(Stage.LAYING, seat)
         return _laying(seat, verdict, sheet.outlook.move, sheet.hides(seat))
@@ -82,9 +91,9 @@ def moment(sheet: Sheet) -> Moment:
 
 
 def shows_board(sheet: Sheet) -> bool:
-    """Not one that has fallen more than a round behind the pad."""
+    """Not one that has fallen more than a round behind the pad, unless a question is about its tiles."""
     game = sheet.game
-    return bool(sheet.outlook.move or (game.board and len(game.unfilled) <= len(game.players)))
+    return bool(sheet.outlook.move or sheet.asked or (game.board and len(game.unfilled) <= len(game.order)))
 
 
 def frame(bounds: Box) -> Box:

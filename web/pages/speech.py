@@ -7,15 +7,23 @@ from scorer.game.standings import outcome
 from scorer.messages import Message
 from vision.turns.outlook import Kind
 from web.games.sheet import Sheet
+from web.pages.camera_status import banner
+from web.pages.i18n import say
 from web.pages.records import sentence
 
 
 def announcements(sheet: Sheet, records: list[Broken]) -> Iterator[tuple[str, Message]]:
-    game, prompts = sheet.game, [notice.prompt for notice in sheet.notices]
-    yield from ((one.key, one.message) for one in prompts if one.kind is Kind.CORRECTED)
-    calls = [
-        (f"{one.key} {one.message}", one.message) for one in prompts if one.kind.asks or one.kind is Kind.FOUL
-    ]
+    game, notice = sheet.game, sheet.notice
+    if (status := banner(sheet)) and status.bad:
+        yield f"camera {status.headline.template}", status.headline
+    for prompt in (one.prompt for one in sheet.notices if one.prompt != sheet.remark):
+        if prompt.kind in (Kind.NOTE, Kind.CORRECTED):
+            yield prompt.key, prompt.message
+    calls = (
+        [(f"{notice.prompt.key} {notice.prompt.message}", notice.prompt.message)]
+        if notice and notice.calls
+        else []
+    )
     last = game.turns[-1] if game.turns else None
     if last and last.points:
         key = f"turn {last.id} {last.player} {last.points}"
@@ -30,10 +38,11 @@ def announcements(sheet: Sheet, records: list[Broken]) -> Iterator[tuple[str, Me
             f"count {turn.id}",
             Message("%(name)s, how many points is that?", name=game.players[turn.player]),
         )
-    if game.over and not outcome(game).counts:
+    if game.over and not (sheet.decided and outcome(game).counts):
+        yield from calls
         return
     if game.over:
-        names, points = ", ".join(game.players[seat] for seat in game.winners), max(game.totals)
+        names, points = ", ".join(game.players[seat] for seat in game.winners), game.totals[game.winners[0]]
         if len(game.winners) == 1:
             yield (
                 f"won {game.winners}",
@@ -56,6 +65,11 @@ def announcements(sheet: Sheet, records: list[Broken]) -> Iterator[tuple[str, Me
             f"next {len(game.turns)} {following}",
             Message("%(name)s is next.", name=game.players[following]),
         )
+
+
+def spoken(message: Message) -> str:
+    """A voice would name the arrow of a correction."""
+    return say(message).replace("→", say(Message("becomes")))
 
 
 def _records(sheet: Sheet, records: list[Broken], in_play: bool) -> Iterator[tuple[str, Message]]:

@@ -13,17 +13,23 @@ from scorer.game.standings import outcome
 from scorer.tiles import HAND_SIZE
 from web.games.profiles import Help
 from web.games.sheet import Sheet
-from web.pages.drawing import Drawing, draw, draw_move
+from web.pages.camera_status import banner, view_marks
+from web.pages.drawing import Drawing, close_up, draw, draw_move
 from web.pages.ending import ending
-from web.pages.i18n import language, say
+from web.pages.i18n import language
 from web.pages.looks import looks
 from web.pages.moment import Stage, frame, moment, shows_board
+from web.pages.move_line import move_line
 from web.pages.records import fallen, headlines
-from web.pages.speech import announcements
+from web.pages.speech import announcements, spoken
 from web.routes.context import games
 
-REGIONS = ("status", "players", "opener", "news", "counting", "notices", "pad", "result", "leavers")
-DISPLAY_REGIONS = ("foul", "lights", "moment", "scores", "facts", "mend", "photo")
+REGIONS = (
+    *("status", "camera-status", "players", "opener", "counting", "notices", "move", "remedies"),
+    *("pad", "leavers", "news", "result"),
+)
+ENDING_REGIONS = ("news", "result")  # they stay empty while a question could change the winner
+DISPLAY_REGIONS = ("foul", "lights", "moment", "scores", "facts", "photo")
 VIEWS_KEPT = 16
 
 
@@ -56,6 +62,7 @@ def view(game_id: str) -> Json:
 
 def render(sheet: Sheet, records: list[Broken]) -> Json:
     game, rows, drawing = sheet.game, rounds(sheet.game), sheet_drawing(sheet)
+    undecided = game.over and not sheet.decided
     values = {
         "sheet": sheet,
         "game": game,
@@ -63,7 +70,10 @@ def render(sheet: Sheet, records: list[Broken]) -> Json:
         "rounds": rows,
         "joins": joins(game),
         "handovers": handovers(game),
-        "counts": outcome(game).counts,
+        "counts": outcome(game).counts and not undecided,
+        "banner": banner(sheet),
+        "move_line": move_line(sheet),
+        "close_up": close_up(drawing, "asked"),
         "headlines": headlines(sheet, records),
         **ending(sheet),
     }
@@ -74,15 +84,23 @@ def render(sheet: Sheet, records: list[Broken]) -> Json:
         "turns": len(game.turns),
         "latest": sheet.latest and TYPE_NAMES[type(sheet.latest)],
         "title": f"{', '.join(game.players)} · Qwirkle",
+        "seats": len(game.players),
+        "order": game.order,
         "over": game.over,
+        "podium": sheet.decided,
         "coached": sheet.coached,
         "turn_time": sheet.turn_time,
         "hinted": any(profile.hints is not Help.NONE for profile in sheet.profiles),
         "bare": not game.board and not sheet.outlook.move,
         "cheer": game.turns[-1].id if game.turns and game.turns[-1].qwirkles else 0,
-        "speech": [(key, say(sentence)) for key, sentence in announcements(sheet, records)],
+        "speech": [(key, spoken(sentence)) for key, sentence in announcements(sheet, records)],
         "board": board_html(drawing),
-        "regions": {name: render_template(f"parts/{name}.html", **values) for name in REGIONS},
+        "regions": {
+            name: ""
+            if undecided and name in ENDING_REGIONS
+            else render_template(f"parts/{name}.html", **values)
+            for name in REGIONS
+        },
         "display": display(sheet, drawing, values),
     }
 
@@ -112,16 +130,17 @@ def demo_photo(sheet: Sheet) -> int | None:
 
 
 def sheet_drawing(sheet: Sheet) -> Drawing:
-    game, outlook = sheet.game, sheet.outlook
-    asked = [cell for prompt in outlook.prompts for cell in prompt.cells]
+    game, outlook, notice = sheet.game, sheet.outlook, sheet.notice
+    doubt = notice.prompt.cells if notice and notice.calls else ()
+    marks = {"doubt": doubt, "asked": sheet.asked, **view_marks(sheet)}
     verdict = next((prompt.verdict for prompt in outlook.prompts if prompt.verdict), None)
     if len(outlook.move) > HAND_SIZE and not verdict:  # pages zoom in on a move, but this is to be seen whole
-        return draw({**game.board, **dict(outlook.move)}, {"last": dict(outlook.move), "doubt": asked})
+        return draw({**game.board, **dict(outlook.move)}, {"last": dict(outlook.move), **marks})
     if outlook.move:
         told = None if verdict and verdict.legal and sheet.hides(outlook.player) else verdict
-        return draw_move(game.board, outlook.move, told, doubt=asked)
-    last = game.turns[-1].tiles if game.turns else ()
-    return draw_move(game.board, (), None, last=[cell for cell, _ in last if cell in game.board], doubt=asked)
+        return draw_move(game.board, outlook.move, told, **marks)
+    last = game.turns[-1].tiles if game.turns and not sheet.asked else ()
+    return draw_move(game.board, (), None, last=[cell for cell, _ in last if cell in game.board], **marks)
 
 
 def board_html(drawing: Drawing, tappable: bool = False) -> str:

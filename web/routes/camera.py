@@ -8,7 +8,16 @@ from typing import TYPE_CHECKING
 
 from flask import Blueprint, Response, abort, request
 
-from scorer.formats.parsing import Malformed, one_of, parse_cell, parse_tile, required, text, whole_number
+from scorer.formats.parsing import (
+    Malformed,
+    flag,
+    one_of,
+    parse_cell,
+    parse_tile,
+    required,
+    text,
+    whole_number,
+)
 from scorer.formats.serial import Json
 from scorer.game.events import Correct
 from scorer.messages import Message
@@ -33,14 +42,13 @@ blueprint = Blueprint("camera", __name__, url_prefix="/ui/games/<game_id>/camera
 
 @blueprint.get("")
 def state(game_id: str) -> Json:
-    quiet, follower = games().sheet(game_id).engine.quiet, followers().find(game_id)
-    feed, connected = followers().feed, bool(follower and follower.device == SERVER)
-    advice = [feed.trouble] if connected and feed and feed.trouble else follower.advice if follower else ()
+    sheet, follower = games().sheet(game_id), followers().find(game_id)
+    connected = bool(follower and follower.device == SERVER)
     return {
         "state": follower.state if follower else State.OFF,
         "connected": connected,
-        "advice": list(map(say, advice)),
-        "quiet": quiet,
+        "advice": list(map(say, sheet.camera.tips if sheet.camera else ())),
+        "quiet": sheet.engine.quiet,
         **outlines(follower.sight if follower else None),
     }
 
@@ -55,6 +63,8 @@ def control(game_id: str) -> Json:
     elif "state" in fields:
         states = {one.value: one for one in (State.OFF, State.PAUSED, State.WATCHING)}
         followers().switch(game_id, one_of(states, fields["state"], "state"))
+    elif flag(fields.get("by_hand", False), "by_hand"):
+        followers().play_by_hand(game_id)
     if "quiet" in fields:
         followers().pace(game_id, max(1, whole_number(fields["quiet"], "quiet", LONGEST_QUIET)))
     return state(game_id)

@@ -16,6 +16,7 @@ from scorer.game.table import warnings
 from scorer.rules.referee import beyond_doubt, board_faults, judge_in_play
 from scorer.tiles import rim
 from web.games.notices import digest
+from web.pages.camera_status import banner
 from web.pages.drawing import draw_move, faulty_cells
 from web.pages.i18n import translate
 from web.pages.sketch import acted, sketch_json
@@ -38,7 +39,8 @@ def page() -> str:
 @blueprint.post("/ui/referee")
 def rule() -> Json:
     fields = body()
-    game = games().get(text(fields["game"], "game")) if "game" in fields else None
+    sheet = games().sheet(text(fields["game"], "game")) if "game" in fields else None
+    game = sheet.game if sheet else None
     base = digest(sorted(game.board.items())) if game else None
     given = fields_of(fields.get("sketch", {}), "sketch")
     if game and given.get("base") != base:  # the game's board has changed under it
@@ -76,7 +78,13 @@ def rule() -> Json:
         "sketch": sketch_json(sketch) | {"base": base},
         "current": games().current(),
         "board": board_html(drawing, tappable=True),
-        "regions": {"ruling": ruling, "groups": about_photo(fields_of(fields.get("photo", {}), "photo"))},
+        "regions": {
+            "camera-status": render_template(
+                "parts/camera-status.html", sheet=sheet, banner=sheet and banner(sheet)
+            ),
+            "ruling": ruling,
+            "groups": about_photo(fields_of(fields.get("photo", {}), "photo")),
+        },
     }
 
 

@@ -24,6 +24,8 @@ export class BoardView extends EventTarget {
   #whole = { x: 0, y: 0, width: CELL, height: CELL };
   #squares = []; // the middle of each
   #eye = null; // {x, y, scale}: the middle of the view and its pixels per unit; null fits the whole board
+  #asked = []; // the middle of each square that a question is about
+  #wholeWanted = false; // although the squares in question are then hard to read
   #fingers = new Map();
   #travel = 0;
 
@@ -44,6 +46,7 @@ export class BoardView extends EventTarget {
       { passive: false },
     );
     on(frame.parentElement, "click", "[data-zoom]", ({ dataset: { zoom } }) => {
+      this.#wholeWanted = zoom === "fit";
       if (zoom === "fit") this.fit();
       else this.#zoom(zoom === "in" ? 1.4 : 1 / 1.4);
     });
@@ -56,7 +59,9 @@ export class BoardView extends EventTarget {
     const { x, y, width, height } = $("svg", this.#frame).viewBox.baseVal;
     this.#whole = { x, y, width, height };
     this.#squares = $$("[data-x]", this.#frame).map(middleOf);
-    const first = $(".cursor", this.#frame) ?? $(".new, .here, .last", this.#frame);
+    const asked = $$(".asked", this.#frame).map(middleOf);
+    if (String(asked) !== String(this.#asked)) [this.#asked, this.#eye, this.#wholeWanted] = [asked, null, false];
+    const first = asked.length ? null : ($(".cursor", this.#frame) ?? $(".new, .here, .last", this.#frame));
     for (const square of first?.matches(".new:not(.cursor), .here") ? $$(".new, .here", this.#frame) : [first]) this.#keepInSight(square);
     this.#look();
   }
@@ -68,6 +73,23 @@ export class BoardView extends EventTarget {
 
   get #view() {
     if (this.#eye) return this.#eye;
+    const whole = this.#wholeView;
+    return this.#closeUp(whole) ?? whole;
+  }
+
+  /** The squares in question in the middle, if the whole board would be too small to read. */
+  #closeUp(whole) {
+    if (!this.#asked.length || this.#wholeWanted) return null;
+    const [[x, width], [y, height]] = [0, 1].map((axis) => {
+      const places = this.#asked.map((middle) => middle[axis]);
+      const [low, high] = [Math.min(...places), Math.max(...places)];
+      return [(low + high) / 2, high - low + 1.2 * CELL];
+    });
+    const scale = Math.min(LEGIBLE / CELL, this.#frame.clientWidth / width, this.#frame.clientHeight / height);
+    return scale > whole.scale ? { x, y, scale } : null;
+  }
+
+  get #wholeView() {
     const [whole, { right, bottom }] = [this.#fitted(0, 0), this.#corner];
     const { clientWidth, clientHeight } = this.#frame;
     const covered = ([x, y]) =>
@@ -95,7 +117,7 @@ export class BoardView extends EventTarget {
 
   #look() {
     const { x, y, scale } = this.#view;
-    this.#frame.toggleAttribute("data-zoomed", this.#eye !== null);
+    this.#frame.toggleAttribute("data-zoomed", this.#eye !== null || scale > this.#wholeView.scale);
     if (!scale) return; // the board is hidden
     const width = this.#frame.clientWidth / scale;
     const height = this.#frame.clientHeight / scale;

@@ -1,10 +1,11 @@
 // The camera panel: makes this device the camera, or shows how another one is doing.
 
 import { screen } from "./awake.js";
-import { $, $$, memory, on, randomId } from "./dom.js";
+import { $, memory, on, randomId } from "./dom.js";
 import { address } from "./host.js";
 import { Lens } from "./lens.js";
 import { ask, attempt, complain, Refusal, sleep } from "./net.js";
+import { showMostPressing } from "./notices.js";
 import { tilePicker } from "./picker.js";
 import { table } from "./table.js";
 
@@ -26,18 +27,19 @@ export const camera = {
 };
 
 const warned = memory("knows-of-sleep", "sessionStorage");
-const warnOfSleep = () => ($("#camera-sleeps").hidden = !(device && screen.atRisk) || Boolean(warned.get()));
+function warnOfSleep() {
+  $("#camera-sleeps").hidden = !(device && screen.atRisk) || Boolean(warned.get());
+  showMostPressing();
+}
 on($("#camera-sleeps"), "click", "button", () => (warned.set(true), warnOfSleep()));
 screen.addEventListener("change", warnOfSleep);
 
 function show({ state, connected, advice, quiet, size, mirrored, tiles }) {
   if (panel.dataset.state === "off" && state !== "off") table.dispatchEvent(new Event("filmed"));
-  panel.dataset.state = table.root.dataset.camera = state;
-  $("#camera-lost").hidden = state !== "lost";
-  for (const line of $$("[data-advice]")) {
-    const words = advice.join(" ") || (state === "watching" && size && line.dataset.fine) || "";
-    if (line.textContent !== words) line.textContent = words;
-  }
+  panel.dataset.state = state;
+  const line = $("[data-advice]", aim);
+  const words = advice.join(" ") || (state === "watching" && size && line.dataset.fine) || "";
+  if (line.textContent !== words) line.textContent = words;
   if (!aim.open) return;
   if (document.activeElement.name !== "quiet") $("[name=quiet]", aim).value = quiet;
   $("[data-report]").hidden = !size || !(device || (connected && location.hostname === "127.0.0.1"));
@@ -128,11 +130,17 @@ lens.addEventListener("change", () => {
 });
 lens.dispatchEvent(new Event("change"));
 
-on(panel, "click", "[data-start]", async () => (await attempt(panel, start)) && aim.showModal());
+// These buttons are in the panel, and in the camera's status on every tab.
+const errorPlace = (button) => (panel.contains(button) ? panel : $("#trouble"));
+on(table.root, "click", "[data-start]", async (button) => (await attempt(errorPlace(button), start)) && aim.showModal());
 on(panel, "click", "[data-connected]", () => attempt(panel, () => ask(url, { device: "server" }).then(show)));
-on(panel, "click", "[data-switch]", ({ dataset }) => {
-  if (dataset.switch === "off" && device) stop();
-  attempt(panel, () => ask(url, { state: dataset.switch }).then(show));
+on(table.root, "click", "[data-switch]", (button) => {
+  if (button.dataset.switch === "off" && device) stop();
+  attempt(errorPlace(button), () => ask(url, { state: button.dataset.switch }).then(show));
+});
+on(table.root, "click", "[data-by-hand]", (button) => {
+  if (device) stop();
+  attempt(errorPlace(button), () => ask(url, { by_hand: true }).then(show));
 });
 on(aim, "change", "[name=lens]", ({ value }) => {
   chosenLens.set(value);

@@ -1,9 +1,11 @@
 // The table display: the mode of the game's page that is made to be read from across a room.
 
 import { screen } from "./awake.js";
+import { back } from "./back.js";
 import { $, $$, fill, memory, on, openDialog } from "./dom.js";
 import { fullScreen } from "./fullscreen.js";
 import { fitNames } from "./names.js";
+import { showMostPressing } from "./notices.js";
 import { sounds } from "./sounds.js";
 import { table } from "./table.js";
 
@@ -36,10 +38,10 @@ function turn(on) {
   if (on === table.onDisplay) return;
   table.onDisplay = on;
   shownGame.set(on ? table.id : null);
-  history.replaceState(null, "", location.pathname + (on ? "#display" : ""));
   document.documentElement.toggleAttribute("data-display", on);
   show.hidden = !on;
   $("dialog[open]")?.close();
+  back.record();
   if (on) sounds.prepare();
   else fullScreen.set(false);
   lend();
@@ -47,10 +49,10 @@ function turn(on) {
 }
 
 function draw() {
-  const { board, display, over } = table.view;
+  const { board, display, podium } = table.view;
   const regions = Object.entries({ ...display.regions, "show-board": board });
   fill(Object.fromEntries(regions.map(([id, content]) => [id, table.onDisplay ? content : ""])));
-  show.dataset.layout = over ? "over" : display.board ? "board" : "points";
+  show.dataset.layout = podium ? "over" : display.board ? "board" : "points";
   show.toggleAttribute("data-boardless", !display.board);
   show.toggleAttribute("data-foul", Boolean(display.foul));
   show.toggleAttribute("data-question", Boolean($("#notices .asks")));
@@ -82,9 +84,9 @@ const cheered = new Set([before.display.qwirkle]);
 
 /** What has just happened, if anything. A turn that comes back by an undo or a redo is no news. */
 function news() {
-  const { over, display } = table.view;
+  const { podium, display } = table.view;
   const played = display.turn > latestTurn;
-  if (over && !before.over) return "end";
+  if (podium && !before.podium) return "end";
   if (display.foul && display.foul !== before.display.foul) return "foul";
   if (display.qwirkle && !cheered.has(display.qwirkle) && (played || display.laying)) return "qwirkle";
   return played ? "turn" : null;
@@ -103,6 +105,11 @@ function celebrate() {
   falling = setTimeout(() => ($("#shower").hidden = true), SHOWER_TIME);
 }
 
+function askForTap(wanted) {
+  $("#show-tap").hidden = !wanted;
+  showMostPressing();
+}
+
 export const display = {
   leave: () => turn(false),
   /** Call it once, when the ordinary page is drawn. */
@@ -113,11 +120,18 @@ export const display = {
     turn(true);
     if (table.view.current && table.view.current !== table.id) table.moveTo(table.view.current);
     if ("demo" in document.body.dataset) return;
-    setTimeout(() => ($("#show-tap").hidden = !(sounds.heldBack || (navigator.wakeLock && screen.atRisk))), TAP_HINT[0]);
-    setTimeout(() => ($("#show-tap").hidden = true), TAP_HINT[1]);
+    setTimeout(() => askForTap(sounds.heldBack || (navigator.wakeLock && screen.atRisk)), TAP_HINT[0]);
+    setTimeout(() => askForTap(false), TAP_HINT[1]);
   },
 };
 
+back.add({
+  hash: "#display",
+  get open() {
+    return table.onDisplay;
+  },
+  close: display.leave,
+});
 $("[data-full-screen]").hidden = !fullScreen.possible;
 on(document, "click", "[data-to-display]", () => {
   turn(true);
@@ -127,7 +141,7 @@ on(show, "click", "[data-menu]", () => openDialog($("#menu")));
 on(show, "click", "[data-leave-display]", display.leave);
 on(show, "click", "[data-full-screen]", () => fullScreen.toggle());
 show.addEventListener("click", () => {
-  $("#show-tap").hidden = true;
+  askForTap(false);
   fullScreen.regain();
 });
 addEventListener("hashchange", () => turn(location.hash === "#display"));

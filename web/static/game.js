@@ -1,16 +1,18 @@
 // The game's page: draws the view, and passes taps and keys to the panel that is open.
 
 import { screen } from "./awake.js";
+import { back } from "./back.js";
 import { camera } from "./camera.js";
 import { coach } from "./coach.js";
 import "./counting.js";
 import { display } from "./display.js";
-import { $, $$, fill, memory, on, onKey, openDialog, valuesIn } from "./dom.js";
+import { $, $$, fill, memory, on, onKey, openDialog } from "./dom.js";
 import "./edits.js";
 import "./ending.js";
 import { keypad } from "./keypad.js";
 import { fitNames } from "./names.js";
 import { attempt, insist } from "./net.js";
+import { showMostPressing } from "./notices.js";
 import { photo } from "./photo.js";
 import "./players.js";
 import "./seating.js";
@@ -23,11 +25,13 @@ import "./timer.js";
 // and leave(). Its name is that of a [data-mode] tab and a [data-panel] section.
 const PANELS = { points: keypad, tiles, photo, camera, coach };
 const CHEER_TIME = 1800; // milliseconds
+const CROWD = 4; // players; more need another layout
 const DOUBLE_KEY = 600; // within which a turn's key, pressed again, is a slip
 
 const { root } = table;
 const lastMode = memory("mode");
 let mode = location.hash.slice(1) in PANELS ? location.hash.slice(1) : lastMode.get();
+lastMode.set(mode); // the address does not keep it
 let drawn = table.view.version;
 let cheered = table.view.cheer;
 
@@ -36,11 +40,11 @@ function draw() {
   const turnsBefore = $$("#pad [data-turn]").length;
   fill(view.regions);
   root.toggleAttribute("data-over", view.over);
+  root.toggleAttribute("data-podium", view.podium);
   root.toggleAttribute("data-bare", view.bare);
   root.toggleAttribute("data-coached", view.coached || view.hinted);
-  root.toggleAttribute("data-noticed", Boolean($("#notices .notice")));
-  root.toggleAttribute("data-called", Boolean($("#notices .call")));
-  root.toggleAttribute("data-asks", Boolean($("#notices .answers")));
+  root.toggleAttribute("data-crowded", view.seats > CROWD);
+  root.dataset.seats = view.seats;
   $("#moved-on").hidden = !view.elsewhere;
   $("#uncounted").hidden = !view.over || keypad.typed === false;
   $("#uncounted b").textContent = keypad.typed;
@@ -68,6 +72,7 @@ function drawPanel() {
   root.dataset.showing = table.onDisplay ? "display" : mode;
   for (const tab of $$("[data-mode]")) tab.setAttribute("aria-pressed", tab.dataset.mode === mode);
   for (const panel of $$("[data-panel]")) panel.hidden = panel.dataset.panel !== mode;
+  showMostPressing();
   if (PANELS[mode].draw && !table.onDisplay) PANELS[mode].draw();
   else table.board.show(table.view.board);
 }
@@ -80,14 +85,14 @@ function choose(newMode) {
 function open(newMode) {
   choose(newMode);
   display.leave();
-  history.replaceState(null, "", location.pathname);
+  back.record();
   table.board.fit();
   drawPanel();
   scrollToLatest();
 }
 
 function scrollToLatest() {
-  $("#pad").scrollTop = $("#pad").scrollHeight;
+  $("#pad").scrollTop = $("#pad table") ? $("#pad").scrollHeight : 0;
 }
 
 function cheer(turnId) {
@@ -114,11 +119,6 @@ on(document, "click", "[data-lay]", (button) => {
   button.closest("dialog")?.close();
   tiles.layAgain(Number(button.dataset.lay));
   open("tiles");
-});
-on(root, "click", "[data-choice]", (button) => {
-  const notice = button.closest("[data-call]");
-  const answer = { call: notice.dataset.call, choice: button.dataset.choice || null, ...valuesIn(notice) };
-  attempt($("#trouble"), () => table.post("answer", { ...answer, action_id: table.begin().id }));
 });
 on(root, "click", "[data-rematch]", (button) =>
   attempt(button, async () => {

@@ -1,6 +1,6 @@
 // Entering a turn as points.
 
-import { $, $$, memory, on } from "./dom.js";
+import { $, memory, on } from "./dom.js";
 import { attempt, complain, Refusal } from "./net.js";
 import { table } from "./table.js";
 
@@ -26,10 +26,11 @@ function show(newEntry = entry) {
   const addends = digits && points() !== Number(digits) ? `${QWIRKLE * qwirkles} + ${digits} = ` : "";
   $("#points").value = blank ? "" : `${"★".repeat(qwirkles)} ${addends}${points()}`.trim();
   $("[data-score]").disabled = blank;
-  const cards = $$("[data-seat]");
+  const { order, next } = table.view;
   const settled = !blank && !begun.ahead.length; // otherwise it follows on from what is still being saved
-  const seat = table.chosen ?? (settled ? begun.seat : table.view.next + table.intents.turnsAhead - Boolean(entry.saving));
-  $("[data-next-name]").textContent = cards[(seat + cards.length) % cards.length]?.dataset.name ?? "";
+  const place = order.indexOf(next) + table.intents.turnsAhead - Boolean(entry.saving);
+  const seat = table.chosen ?? (settled ? begun.seat : order[(place + order.length) % order.length]);
+  $("[data-next-name]").textContent = $(`[data-seat="${seat}"]`)?.dataset.name ?? "";
   kept.set(typed() ? { digits, qwirkles, begun } : null);
 }
 

@@ -1,11 +1,15 @@
 // What every page has: dialogs, and this device's settings.
 
+import "./back.js";
 import "./devices.js";
-import { on, openDialog } from "./dom.js";
+import { $, memory, on, openDialog } from "./dom.js";
 import { cookiePath } from "./host.js";
 import "./taps.js";
 
 const YEAR = 365 * 24 * 60 * 60;
+
+// A reload returns to the table display, but a way back from another page does not.
+if (!$("#game")) memory("display", "sessionStorage").set(null);
 
 on(document, "click", "[data-opens]", ({ dataset }) => openDialog(document.getElementById(dataset.opens)));
 on(document, "click", "[data-closes]", (button) => button.closest("dialog").close());

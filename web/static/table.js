@@ -36,8 +36,12 @@ class Table extends EventTarget {
     return this.#queue(async () => {
       if (stamp === this.view.stamp) return;
       await ask(`${this.url}/view`).then(
-        (view) => this.#take(view, false),
+        (view) => {
+          this.root.toggleAttribute("data-offline", false);
+          this.#take(view, false);
+        },
         (refusal) => {
+          this.root.toggleAttribute("data-offline", !refusal.status); // the camera's status may no longer be true
           // The game has been deleted. Its own address now says so.
           if (refusal.status === 404) return location.replace(address(this.onDisplay ? "/display" : `/games/${this.id}`));
           complain($("#trouble"), refusal.message);

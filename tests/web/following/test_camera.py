@@ -13,6 +13,7 @@ import cv2
 import numpy as np
 import pytest
 from click.testing import CliRunner
+from markupsafe import Markup
 
 from cli.main import main
 from scorer import CLASSIC, Refusal
@@ -53,7 +54,16 @@ class Phone:
 
     @property
     def said(self):
-        return " ".join(str(notice.prompt.message) for notice in self.notices)
+        """All but the line about the last turn that was written."""
+        sheet = self.games.sheet(self.id)
+        written = None if sheet.outlook.move else sheet.move_notice
+        return " ".join(str(notice.prompt.message) for notice in sheet.notices if notice is not written)
+
+    @property
+    def status(self):
+        """As every page shows it."""
+        html = self.client.get(f"/ui/games/{self.id}/view").json["regions"]["camera-status"]
+        return " ".join(Markup(html.split("<button")[0]).striptags().split())
 
     @property
     def scores(self):
@@ -88,7 +98,7 @@ def phone(games):
 
 def test_a_pending_move_shows_on_every_page_and_then_becomes_a_turn_with_a_photo(phone, games):
     phone.lay(row("r3", x=2), then=1)
-    assert "Ben: 3 so far." in phone.client.get(f"/ui/games/{phone.id}/view").json["regions"]["notices"]
+    assert "Ben: 3 so far." in phone.client.get(f"/ui/games/{phone.id}/view").json["regions"]["move"]
     phone.send(phone.film.wait(3))
     assert (phone.scores, phone.said) == ([("Ann", 2), ("Ben", 3)], "")
     assert games.photo(phone.id, games.get(phone.id).turns[-1].id)
@@ -200,18 +210,19 @@ def test_a_board_out_of_sight_is_explained_and_then_the_end_is_offered(phone, ga
 
 def test_darkness_is_not_the_end_of_the_game(phone):
     phone.send((frame // 40, now) for frame, now in phone.film.wait(25))
-    assert (phone.said, phone.scores) == ("It is too dark. Switch on more light.", [("Ann", 2)])
+    assert phone.status == "The camera cannot see the board. It is too dark. Switch on more light."
+    assert (phone.said, phone.scores) == ("", [("Ann", 2)])
 
 
 def test_a_covered_board_is_explained_after_ten_seconds(phone):
     phone.film.change(covers=((0, 0), (1, 0)))
     phone.send(phone.film.wait(8))
-    assert not phone.notices
+    assert phone.status == "Watching: all 2 tiles match."
     phone.send(phone.film.wait(4))
-    assert "covers the board" in phone.said
+    assert "covers the board" in phone.status
     phone.film.change(covers=())
     phone.send(phone.film.wait(4))
-    assert (phone.said, phone.scores) == ("", [("Ann", 2)])
+    assert (phone.status, phone.said, phone.scores) == ("Watching: all 2 tiles match.", "", [("Ann", 2)])
 
 
 def test_the_log_for_a_bug_report_plays_back_to_the_same_pad(phone, games, tmp_path):

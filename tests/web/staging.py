@@ -1,0 +1,41 @@
+"""Puts a game's sheet into states that an engine or a camera would take long to reach."""
+
+from dataclasses import replace
+
+from scorer.messages import Message
+from vision.turns.changes import Closed
+from vision.turns.outlook import Answer, Kind, Prompt
+from vision.watch.view import View, ViewState
+from web.following.state import State
+from web.games.camera_status import CameraStatus
+from web.games.sheet import Write
+
+
+def watch(games, game_id, state=ViewState.SEEING, **view):
+    games.play_with_camera(game_id)
+    games.show_camera(game_id, CameraStatus(State.WATCHING, View(state, **view)))
+
+
+def prompt(games, game_id, *prompts, move=()):
+    """The engine shows these until it is next told something."""
+    games.caught_up(game_id)
+
+    def plan(sheet):
+        outlook = replace(sheet.outlook, prompts=prompts, move=tuple(move))
+        return Write(replace(sheet, engine=Showing(sheet.engine, outlook)), (), ())
+
+    return games.update(game_id, plan)
+
+
+class Showing:
+    def __init__(self, engine, outlook):
+        self._engine, self.outlook = engine, outlook
+
+    def __getattr__(self, name):
+        return getattr(self._engine, name)
+
+
+def question(text, *labels, cells=(), kind=Kind.UNSEEN):
+    """Each answer only closes it."""
+    answers = tuple(Answer(Message(label), said=(Closed(text),)) for label in labels)
+    return Prompt(kind, text, Message(text), answers, tuple(cells))

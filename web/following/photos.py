@@ -1,0 +1,77 @@
+"""Scores one game's photos. A photo that is refused, asked about or undone leaves nothing behind."""
+
+from dataclasses import dataclass, replace
+
+from scorer.tiles import Cell
+from vision.geometry.plane import Plane
+from vision.images.evidence import board_picture, tile_picture
+from vision.locate.photo import locate
+from vision.read.model import load_model
+from vision.read.reading import Group, Photo
+from vision.turns.changes import Edited
+from vision.turns.outlook import Kind, Prompt
+from web.following.outcome import Outcome, outcome_of
+from web.games.notices import Glimpse
+from web.games.service import Games
+from web.games.sheet import Sheet, Write, writing
+
+
+@dataclass(frozen=True, slots=True)
+class Shot:
+    """Where the board lay in a photo. That helps to place a board of a few tiles in the next one."""
+
+    plane: Plane
+    new: frozenset[Cell]  # the cells that it added; it counts only while the pad has them all
+
+
+class Photos:
+    def __init__(self, games: Games, game_id: str) -> None:
+        self._games = games
+        self._game_id = game_id
+        self._shots: tuple[Shot, ...] = ()  # the oldest first
+
+    def take(self, photo: Photo) -> tuple[Sheet, Outcome]:
+        """The photo is read again if the game changes while it is being read."""
+        attempts: list[tuple[Outcome, tuple[Shot, ...]]] = []
+
+        def plan(sheet: Sheet) -> Write:
+            write, outcome, shots = _scoring(sheet, photo, self._shots)
+            attempts.append((outcome, shots))
+            return write
+
+        sheet = self._games.update(self._game_id, plan)
+        outcome, self._shots = attempts[-1]
+        return sheet, outcome
+
+
+def glimpse_of(photo: Photo, tiles: Group) -> Glimpse:
+    doubts = {cell: tile_picture(photo, seen) for cell, seen in tiles.items() if not seen.sure}
+    return Glimpse(board_picture(photo, tiles) if tiles else None, doubts)
+
+
+def _scoring(sheet: Sheet, photo: Photo, shots: tuple[Shot, ...]) -> tuple[Write, Outcome, tuple[Shot, ...]]:
+    """What the photo makes of the sheet, what it came to, and the shots that count afterwards."""
+    caught_up = writing(sheet, (), [Edited()] if sheet.lags else ())
+    before = caught_up.sheet
+    shots = tuple(shot for shot in shots if shot.new <= before.game.board.keys())
+    located = locate(photo, load_model(), before.engine.known, shots[-1].plane if shots else None)
+    if not located.change:
+        assert located.refusal
+        return (
+            _remarked(caught_up, Kind.UNSEEN, outcome := Outcome("unsure", located.refusal)),
+            outcome,
+            shots,
+        )
+    seen, plane = located.difference.seen, located.difference.plane
+    told = writing(before, (), [located.change], glimpse_of(photo, seen))
+    write = Write(told.sheet, caught_up.events + told.events, caught_up.log + told.log)
+    outcome = outcome_of(before.game, write.sheet.game, write.sheet.outlook)
+    if plane and (new := frozenset(seen.keys() - before.game.board.keys())):
+        shots += (Shot(plane, new),)
+    if outcome.result in ("scored", "unchanged"):
+        write = _remarked(write, Kind.NOTE, outcome)
+    return write, outcome, shots
+
+
+def _remarked(write: Write, kind: Kind, outcome: Outcome) -> Write:
+    return write._replace(sheet=replace(write.sheet, remark=Prompt(kind, "photo", outcome.message)))

@@ -1,0 +1,102 @@
+"""A camera's status in words: a headline for across the room, and what to do about it."""
+
+from collections.abc import Collection, Set
+from dataclasses import dataclass
+from enum import StrEnum, auto
+from statistics import fmean
+
+from scorer.messages import Message
+from scorer.tiles import Cell
+from vision.watch.view import View, ViewState
+from web.following.state import State
+from web.games.camera_status import READY, CameraStatus
+from web.games.sheet import Sheet
+
+STOPPED = {
+    State.OFF: Message("The camera is off."),
+    State.PAUSED: Message("The camera is paused."),
+    State.LOST: Message("The camera is lost."),
+}
+PLACES = (
+    (Message("top left"), Message("top"), Message("top right")),
+    (Message("left"), Message("middle"), Message("right")),
+    (Message("bottom left"), Message("bottom"), Message("bottom right")),
+)
+
+
+class Health(StrEnum):
+    """Each has a sign and a colour of its own."""
+
+    GOOD = auto()
+    STARTING = auto()  # it has yet to see the table
+    IMPAIRED = auto()  # frames come, but a move could go unseen
+    OFF = auto()  # no frames come
+
+
+@dataclass(frozen=True, slots=True)
+class Banner:
+    health: Health
+    headline: Message
+    advice: Message | None = None
+
+    @property
+    def bad(self) -> bool:
+        return self.health in (Health.IMPAIRED, Health.OFF)
+
+
+def banner(sheet: Sheet) -> Banner | None:
+    """None unless it is a camera game that goes on."""
+    if not sheet.camera or sheet.game.over:
+        return None
+    return _worded(sheet.camera, {*sheet.game.board, *dict(sheet.outlook.move)})
+
+
+def view_marks(sheet: Sheet) -> dict[str, Set[Cell]]:
+    """For the drawn board: where the camera cannot see, or sees something else."""
+    view = sheet.camera and not sheet.game.over and sheet.camera.view
+    return {"covered": view.hidden, "outside": view.outside, "differs": view.differing} if view else {}
+
+
+def place_of(cells: Collection[Cell], board: Collection[Cell]) -> Message:
+    """In which third of the drawn board the cells lie, across and down."""
+
+    def third(axis: int) -> int:
+        span = [cell[axis] for cell in (*board, *cells)]
+        middle = fmean(cell[axis] for cell in cells)
+        return int(3 * (middle - min(span) + 0.5) / (max(span) - min(span) + 1))
+
+    return PLACES[third(1)][third(0)]
+
+
+def _worded(status: CameraStatus, board: Set[Cell]) -> Banner:
+    view, tip = status.view, next((tip for tip in status.tips if tip != READY), None)
+    if status.state in STOPPED:
+        return Banner(Health.OFF, STOPPED[status.state], tip)
+    if view is None:
+        return Banner(Health.STARTING, Message("Waiting for the camera…"))
+    advice = view.advice or tip
+    if fault := _fault(view, board):
+        return Banner(Health.IMPAIRED, fault, advice)
+    if view.state is ViewState.SEEING and len(board) > 1:
+        return Banner(Health.GOOD, Message("Watching: all %(count)d tiles match.", count=len(board)), advice)
+    if view.state is ViewState.SEEING:
+        return Banner(Health.GOOD, Message("Watching."), advice)
+    if view.advice or (not board and status.too_dark):
+        return Banner(Health.IMPAIRED, Message("The camera is not ready."), advice)
+    if board:
+        return Banner(Health.STARTING, Message("Looking for the board…"), advice)
+    return Banner(Health.GOOD, Message("Watching for the first tiles."), advice)
+
+
+def _fault(view: View, board: Set[Cell]) -> Message | None:
+    if view.state is ViewState.LOST:
+        return Message("The camera cannot see the board.")
+    if view.state is ViewState.PARTLY_HIDDEN and view.hidden:
+        return Message("Part of the board is hidden: %(place)s.", place=place_of(view.hidden, board))
+    if view.state is ViewState.PARTLY_HIDDEN and view.outside:
+        return Message("The picture cuts off the board: %(place)s.", place=place_of(view.outside, board))
+    if view.state is ViewState.PARTLY_HIDDEN:
+        return Message("Part of the board is hidden.")
+    if view.differing:
+        return Message("The table differs from the pad: %(place)s.", place=place_of(view.differing, board))
+    return None

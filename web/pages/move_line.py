@@ -1,0 +1,32 @@
+"""The line that tells the move and its points during ordinary play, with what "Wrong?" offers for it."""
+
+from dataclasses import dataclass
+
+from scorer.game.pad import turn_word
+from scorer.messages import Message
+from web.games.notices import Notice
+from web.games.sheet import Sheet
+
+
+@dataclass(frozen=True, slots=True)
+class MoveLine:
+    message: Message
+    notice: Notice | None = None
+    to_confirm: int | None = None  # in the first round: whose move it is taken for
+
+
+def move_line(sheet: Sheet) -> MoveLine | None:
+    """A foul or a question takes its place."""
+    game, notice = sheet.game, sheet.move_notice
+    if game.over or (sheet.notice and sheet.notice.calls):
+        return None
+    if notice:
+        earlier = len(game.turns) - (0 if sheet.outlook.move else 1)
+        named = any(answer.player is not None for answer in notice.prompt.answers)
+        first_round = named and earlier < len(game.order)
+        return MoveLine(notice.prompt.message, notice, notice.prompt.player if first_round else None)
+    if not sheet.camera or not game.turns:
+        return None
+    turn = game.turns[-1]
+    what = "?" if turn in sheet.hidden else turn_word(turn) or turn.points
+    return MoveLine(Message("%(name)s: %(what)s", name=game.players[turn.player], what=what))
