@@ -112,6 +112,11 @@ def _bare(pyramid: Pyramid, model: Model, plane: Plane, seen: Group, missing: li
     return frozenset(compress(missing, empty & usual))
 
 
+def poses_beside(seen: Group, cells: list[Cell]) -> Poses:
+    """Where tiles would lie on these cells, going by the tiles that were seen."""
+    return plane_through(seen).poses_near(cells, list(seen), poses_of(seen.values()).centres)
+
+
 def framed(poses: Poses, size: tuple[int, int]) -> np.ndarray:
     corners = poses.place(CORNERS * SYMBOL)
     return np.all((corners > 0) & (corners < size), axis=(1, 2))

@@ -5,20 +5,26 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from scorer.messages import Message
+from scorer.tiles import Board
 from vision.geometry.plane import Plane
+from vision.geometry.poses import NO_POSES, Poses
 from vision.locate.difference import Difference, difference_of, seen_on
+from vision.locate.hands import hands_on_edge, may_belong_to, with_tiles_at_hand
+from vision.locate.hidden import hidden_cells
+from vision.locate.holes import likely_holes
 from vision.locate.mirror import register_either_way
 from vision.locate.openings import Openings, find_openings
 from vision.locate.refusals import NO_COLOR, is_colorless, why_refused, why_unseen
-from vision.locate.rim import hidden_cells, with_holes_doubted, with_tiles_at_hands
 from vision.read.model import Model
 from vision.read.patches import Pyramid
-from vision.read.reading import Group, Photo, Reading
+from vision.read.reading import Group, Photo, Reading, Sighting
 from vision.read.upright import read_upright
 from vision.turns.changes import Photographed, Seen
 from vision.turns.known import Known
 
 __all__ = ["Located", "locate", "why_unseen"]
+
+SUSPECT = 0.5  # what is left of the probability of a tile that may be a hole, or part of a hand
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,19 +58,33 @@ def _locate_upright(
     else:
         openings = find_openings(reading, last, known.unscored)
         seen = next(iter(openings.groups), {})
-    seen = with_tiles_at_hands(pyramid, model, reading, seen, board)
+    hands = hands_on_edge(reading, seen) if seen else []
+    for hand in hands:
+        seen = with_tiles_at_hand(pyramid, model, hand, seen, board)
     difference = difference_of(pyramid, model, reading, seen, board, board)
     if refusal := why_refused(difference, known, last):
         return Located(None, difference, refusal)
-    seen = with_holes_doubted(pyramid, difference.seen, board)
+    seen = _with_suspects_doubted(pyramid, difference.seen, board, hands)
+    hidden = hidden_cells(pyramid, model, difference, board, sum(hands, NO_POSES))
     tiles = tuple(one for one in _listed(seen) if _is_news(one, known))
     change = Photographed(
         tiles,
         lifted=tuple(sorted(difference.bare | (board.keys() & (one.cell for one in tiles)))),
-        hidden=tuple(sorted(hidden_cells(pyramid, model, seen, board, difference.bare) - known.denied)),
+        hidden=tuple(sorted(hidden - known.denied)),
         openings=() if openings.clear else (tiles, *map(_listed, openings.groups[1:])),
     )
     return Located(change, replace(difference, seen=seen))
+
+
+def _with_suspects_doubted(pyramid: Pyramid, seen: Group, board: Board, hands: list[Poses]) -> Group:
+    held = {cell for cell in seen.keys() - board.keys() for hand in hands if may_belong_to(hand, seen[cell])}
+    return seen | {cell: _doubted(seen[cell]) for cell in held | likely_holes(pyramid, seen, board)}
+
+
+def _doubted(one: Sighting) -> Sighting:
+    return replace(
+        one, confidence=SUSPECT * one.confidence, presence=SUSPECT * one.presence, odds=SUSPECT * one.odds
+    )
 
 
 def _listed(group: Group) -> tuple[Seen, ...]:

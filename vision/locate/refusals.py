@@ -7,10 +7,9 @@ from scorer.tiles import HAND_SIZE, Board
 from vision.geometry.plane import Plane
 from vision.locate.difference import Difference
 from vision.locate.register import agreeing, by_chance, faulty_cells, in_place, like_a_board
-from vision.read.advice import AT_EDGE
 from vision.read.inks import chroma
 from vision.read.patches import Pyramid
-from vision.read.reading import Group, Reading, may_be_the_board, straight
+from vision.read.reading import Group, Reading, may_be_the_board, straight, tiles_of
 from vision.turns.known import Known
 
 NO_COLOR = Message("This photo has too little colour to tell the tiles apart. Take a colour photo.")
@@ -65,7 +64,7 @@ def why_refused(difference: Difference, known: Known, last: Plane | None) -> Mes
     if not board:
         return None if seen else NO_OPENING if _any_legible(reading) else why_unseen(reading)
     if not difference.legible:
-        return _another(board) if not seen and _any_legal(reading) else why_unseen(reading)
+        return _another(board) if not seen and _shows_another(reading, board) else why_unseen(reading)
     same, new = agreeing(board, seen), seen.keys() - board.keys()
     different = difference.bare | {cell for cell in seen.keys() - new - same if seen[cell].sure}
     if not new and len(board) <= HAND_SIZE and any(_is_a_board_apart(one, seen) for one in reading.groups):
@@ -100,11 +99,12 @@ def _any_legible(reading: Reading) -> bool:
     return any(sum(seen.sure for seen in group.values()) > len(group) / 2 for group in reading.groups)
 
 
-def _any_legal(reading: Reading) -> bool:
-    """Whether it plainly shows a board or an opening. A short row at the edge may be a part of any."""
-    cut = AT_EDGE in reading.advice and len(reading.board) <= HAND_SIZE
-    return not cut and any(
-        _legible(group) and len(group) > 1 and (like_a_board(group) or not faulty_cells(group))
+def _shows_another(reading: Reading, board: Board) -> bool:
+    """Whether it plainly shows a board or an opening, which is not just a few of the pad's tiles."""
+    return any(
+        _legible(group)
+        and (like_a_board(group) or (len(group) > 1 and not faulty_cells(group)))
+        and (len(group) > HAND_SIZE or len(set(tiles_of(group).values()) - set(board.values())) > 1)
         for group in reading.groups
     )
 

@@ -9,6 +9,9 @@ ALIKE = 0.22  # difference in colour, as a share of brightness; leaves room for 
 USUAL = 0.15  # share of the cells around the board; a patterned cloth has several colours
 PROBED = 0.4  # tile widths across the middle of a cell, clear of the tiles around it
 
+_steps = np.linspace(-0.4, 0.4, 9)
+FACE = np.stack(np.meshgrid(_steps, _steps), axis=-1).reshape(-1, 2)  # points all over a cell
+
 
 def like_the_table(pyramid: Pyramid, cells: Poses, around: Poses) -> np.ndarray:
     """For each cell, whether it has a colour that is common in the cells `around` the board."""
