@@ -1,4 +1,4 @@
-"""Where a photo may hide a part of the move: under something, or beyond the picture's edge."""
+"""Where a photo may hide a part of the move: under something, in glare, or beyond the picture's edge."""
 
 from collections.abc import Set
 from itertools import compress
@@ -12,15 +12,17 @@ from vision.locate.difference import Difference, framed, poses_beside
 from vision.read.model import COVERED, Model
 from vision.read.patches import Pyramid
 from vision.read.reading import Group, poses_of
-from vision.read.search import near
+from vision.read.search import TOUCHING, near
 from vision.read.surface import FACE, like_the_table
 
 FAINT = 0.25  # probability of a tile from which an empty cell is not trusted
 HIDDEN = 0.7  # probability that a cell is covered, from which a tile may lie under whatever covers it
 # In tile widths.
-AT_A_HAND = 0.8  # from a standing tile's symbol; such a cell shows the hand
+AT_A_HAND = 1.1  # from a standing tile's symbol; such a cell may show a part of the hand
+BEHIND_A_HAND = 0.8  # the same; the hand covers the middle of such a cell
 IN_FRONT = 0.3  # below the board's nearest tile; a hand that is lower in the picture can hide a tile
 
+BLINDING = 225  # grey level in every channel, at which a symbol no longer shows
 GLIMPSE = 0.22  # share of a cell that must be in the frame to show that it is empty
 MOSTLY = 0.85  # share of that part which must be table; a symbol fills less of any side of its tile
 UNLIKE_BLACK, NOISE = 1.6, 20  # the table is so many times as bright as a tile, and so many grey levels more
@@ -41,14 +43,17 @@ def hidden_cells(
         looks = model.look(pyramid, poses[inside].unmirrored().upright(), on_grid=True)
         usual = like_the_table(pyramid, poses[inside], around[framed(around, pyramid.size)])
         hidden[inside] = ((looks.odds[:, COVERED] > HIDDEN) & ~usual) | (looks.presence > FAINT)
-    return set(compress(cells, hidden & ~near(poses, _behind_the_board(held, seen), AT_A_HAND)))
+    in_front = _in_front(held, seen)
+    hidden &= ~near(poses, held[~in_front], AT_A_HAND)  # the line ends where it meets that hand
+    hidden |= near(poses, held[in_front], BEHIND_A_HAND) | _in_glare(pyramid, poses, seen)
+    return set(compress(cells, hidden))
 
 
-def _behind_the_board(held: Poses, seen: Group) -> Poses:
-    """The standing tiles that hide none of it: a line ends where it meets them."""
+def _in_front(held: Poses, seen: Group) -> np.ndarray:
+    """For each standing tile, whether it is between the camera and the nearest part of the board."""
     centres = poses_of(seen.values()).centres
     nearest = centres[held.distances(centres).argmin(axis=1)]
-    return held[held.centres[:, 1] - nearest[:, 1] < IN_FRONT * held.sizes]
+    return held.centres[:, 1] - nearest[:, 1] > IN_FRONT * held.sizes
 
 
 def _ends_of_lines(taken: Set[Cell], new: Set[Cell]) -> set[Cell]:
@@ -60,6 +65,14 @@ def _ends_of_lines(taken: Set[Cell], new: Set[Cell]) -> set[Cell]:
             line = run_through(taken, cell, (dx, dy))
             ends |= {(line[0][0] - dx, line[0][1] - dy), (line[-1][0] + dx, line[-1][1] + dy)}
     return ends
+
+
+def _in_glare(pyramid: Pyramid, poses: Poses, seen: Group) -> np.ndarray:
+    """For each cell, whether it is white with a reflection that also pales the tile beside it."""
+    blacks = np.array([one.ink[3:6].max() for one in seen.values()])
+    paled = poses_of(seen.values())[blacks > UNLIKE_BLACK * np.median(blacks) + NOISE]
+    white = np.percentile(pyramid.sample(poses, FACE).min(axis=2), 75, axis=1) > BLINDING
+    return white & near(poses, paled, TOUCHING)
 
 
 def _shows_the_table(pyramid: Pyramid, poses: Poses, seen: Group) -> np.ndarray:

@@ -19,13 +19,11 @@ MIRROR = np.diag([-1.0, 1, 1])  # of homogeneous cells
 def register_either_way(board: Board, reading: Reading, last: Plane | None, hint: Board) -> Group:
     """As `register`. The mirror image counts only if it fits better, or if it alone has not moved."""
 
-    def merit(seen: Group) -> tuple[bool, int, bool]:
-        same = len(agreeing(board, seen))
-        other = len(seen.keys() & board.keys()) - same
-        return bool(seen), same - other, in_place(board, seen, last)
+    def merit(seen: Group) -> tuple[int, bool]:
+        return len(agreeing(board, seen)), in_place(board, seen, last)
 
     plain = register(board, reading, last, NO_POSES, hint)
-    if merit(plain) == (True, len(board), True):
+    if merit(plain) == (len(board), True):
         return plain
     mirrored_last = Plane(last.matrix @ MIRROR) if last else None
     found = register(_mirrored(board), reading, mirrored_last, NO_POSES, _mirrored(hint))

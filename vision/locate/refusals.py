@@ -69,21 +69,17 @@ def why_refused(difference: Difference, known: Known, last: Plane | None) -> Mes
     different = difference.bare | {cell for cell in seen.keys() - new - same if seen[cell].sure}
     if not new and len(board) <= HAND_SIZE and any(_is_a_board_apart(one, seen) for one in reading.groups):
         return OPENING_LIES_APART
-    if not new or in_place(board, {cell: seen[cell] for cell in same}, last):
+    if in_place(board, {cell: seen[cell] for cell in same}, last):
         return None
-    if _contradicts(len(same), len(different), len(new), different <= known.open.keys(), board):
+    by_luck = len(same) <= by_chance(board) + 1
+    laid_anew = different <= known.open.keys() and (not different or straight(different))
+    knocked = not by_luck and (len(same) >= 2 * len(different) or not new)
+    if different and not knocked and not (laid_anew and len(new) <= HAND_SIZE):
         return _another(board)
     # After turns that were entered as points, the pad's tiles are no longer those of its last turns.
-    if len(new) > MOST_UNSEEN and len(same) <= by_chance(board) + 1 and same <= known.open.keys():
+    if by_luck and len(new) > MOST_UNSEEN and same <= known.open.keys():
         return TOO_MANY_NEW
     return None
-
-
-def _contradicts(same: int, different: int, new: int, recent: bool, board: Board) -> bool:
-    """Whether more has changed than a turn that was laid anew, or a few tiles that were knocked."""
-    laid_anew = recent and different <= HAND_SIZE and new <= HAND_SIZE
-    knocked = same > by_chance(board) + 1 and same >= 2 * different
-    return different > 0 and not laid_anew and not knocked
 
 
 def _another(board: Board) -> Message:
