@@ -14,6 +14,7 @@ from vision.locate.register import agreeing, in_place, register
 from vision.read.reading import Group, Reading
 
 MIRROR = np.diag([-1.0, 1, 1])  # of homogeneous cells
+NEVER_SYMMETRIC = 12  # tiles; so many do not agree with their own mirror image
 
 
 def register_either_way(board: Board, reading: Reading, last: Plane | None, hint: Board) -> Group:
@@ -23,7 +24,8 @@ def register_either_way(board: Board, reading: Reading, last: Plane | None, hint
         return len(agreeing(board, seen)), in_place(board, seen, last)
 
     plain = register(board, reading, last, NO_POSES, hint)
-    if merit(plain) == (len(board), True):
+    same, unmoved = merit(plain)
+    if same > max(NEVER_SYMMETRIC, len(board) / 2) or (same == len(board) and unmoved):
         return plain
     mirrored_last = Plane(last.matrix @ MIRROR) if last else None
     found = register(_mirrored(board), reading, mirrored_last, NO_POSES, _mirrored(hint))
