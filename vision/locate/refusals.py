@@ -74,7 +74,8 @@ def why_refused(difference: Difference, known: Known, last: Plane | None) -> Mes
     by_luck = len(same) <= by_chance(board) + 1
     laid_anew = different <= known.open.keys() and (not different or straight(different))
     knocked = not by_luck and (len(same) >= 2 * len(different) or not new)
-    if different and not knocked and not (laid_anew and len(new) <= HAND_SIZE):
+    one_wrong = len(different) == 1 and len(same) >= by_chance(board)
+    if different and not knocked and not ((laid_anew or one_wrong) and len(new) <= HAND_SIZE):
         return _another(board)
     # After turns that were entered as points, the pad's tiles are no longer those of its last turns.
     if by_luck and len(new) > MOST_UNSEEN and same <= known.open.keys():

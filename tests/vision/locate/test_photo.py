@@ -138,6 +138,13 @@ def test_another_board_is_refused(turns, refusal, model):
     assert str(refusal).startswith("That is another board")
 
 
+def test_one_wrong_tile_on_the_pad_does_not_make_it_another_board(model):
+    known = replace(pad(OPENING, row("y1", y=1)), open={})
+    assert (
+        tiles_in(locate(photo_of(OPENING | row("b1", y=1) | THIRD), model, known, None).change.tiles) == THIRD
+    )
+
+
 def test_a_small_board_that_is_part_of_the_pads_by_chance_is_refused(model):
     known = pad(OTHER, row("y6", y=4), row("g6", y=5))
     assert locate(photo_of(OPENING), model, known, None).refusal == refusals.ANOTHER_BOARD
