@@ -7,17 +7,20 @@ from typing import Literal
 
 from scorer.game.events import Event
 from scorer.game.game import Game
-from scorer.messages import Message
+from scorer.messages import Message, Refusal
 from scorer.rules.referee import Reason
 from scorer.tiles import Cell, Move
 from vision.geometry.plane import Plane
 from vision.images.video import video_frames
-from vision.locate.photo import locate, why_unseen
+from vision.locate.photo import locate
 from vision.read.model import Model
 from vision.read.reading import Photo
 from vision.turns.changes import Change, Paced, Photographed, Waited
 from vision.turns.engine import Engine
+from vision.turns.log import Line
+from vision.turns.old_logs import edits_for, upgrade
 from vision.turns.outlook import Kind
+from vision.watch.view import ViewState
 from vision.watch.watcher import Watcher
 
 Moment = str | float  # a photo's name, or a second of the video
@@ -39,6 +42,7 @@ class Replay:
         self.problems: list[Problem] = []
         self._shown: dict[frozenset[Cell], Moment] = {}
         self._open: set[str] = set()  # the problems that still last
+        self._blind = False
         self._plane: Plane | None = None
         self._photos = 0
         self.game = game
@@ -50,12 +54,14 @@ class Replay:
         return self._shown.get(frozenset(dict(move)))
 
     def add_photo(self, photo: Photo, name: str, model: Model) -> None:
-        located = locate(photo, model, self.engine.known, self._plane)
+        located, version = locate(photo, model, self.engine.known, self._plane), self.game.version
         if located.change:
-            self._plane = located.difference.plane
+            self._note_blindness(None, name)
             self._tell(located.change, name)
         else:
-            self._note_unseen(why_unseen(located.difference.reading), name)
+            self._note_blindness(located.refusal, name)
+        if self.game.version != version:  # a photo that scores nothing leaves no trace
+            self._plane = located.difference.plane
 
     def add_video(self, path: Path, model: Model) -> Iterator[float]:
         """Yields the share of the video that each frame adds."""
@@ -71,26 +77,33 @@ class Replay:
             self._tell(change, at)
         if now >= self.engine.outlook.due:
             self._tell(Waited(round(now, 2)), at)
-        if watcher.trouble and not self.game.over:
-            self._note_unseen(watcher.trouble, at)
-        else:
-            self._open.discard(Kind.UNSEEN)
+        blind = watcher.view.state in (ViewState.PARTLY_HIDDEN, ViewState.LOST) and not self.game.over
+        self._note_blindness(watcher.view.advice if blind else None, at)
 
     def end_film(self, now: float) -> None:
         """The move that is under way is over."""
         if self.engine.outlook.move:
             self._tell(Waited(round(now + self.engine.quiet, 2)), round(now, 1))
 
-    def add_log(self, steps: Iterable[Event | Change]) -> None:
+    def add_log(self, steps: Iterable[Event | Line]) -> None:
         """What people entered and what the engine was told, in the order in which they came."""
         for step in steps:
-            if not isinstance(step, Change):
-                self.game = self.game.apply(step)
-            elif isinstance(step, Photographed):
-                self._photos += 1
-                self._tell(step, f"photo {self._photos}")
-            else:
-                self._tell(step, None)
+            try:
+                self._add_step(step)
+            except Refusal as refusal:  # it was said of a pad that the engine of that day had written
+                message = Message(
+                    "An entry of the log does not fit, and is left out. %(why)s", why=refusal.message
+                )
+                self.problems.append(Problem("unsure", message, round(self.engine.now, 1)))
+
+    def _add_step(self, step: Event | Line) -> None:
+        if not isinstance(step, Line):
+            self.game = self.game.apply(step)
+            return
+        self.game = self.game.apply(*edits_for(step, self.game))
+        change = upgrade(step, self.engine)
+        self._photos += isinstance(change, Photographed)
+        self._tell(change, f"photo {self._photos}" if isinstance(change, Photographed) else None)
 
     def _tell(self, change: Change, at: Moment | None) -> None:
         self.engine = self.engine.take(change, self.game)[0]
@@ -98,20 +111,21 @@ class Replay:
         at = round(self.engine.now, 1) if at is None else at
         for turn in self.game.turns:
             self._shown.setdefault(frozenset(dict(turn.tiles)), at)
-        lasting = set()
         for prompt in outlook.prompts:
             if prompt.kind is Kind.MOVE and prompt.verdict:
                 self._shown.setdefault(frozenset(prompt.turn), at)
-            elif prompt.kind is Kind.FOUL or prompt.kind.asks:
-                lasting.add(prompt.key)
-                if prompt.key not in self._open:
-                    reasons = prompt.verdict.reasons if prompt.verdict else ()
-                    self.problems.append(
-                        Problem("unsure" if prompt.kind.asks else "illegal", prompt.message, at, reasons)
-                    )
-        self._open = lasting | (set() if isinstance(change, Photographed) else self._open & {Kind.UNSEEN})
+        problems = [prompt for prompt in outlook.prompts if prompt.kind is Kind.FOUL or prompt.kind.asks]
+        for prompt in problems:
+            # To ask whether a move goes on out of sight is part of saying that the board cannot be seen.
+            if prompt.key not in self._open and not (self._blind and prompt.kind is Kind.UNSEEN):
+                reasons = prompt.verdict.reasons if prompt.verdict else ()
+                self.problems.append(
+                    Problem("unsure" if prompt.kind.asks else "illegal", prompt.message, at, reasons)
+                )
+        self._open = {prompt.key for prompt in problems}
 
-    def _note_unseen(self, why: Message, at: Moment) -> None:
-        if Kind.UNSEEN not in self._open:
+    def _note_blindness(self, why: Message | None, at: Moment) -> None:
+        """A spell in which the board cannot be made out is listed once."""
+        if why and not self._blind:
             self.problems.append(Problem("unsure", why, at))
-            self._open.add(Kind.UNSEEN)
+        self._blind = why is not None

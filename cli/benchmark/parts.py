@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 Rows = Iterator[tuple[str, str]]
 SCENES = 80  # of each kind; twice as many in any light, where the rare errors are
 # The odds and the watcher were tuned on other seeds than these.
-GAMES, FILMS, FIRST_FILM = 1000, 12, 100
+GAMES, FILMS, FIRST_FILM = 1000, 12, 500
 
 
 def accuracy() -> Rows:
@@ -106,20 +106,29 @@ def growth() -> Rows:
 
 def turns() -> Rows:
     from cli.benchmark.people import simulate
+    from vision.render.people.habits import USUAL
 
-    for title, unknown, wrong in (("movers mostly seen", 0.1, 0.02), ("no mover seen", 1.0, 0.0)):
+    for title, factor, count in (
+        ("usual", 1, GAMES),
+        ("halved", 0.5, GAMES // 4),
+        ("doubled", 2, GAMES // 4),
+    ):
         with ProcessPoolExecutor() as pool:
-            games = list(
-                pool.map(partial(simulate, unknown=unknown, wrong=wrong), range(GAMES), chunksize=10)
-            )
-        for answers, endings in zip(("no answer", "two answers"), zip(*games, strict=True), strict=True):
-            misses = [one for one in endings if one.wrong]
-            yield (
-                f"{title}, {answers}",
-                f"{sum(one.exact for one in endings)} of {GAMES} pads exact; {len(misses)} wrong totals, "
-                f"{sum(not one.asking for one in misses)} of them with no question open; "
-                f"{statistics.mean(one.questions for one in endings):.1f} questions a game",
-            )
+            play = partial(simulate, habits=USUAL.scaled(factor))
+            mute, helpful = zip(*pool.map(play, range(count), chunksize=10), strict=True)
+        yield (
+            f"{count} games, {title} habits, no tap",
+            f"{sum(one.exact for one in mute)} exact, "
+            f"{sum(one.silent for one in mute)} wrong with no question; "
+            f"{sum(one.questions for one in mute) / count:.2f} questions a game",
+        )
+        yield (
+            "the same, answered and corrected",
+            f"{sum(one.exact for one in helpful)} exact, "
+            f"{sum(one.spoiled for one in helpful)} turns spoiled; "
+            f"{sum(one.questions for one in helpful) / count:.2f} questions and "
+            f"{sum(one.corrections for one in helpful) / count:.2f} corrections a game",
+        )
 
 
 def films() -> Rows:
@@ -128,8 +137,9 @@ def films() -> Rows:
     with ProcessPoolExecutor() as pool:
         seen = list(pool.map(screen, range(FIRST_FILM, FIRST_FILM + FILMS)))
     yield (
-        "rendered films of whole games",
-        f"{sum(one.flawless for one in seen)} of {FILMS} flawless; "
+        "rendered films of whole games, with mishaps",
+        f"{sum(one.flawless for one in seen)} of {FILMS} flawless, "
+        f"{sum(one.wrong_in_silence for one in seen)} wrong in silence; "
         f"{sum(one.right for one in seen)} of {sum(one.turns for one in seen)} turns right, "
         f"{sum(one.false_calls for one in seen)} false calls, {sum(one.questions for one in seen)} questions",
     )

@@ -28,6 +28,23 @@ class Seen:
     def confidence(self) -> float:
         return self.odds[0][1]
 
+    @property
+    def sure(self) -> bool:
+        return self.confidence >= SURE
+
+    @property
+    def named(self) -> bool:
+        """Whether the table has said which tile it is."""
+        return self.confidence == 1 and len(self.odds) > 1
+
+    @classmethod
+    def certain(cls, cell: Cell, tile: Tile) -> "Seen":
+        return cls(cell, ((tile, 1.0),))
+
+    def named_as(self, tile: Tile) -> "Seen":
+        """What it looked like stays known, so that the same look is not taken for another tile."""
+        return Seen(self.cell, ((tile, 1.0), *(guess for guess in self.odds if guess[0] != tile)))
+
 
 class Arm(NamedTuple):
     """Whoever laid a tile. It names nobody: each story works out how likely it is for each player."""
@@ -64,7 +81,7 @@ class Reread:
 
 @dataclass(frozen=True, slots=True)
 class Photographed:
-    """How a photo differs from what lay there before. A photo is taken when a turn is over."""
+    """How a photo differs from the pad's board. A photo is taken when a turn is over."""
 
     tiles: tuple[Seen, ...] = ()
     lifted: tuple[Cell, ...] = ()
@@ -117,19 +134,13 @@ class Named:
 
 @dataclass(frozen=True, slots=True)
 class Whose:
-    """The table says who laid the tile on a cell. With no cell: whose move is under way, or comes next."""
+    """The table says that these tiles are one turn, and whose.
+
+    With no cells, it says whose move is under way, or comes next.
+    """
 
     player: int
-    cell: Cell | None = None
-
-
-@dataclass(frozen=True, slots=True)
-class Linked:
-    """The table says whether two tiles were laid in one turn."""
-
-    cell: Cell
-    other: Cell
-    together: bool
+    cells: tuple[Cell, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -150,5 +161,5 @@ class Closed:
 
 
 Observed: TypeAlias = Landed | Lifted | Reread | Photographed | Obscured | Drew
-Said: TypeAlias = Paced | Named | Whose | Linked | Withdrawn | Released | Closed
+Said: TypeAlias = Paced | Named | Whose | Withdrawn | Released | Closed
 Change: TypeAlias = Observed | Waited | Edited | Said

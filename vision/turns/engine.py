@@ -1,23 +1,22 @@
 """The turn engine: from a game and a change on the table, to events and what to tell the table."""
 
 import math
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from scorer.game.events import Event
+from scorer.game.events import Entry, Event
 from scorer.game.game import Game
-from scorer.game.play import seat_objection
-from scorer.messages import Message, Refusal
 from scorer.tiles import Cell
-from vision.turns import guesses, odds, remarks, rivals
-from vision.turns.beam import Beam
+from vision.turns import from_camera, from_table
 from vision.turns.changes import (
     Change,
     Closed,
+    Drew,
     Landed,
     Lifted,
-    Linked,
     Named,
+    Obscured,
     Paced,
     Photographed,
     Released,
@@ -26,61 +25,71 @@ from vision.turns.changes import (
     Whose,
     Withdrawn,
 )
-from vision.turns.clues import clues
-from vision.turns.joining import adopted_first, adopting, found_lying
+from vision.turns.doubts import Doubt, doubt_question, find_doubts
+from vision.turns.evidence import Evidence, Source, Step, cells_of
+from vision.turns.from_photo import add_photo
+from vision.turns.joining import adopt_before_typed, adopt_board, found_lying, join_question
 from vision.turns.known import Known
-from vision.turns.ledger import Aside, Landing, Ledger
+from vision.turns.move import last_move
+from vision.turns.news import news_of
+from vision.turns.odds import ODDS, QUIET, Odds, tempo
 from vision.turns.outlook import Kind, Outlook, Prompt
-from vision.turns.pending import CLEAR_PHOTO, Decision, Pending, share_of_the_best
-from vision.turns.pins import pinning
-from vision.turns.story import Story
-from vision.turns.writing import written
+from vision.turns.questions import ABOUT_THE_PAD, Matter, about_the_move, which_tile
+from vision.turns.search import Search
+from vision.turns.settling import settle, turns_to_settle
+from vision.turns.situation import Situation
+from vision.turns.stories import Outset
+from vision.turns.writing import game_before, write_story
 
-# Seconds after the last change.
-MISSING_AFTER = 12.0  # a pinned tile that has left the table is asked about
-STILL_TABLE = 90.0  # no more play is expected, so waiting will settle nothing
-NOTE_LASTS = 2  # turns on the pad, after which a correction is no longer mentioned
-PASSING = (
-    Kind.MOVE,
-    Kind.FOUL,
-    Kind.TILE,
-    Kind.UNCLEAR,
-    Kind.SPLIT,
-    Kind.LATE,
-)  # closed only until the table changes
+STILL_TABLE = 90.0  # seconds after the last change, from which no more play is expected
+TICK = 0.01  # seconds; times are logged to two places, and a wait must not end a rounding error short
+NEWS_LASTS = 2  # turns on the pad
 
 
 @dataclass(frozen=True)
 class Engine:
     """A value: `take` returns the next one. The same changes and the same pad always give the same engine."""
 
-    ledger: Ledger
+    evidence: Evidence
     outlook: Outlook
-    beam: Beam
-    quiet: float = odds.QUIET
+    odds: Odds = ODDS
+    quiet: float = QUIET
     now: float = 0
-    changed_at: float = 0  # minus infinity after a photo, which shows a move that is over
-    hidden: tuple[Cell, ...] = ()
-    doubted: frozenset[Cell] = frozenset()  # scored tiles that the last photo alone did not show
+    changed_at: float = 0
+    doubts: tuple[Doubt, ...] = ()
+    news: tuple[tuple[Prompt, int], ...] = ()  # each with the number of turns on the pad then
     closed: frozenset[str] = frozenset()  # the keys of prompts that the table does not want
-    asked: Cell | None = None  # the tile whose player is in question
-    muted: frozenset[Cell] = frozenset()  # tiles whose player the table does not want to be asked about
-    correction: tuple[Prompt, int] | None = None  # with the number of turns on the pad then
+    adopted: Entry | None = None  # by which the engine joined the game, until a person gives the totals
+    # These only save work.
+    situation: Situation | None = field(default=None, compare=False)
+    search: Search | None = field(default=None, compare=False)
 
     @classmethod
-    def start(cls, game: Game) -> "Engine":
-        """All that is on the pad so far is pinned."""
-        return cls(pinning(Ledger(game.opening), game), Outlook(game.next), Beam())
+    def start(cls, game: Game, odds: Odds = ODDS) -> "Engine":
+        """All that is on the pad so far is settled."""
+        return cls(from_table.start_from_pad(Evidence(game.opening, 0), game), Outlook(game.next), odds)
 
     @property
     def game(self) -> Game:
-        return self.ledger.game
+        return self.evidence.game
 
     @property
     def involved(self) -> bool:
         """Whether it has seen or heard anything that an entry on the pad could bear on."""
-        ledger = self.ledger
-        return bool(ledger.landings or ledger.gone) or ledger.chosen is not None
+        evidence = self.evidence
+        return bool(
+            evidence.steps
+            or evidence.arms
+            or evidence.gone
+            or self.outlook.prompts
+            or self.doubts
+            or evidence.chosen is not None
+        )
+
+    @property
+    def holds(self) -> bool:
+        """Whether tiles that a person took off the pad still lie on the table."""
+        return self.evidence.holds and bool(self.evidence.pending)
 
     @property
     def quiet_ends(self) -> float:
@@ -89,262 +98,263 @@ class Engine:
 
     @cached_property
     def known(self) -> Known:
-        return Known.of(self.ledger)
+        return Known.of(self.evidence)
 
     def take(self, change: Change, game: Game) -> tuple["Engine", tuple[Event, ...]]:
         """The engine after the change, and the events that it adds to the game as that now stands."""
-        engine, first = self, adopted_first(self.ledger, game)
-        if game.version != self.game.version or game.record != self.game.record:
-            engine = replace(self, ledger=pinning(self.ledger, game.apply(*first)), correction=None)
-        if first:
-            adoption = engine.game.record[len(self.game.record)]
-            engine = replace(engine, ledger=replace(engine.ledger, unanswered=adoption.id))
-        engine, events = engine._told(change)._settled()
-        return engine, first + events
+        engine, first = self._follow_pad(game)
+        engine = engine._record(change)
+        engine, adopting = engine._join()
+        if found := found_lying(engine.evidence):
+            return engine._ask_to_join(found), first
+        engine, written = engine._weigh()._write()
+        return engine._doubt()._look_out()._settle_old_turns(), first + adopting + written
 
-    def _told(self, change: Change) -> "Engine":
-        ledger = self.ledger
+    @property
+    def _idle(self) -> float:
+        """Seconds since the table last changed. A photo shows a table that has long been at rest."""
+        return math.inf if self.evidence.photo else self.now - self.changed_at
+
+    def _follow_pad(self, game: Game) -> tuple["Engine", tuple[Event, ...]]:
+        if game.version == self.game.version and game.record == self.game.record:
+            return self, ()
+        first = adopt_before_typed(self.evidence, game)
+        engine = self._with(from_table.start_from_pad(self.evidence, game.apply(*first)))
+        adopted = engine.game.record[len(self.game.record)] if first else self.adopted
+        return replace(engine, news=(), adopted=adopted), first
+
+    def _record(self, change: Change) -> "Engine":
+        evidence = self.evidence
         match change:
-            case Landed(tiles, since, at, arm) if tiles:
-                like = Landing(tiles[0], tiles[0].tile, 0, min(since, at), at, arm, odds.tempo(self.quiet))
-                return self._stirred(ledger.landed(tiles, like), at)
+            case Landed(tiles, _, at) if tiles:
+                return self._stirred(from_camera.add_landed(evidence, change), at)
             case Lifted(cells, at):
-                return self._stirred(ledger.lifted(cells), at)
+                return self._stirred(from_camera.add_lifted(evidence, cells, at), at)
             case Photographed():
-                doubted = self._maybe_covered(change)
-                ledger = self._with_photo(replace(change, lifted=tuple(set(change.lifted) - doubted)))
-                return replace(self._stirred(ledger, -math.inf), hidden=change.hidden, doubted=doubted)
+                return self._stirred(add_photo(evidence, change), self.now)
             case Reread(tiles):
-                ledger = ledger.reread(tiles)
+                evidence = from_camera.add_readings(evidence, tiles)
+            case Drew(at, arm) if evidence.steps and evidence.steps[-1].source is not Source.DRAW:
+                evidence = replace(evidence, steps=(*evidence.steps, Step(Source.DRAW, (), at, at, arm)))
+            case Obscured(cells):
+                evidence = replace(evidence, obscured=frozenset(cells))
             case Waited(at):
                 return replace(self, now=max(self.now, at))
             case Paced(quiet):
                 return replace(self, quiet=quiet)
             case Named(cell, tile):
-                if cell not in ledger.landings or cell in ledger.written:
-                    raise Refusal(Message("No tile lies there."))
-                ledger = ledger.changing(
-                    [cell], **({"tile": tile, "named": True} if tile else {"aside": Aside.DENIED})
-                )
+                evidence = from_table.name_tile(evidence, cell, tile)
             case Whose():
-                ledger = self._with_player(change)
-            case Linked(cell, other):
-                others = (link for link in ledger.links if {link.cell, link.other} != {cell, other})
-                ledger = replace(ledger, links=(*others, change))
+                return self._with_player(change)
             case Withdrawn():
-                ledger = ledger.without([*ledger.pending, *ledger.aside(Aside.HELD)])
+                evidence = replace(evidence.without(evidence.pending.keys()), photo=None)
             case Released():
-                ledger = ledger.changing(ledger.aside(Aside.HELD), aside=None)
+                evidence = replace(evidence, holds=False)
             case Closed(key):
-                return self._closing(key)
-        return replace(self, ledger=ledger)
+                return self._close(key)
+        return replace(self, evidence=evidence)
 
-    def _stirred(self, ledger: Ledger, at: float) -> "Engine":
-        closed = frozenset(key for key in self.closed if key.split()[0] not in PASSING)
-        return replace(self, ledger=ledger, now=max(self.now, at), changed_at=at, hidden=(), closed=closed)
-
-    def _maybe_covered(self, photo: Photographed) -> frozenset[Cell]:
-        """A scrap of paper can pass for the table. So part of a turn is gone only if two photos agree."""
-        lifted, tiles = set(photo.lifted), {seen.tile for seen in photo.tiles}
-        stayed = (turn.tiles for turn in self.game.turns if tiles and not dict(turn.tiles).keys() <= lifted)
-        unmoved = {cell for move in stayed for cell, tile in move if cell in lifted and tile not in tiles}
-        return frozenset(unmoved - self.doubted - {seen.cell for seen in photo.tiles})
-
-    def _with_photo(self, photo: Photographed) -> Ledger:
-        ledger = self.ledger.lifted(photo.lifted)
-        ledger = ledger.changing(ledger.aside(Aside.HELD), aside=None)  # who sends a photo wants it scored
-        if not photo.tiles:
-            return ledger
-        resumes = any(seen.cell in self.hidden for seen in photo.tiles)
-        like = Landing(
-            photo.tiles[0], photo.tiles[0].tile, 0, self.now, self.now, photo=True, resumes=resumes
+    def _stirred(self, evidence: Evidence, at: float) -> "Engine":
+        """What was closed about the move is shown again, since the move has changed."""
+        passing = (
+            {f"{kind} {self.situation.about}" for kind in Kind}
+            if self.situation and self.situation.move
+            else set()
         )
-        ledger = ledger.landed(photo.tiles, like)
-        foul = any(prompt.kind is Kind.FOUL for prompt in self.outlook.prompts)
-        return (
-            ledger.put_right() if foul or not self.ledger.pending.keys().isdisjoint(photo.lifted) else ledger
-        )
+        now = max(self.now, at)
+        return replace(self, evidence=evidence, now=now, changed_at=now, closed=self.closed - passing)
 
-    def _with_player(self, whose: Whose) -> Ledger:
-        ledger = self.ledger
-        if refusal := seat_objection(self.game, whose.player):
-            raise refusal
-        cell = whose.cell or next((cell for cell, _ in self.outlook.move if cell in ledger.pending), None)
-        if cell is None or (whose.cell is None and found_lying(ledger)):
-            return replace(ledger, chosen=whose.player)
-        if cell not in ledger.landings:
-            raise Refusal(Message("No tile lies there."))
-        if whose.cell is None and ledger.landings[cell].photo:
-            return ledger.changing(ledger.pending, opener=whose.player)
-        # The last word counts: it replaces whatever was said of that tile, and of the move under way.
-        overruled = (
-            [cell]
-            if cell not in ledger.pending
-            else [one for one in ledger.pending if ledger.pending[one].batch >= ledger.pending[cell].batch]
-        )
-        ledger = replace(
-            ledger,
-            links=tuple(
-                link for link in ledger.links if link.cell not in overruled or cell not in ledger.pending
-            ),
-        )
-        return ledger.changing(overruled, player=None, opener=None).changing([cell], player=whose.player)
+    def _with_player(self, whose: Whose) -> "Engine":
+        """With no cells, it is about the move under way. If there is none, the last turn is over."""
+        now = self._weigh().situation
+        assert now
+        new = [turn for turn in now.turns if not turn.fills] if not found_lying(self.evidence) else []
+        if not whose.cells and new and now.photographed:
+            return replace(self, evidence=from_table.name_first_player(self.evidence, whose.player))
+        if not whose.cells and new:
+            whose = replace(whose, cells=tuple(sorted(new[-1].cells)))
+        evidence = from_table.name_player(self.evidence, whose)
+        if whose.cells:
+            return replace(self, evidence=evidence)
+        return self._with(settle(evidence, frozenset(evidence.seen.keys() - evidence.pending.keys())))
 
-    def _closing(self, key: str) -> "Engine":
-        kind, ledger = key.split(" ")[0], self.ledger
-        if kind == Kind.MISSING:
-            return replace(self, ledger=replace(ledger, kept=ledger.gone))
-        if kind == Kind.WHOSE:
-            return replace(self, muted=frozenset(ledger.landings), asked=None)
-        return replace(self, closed=self.closed | {key})
+    def _close(self, key: str) -> "Engine":
+        """The table wants the marked tiles left as the pad has them."""
+        prompt, evidence = next((one for one in self.outlook.prompts if one.key == key), None), self.evidence
+        marked = frozenset(prompt.cells if prompt and prompt.kind.asks else ())
+        if marked & evidence.missing:
+            evidence = replace(settle(evidence, marked), missing=frozenset())
+        elif marked <= self.game.board.keys():
+            evidence = settle(evidence, marked - cells_of(self.game.turns[-1:]))
+        return replace(self, evidence=evidence, closed=self.closed | {key})
 
-    def _settled(self) -> tuple["Engine", tuple[Event, ...]]:
-        """Brings the pad and the outlook up to date with the ledger."""
-        idle, ledger = self.now - self.changed_at, self.ledger.weighed()
-        events: tuple[Event, ...] = ()
-        if self.quiet <= idle < math.inf:
-            ledger = ledger.taken_back()
-        if lying := found_lying(ledger):
-            adopt = replace(adopting(ledger, lying), next=ledger.chosen)
-            if len(lying) == len(ledger.pending):
-                doubt = next((remarks.which_tile(seen, "lying") for seen in ledger.doubts), None)
-                prompts = self._open([doubt, remarks.joining(ledger.game, adopt)])
-                move = tuple(ledger.as_read(lying).items())
-                player = ledger.game.next if ledger.chosen is None else ledger.chosen
-                return replace(self, ledger=ledger, outlook=Outlook(player, move, prompts)), ()
-            opener = next(one.opener for cell, one in ledger.pending.items() if cell not in lying)
-            events = (replace(adopt, next=opener),)
-            ledger = pinning(ledger, ledger.game.apply(*events))
-            ledger = replace(
-                ledger.changing(ledger.pending, opener=None), unanswered=ledger.game.record[-1].id
-            )
-        beam = self.beam.following(clues(ledger), ledger.game)
-        stories = _ranked(beam.stories, still=STILL_TABLE <= idle < math.inf)
-        decision = self._decided(ledger, stories, idle)
-        writing = written(ledger, stories[0], decision.withheld)
-        engine = replace(self, beam=beam, ledger=_having_written(ledger, writing.game))
-        if writing.corrects:
-            engine = replace(
-                engine, correction=(remarks.corrected(ledger.game, writing.game), len(writing.game.turns))
-            )
-        if writing.events:  # the answers must lead on from the pad as it is now
-            decision = engine._decided(engine.ledger, stories, idle)
-        engine = engine._looking(stories, decision, idle)
+    def _with(self, evidence: Evidence) -> "Engine":
+        """With less evidence. What was in doubt about the turns that it lacks is kept, to be asked."""
+        if not (now := self.situation):
+            return replace(self, evidence=evidence)
+        settled = now.evidence.seen.keys() - now.evidence.pending.keys() - evidence.seen.keys()
+        found = find_doubts(now, settled & self.evidence.seen.keys(), _unseen(now.evidence), self.odds)
         return replace(
-            engine, ledger=_matched(engine.ledger, stories, idle >= self.quiet)
-        ), events + writing.events
+            self,
+            evidence=evidence,
+            doubts=_merged(self.doubts, (one for one in found if not one.cells & now.move)),
+        )
 
-    def _decided(self, ledger: Ledger, stories: tuple[Story, ...], idle: float) -> Decision:
-        decision = Pending(ledger, stories, idle, self.quiet, self.hidden).decide()
-        if (turn := stories[0].turn) and remarks.missing(ledger):  # the move may be in place of what has left
-            return Decision(decision.withheld | (turn.cells & ledger.pending.keys()), None, decision.wait)
-        return decision
+    def _join(self) -> tuple["Engine", tuple[Event, ...]]:
+        """Adopts a board that was found lying, once a legal move shows that it is the one in play."""
+        evidence = self.evidence
+        found = found_lying(evidence)
+        if not found or not (move := evidence.as_read(evidence.pending.keys() - found)):
+            return self, ()
+        adopt = adopt_board(evidence, found)
+        game = self.game.apply(adopt)
+        if not any(game.judge([laid]).legal for laid in move):
+            return self, ()
+        evidence = replace(
+            evidence.without(evidence.seen.keys() - dict(move).keys()),
+            game=game,
+            settled=len(game.turns),
+            written=(),
+            gone=frozenset(),
+            missing=frozenset(),
+        )
+        return replace(self, evidence=evidence, adopted=game.record[-1]), (adopt,)
 
-    def _looking(self, stories: tuple[Story, ...], decision: Decision, idle: float) -> "Engine":
-        ledger, game, best = self.ledger, self.game, stories[0]
-        missing = remarks.missing(ledger)
-        patience = max(MISSING_AFTER, self.quiet)
-        final = game.over or STILL_TABLE <= idle < math.inf
-        rival = rivals.doubt(ledger, stories, final, self.asked, self.muted)
-        question = [
-            missing if idle >= patience else None,
-            decision.prompt if decision.prompt and decision.prompt.kind.asks else None,
-            *remarks.typed_twice(ledger),
+    def _ask_to_join(self, found: frozenset[Cell]) -> "Engine":
+        evidence = self.evidence
+        adopt = adopt_board(evidence, found)
+        prompts = [
+            *(which_tile(seen, "lying") for seen in evidence.doubtful[:1]),
+            join_question(self.game, adopt),
+        ]
+        player = self.game.next if adopt.next is None else adopt.next
+        outlook = Outlook(player, evidence.as_read(evidence.pending), self._open(prompts))
+        return replace(self, outlook=outlook, situation=None)
+
+    def _weigh(self) -> "Engine":
+        """Finds the likeliest stories for the open turns."""
+        evidence = self.evidence
+        if not evidence.photo and self._idle >= self.quiet:
+            evidence = from_camera.take_back(evidence, self.changed_at)
+        before = game_before(
+            evidence.game, evidence.settled, self.situation.before if self.situation else None
+        )
+        outset = Outset.of(evidence, before, tempo(self.quiet), self.odds)
+        search = self.search if self.search and self.search.outset == outset else Search(outset)
+        search = search.through(evidence.steps, evidence.tiles)
+        stories = search.at_a_still_table() if STILL_TABLE <= self._idle < math.inf else search.stories
+        return replace(
+            self, evidence=evidence, search=search, situation=Situation(evidence, before, stories, self.quiet)
+        )
+
+    def _write(self) -> tuple["Engine", tuple[Event, ...]]:
+        """Puts the likeliest story on the pad, but for a move that is in question or under way."""
+        now = self.situation
+        assert now
+        if now.evidence.holds:
+            return self, ()
+        matter = self._about_the_move(now)
+        withheld = (
+            frozenset(now.evidence.pending)
+            if matter and now.game.over
+            else now.move
+            if matter
+            else frozenset()
+        )
+        if not (events := write_story(now.evidence, now.before, now.stories[0], withheld)):
+            return self, ()
+        game = now.game.apply(*events)
+        evidence = now.evidence.having_written(game)
+        news = tuple((prompt, len(game.turns)) for prompt in news_of(now.game, game)) or self.news
+        now = replace(now, evidence=evidence, before=game_before(game, evidence.settled, now.before))
+        return replace(self, evidence=evidence, situation=now, news=news), events
+
+    def _doubt(self) -> "Engine":
+        """Open turns are asked about only where waiting will tell nothing more."""
+        now = self.situation
+        assert now
+        evidence, unseen = now.evidence, _unseen(now.evidence)
+        final = now.game.over or (now.game.bag == 0 and STILL_TABLE <= self._idle < math.inf)
+        photographed = {cell for step in evidence.steps if step.source is Source.PHOTO for cell in step.cells}
+        old = {cell for turn in turns_to_settle(now) for cell in turn.cells}
+        wanted = (evidence.seen.keys() if final else old | unseen | photographed) - evidence.pending.keys()
+        found = list(find_doubts(now, wanted, unseen, self.odds))
+        kept = [
+            one
+            for one in self.doubts
+            if one.told[0].cells.isdisjoint(evidence.seen) or any(one.cells & new.cells for new in found)
+        ]
+        return replace(self, doubts=_merged(kept, found))
+
+    def _look_out(self) -> "Engine":
+        now, idle = self.situation, self._idle
+        assert now
+        game, evidence = now.game, now.evidence
+        move = self._about_the_move(now)
+        matters = [*([move] if move else []), *(one for rule in ABOUT_THE_PAD for one in rule(now))]
+        prompts = [
+            *(one.prompt if idle >= one.after else one.meanwhile for one in matters),
+            join_question(game, self.adopted) if self.adopted and self.adopted in game.record else None,
             *(
-                prompt
-                for prompt in remarks.miscounts(ledger, best)
-                if idle >= self.quiet or not (best.turn and prompt.cells[0] in best.turn.cells)
+                doubt_question(one, game)
+                for one in reversed(self.doubts)
+                if f"{Kind.TURNS} {one.about}" not in self.closed
             ),
-            rival,
+            *(prompt for prompt, turns in self.news if len(game.turns) < turns + NEWS_LASTS),
+            last_move(now),
         ]
-        joined = [remarks.joining(game, entry) for entry in game.record if entry.id == ledger.unanswered]
-        correction = (
-            self.correction if self.correction and len(game.turns) < self.correction[1] + NOTE_LASTS else None
+        waits = [*(one.after for one in matters), STILL_TABLE, *([self.quiet] if evidence.missing else [])]
+        due = self.changed_at + min((wait for wait in waits if wait > idle), default=math.inf) + TICK
+        hidden = evidence.holds or (game.over and not (move and move.prompt))
+        shown = (
+            ()
+            if hidden
+            else evidence.as_read(
+                cell for cell in evidence.pending if cell in now.move or cell in evidence.tiles
+            )
         )
-        prompts = (
-            *self._open([decision.prompt if decision.prompt and not decision.prompt.kind.asks else None]),
-            *self._open(question)[:1],
-            *self._open(
-                [
-                    *joined,
-                    *remarks.held(ledger),
-                    *remarks.unchecked(ledger, best),
-                    *guesses.other_orders(ledger, stories),
-                    *guesses.one_tile_short(ledger),
-                    correction and correction[0],
-                ]
-            ),
-        )
-        waits = [
-            decision.wait,
-            STILL_TABLE,
-            *([self.quiet, patience] if ledger.missing else []),
-            *([self.quiet] if ledger.typed else []),
-        ]
-        due = (
-            self.changed_at + min((wait for wait in waits if wait > idle), default=math.inf)
-            if idle < math.inf
-            else math.inf
-        )
-        player = _at_play(ledger, best)
-        move = () if game.over and not decision.prompt else tuple(ledger.as_read(ledger.pending).items())
-        outlook = Outlook(player, move, prompts, due + TICK)
-        return replace(self, outlook=outlook, correction=correction, asked=rival.cells[0] if rival else None)
+        return replace(self, outlook=Outlook(_at_play(now), shown, self._open(prompts), due))
 
-    def _open(self, prompts: list[Prompt | None]) -> tuple[Prompt, ...]:
+    def _settle_old_turns(self) -> "Engine":
+        assert self.situation
+        cells = frozenset(cell for turn in turns_to_settle(self.situation) for cell in turn.cells)
+        return (
+            replace(self, evidence=settle(self.evidence, cells))
+            if cells and not self.evidence.holds
+            else self
+        )
+
+    def _about_the_move(self, now: Situation) -> Matter | None:
+        """Why the move is not to be written yet, if it is not."""
+        matter = about_the_move(now)
+        return None if matter and matter.lapses and self._idle >= matter.after else matter
+
+    def _open(self, prompts: Iterable[Prompt | None]) -> tuple[Prompt, ...]:
         return tuple(prompt for prompt in prompts if prompt and prompt.key not in self.closed)
 
 
-TICK = 0.01  # seconds; times are logged to two places, and a wait must not end a rounding error short
-
-
-def _ranked(stories: tuple[Story, ...], still: bool) -> tuple[Story, ...]:
-    """A table that has fallen still, with the bag empty, speaks for the stories in which someone went out."""
-    if not still:
-        return stories
-    pause = math.log(odds.BREAK_AT_THE_END)
-    ends = ((story, story.closed()) for story in stories)
-    weighed = (
-        story._replace(score=end.score + pause * (end.bag == 0 and not end.over)) for story, end in ends
+def _unseen(evidence: Evidence) -> frozenset[Cell]:
+    """An opening that nobody saw laid has a question of its own."""
+    opening = cells_of(evidence.game.turns[:1])
+    return (
+        frozenset(cell for step in evidence.steps if step.unseen and not step.whole for cell in step.cells)
+        - opening
     )
-    return tuple(sorted(weighed, key=lambda story: -story.score))
 
 
-def _at_play(ledger: Ledger, story: Story) -> int:
+def _merged(doubts: Sequence[Doubt], found: Iterable[Doubt]) -> tuple[Doubt, ...]:
+    """A new doubt about the same first turn takes the old one's place, and remains the same matter."""
+    merged = {one.about: one for one in doubts}
+    for new in found:
+        same = (one.about for one in merged.values() if one.told[0].cells & new.cells)
+        about = next(same, new.about)
+        merged[about] = new._replace(about=about)
+    return tuple(merged.values())
+
+
+def _at_play(now: Situation) -> int:
     """Whose move a camera sees under way. A photo's open tiles are no turn until they are on the pad."""
-    turn, first = story.turn, next(iter(ledger.pending.values()), None)
-    if first and first.photo and first.opener is not None:
-        return first.opener
-    if first and not first.photo and turn and not turn.fills and not turn.cells.isdisjoint(ledger.pending):
-        return turn.player
-    return ledger.game.next if ledger.chosen is None else ledger.chosen
-
-
-def _matched(ledger: Ledger, stories: tuple[Story, ...], quiet: bool) -> Ledger:
-    """A typed turn whose tiles are all down, and make its points, keeps them for good."""
-    best = stories[0]
-    if not ledger.typed or share_of_the_best(stories) < CLEAR_PHOTO:
-        return ledger
-    over = (
-        best.layings
-        if quiet or ledger.chosen is not None
-        else [one for one in best.layings if one is not best.turn]
-    )
-    exact = {
-        turn.fills.id
-        for turn in over
-        if turn.fills and turn.fills.points == turn.points and turn.cells <= ledger.written.keys()
-    }
-    return replace(ledger, typed=ledger.typed - exact) if exact else ledger
-
-
-def _having_written(ledger: Ledger, game: Game) -> Ledger:
-    if game is ledger.game:
-        return ledger
-    known, ids = {entry.id for entry in ledger.game.record}, {entry.id for entry in game.record}
-    fresh = [cell for cell in ledger.pending if cell in game.board]
-    return replace(
-        ledger.changing(fresh, behind=max(ids, default=0)),
-        game=game,
-        own=(ledger.own | (ids - known)) & ids,
-    )
+    turns = [turn for turn in now.turns if not turn.fills]
+    if turns and (turns[0].said or not now.photographed):
+        return turns[0].player
+    return now.game.next if now.evidence.chosen is None else now.evidence.chosen

@@ -20,16 +20,16 @@ from scorer.formats.serial import Json
 from scorer.game.events import Event
 from scorer.game.game import Game
 from scorer.messages import Message, Refusal
-from vision.turns.changes import Change
 from vision.turns.engine import Engine
-from vision.turns.log import MOST_CHANGES, Logged, change_json, parse_change
+from vision.turns.log import MOST_CHANGES, Line, Logged, change_json, parse_change
+from vision.turns.old_logs import upgrade
 
-FORMAT, FORMAT_VERSION = "qwirkle-log", 2
+FORMAT, FORMAT_VERSION = "qwirkle-log", 3
 
 
 class Report(NamedTuple):
     start: Game
-    steps: tuple[Event | Change, ...]  # what people entered and what the engine was told, in order
+    steps: tuple[Event | Line, ...]  # what people entered and what the engine was told, in order
 
 
 def recalled(saved: SavedGame, log: Sequence[Logged]) -> Engine:
@@ -39,7 +39,7 @@ def recalled(saved: SavedGame, log: Sequence[Logged]) -> Engine:
     for logged in log:
         game = game.restore(saved.events[game.version : logged.version])
         with suppress(Refusal):  # an answer to a question that this engine does not ask
-            engine = engine.take(logged.change, game)[0]
+            engine = engine.take(upgrade(logged.change, engine), game)[0]
     return engine
 
 
@@ -48,7 +48,7 @@ def report_json(saved: SavedGame, log: Sequence[Logged], program: str) -> Json:
     rules = rules_json(saved.rules, saved.players)
     return {
         "format": FORMAT,
-        "version": FORMAT_VERSION if rules else 1,  # which is the same without house rules
+        "version": FORMAT_VERSION,
         "program": program,
         "players": list(saved.players),
         "variant": saved.variant.name,

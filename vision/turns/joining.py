@@ -1,56 +1,84 @@
 """Tells a game that was under way before anyone looked from a few turns that were missed."""
 
 from dataclasses import replace
-from itertools import groupby
+from functools import lru_cache
 
-from scorer.game.events import NEW, Adopt, Entry, Event, Place, Play, Retell
+from scorer.game.events import NEW, Adopt, Amend, Entry, Event, Place, Play, Retell
 from scorer.game.game import Game
+from scorer.messages import Message
 from scorer.rules.splits import MOST_TILES, splits
-from scorer.tiles import HAND_SIZE, Cell
-from vision.turns.ledger import Ledger
+from scorer.tiles import HAND_SIZE, Cell, Tile
+from vision.turns.changes import Closed
+from vision.turns.evidence import Evidence, Source
+from vision.turns.outlook import Answer, Kind, Prompt
 
 MOST_UNSEEN = 16  # tiles beside a known board; the order of the turns that laid more cannot be worked out
 MOST_UNSEEN_OPENING = 2  # turns, on an empty pad
 TILES_OF_A_TYPED_TURN = 3  # that may lie there besides, for each; generous, since the points vouch for them
 
 
-def found_lying(ledger: Ledger) -> list[Cell]:
+def found_lying(evidence: Evidence) -> frozenset[Cell]:
     """The pending tiles that are too many to be told as turns, with all that lay there before them."""
-    game, cells = ledger.game, list[Cell]()
-    for _, group in groupby(ledger.pending, key=lambda cell: ledger.pending[cell].batch):
-        batch = list(group)
-        if len(batch) > HAND_SIZE and not game.over and _too_many(ledger, cells, batch):
-            at = ledger.pending[batch[0]].at
-            late = [cell for cell, one in ledger.pending.items() if not one.photo and one.since < at]
-            return list(dict.fromkeys([*cells, *batch, *late]))
-        cells += batch
-    return []
+    cells, pending = frozenset[Cell](), evidence.pending.keys()
+    for step in evidence.steps:
+        new = step.cells & frozenset(pending)
+        if len(new) > HAND_SIZE and not evidence.game.over and _too_many(evidence, cells, new):
+            with_it = (
+                one.cells for one in evidence.steps if one.source is Source.CAMERA and one.since < step.at
+            )
+            return cells.union(new, *with_it).intersection(pending)
+        cells |= new
+    return frozenset()
 
 
-def adopting(ledger: Ledger, cells: list[Cell]) -> Adopt:
+def adopt_board(evidence: Evidence, cells: frozenset[Cell]) -> Adopt:
     """Goes on from the board as it lies, with the totals as they are."""
-    game = ledger.game
-    board = {cell: tile for cell, tile in game.board.items() if cell not in ledger.gone}
-    return Adopt(board | {cell: ledger.landings[cell].tile for cell in cells}, game.totals)
+    game, tiles = evidence.game, evidence.tiles
+    board = {cell: tile for cell, tile in game.board.items() if cell not in evidence.gone}
+    said = (step.player for step in evidence.steps if step.player is not None and not step.cells <= cells)
+    return Adopt(
+        board | {cell: tiles[cell] for cell in cells if cell in tiles},
+        game.totals,
+        next(said, evidence.chosen),
+    )
 
 
-def adopted_first(ledger: Ledger, game: Game) -> tuple[Event, ...]:
+def adopt_before_typed(evidence: Evidence, game: Game) -> tuple[Event, ...]:
     """Turns that are typed while a board waits to be adopted come after it, and not among its totals."""
-    start = len(ledger.game.record)
+    start = len(evidence.game.record)
     new = game.record[start:]
     typed = all(isinstance(entry.event, Play) and not isinstance(entry.event, Place) for entry in new)
-    if not (new and typed and game.record[:start] == ledger.game.record and (lying := found_lying(ledger))):
+    if not (
+        new and typed and game.record[:start] == evidence.game.record and (lying := found_lying(evidence))
+    ):
         return ()
-    adopt = replace(adopting(ledger, lying), next=game.turns[-len(new)].player)
+    adopt = replace(adopt_board(evidence, lying), next=game.turns[-len(new)].player)
     return (Retell(start, (Entry(NEW, adopt), *new), joins=True),)
 
 
-def _too_many(ledger: Ledger, earlier: list[Cell], batch: list[Cell]) -> bool:
-    game, typed = ledger.game, len(ledger.game.unfilled)
-    board = {**game.board, **ledger.as_read(earlier)}
-    if len(batch) > min(MOST_TILES, MOST_UNSEEN + TILES_OF_A_TYPED_TURN * typed):
+def join_question(game: Game, adopt: Adopt | Entry) -> Prompt:
+    """For a board that is about to be adopted, or the entry that did. The page fills in the rest."""
+    earlier = [entry for entry in game.record if isinstance(entry.event, Adopt) and entry != adopt]
+    message = Message("This game was already under way. What were the totals, and who was next?")
+    prompt, label = Prompt(Kind.JOIN, str(len(earlier)), message), Message("Go on from this board")
+    if isinstance(adopt, Adopt):
+        return replace(prompt, answers=(Answer(label, (adopt,)),))
+    assert isinstance(adopt.event, Adopt)
+    amend = Amend(adopt.id, adopt.event.totals, adopt.event.next)
+    return replace(prompt, answers=(Answer(label, (amend,), (Closed(prompt.key),)),))
+
+
+def _too_many(evidence: Evidence, earlier: frozenset[Cell], new: frozenset[Cell]) -> bool:
+    typed, board = len(evidence.game.unfilled), (*evidence.game.board.items(), *evidence.as_read(earlier))
+    if len(new) > MOST_UNSEEN + TILES_OF_A_TYPED_TURN * typed or len(new) > MOST_TILES:
         return True
-    ways = splits(board, {cell: ledger.landings[cell].tile for cell in batch})
-    if not ways:
-        return bool(typed) or not board or len(batch) > 2 * HAND_SIZE
-    return not board and len(ways[0]) > typed + MOST_UNSEEN_OPENING
+    if typed:
+        return not board and len(new) > HAND_SIZE * typed + HAND_SIZE
+    turns = _fewest_turns(board, tuple(evidence.as_read(new)))
+    return turns > MOST_UNSEEN_OPENING and not board if turns else not board or len(new) > 2 * HAND_SIZE
+
+
+@lru_cache(maxsize=4)
+def _fewest_turns(board: tuple[tuple[Cell, Tile], ...], new: tuple[tuple[Cell, Tile], ...]) -> int:
+    """0 if no legal turns can lay the tiles."""
+    return min(map(len, splits(dict(board), dict(new))), default=0)

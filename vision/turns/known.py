@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from scorer.tiles import Board, Cell, Color, Tile
 from vision.turns.changes import SURE, Seen
-from vision.turns.doubts import SURELY_A_TILE
-from vision.turns.ledger import Aside, Ledger
+from vision.turns.evidence import Evidence
+from vision.turns.unsure_tiles import SURELY_A_TILE
 
 EASILY_CONFUSED = ({Color.RED, Color.ORANGE}, {Color.ORANGE, Color.YELLOW}, {Color.BLUE, Color.PURPLE})
 BETTER = 0.15  # gain in confidence that is worth a line of the log, for a tile that stays in doubt
@@ -33,26 +33,18 @@ class Known:
     strayed: Board = field(default_factory=dict)  # old tiles of the pad that have left their places
 
     @classmethod
-    def of(cls, ledger: Ledger) -> "Known":
-        board, landings = ledger.game.board, ledger.landings
-        scored = {cell: tile for cell, tile in board.items() if cell not in ledger.gone}
-        unscored = {
-            cell: one.tile
-            for cell, one in landings.items()
-            if cell not in board or (cell in ledger.gone and cell not in ledger.written)
-        }
-        changeable = {
-            cell: one
-            for cell, one in landings.items()
-            if cell in unscored or (cell in scored and cell in ledger.recent)
-        }
+    def of(cls, evidence: Evidence) -> "Known":
+        board, gone = evidence.game.board, evidence.gone
+        recent = {cell: one for cell, one in evidence.seen.items() if cell in evidence.recent - gone}
+        unscored = {**evidence.ignored, **evidence.pending}
+        changeable = recent | unscored
         return cls(
-            scored,
-            unscored,
-            {cell: one.seen for cell, one in changeable.items()},
-            frozenset(cell for cell, one in changeable.items() if one.unsure and cell not in ledger.pinned),
-            frozenset(ledger.aside(Aside.DENIED)),
-            {cell: board[cell] for cell in ledger.gone - ledger.recent if cell in board},
+            {cell: tile for cell, tile in board.items() if cell not in gone},
+            {cell: one.tile for cell, one in unscored.items()},
+            changeable,
+            frozenset(cell for cell, one in changeable.items() if not one.sure),
+            frozenset(cell for cell, one in evidence.ignored.items() if one.presence < SURELY_A_TILE),
+            {cell: board[cell] for cell in gone - evidence.recent},
         )
 
     @property

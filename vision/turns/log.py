@@ -5,7 +5,7 @@ Stored logs depend on every name here. Types and optional fields may be added; n
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeAlias
 
 from scorer.formats.journal import FORMS, Form, parse_typed, typed_json
 from scorer.formats.parsing import (
@@ -25,44 +25,50 @@ from scorer.messages import Message
 from scorer.tiles import ALL_TILES
 from vision.turns import changes
 from vision.turns.changes import Arm, Change, Seen
+from vision.turns.old_logs import Linked, OldChange, PhotoDifference, WhoseTile
 
 MOST_CHANGES = 20_000  # in one log, where a filmed game has about 400
 LONGEST = 10**9  # seconds on a log's clock
 LEAST_STRAY = 1e-6  # no arm is beyond all doubt, or some tile could fit no story
 
-TYPES: dict[str, type[Change]] = {
+Line: TypeAlias = Change | OldChange
+
+TYPES: dict[str, type[Line]] = {
     "landed": changes.Landed,
     "lifted": changes.Lifted,
     "reread": changes.Reread,
-    "photographed": changes.Photographed,
+    "photo": changes.Photographed,
     "obscured": changes.Obscured,
     "drew": changes.Drew,
     "waited": changes.Waited,
     "edited": changes.Edited,
     "paced": changes.Paced,
     "named": changes.Named,
-    "whose": changes.Whose,
-    "linked": changes.Linked,
+    "turn": changes.Whose,
     "withdrawn": changes.Withdrawn,
     "released": changes.Released,
     "closed": changes.Closed,
+    # These are read, and no longer written.
+    "photographed": PhotoDifference,
+    "whose": WhoseTile,
+    "linked": Linked,
 }
 TYPE_NAMES = {kind: name for name, kind in TYPES.items()}
 
 
 @dataclass(frozen=True, slots=True)
 class Logged:
-    change: Change
+    change: Line
     version: int  # of the game, when the engine was told
     wrote: int = 0  # how many of the events that follow are the engine's
 
 
-def change_json(change: Change) -> Json:
+def change_json(change: Line) -> Json:
     return typed_json(TYPE_NAMES[type(change)], change, FIELDS)
 
 
-def parse_change(value: object) -> Change:
-    change: Change = parse_typed(fields_of(value, "CHANGE"), TYPES, FIELDS)
+def parse_change(value: object) -> Line:
+    change: Line = parse_typed(fields_of(value, "CHANGE"), TYPES, FIELDS)
     return change
 
 

@@ -1,121 +1,109 @@
-"""How people play, as probabilities. Stories are weighed by these and by nothing else.
-
-The three tables of a turn's shape were fitted to simulated games. The rest are judgements of a family's
-table, of which only the order of magnitude matters: a wrong story keeps paying, turn after turn.
-"""
+"""How people play, as probabilities. Stories are weighed by this one value and by nothing else."""
 
 import math
-from functools import lru_cache
-from itertools import pairwise
-from typing import NamedTuple
+from dataclasses import dataclass
+from typing import NamedTuple, TypeAlias
 
-# Of one turn.
-TRADE = 0.03  # the player lays nothing, while the bag holds tiles
-PASS = 0.04  # the same, once it is empty: hands shrink, but the board is large
-OUT_OF_ORDER = 0.03  # a person enters a turn for someone who was not next
 
-# Of a turn's shape, as log odds for cutting a run of tiles into turns just so. People take the most points
-# that they see, so a story is unlikely if it needs a turn far below this table's usual.
-BY_TILES = (0, -1.2, 0.2, 1.1, 0.9, 0.0, -0.5)  # by their number
-BY_POINTS = (
-    (0.3, -3.2),
-    (0.5, -1.2),
-    (0.7, -0.3),
-    (0.85, 0.35),
-    (1.0, 0.85),
-    (1.3, 1.4),
-    (1.8, 2.0),
-)  # by share of the usual
-USUAL_TILES = 2
-OPENING_TILE = 1.2  # for each, since the largest group opens
-MAY_GROW = -0.5  # the least for a turn that is not over
-FIRST_USUAL, USUAL_FOLLOWS = 3.0, 0.25  # the usual points at first, and the weight of each turn in them
+class Spread(NamedTuple):
+    """A share of some pauses, whose seconds follow a log-normal distribution."""
 
-FOUL = 0.02  # a line gets a duplicate or a mismatch
-TWO_LINES = 0.02  # for each tile that lies, for a while, outside the turn's line
-UNFINISHED = 0.05  # the far tile is laid before the near one
-STANDS = 0.01  # play goes on over any of these three
-MISCOUNTED_BAG = 0.002  # a player lays more than they should hold, or play goes on after going out
-BREAK_AT_THE_END = 0.1  # with the bag empty, the table falls still though nobody has gone out
+    share: float
+    median: float
+    sigma: float
 
-# Of a turn that was typed as points.
-MISCOUNT = 0.02  # the number is off by one
-MISCOUNT_FALLS = 0.75  # factor for each further point
-IN_ITS_LINE = 0.05  # it was miscounted, and the next turn went on in the very same line
-NEVER_SEEN = 0.002  # the camera sees later turns, and not this one
-NOT_YET_IN_PHOTO = 0.005  # the photo is older than what was typed
 
-# Of a photo.
-SKIPPED_PHOTO = 0.003  # for each new turn in it after the first
-SKIPPED_WHILE_TYPING = 0.03  # the same, where it holds typed turns too: this table does not take every photo
-MISPLACED_IN_PHOTO = 1e-5  # so low, because tiles that can be several legal turns are asked about
+Pause: TypeAlias = tuple[Spread, ...]
 
-CONTRADICTED = 1e-12  # what the table has said is wrong; not zero, so that some story is always left
 
-# What a table's own habits are assumed to be, and how many tiles of its play outweigh that.
-PIECEMEAL, PIECEMEAL_WEIGHT = 0.75, 3  # a turn's further tile lands by itself, not with the one before
-THINKS, THINKS_WEIGHT = 0.1, 12  # it comes after a long think
+@dataclass(frozen=True, eq=False)
+class Odds:
+    """The shape of a turn was fitted to simulated games. The rest are judgements of a family's table."""
 
-THINKS_IN_THE_OPENING = 0.25  # as often: that group of tiles was chosen before the game began
+    # A player lays nothing.
+    trade: float = 0.03
+    first_trade: float = 0.004  # in their first turn, when all their tiles are fresh
+    passes: float = 0.04  # once the bag is empty
+    hidden_turn: float = 0.2  # or seems to, while the camera cannot see all of the board
 
-QUIET = 7.0  # seconds; the usual quiet time
+    # The shape of a turn, as log odds. People take the most points that they see.
+    by_tiles: tuple[float, ...] = (0, -1.6, -0.1, 0.8, 0.7, 0.0, -0.3)
+    by_points: tuple[tuple[float, float], ...] = (  # as a share of what such a hand usually scores here
+        (0.3, -3.4),
+        (0.5, -1.6),
+        (0.7, -0.3),
+        (1.0, 0.9),
+        (1.4, 1.8),
+        (2.0, 2.0),
+    )
+    opening_tile: float = 0.9  # for each, since the largest group opens
+    singles: tuple[float, int] = (0.25, 12)  # the share of turns with one tile, until so many turns say more
+    short_hand: float = 0.33  # for a single tile, with each tile that the hand lacks
+    may_grow: float = -0.5  # the least for a turn that is not over
+    first_usual: float = 3.0  # the usual points at first
+    usual_follows: float = 0.25  # the weight of each turn in them
+
+    # Slips.
+    foul: float = 0.02  # a line gets a duplicate or a mismatch
+    two_lines: float = 0.02  # for each tile that lies, for a while, outside the turn's line
+    unfinished: float = 0.05  # the far tile is laid before the near one
+    stands: float = 0.01  # play goes on over any of these three
+    bridged: float = 0.3  # a gap is filled by a tile that the camera cannot see
+    miscounted_bag: float = 0.002  # a player lays more than they should hold, or plays on after the end
+    break_at_the_end: float = 0.1  # with the bag empty, the table falls still though nobody has gone out
+    tried_elsewhere: float = 0.15  # a tile that is tried does not go on the turn's line
+    false_try: float = 0.001  # a tile seemed to land and leave, and was no part of any turn
+
+    # An arm reaches to the bag. These weigh against a draw that ends the last turn.
+    late_draw: float = 0.3  # it is for the turn before, and the next player has begun already
+    false_draw: float = 0.01  # it is no draw, nor a trade
+    draws_within: float = 8  # seconds after a turn's last tile
+
+    # Turns that were typed as points.
+    miscount: float = 0.02  # the number is off by one
+    miscount_falls: float = 0.75  # factor for each further point
+    in_its_line: float = 0.05  # it was miscounted, and the next turn went on in the very same line
+    never_seen: float = 0.002  # the camera sees later turns, and not this one
+    not_yet_in_photo: float = 0.005  # the photo is older than what was typed
+
+    # Photos.
+    skipped_photo: float = 0.003  # for each new turn in one photo after the first
+    skipped_while_typing: float = 0.03  # the same, at a table that types turns too
+    misplaced_in_photo: float = 1e-5  # low, so that tiles which can be several legal turns are no foul
+
+    # Pauses. The two habits are what a table is assumed to do, until that many tiles of its play say more.
+    next_tile: Spread = Spread(1, 2.2, 0.5)  # noqa: RUF009
+    long_think: Spread = Spread(1, 14, 0.9)  # noqa: RUF009
+    next_turn: Pause = (Spread(0.17, 3, 0.5), Spread(0.83, 14, 0.7))  # a quick reply, or a usual one
+    after_a_trade: Spread = Spread(0.7, 30, 0.55)  # noqa: RUF009  # the other trades hold nobody up
+    any_pause: float = 0.001  # for each e-fold of time: a doorbell can ring at any moment
+    piecemeal: tuple[float, int] = (0.75, 3)  # a turn's further tile lands by itself
+    thinks: tuple[float, int] = (0.1, 12)  # it comes after a long think
+    thinks_in_the_opening: float = 0.25  # as often: those tiles were chosen before the game began
+    orders: float = 1.6  # in how many orders each further tile of a hidden turn may have been laid
+
+    # Arms, against a player's seat.
+    side_spread: float = 16  # degrees, until the seat's own arms say more
+    other_hand: tuple[float, float] = (0.15, 50)  # the share of arms that differ more, and by how much
+    other_side: float = 0.01  # the share that come from anywhere
+    tint_spread: float = 0.2  # of a sleeve's colour, as a log ratio, until its own arms say more
+    shade_spread: float = 0.3  # of its brightness
+    sleeve_range: tuple[float, float] = (0.35, 0.6)  # the same two among all people's sleeves
+    other_sleeve: float = 0.2  # bare skin shows, or a shadow falls on it; high, so that the side counts more
+    stray: float = 0.01  # one tile is put down to an arm that was only passing; at least
+    helped: float = 0.02  # a whole turn is laid by an arm that is not the player's usual one
+    shared_seat: float = 0.1  # a player's arms look like another player's
+    fading: float = 0.88  # the weight of each older turn in a seat, since people shift their chairs
+
+    # Probabilities that the pad's totals are wrong, from which the table is asked.
+    worth_asking: float = 0.1
+    worth_offering: float = 0.01  # from which another story is one of the answers
+
+
+ODDS = Odds()
+QUIET = 7.0  # seconds without a change, after which a move is written down, unless the table sets others
 
 
 def tempo(quiet: float) -> float:
     """The factor on all pauses. A table that sets a long quiet time is slow, but seldom that slow."""
     return math.sqrt(quiet / QUIET)
-
-
-class Pause(NamedTuple):
-    """Seconds between two tiles, as a log-normal distribution."""
-
-    median: float
-    spread: float
-
-    def within(self, least: float, most: float) -> float:
-        low, high = (
-            math.erf(math.log(end / self.median) / (self.spread * math.sqrt(2))) for end in (least, most)
-        )
-        return (high - low) / 2 + ANY_PAUSE * math.log(most / least)
-
-
-ANY_PAUSE = 0.001  # for each e-fold of time: a doorbell can ring at any moment
-NEXT_TILE, LONG_THINK = Pause(2.2, 0.5), Pause(14, 0.9)
-QUICK_REPLY, NEXT_TURN, AFTER_A_TRADE = Pause(3, 0.5), Pause(14, 0.7), Pause(30, 0.55)
-QUICK = 0.17  # share of the turns that are quick replies
-READY_TO_TRADE = 0.3  # share of the trades that hold nobody up
-UNSEEN_TURN = 20.0  # seconds that the table must be hidden for one more turn in that time to be no surprise
-TWO_AT_ONCE = 0.005  # two players' tiles come to light together, though the table was not hidden
-
-
-def between_turns(least: float, most: float, skipped: int) -> float:
-    plain = QUICK * QUICK_REPLY.within(least, most) + (1 - QUICK) * NEXT_TURN.within(least, most)
-    if not skipped:
-        return plain
-    slow = AFTER_A_TRADE.within(2 * least / (1 + skipped), 2 * most / (1 + skipped))
-    return READY_TO_TRADE * plain + (1 - READY_TO_TRADE) * slow
-
-
-@lru_cache(maxsize=1024)
-def shape(tiles: int, points: int, usual: float, opening: bool) -> float:
-    """The log odds of a turn that is over."""
-    share = min(max(points / usual, BY_POINTS[0][0]), BY_POINTS[-1][0])
-    (low, worse), (high, better) = next(pair for pair in pairwise(BY_POINTS) if share <= pair[1][0])
-    by_points = worse + (better - worse) * (share - low) / (high - low)
-    return BY_TILES[min(tiles, len(BY_TILES) - 1)] + by_points + OPENING_TILE * tiles * opening
-
-
-def miscounted(typed: int, counted: int) -> float:
-    return 1.0 if typed == counted else MISCOUNT * MISCOUNT_FALLS ** min(abs(typed - counted) - 1, 12)
-
-
-# Of an arm, against those that laid a player's earlier turns.
-# The share of one person's arms, and the degrees by which they differ: one arm, and the left from the right.
-SIDES = ((0.77, 18.0), (0.2, 50.0))
-OTHER_SIDE = 0.03  # the rest come from anywhere
-TINT_SPREAD, SHADE_SPREAD = 0.3, 0.45  # a sleeve's colour and brightness from turn to turn, as log ratios
-SAME_SLEEVE, OTHER_SLEEVE = 3.0, 0.2  # likelihood ratios, of sleeves that look alike and that do not
-NEW_ARM = 0.6  # an arm that is not the player's usual one is nobody else's either
-HELPED = 0.04  # turns; the weight of "a whole turn laid by an unusual arm" against the remembered ones
-FADING, REMEMBERED = 0.85, 8  # the weight of each older turn, and how many turns count
-SEATS_CHANGED = 0.002  # before this turn, so that all that was learned is void

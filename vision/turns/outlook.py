@@ -1,39 +1,34 @@
 """What the engine has to show and to ask the table."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum, auto
 
 from scorer.game.events import Event
 from scorer.messages import Message
 from scorer.rules.referee import Verdict
 from scorer.tiles import Cell, Move, Tile
-from vision.turns.changes import Said
+from vision.turns.changes import Change, Closed
 
 
 class Kind(StrEnum):
     # These need no answer.
-    MOVE = auto()  # a move under way, with its points so far
-    CORRECTED = auto()  # the engine has changed turns that were on the pad
-    HELD = auto()  # tiles that a person took off the pad still lie there
-    NOTE = auto()  # what a photo came to, or left open
+    MOVE = auto()  # the move under way, or else the last one, with what else it may have been
+    CORRECTED = auto()  # the engine has changed open turns that were on the pad
+    NOTE = auto()
     # This one is a call.
     FOUL = auto()
     # These are questions.
     TILE = auto()  # which tile is this?
-    UNCLEAR = auto()  # is this the whole move?
-    SPLIT = auto()  # several turns, or one in two lines?
-    MISSING = auto()  # scored tiles have left the table
-    LATE = auto()  # a move after the game's end
+    TURNS = auto()  # which turns were these tiles, and whose?
+    UNSEEN = auto()  # the board cannot be made out, or the move may go on out of sight
     JOIN = auto()  # the totals of a game that was under way
-    WHOSE = auto()  # the likeliest stories give different totals
-    MISCOUNT = auto()  # a typed turn's tiles make other points
-    TWICE = auto()  # a turn may have been typed that was already scored
-    UNSEEN = auto()  # the board cannot be made out
+    MISSING = auto()  # scored tiles have left the table
+    PAD = auto()  # an entry of the pad may be a slip
 
     @property
     def asks(self) -> bool:
-        return self not in (Kind.MOVE, Kind.CORRECTED, Kind.HELD, Kind.NOTE, Kind.FOUL)
+        return self not in (Kind.MOVE, Kind.CORRECTED, Kind.NOTE, Kind.FOUL)
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,7 +37,7 @@ class Answer:
 
     label: Message
     events: tuple[Event, ...] = ()
-    said: tuple[Said, ...] = ()
+    said: tuple[Change, ...] = ()
     tile: Tile | None = None  # shown on the button
     player: int | None = None  # it says whose turn it was, and may be shown as that name alone
 
@@ -63,6 +58,10 @@ class Prompt:
     @property
     def key(self) -> str:
         return f"{self.kind} {self.about}"
+
+    def or_leave(self, label: Message) -> "Prompt":
+        """With a last answer that changes nothing, and closes the matter."""
+        return replace(self, answers=(*self.answers, Answer(label, said=(Closed(self.key),))))
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,117 +1,134 @@
-"""Puts a story on the pad: the record that it amounts to, and the events that lead there."""
+"""Puts turns on the pad: the entries that they amount to, and the events that lead there."""
 
-from collections.abc import Sequence, Set
+from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import replace
-from typing import NamedTuple
 
-from scorer.game.events import NEW, Adopt, Entry, Event, Pass, Place, Play, Points, Reroll, Retell, Trade
+from scorer.game.events import NEW, Entry, Event, Pass, Place, Play, Points, Reroll, Retell, Trade
 from scorer.game.game import Game
-from scorer.game.play import objection
+from scorer.game.play import advance, drawn, objection
 from scorer.game.record import shared_start
-from scorer.tiles import Cell, Move
-from vision.turns.clues import Pin
-from vision.turns.ledger import Ledger, tiles_of
-from vision.turns.story import Laying, Story
+from scorer.game.run import played
+from scorer.game.table import Table, Turn
+from scorer.rules.referee import judge_in_play
+from scorer.tiles import Board, Cell, Move
+from vision.turns.evidence import Evidence
+from vision.turns.stories import Laying, Story
 
 
-class Writing(NamedTuple):
-    events: tuple[Event, ...]
-    game: Game  # after them
-    corrects: bool  # they change a turn that was on the pad
+def write_story(
+    evidence: Evidence, before: Game, story: Story, withheld: Set[Cell] = frozenset()
+) -> tuple[Event, ...]:
+    """The events that make the pad tell the story. `before` is the game as its first turn found it.
 
-
-def written(ledger: Ledger, story: Story, withheld: Set[Cell] = frozenset()) -> Writing:
-    """Each correction is one event, and so is each new turn. The `withheld` tiles stay off the pad."""
-    game, record = ledger.game, _record(ledger, story, withheld)
-    known = [
-        at
-        for at, entry in enumerate(record)
-        if entry.id != NEW or not tiles_of(entry).keys().isdisjoint(ledger.written)
-    ]
-    old = known[-1] + 1 if known else 0
+    A correction is one event, and so is each new turn. The `withheld` tiles stay off the pad.
+    """
+    game, tiles = evidence.game, evidence.tiles
+    turns = [turn._replace(cells=turn.cells - withheld) for turn in story.turns]
+    supplied = {turn.id: None for turn in evidence.owed} | {
+        turn.fills.id: _move(turn.cells, tiles) or None for turn in turns if turn.fills
+    }
+    settled = tuple(
+        Entry(one.id, replace(one.event, tiles=supplied[one.id]))
+        if one.id in supplied and isinstance(one.event, Points)
+        else one
+        for one in before.record
+    )
+    table = before if settled == before.record else played(game.opening, settled)
+    own = [turn for turn in turns if turn.cells and not turn.fills]
+    groups = list(_entries(table, own, tiles, game.record[len(settled) :]))
+    known = max((at + 1 for at, turn in enumerate(own) if not turn.cells.isdisjoint(game.board)), default=0)
+    record = (*settled, *(entry for group in groups[:known] for entry in group))
     events: list[Event] = []
-    corrects = False
-    if tuple(record[:old]) != game.record:
-        start = shared_start(record[:old], game.record)
-        corrects = _without_supplied(ledger, record[:old]) != _without_supplied(ledger, game.record)
-        events.append(Retell(start, tuple(record[start:old]), joins=not corrects))
-        game = game.apply(events[-1])
-    turn: list[Entry] = []
-    for entry in record[old:]:
-        turn.append(entry)
-        if tiles_of(entry):
-            plain = len(turn) == 1 and not objection(game, entry.event)
-            events.append(entry.event if plain else Retell(len(game.record), tuple(turn)))
-            game, turn = game.apply(events[-1]), []
-    return Writing(tuple(events), game, corrects)
+    if record != game.record:
+        start = shared_start(record, game.record)
+        only_fills = record[len(settled) :] == game.record[len(settled) :]
+        events.append(Retell(start, record[start:], joins=only_fills))
+    for group in groups[known:]:
+        plain = len(group) == 1 and not events and not objection(game, group[0].event)
+        events.append(group[0].event if plain else Retell(len(record), tuple(group)))
+        record += tuple(group)
+    return tuple(events)
 
 
-def no_tiles(game: Game, bag_empty: bool) -> Play:
+def retell_turns(
+    game: Game, first: int, last: int, turns: Sequence[Laying], known: Game | None = None
+) -> Retell:
+    """The event that puts these turns in the place of the pad's, from index `first` to `last`.
+
+    Trades that the engine inferred among them go too. Every other turn keeps its player.
+    """
+    while first and is_inferred(game.turns[first - 1]):
+        first -= 1
+    while last + 1 < len(game.turns) and is_inferred(game.turns[last + 1]):
+        last += 1
+    before = game_before(game, first, known)
+    start, ids = len(before.record), {turn.id for turn in game.turns[first : last + 1]}
+    old = [entry for entry in game.record if entry.id in ids]
+    new = [entry for group in _entries(before, turns, game.board, old) for entry in group]
+    rest = [entry for entry in game.record[start:] if entry.id not in ids]
+    for following in game.turns[last + 1 : last + 2]:
+        if following.player != (before.following(turns[-1].player) if turns else before.next):
+            pinned = Entry(following.id, replace(following.play, player=following.player))
+            rest = [pinned if entry.id == following.id else entry for entry in rest]
+    return Retell(start, (*new, *rest))
+
+
+def game_before(game: Game, index: int, known: Game | None) -> Game:
+    """As `Game.before_turn`. A `known` earlier stage of the game saves playing it from its start."""
+    if index == len(game.turns):
+        return game
+    if not known or len(known.turns) > index or known.record != game.record[: len(known.record)]:
+        return game.before_turn(index)
+    while (entry := game.record[len(known.record)]).id != game.turns[index].id:
+        known = replace(advance(known, entry), record=(*known.record, entry))
+    return known
+
+
+def no_tiles(table: Table, bag: int | None, player: int | None = None) -> Play:
     """The turn of a player who lays nothing."""
-    if game.variant.rolls:
-        return Reroll() if game.rules.reroll_ends_turn else Pass()
-    return Pass() if bag_empty else Trade(None)
+    if table.variant.rolls:
+        return Reroll(player) if table.rules.reroll_ends_turn else Pass(player)
+    return Pass(player) if bag == 0 else Trade(None, player)
 
 
-def _without_supplied(ledger: Ledger, record: Sequence[Entry]) -> list[Entry]:
-    return [
-        Entry(entry.id, replace(entry.event, tiles=None))
-        if entry.id in ledger.typed and isinstance(entry.event, Points)
-        else entry
-        for entry in record
-    ]
+def is_inferred(turn: Turn) -> bool:
+    """The engine names the player of a turn without tiles, so that no edit before it shifts later turns."""
+    return isinstance(turn.play, Trade | Pass | Reroll) and turn.play.player is not None
 
 
-def _record(ledger: Ledger, story: Story, withheld: Set[Cell]) -> list[Entry]:
-    game, record, count = ledger.game, list[Entry](), len(ledger.game.players)
-    supplied = {turn.fills.id: _move(ledger, turn.cells - withheld) for turn in story.layings if turn.fills}
-    taken: set[int] = set()
-    following = game.first
-    for part in story.parts:
-        if isinstance(part, Pin):
-            event = part.entry.event
-            if isinstance(event, Points) and part.typed:
-                event = replace(event, tiles=supplied.get(part.entry.id) or None)
-            if isinstance(event, Play) and part.player is not None:
-                event = (
-                    event
-                    if event.player is not None or part.player == following
-                    else replace(event, player=part.player)
-                )
-                following = (part.player + 1) % count
-            elif isinstance(event, Adopt) and event.next is not None:
-                following = event.next
-            record.append(Entry(part.entry.id, event))
-        elif not part.fills and part.cells - withheld:
-            in_order = part.player == (following + part.skipped) % count
-            record += _entries(ledger, part, part.cells - withheld, in_order, taken)
-            following = (part.player + 1) % count
-    return record
+def _entries(
+    table: Table, turns: Iterable[Laying], tiles: Board, old: Sequence[Entry]
+) -> Iterator[list[Entry]]:
+    """For each turn after that table, its entry after those of any trades.
+
+    An entry keeps the id of an `old` one with the same tile, because photos are kept by id.
+    """
+    unused, board, following, bag, hands = list(old), dict(table.board), table.next, table.bag, table.hands
+    for turn in turns:
+        group = []
+        for player in turn.skipped:
+            nothing, following = no_tiles(table, bag, player), table.following(player)
+            group.append(_reuse(unused, nothing, next((one for one in unused if one.event == nothing), None)))
+        move = _move(turn.cells, tiles)
+        stands = not judge_in_play(board, move).legal or bool(hands and len(move) > hands[turn.player])
+        place = Place(move, None if turn.player == following else turn.player, stands)
+        same = (
+            one
+            for one in unused
+            if isinstance(one.event, Place) and turn.cells & dict(one.event.tiles).keys()
+        )
+        yield [*group, _reuse(unused, place, next(same, None))]
+        board.update(move)
+        following, (bag, hands) = table.following(turn.player), drawn(bag, hands, turn.player, len(move))
 
 
-def _entries(ledger: Ledger, turn: Laying, cells: Set[Cell], in_order: bool, taken: set[int]) -> list[Entry]:
-    """The turn and the trades before it, under the ids that they had, which their photos are kept by."""
-    record = ledger.game.record
-    stands = not turn.verdict.legal or turn.overdrawn or cells != turn.cells
-    place = Place(_move(ledger, cells), None if in_order else turn.player, stands)
-    nothing = no_tiles(ledger.game, turn.bag_empty)
-    positions = sorted({ledger.written[cell] for cell in cells if cell in ledger.written} - taken)
-    at = next((at for at in positions if record[at].id in ledger.own), None)
-    if at is None:
-        return [*[Entry(NEW, nothing)] * turn.skipped, Entry(NEW, place)]
-    taken.add(at)
-    if isinstance(old := record[at].event, Place) and (dict(old.tiles), old.player) == (
-        dict(place.tiles),
-        place.player,
-    ):
-        place = old
-    entries = [Entry(record[at].id, place)]
-    for _ in range(turn.skipped):
-        at -= 1
-        there = at >= 0 and entries[0].id != NEW and record[at].id in ledger.own and not tiles_of(record[at])
-        entries.insert(0, record[at] if there else Entry(NEW, nothing))
-    return entries
+def _reuse(unused: list[Entry], play: Play, old: Entry | None) -> Entry:
+    if old is None:
+        return Entry(NEW, play)
+    unused.remove(old)
+    same = isinstance(old.event, Place) and replace(old.event, tiles=sorted(old.event.tiles)) == play
+    return old if same else Entry(old.id, play)
 
 
-def _move(ledger: Ledger, cells: Set[Cell]) -> Move:
-    return tuple((cell, ledger.landings[cell].tile) for cell in sorted(cells))
+def _move(cells: Set[Cell], tiles: Board) -> Move:
+    return tuple((cell, tiles[cell]) for cell in sorted(cells))

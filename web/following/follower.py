@@ -9,7 +9,6 @@ from vision.read.advice import NO_TILES, TOO_DARK
 from vision.read.model import load_model
 from vision.read.reading import Photo
 from vision.turns.changes import Waited, Withdrawn
-from vision.turns.outlook import Kind
 from vision.watch.view import View, ViewState
 from vision.watch.watcher import Sight, Watcher
 from web.following.outcome import Outcome
@@ -106,8 +105,7 @@ class Follower:
         if self.state is not State.WATCHING and self._games.sheet(self.game_id).outlook.move:
             self._wait(self._now)
         # Nobody would see undone tiles leave the table, so they must not count when play goes on.
-        prompts = self._games.sheet(self.game_id).outlook.prompts if self._stopped else ()
-        if any(prompt.kind is Kind.HELD for prompt in prompts):
+        if self._stopped and self._games.sheet(self.game_id).engine.holds:
             self._games.tell(self.game_id, [Withdrawn()])
 
     @property

@@ -61,7 +61,7 @@ def test_the_changes_lead_to_the_true_board(script):
         if isinstance(change, Lifted):
             for cell in change.cells:
                 del board[cell]
-        else:
+        elif isinstance(change, Landed):
             assert not any(seen.cell in board for seen in change.tiles)
             board |= {seen.cell: seen.tile for seen in change.tiles}
     assert board == script.game.board

@@ -62,4 +62,4 @@ class Table:
             for one in self.log
         ]
         before, self.engine = self.engine, recalled(self.saved, stored)
-        assert (self.engine.outlook, self.engine.ledger) == (before.outlook, before.ledger)
+        assert self.engine == before

@@ -51,6 +51,17 @@ class Case(Table):
         sides = zip(self.game.players, (180, 60, -60), SLEEVES.values(), strict=False)
         self.arms = {"Somebody": None} | {name: Arm(side, sleeve) for name, side, sleeve in sides}
         self.stairs = stairs()
+        self.photographed = {}  # what lies on the table, as photos have shown it; None where a tile has gone
+
+    def take_photo(self, hidden):
+        board, lying = self.game.board, self.photographed
+        lifted = tuple(
+            cell
+            for cell, seen in lying.items()
+            if cell in board and not (seen and board[cell] in dict(seen.odds))
+        )
+        tiles = tuple(seen for cell, seen in lying.items() if seen and (cell in lifted or cell not in board))
+        self.tell(Photographed(tiles, lifted, hidden))
 
     def do(self, line):
         match line.split():
@@ -87,8 +98,11 @@ class Case(Table):
                 self.tell(Lifted(tuple(map(cell_at, cells)), self.now))
             case ["photo", *words]:
                 lifted = tuple(cell_at(word[5:]) for word in words if word.startswith("gone:"))
-                new = sights(" ".join(word for word in words if not word.startswith("gone:")))
-                self.tell(Photographed(tuple(new), lifted))
+                new = sights(" ".join(word for word in words if ":" not in word))
+                self.photographed = {**self.photographed, **dict.fromkeys(lifted)} | {
+                    one.cell: one for one in new
+                }
+                self.take_photo(tuple(cell_at(word[4:]) for word in words if word.startswith("cut:")))
             case ["wait", seconds]:
                 self.wait(float(seconds))
             case ["restart"]:
@@ -144,7 +158,7 @@ class Case(Table):
                     game.players[one.player] for one in game.turns if cell_at(cell) in dict(one.tiles)
                 ] == [name]
             case "open":
-                assert (" ".join(prompt.kind for prompt in self.prompts) or "nothing") == rest
+                assert (" ".join(one.kind for one in self.prompts if one.kind != "move") or "nothing") == rest
             case "raised":
                 assert (" ".join(prompt.kind for prompt in self.raised.values()) or "nothing") == rest
             case "next":

@@ -2,21 +2,24 @@
 
 from dataclasses import replace
 
-from cli.benchmark.people import Table, placing_turns, simulate
+import pytest
+
+from cli.benchmark.people import MuteTable, placing_turns, simulate
 from vision.render.people.script import write_script
 from vision.render.people.witness import changes_of
 from vision.turns.changes import Lifted, Waited
 
 
-def test_wrong_totals_come_with_a_question_and_two_answers_mend_nearly_all():
-    mute, helpful = zip(*map(simulate, range(1_000_000, 1_000_006)), strict=True)
-    assert all(ending.asking for ending in mute if ending.wrong)
-    assert sum(ending.exact for ending in helpful) >= 5
+@pytest.mark.parametrize("seed", range(1_000_000, 1_000_006))
+def test_a_wrong_pad_comes_with_a_question_and_the_truth_mends_every_game(seed):
+    mute, helpful = simulate(seed)
+    assert mute.exact or mute.questions
+    assert (helpful.exact, helpful.spoiled) == (True, 0)
 
 
 def test_the_tile_that_went_out_may_still_be_moved():
     script = write_script(1_000_385)
-    table, changes = Table(script.game, 0), changes_of(script, 0, unknown=0, wrong=0)
+    table, changes = MuteTable(script.game), changes_of(script, 0, unknown=0, wrong=0, bag_in_sight=0)
     tried, lifted, laid = changes[-3:]
     assert isinstance(lifted, Lifted)
     for change in (*changes[:-2], Waited(tried.at + 8)):

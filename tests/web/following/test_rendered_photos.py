@@ -100,14 +100,14 @@ def test_a_foul_stands_when_play_goes_on_over_it(table):
 
 def test_a_skipped_photo_is_asked_about_and_taken_when_play_goes_on(table):
     outcome = table.shows(OPENING | SECOND | THIRD)
-    assert (outcome.result, table.asks, table.game.version) == ("unsure", "split", 1)
+    assert (outcome.result, table.asks, table.game.version) == ("unsure", "turns", 1)
     table.shows(OPENING | SECOND | THIRD | FOURTH)
     assert [points for _, points in scores(table.game)] in ([3, 3, 4, 4], [3, 4, 3, 4])
 
 
 def test_a_skipped_first_photo_costs_one_question(games):
     table, second = Table(games), column("b1", y=1)
-    assert (table.shows(OPENING | second).result, table.asks) == ("unsure", "split")
+    assert (table.shows(OPENING | second).result, table.asks) == ("unsure", "turns")
     assert table.shows(OPENING | second | THIRD, azimuth=100).result == "scored"
     assert scores(table.game)[2:] == [("Ann", 4)]
 
@@ -136,6 +136,8 @@ def test_old_tiles_may_be_covered_or_out_of_frame(table):
     table.shows(OPENING | SECOND)
     table.shows(OPENING | SECOND | THIRD, replace(small_table(), covers=((-0.5, 3.6),)))
     table.shows(OPENING | SECOND | THIRD | FOURTH, target=(3, -1.6), scale=90)
+    assert table.asks == "unseen"  # the row's other end is out of the frame, and a tile could lie there
+    table.answers(0)
     assert scores(table.game) == [("Ann", 3), ("Ben", 3), ("Ann", 4), ("Ben", 4)]
 
 

@@ -1,11 +1,23 @@
 """How a family plays: every rate and every pause of a script."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import exp, log
 from random import Random
 from typing import TypeAlias
 
 Span: TypeAlias = tuple[float, float]  # the least and the most, in seconds
+
+UNTIDY = (
+    "side_by_side",
+    "dressed_alike",
+    "far_first",
+    "chosen_trade",
+    "long_think",
+    "quick_reply",
+    "retry",
+    "foul",
+    "hidden_spells",
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +63,11 @@ class Habits:
     # When the camera sees nothing
     hidden_spells: float = 1  # in a game, on average
     hidden_lasts: Span = (5, 20)
+
+    def scaled(self, factor: float) -> "Habits":
+        """With everything that makes a game hard to follow that many times as often."""
+        rates = {name: getattr(self, name) * factor for name in UNTIDY}
+        return replace(self, best_move=1 - (1 - self.best_move) * factor, **rates)
 
 
 USUAL = Habits()

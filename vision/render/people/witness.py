@@ -2,21 +2,32 @@
 
 from collections.abc import Iterator
 from random import Random
+from typing import TypeAlias
 
 from scorer.tiles import Cell, Tile
 from vision.render.people.acts import Deed, Hidden, Reach, Script
 from vision.render.people.seating import varied
-from vision.turns.changes import Arm, Landed, Lifted, Seen
+from vision.turns.changes import Arm, Drew, Landed, Lifted, Seen
+
+Report: TypeAlias = Landed | Lifted | Drew
 
 COVERED_BEFORE = (0.2, 0.4)  # seconds for which the hand is over a cell before the tile lands
 SEEN_AFTER = (0.5, 0.9)  # seconds until the cell shows again; less than lies between two tiles
 SIDE_NOISE = 12  # degrees of standard deviation: either hand, and any part of the board
 SLEEVE_NOISE = 12  # levels of standard deviation in each channel: folds, shadows and exposure
 
+# Reaches to the bag, at the rates that the watcher achieves in rendered films.
+BAG_IN_SIGHT = 0.4  # of games
+DRAWS_TO_LEARN = 9  # that go unseen, until the bag's place is known
+DRAW_SEEN = 0.8  # of the later ones
+DRAW_SEEN_AFTER = 0.9  # seconds
+DRAW_SIDE_NOISE = 28  # degrees of standard deviation
+DRAW_STRAY = 0.1
+
 
 def changes_of(
-    script: Script, seed: int, unknown: float = 0.10, wrong: float = 0.02
-) -> list[Landed | Lifted]:
+    script: Script, seed: int, unknown: float = 0.10, wrong: float = 0.02, bag_in_sight: float = BAG_IN_SIGHT
+) -> list[Report]:
     """In time order, and in the true game's cells.
 
     A tile comes without an arm with probability `unknown`, and with another player's with `wrong`.
@@ -34,10 +45,21 @@ def changes_of(
         else:
             since, arm = reach.at - rng.uniform(*COVERED_BEFORE), _arm(script, reach, unknown, wrong, rng)
             changes.append(Landed((_sure(reach.cells[0], reach.tile),), since, at, arm))
+    changes += _draws(script, rng) if rng.random() < bag_in_sight else []
     return sorted(changes, key=lambda change: change.at)
 
 
-def _after_spell(script: Script, spell: Hidden) -> Iterator[Landed | Lifted]:
+def _draws(script: Script, rng: Random) -> Iterator[Drew]:
+    for reach in [one for one in script.reaches if one.deed is Deed.DRAW][DRAWS_TO_LEARN:]:
+        hidden = any(
+            spell.at < reach.at + DRAW_SEEN_AFTER and reach.at <= spell.until for spell in script.spells
+        )
+        if not hidden and rng.random() < DRAW_SEEN:
+            side = rng.gauss(script.people[reach.player].side, DRAW_SIDE_NOISE) % 360
+            yield Drew(reach.at + DRAW_SEEN_AFTER, Arm(side, None, DRAW_STRAY))
+
+
+def _after_spell(script: Script, spell: Hidden) -> Iterator[Report]:
     before, after = script.board_at(spell.at).items(), script.board_at(spell.until).items()
     if gone := sorted(before - after):
         yield Lifted(tuple(cell for cell, _ in gone), spell.until)
