@@ -10,6 +10,7 @@ from vision.geometry.poses import Poses
 
 REACH = 2  # cells around the board that are watched; a tile further out is in somebody's hand
 NEARBY = [(x, y) for x in range(-REACH, REACH + 1) for y in range(-REACH, REACH + 1)]
+BESIDE, BEHIND = ([cell for cell in NEARBY if max(map(abs, cell)) == ring] for ring in (1, 2))
 
 
 class Layout:

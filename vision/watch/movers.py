@@ -10,7 +10,7 @@ from vision.read.reading import Photo
 from vision.turns.changes import Arm
 
 # In seconds.
-KEPT = 7.0  # of every frame; a tile that is found later than this after it showed gets no arm
+KEPT = 12.0  # of every frame; a tile that is found later than this after it showed gets no arm
 LOOK_BACK = 1.2  # before the tile showed
 SAMPLED_EVERY, SAMPLES = 2.5, 7  # frames whose median is the table with everyone at rest
 
@@ -25,8 +25,9 @@ MOST_FRAMES = 5  # that are looked at for one arm
 MOST_ARM = 0.45  # share of the frame; more is a change of light, or something before the lens
 FAR_END = 0.25  # share of an arm's pixels that say where it comes from
 SITS = 0.7  # share of the way from a short arm's end to the picture's edge, where its owner is taken to sit
-CONSISTENT = 0.8  # length of the mean of the frames' directions; less means that two arms were there
-PLAIN = 0.97  # the same, for an arm that was plainly one
+SAME_SIDE = 0.7  # cosine between a frame's direction and the mean of all, up to 45 degrees
+CONSISTENT = 0.75  # share of the frames' weight that must agree; less means that two arms were there
+PLAIN = 0.97  # length of the mean of the frames' directions, for an arm that was plainly one
 PLAIN_STRAY, UNCLEAR_STRAY = 0.004, 0.05  # probability that it is not the arm that laid the tile
 LOGS = np.log(np.arange(256, dtype=np.float32) + 16)  # the offset keeps noise in the dark from counting
 KERNEL = np.ones((3, 3), np.uint8)
@@ -63,14 +64,29 @@ class Movers:
         if not found:
             return None
         sides, sleeves, sizes = (np.array(column) for column in zip(*found, strict=True))
-        side = np.average(sides, weights=sizes)
-        if abs(side) < CONSISTENT:
+        mean = np.average(sides, weights=sizes)
+        # In a frame before the arm has come, something else may be nearest to the tiles.
+        agreeing = (sides * mean.conjugate()).real > SAME_SIDE * abs(mean)
+        if sizes[agreeing].sum() < CONSISTENT * sizes.sum():
             return None
-        stray = PLAIN_STRAY if not faint and len(found) > 1 and abs(side) > PLAIN else UNCLEAR_STRAY
+        side = np.average(sides[agreeing], weights=sizes[agreeing])
+        stray = PLAIN_STRAY if not faint and len(found) > 1 and abs(mean) > PLAIN else UNCLEAR_STRAY
         blue, green, red = (int(level) for level in sleeves[sizes.argmax()])
         return Arm(
             round(float(np.degrees(np.angle(side))) % 360, 1), None if faint else (blue, green, red), stray
         )
+
+    def showed_at(self, tiles: Poses) -> float | None:
+        """Since when the tiles' places have looked as they do now. None if they have not changed of late."""
+        last = self._frames[-1][1]
+        x, y = np.clip(tiles.centres.round().astype(int), 0, np.subtract(last.shape[1::-1], 1)).T
+        showed_at = None
+        for at, small in reversed(self._frames):
+            ratios = LOGS[small[y, x]] - LOGS[last[y, x]]
+            if np.abs(ratios).max() > 2 * DIFFERS or np.ptp(ratios, axis=1).max() > DIFFERS:
+                return showed_at
+            showed_at = at
+        return None
 
     def hand_at(self, tile: Poses) -> bool:
         """Whether something as large as a hand, which was not there at rest, is beside the tile now."""

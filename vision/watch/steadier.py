@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from vision.geometry.poses import Poses
-from vision.read.reading import Photo
+from vision.read.reading import Photo, Point
 
 SIDE = 320  # pixels along the copy that is tracked; the small copy for arms is half of it
 EDGE = 14  # grey levels across three pixels of that copy, from which a shift shows there
@@ -61,6 +61,10 @@ class Steadier:
 
     def steady(self, poses: Poses) -> Poses:
         return self._mapped(cv2.invertAffineTransform(self._motion), poses)
+
+    def steady_pixel(self, pixel: Point) -> np.ndarray:
+        back = cv2.invertAffineTransform(self._motion)
+        return back[:, :2] @ pixel + back[:, 2] / self._scale
 
     def _mapped(self, motion: np.ndarray, poses: Poses) -> Poses:
         turn = motion[:, :2]

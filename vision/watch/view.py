@@ -18,6 +18,6 @@ class ViewState(StrEnum):
 class View:
     state: ViewState = ViewState.SEARCHING
     hidden: frozenset[Cell] = frozenset()  # cells on or beside the board that something covers
-    outside: frozenset[Cell] = frozenset()  # those that lie outside the picture
+    outside: frozenset[Cell] = frozenset()  # those outside the picture; all, if a lost board is not covered
     differing: frozenset[Cell] = frozenset()  # in sight, but not as the pad and the move under way have them
     advice: Message | None = None  # what the table can do about it

@@ -1,27 +1,29 @@
 """Turns a stream of frames into changes for the turn engine. Every camera and video goes through here."""
 
 import math
-from collections.abc import Iterator
-from dataclasses import dataclass
-
-import cv2
-import numpy as np
+from dataclasses import dataclass, replace
 
 from scorer.messages import Message
-from scorer.tiles import HAND_SIZE, Board, Cell
-from vision.geometry.poses import NO_POSES, Poses
-from vision.locate.difference import Difference, compare
-from vision.locate.photo import why_unseen
-from vision.locate.register import hands_in, moved, opening, register
-from vision.read.advice import TOO_DARK
+from scorer.tiles import HAND_SIZE, Board, Tile
+from vision.geometry.poses import NO_POSES
+from vision.locate.register import moved
 from vision.read.model import Model
+from vision.read.reader import read
 from vision.read.reading import Group, Photo, Reading, poses_of
-from vision.turns.changes import Landed, Lifted, Observed, Reread, Seen
+from vision.read.search import near
+from vision.turns.changes import Landed, Lifted, Observed
 from vision.turns.known import Known
+from vision.watch import viewing
 from vision.watch.board import WatchedBoard
-from vision.watch.movers import Movers
-from vision.watch.steadier import Steadier
-from vision.watch.view import View, ViewState
+from vision.watch.cell import CellState
+from vision.watch.covers import table_in_sight, under_covers
+from vision.watch.footage import Footage
+from vision.watch.hands import SAME_PLACE, is_a_hand
+from vision.watch.opening import Claim, Opening, OpeningSearch
+from vision.watch.reporting import Reporter
+from vision.watch.survey import JUMPED, Survey, find_board
+from vision.watch.view import View
+from vision.watch.visibility import CLEAR_THE_TABLE, board_view, lost_view
 
 # Seconds between two surveys, which are readings of the whole frame.
 SOONEST = 0.45
@@ -30,19 +32,8 @@ OPENING = 5.0  # while so few tiles lie there that they may be somebody's hand
 ROUTINE = 25.0
 
 CALM = 0.15  # seconds without a movement, which is more than one frame
-BLIND = 10.0  # seconds without seeing or deciding, after which the table is told why
-LONG_HIDDEN = 6.0  # seconds; after that, the arm that is seen last need not be the one that laid the tiles
-SAME_MOMENT = 0.8  # seconds between tiles that one arm uncovers
-JUMPED = 0.4  # tile widths by which the board must have moved for all that is known of its place to be void
-MOST_HELD = 10 * HAND_SIZE  # places remembered at which players' tiles were seen
-MIRROR_GAIN = 3  # more known tiles that a mirrored picture must show, unless it shows them where they were
-CHANGE = 22  # grey levels by which a pixel of the small frame has changed
-STIR = 18  # changed channels of its pixels that make a movement; six pixels, or a fingertip
-MIDDLE = 0.2  # share of the frame's width and height that is left out at each side, where people sit
-
-COVERED = Message("Something covers the board. Scoring goes on when it is clear again.")
-UNDECIDED = Message("Something beside the board may be a tile. Straighten it, or move it away.")
-CLEAR_THE_TABLE = Message("The last game's tiles are still there. Clear the table, and lay the first tiles.")
+VIEW_EVERY = 0.25  # seconds between two judgements of the view
+STRIKES = 2  # surveys in a row that must find the opening false, or miss a board that seems in sight
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,269 +49,222 @@ class Sight:
 class Watcher:
     def __init__(self, model: Model, seen_at: float = 0, leftover: Board | None = None) -> None:
         """`seen_at` is when the board was last in sight, if ever. `leftover` is the last game's board."""
-        self.view = View()
-        self._leftover = leftover or {}
-        self._leftover_lies = False
         self.sight: Sight | None = None
-        self.trouble: Message | None = None  # why it has not been able to follow the game for a while
-        self.lost_since: float | None = None  # when the game's board was last found
-        self.stirred_at = -math.inf  # when something last moved near the board
-        self._model = model
-        self._steadier: Steadier | None = None
-        self._movers = Movers()
+        self._model, self._seen_at = model, seen_at
+        self._footage: Footage | None = None
+        self._search = OpeningSearch(seen_at, leftover or {})
+        self._opening: Opening | None = None  # what this watcher took for the first tiles
+        self._strikes = self._misses = 0
         self._board: WatchedBoard | None = None
-        self._hands = NO_POSES  # in steady pixels
-        self._mirrored = False
-        self._told: dict[Cell, object] = {}
-        self._surveyed_at = -math.inf
-        self._seen_at = seen_at
-        self._middle = self._surveyed_middle = np.empty(0, np.uint8)
-        self._unsettled = True  # something has happened that calls for a survey
-        self._strikes = 0  # surveys in a row by which the opening is not what it was taken for
+        self._reporter: Reporter | None = None
+        self._lost = False  # the last survey did not find the board
+        self._scored: Board = {}
+        self._surveyed_at = self._viewed_at = -math.inf
+        self._survey_soon = True
+        self._viewing = viewing.Viewing()
+
+    @property
+    def view(self) -> View:
+        return self._viewing.view
+
+    @property
+    def stirred_at(self) -> float:
+        """When something last moved near the board."""
+        return self._footage.stirred_at if self._footage else -math.inf
+
+    @property
+    def trouble(self) -> Message | None:
+        return self.view.advice if self.view.state in viewing.TROUBLES else None
 
     def see(self, frame: Photo, now: float, known: Known) -> list[Observed]:
         """Takes the next frame. `now` is in seconds, on a clock that never goes back."""
-        frame = cv2.flip(frame, 1) if self._mirrored else frame
-        self._follow_camera(frame, now)
+        self._footage = footage = self._footage or Footage(frame, now)
+        footage.take(frame, now)
+        lying = known.lying
         self._follow_pad(known)
-        if self._board and not known.lying and not self._board.arriving(known):
-            self._board, self._unsettled = None, True
-        if self._board:
-            self._board.take(frame, now, known)
-        withdrawn: list[Observed] = []
-        if self._survey_is_due(now, known):
-            frame, withdrawn = self._survey(frame, now, known)
-        elif self._board and self.lost_since is None:
-            self._board.read_changed(frame, now, known)
-        changes = withdrawn or list(self._changes(frame, now, known))
-        self._note_trouble(now, known)
-        self.view = self._view(known)
+        board = self._board
+        if board and board.area.steadier is not footage.steadier:  # the picture has another size
+            self._lost = self._survey_soon = True
+            board = None
+        if board:
+            board.area.take(footage.frame, now, lying)
+        changes: list[Observed] = []
+        if self._survey_is_due(footage, board, lying):
+            changes = self._survey(footage, known)
+        elif board and (not self._lost or table_in_sight(board.area)):
+            board.read_changed_cells(known)
+        if self._reporter and not self._lost and not changes:
+            changes = self._reporter.report(known)
+            self._keep_sight(footage, lying, changes)
+        if changes:  # the view is of the board that the turn engine knows, so it waits for the next frame
+            self._viewed_at = -math.inf
+        elif now - self._viewed_at >= VIEW_EVERY:
+            self._viewing, obscured = viewing.step(self._viewing, self._glimpse(footage, known), now)
+            self._viewed_at, changes = now, [obscured] if obscured else []
+        if drew := footage.draw(
+            self._board.area.steady_tiles if self._board and not self._lost else NO_POSES
+        ):
+            changes.append(drew)
         return changes
-
-    def _follow_camera(self, frame: Photo, now: float) -> None:
-        if self._steadier is None or self._steadier.size != frame.shape[1::-1]:
-            self._start_afresh(frame)
-            self._middle = self._surveyed_middle = np.empty(0, np.uint8)
-        assert self._steadier
-        small = self._steadier.take(frame)
-        self._movers.take(small, now)
-        height, width = small.shape[:2]
-        top, left = round(MIDDLE * height), round(MIDDLE * width)
-        middle = small[top : height - top, left : width - left]
-        if _differ(middle, self._middle):
-            self.stirred_at = now
-        self._middle = middle
-
-    def _start_afresh(self, frame: Photo) -> None:
-        self._steadier, self._movers, self._board, self._hands = Steadier(frame), Movers(), None, NO_POSES
-        self._unsettled = True
 
     def _follow_pad(self, known: Known) -> None:
         """Tiles that were entered by hand may lie anywhere on the cells that the watcher has."""
-        if self._board and any(
-            cell not in self._board.sightings and cell not in self._told for cell in known.scored
-        ):
-            self._unsettled = True
-            if (
-                self._told.keys().isdisjoint(known.scored)
-                or not self._board.sightings.keys() & known.scored.keys()
-            ):
-                self._board = None
-        self._told = dict(known.scored)
+        if self._board and known.scored != self._scored:
+            held = {cell for cell, one in self._board.area.cells.items() if one.tile}
+            if known.scored.keys() - held - self._scored.keys():
+                self._survey_soon = True
+                if held.isdisjoint(known.scored):
+                    self._drop_board()
+        self._scored = known.scored
+        if self._board and not (known.scored or known.unscored or self._board.area.unknown):
+            self._drop_board()
 
-    def _survey_is_due(self, now: float, known: Known) -> bool:
-        waited, board = now - self._surveyed_at, self._board
+    def _drop_board(self) -> None:
+        self._board = self._reporter = self._opening = None
+        self._strikes, self._survey_soon = 0, True
+
+    def _survey_is_due(self, footage: Footage, board: WatchedBoard | None, lying: Board) -> bool:
+        now, waited = footage.now, footage.now - self._surveyed_at
         if waited < SOONEST:
             return False
-        if self._unsettled:
-            return waited >= SEEKING or self.stirred_at < now
-        if board is None or self.lost_since is not None or board.hidden_since is not None:
-            changed = _differ(self._middle, self._surveyed_middle)
-            hand_passing = (
-                board is not None and self.lost_since is None and now - (board.hidden_since or 0) < SEEKING
-            )
-            calm = self.stirred_at < now - CALM and waited >= (SOONEST if board is None else SEEKING)
-            return not hand_passing and (
-                waited >= (2 * SEEKING if changed else OPENING) or (changed and calm)
-            )
-        period = OPENING if len(known.lying) <= HAND_SIZE else ROUTINE
-        return board.wants_survey(now, known) or waited >= (
-            period if board.stirred_at < now - SOONEST else 2 * period
-        )
+        if self._survey_soon:
+            return waited >= SEEKING or footage.stirred_at < now
 
-    def _survey(self, frame: Photo, now: float, known: Known) -> tuple[Photo, list[Observed]]:
-        """Reads the whole frame. Returns it, the right way round, and an opening that is no longer there."""
-        self._surveyed_at, self._surveyed_middle, self._unsettled = now, self._middle, False
-        frame, difference = self._compare(frame, known)
-        assert self._steadier
-        if len(known.lying) <= HAND_SIZE:
-            self._hands = (self._steadier.steady(hands_in(difference.reading)) + self._hands)[:MOST_HELD]
-        self._leftover_lies = not known.lying and bool(
-            self._leftover and register(self._leftover, difference.reading, None, NO_POSES)
-        )
-        if self._leftover_lies:
-            self._board, self.sight = None, Sight(frame, difference.reading, {}, self._mirrored)
-            return frame, []
-        if self._was_no_opening(difference, known):
-            self._board, self._unsettled = None, True
-            return frame, [Lifted(tuple(sorted(known.lying)), round(now, 2))]
-        if not difference.legible:
-            self.lost_since = (
-                self._seen_at
-                if known.lying
-                and (
-                    self._board is None
-                    or self._board.hidden_since is not None
-                    or self._board.wants_survey(now, known)
-                )
-                else None
-            )
-            self._board = self._board if known.lying else None
-            self.sight = Sight(frame, difference.reading, difference.seen, self._mirrored)
-            return frame, []
-        if (
-            self._board
-            and moved(
-                known.lying or {cell: one.tile for cell, one in difference.seen.items()},
-                difference.seen,
-                self._board.plane(),
-            )
-            > JUMPED
-        ):
-            self._board = None
-            if known.lying:
-                self._start_afresh(frame)
-        self._board = self._board or WatchedBoard(
-            difference.seen, self._steadier, self._model, self._seen_at, now
-        )
-        self._board.surveyed(difference, frame, now, known)
-        self.lost_since, self._unsettled = None, False
-        self.sight = Sight(frame, difference.reading, difference.seen, self._mirrored)
-        return frame, []
+        def picture_is_new(least: float) -> bool:
+            changed, calm = footage.changed_since_mark(), footage.stirred_at < now - CALM
+            return waited >= (2 * SEEKING if changed else OPENING) or (changed and calm and waited >= least)
 
-    def _compare(self, frame: Photo, known: Known) -> tuple[Photo, Difference]:
-        """A front camera, or a setting of any camera, can mirror the picture from one frame to the next."""
-        assert self._steadier
-        plane, hands = self._board.plane() if self._board else None, self._steadier.place(self._hands)
-        expected = dict(known.unscored)
-        if self._board and not known.lying:
-            expected = {cell: self._board.sightings[cell].tile for cell in self._board.arriving(known)}
-        plain = compare(frame, self._model, known.scored, expected, plane, hands)
-        lying = known.lying
-        whole = plain.legible and (not plain.bare or moved(lying, plain.seen, plane) <= JUMPED)
-        if whole or not lying or not plain.reading.board:
-            return frame, plain
-        flipped = cv2.flip(frame, 1)
-        mirror = compare(flipped, self._model, known.scored, expected, plane, hands)
-        gain = len(mirror.seen.keys() & lying.keys()) - len(plain.seen.keys() & lying.keys())
-        if mirror.legible and gain >= (1 if moved(lying, mirror.seen, plane) <= JUMPED else MIRROR_GAIN):
-            self._mirrored, self._board = not self._mirrored, None
-            self._start_afresh(flipped)
-            return flipped, mirror
-        return frame, plain
+        if board is None or self._lost:
+            return picture_is_new(SEEKING if board else SOONEST)
+        if (hidden_since := board.area.mostly_hidden_since) is not None:
+            if now - hidden_since >= SEEKING and picture_is_new(SEEKING):
+                return True
+            if not board.area.in_sight:
+                return False
+        young = len(lying) <= HAND_SIZE
+        if young and self._opening and self._opening.showed_at is None and picture_is_new(SEEKING):
+            return True
+        period = OPENING if young else ROUTINE
+        calm = board.area.thumbnails.moved_at.max() < now - SOONEST
+        return waited >= (period if calm else 2 * period) or board.wants_survey()
 
-    def _was_no_opening(self, difference: Difference, known: Known) -> bool:
-        """Whether the few tiles that were taken for the opening have gone, or the real one lies elsewhere."""
-        assert self._steadier
+    def _survey(self, footage: Footage, known: Known) -> list[Observed]:
+        """Reads the whole frame. Returns the lifting of first tiles that have proved to be no board."""
+        self._surveyed_at, self._survey_soon = footage.now, False
+        footage.mark()
+        board, lying, others = self._board, known.lying, dict(known.unscored)
+        if board and not lying:
+            others = {cell: one.tile for cell, one in board.tiles(board.area.unknown).items()}
+        if not lying and not others:
+            survey = self._seek_opening(footage)
+        else:
+            survey = find_board(
+                footage, self._model, known.scored, others, board.area.plane() if board else None
+            )
+            if self._was_no_opening(survey, footage, known):
+                self._drop_board()
+                return [Lifted(tuple(sorted(lying)), round(footage.now, 2))]
+        tiles = self._add_survey(survey, footage, known, {**others, **lying}) if survey.tiles else {}
+        self._misses = 0 if survey.tiles else self._misses + 1
+        if not survey.tiles:
+            self._lost = bool(lying) and not self._stays_in_sight(footage)
+            if board and not lying:
+                self._drop_board()
+        self.sight = Sight(footage.frame, survey.reading, tiles, footage.mirrored)
+        return []
+
+    def _seek_opening(self, footage: Footage) -> Survey:
+        reading = read(footage.frame, self._model)
+        footage.hands.note(reading, {}, footage.now)
+        self._opening = opening = self._search.choose(reading, footage)
+        return Survey(reading, opening.tiles, showed_at=opening.showed_at) if opening else Survey(reading)
+
+    def _stays_in_sight(self, footage: Footage) -> bool:
+        """Whether a board that the survey has missed can still be followed by its cells."""
+        board = self._board
+        if self._lost or not board or board.area.steadier is not footage.steadier or not board.area.in_sight:
+            return False
+        covered = not under_covers(board.area).isdisjoint(board.area.lying)
+        self._survey_soon |= not covered  # one miss may be a blurred frame
+        return not board.wants_survey() and (covered or self._misses < STRIKES)
+
+    def _add_survey(self, survey: Survey, footage: Footage, known: Known, expected: Board) -> Group:
+        board = self._board
+        if board is None:
+            since = self._opening.since if self._opening else self._seen_at
+            self._board = board = WatchedBoard(survey.tiles, footage, self._model, since)
+            self._reporter = Reporter(board, footage)
+        elif board.area.steadier is not footage.steadier:
+            board.area.relocate(survey.tiles, footage.steadier)
+        elif moved(expected, survey.tiles, board.area.plane()) > JUMPED:
+            footage.start_afresh()
+            board.area.relocate(survey.tiles, footage.steadier)
+        tiles = board.add_survey(survey, known)
+        footage.hands.note(survey.reading, tiles, footage.now)
+        assert self._reporter
+        self._reporter.loose = _loose(survey.reading, tiles, board, footage)
+        self._lost = False
+        return tiles
+
+    def _was_no_opening(self, survey: Survey, footage: Footage, known: Known) -> bool:
+        """Whether the first tiles have gone, or are somebody's hand, or the real opening lies elsewhere."""
         lying, board = known.lying, self._board
-        struck = False
-        if lying and len(lying) <= HAND_SIZE and lying.keys() <= known.open.keys() and board:
-            best = opening(difference.reading, self._steadier.place(self._hands))
-            here = board.poses(list(lying))
-            elsewhere = bool(best) and here.distances(poses_of(best.values()).centres).min() > 1 + JUMPED
-            gone = (
-                not difference.seen.keys() & lying.keys()
-                or difference.seen.keys() == best.keys() != lying.keys()
-            )
-            struck = (elsewhere and bool(difference.seen.keys() & lying.keys())) or (
-                gone and board.looks_bare(lying)
+        struck, unsettled = False, lying.keys() <= known.open.keys() | known.unscored.keys()
+        if board and lying and unsettled and board.area.steadier is footage.steadier:
+            struck = self._is_swept(board, survey) or (
+                len(lying) <= HAND_SIZE and self._is_outranked(board, survey, footage)
             )
         self._strikes = self._strikes + 1 if struck else 0
-        self._unsettled |= struck
-        return self._strikes > 1
+        self._survey_soon |= struck
+        return self._strikes >= STRIKES
 
-    def _changes(self, frame: Photo, now: float, known: Known) -> Iterator[Observed]:
-        board = self._board
-        if board is None or self.lost_since is not None:
-            self._seen_at = self._seen_at if known.lying or board else self._surveyed_at
-            return
-        self._seen_at = now if board.hidden_since is None else self._seen_at
-        tiles, bare = board.findings(
-            now, known, lambda cell: self._movers.hand_at(self._small(board, [cell]))
-        )
-        if not tiles and not bare:
-            return
-        news, at = known.news(tiles, bare), round(now, 2)
-        landed = {seen.cell for seen in news.landed}
-        board.ignore(seen.cell for seen in tiles if seen.cell not in landed and seen.cell not in known.lying)
-        if not any(news):
-            return
-        if news.lifted:
-            yield Lifted(news.lifted, at)
-        if news.reread:
-            yield Reread(news.reread)
-        yield from (self._landed(together, board, now) for together in _by_moment(news.landed, board))
-        board.passed_on(landed, news.lifted)
-        self._told |= dict.fromkeys(landed)
-        if self.sight:
-            cells = sorted((known.lying.keys() - set(news.lifted)) | landed)
-            self.sight = Sight(frame, self.sight.reading, board.tiles(cells), self._mirrored)
+    def _is_swept(self, board: WatchedBoard, survey: Survey) -> bool:
+        area = board.area
+        bare = area.by_state[CellState.BLANK] | area.by_state[CellState.EMPTY]
+        return not survey.tiles and area.lying.keys() <= bare and table_in_sight(area)
 
-    def _landed(self, tiles: list[Seen], board: WatchedBoard, now: float) -> Landed:
-        times = [board.when(seen.cell) for seen in tiles]
-        since, at = min(since for since, _ in times), max(at for _, at in times)
-        arm = None
-        if at - since < LONG_HIDDEN or len(tiles) <= HAND_SIZE:
-            arm = self._movers.arm(self._small(board, [seen.cell for seen in tiles]), at)
-        return Landed(tuple(tiles), round(max(0, since), 2), round(at, 2), arm)
-
-    def _small(self, board: WatchedBoard, cells: list[Cell]) -> Poses:
-        assert self._steadier
-        poses, scale = board.steady_poses(cells), self._steadier.small_scale
-        return Poses(poses.centres * scale, poses.bases * scale)
-
-    def _view(self, known: Known) -> View:
-        if not known.lying:
-            return View(advice=CLEAR_THE_TABLE if self._leftover_lies else None)
-        if not self.trouble:
-            return View(ViewState.SEEING)
-        return View(
-            ViewState.PARTLY_HIDDEN if self.lost_since is None else ViewState.LOST, advice=self.trouble
+    def _is_outranked(self, board: WatchedBoard, survey: Survey, footage: Footage) -> bool:
+        ours, here = self._opening, board.area.poses_of(list(board.area.lying))
+        if ours is None or ours.claim is Claim.BOARD:
+            return False
+        reading = survey.reading
+        if any(
+            near(poses_of(group.values()), here, SAME_PLACE).any() and is_a_hand(group, reading)
+            for group in reading.groups
+        ):
+            footage.hands.note(reading, {}, footage.now)
+            return True
+        best = self._search.choose(reading, footage)
+        return bool(
+            best and not near(poses_of(best.tiles.values()), here, 1 + JUMPED).any() and best.outranks(ours)
         )
 
-    def _note_trouble(self, now: float, known: Known) -> None:
-        board, self.trouble = self._board, None
-        if not self.sight:
-            return
-        if self.lost_since is not None and now - self.lost_since >= BLIND:
-            covered = (
-                TOO_DARK not in self.sight.reading.advice
-                and board
-                and board.hidden_since is not None
-                and not board.looks_bare(known.lying)
-                and not self.sight.reading.board
-            )
-            self.trouble = COVERED if covered else why_unseen(self.sight.reading)
-        elif board and board.hidden_since is not None and now - board.hidden_since >= BLIND:
-            self.trouble = COVERED
-        elif board and board.undecided(now, known) >= BLIND:
-            self.trouble = UNDECIDED
+    def _keep_sight(self, footage: Footage, lying: Board, changes: list[Observed]) -> None:
+        if changes and self.sight and self._board:
+            cells = set(lying)
+            for change in changes:
+                cells -= set(change.cells) if isinstance(change, Lifted) else set()
+                cells |= {seen.cell for seen in change.tiles} if isinstance(change, Landed) else set()
+            self.sight = replace(self.sight, frame=footage.frame, board=self._board.tiles(sorted(cells)))
+
+    def _glimpse(self, footage: Footage, known: Known) -> View:
+        board, lying = self._board, known.lying
+        if not lying or not self.sight:
+            return View(advice=CLEAR_THE_TABLE if self._search.leftover.lies else None)
+        if self._lost or not board or not self._reporter:
+            return lost_view(lying, board.area if board else None, self.sight.reading)
+        differing = self._reporter.differing | known.strayed.keys()
+        return replace(board_view(board.area, footage.mirrored), differing=frozenset(differing))
 
 
-def _by_moment(tiles: tuple[Seen, ...], board: WatchedBoard) -> list[list[Seen]]:
-    """The tiles in the order in which they showed, those together that showed at once."""
-    moments: list[list[Seen]] = []
-    last = -math.inf
-    for seen in sorted(tiles, key=lambda seen: board.when(seen.cell)[1]):
-        since, at = board.when(seen.cell)
-        if at - last > SAME_MOMENT and since > last - SAME_MOMENT:
-            moments.append([])
-        moments[-1].append(seen)
-        last = at
-    return moments
-
-
-def _differ(one: Photo, other: Photo) -> bool:
-    if one.shape != other.shape:
-        return True
-    return bool(np.count_nonzero(cv2.absdiff(one, other) > CHANGE) >= STIR)
+def _loose(
+    reading: Reading, tiles: Group, board: WatchedBoard, footage: Footage
+) -> list[tuple[tuple[float, float], Tile]]:
+    """The tiles that lie neither on the board nor in a hand, with their places in cells."""
+    every = [one for group in reading.groups for one in group.values()]
+    poses = poses_of(every)
+    apart = ~near(poses, poses_of(tiles.values()) + footage.hands.poses, SAME_PLACE / 2)
+    if not apart.any():
+        return []
+    places = board.area.plane().cells(poses.centres).tolist()
+    return [((x, y), one.tile) for (x, y), one, loose in zip(places, every, apart, strict=True) if loose]
