@@ -49,7 +49,7 @@ class Reporter:
         }
         better = [
             tile.seen(cell)
-            for cell in known.unsure - others.keys()
+            for cell in (area.lying.keys() & known.unsure) - others.keys()
             if (tile := area.cells[cell].tile) and tile.read_at == now and tile.readings > 1
         ]
         if not (missing or others or better):
@@ -161,7 +161,8 @@ def _interval(area: Area, cell: Cell) -> tuple[float, float]:
         one for one in area.uncovered if abs(one.at - at) <= UNCOVERING and math.dist(one.cell, cell) < REACH
     ]
     if is_obstacle(area, {one.cell for one in uncovered}):
-        since = min(since, statistics.median(one.since for one in uncovered))
+        if since < statistics.median(one.at for one in uncovered) + SAME_MOMENT / 2:  # not seen empty since
+            since = min(since, statistics.median(one.since for one in uncovered))
     elif not area.by_state[CellState.HIDDEN].isdisjoint(beside(cell)):
         since = max(since, float(area.thumbnails.stirred_at[area.row[cell]]))
     return min(since, at), at

@@ -3,7 +3,6 @@
 import math
 from dataclasses import dataclass, replace
 
-from scorer.messages import Message
 from scorer.tiles import HAND_SIZE, Board, Tile
 from vision.geometry.poses import NO_POSES
 from vision.locate.register import moved
@@ -71,10 +70,6 @@ class Watcher:
     def stirred_at(self) -> float:
         """When something last moved near the board."""
         return self._footage.stirred_at if self._footage else -math.inf
-
-    @property
-    def trouble(self) -> Message | None:
-        return self.view.advice if self.view.state in viewing.TROUBLES else None
 
     def see(self, frame: Photo, now: float, known: Known) -> list[Observed]:
         """Takes the next frame. `now` is in seconds, on a clock that never goes back."""

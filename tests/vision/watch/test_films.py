@@ -187,7 +187,7 @@ def test_a_foul_is_called_at_once_and_cleared_when_taken_back(evening):
     ]
     evening.wait(LONG)
     evening.take_back([(2, 0)])
-    assert not evening.outlook.prompts
+    assert [str(prompt.message) for prompt in evening.outlook.prompts] == ["Ann scores 2."]
     evening.lay(row("r3", x=2), FAR)
     evening.ends_with(("Ann", 2), ("Ben", 3), problems=["illegal"])
 

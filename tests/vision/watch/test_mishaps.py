@@ -97,7 +97,7 @@ def test_a_resting_arm_is_no_news(model):
 def test_a_tile_behind_an_obstacle_was_laid_since_it_came(model):
     table, obstacle = Table(model, BOARD), ((0, 2.2), (0, 3.2), (-1, 2.6))
     came = table.film.now
-    table.put(BOARD, then=11, covers=obstacle)
+    table.put(BOARD, then=12, covers=obstacle)
     assert table.view.state is ViewState.PARTLY_HIDDEN
     assert {(0, 2), (0, 3)} <= table.view.hidden
     assert "near side" in str(table.view.advice)
