@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from scorer.tiles import Cell
+from scorer.tiles import Cell, Tile
 from vision.geometry.plane import Plane
 from vision.images.evidence import board_picture, tile_picture
 from vision.locate.photo import locate
@@ -21,7 +21,7 @@ class Shot:
     """Where the board lay in a photo. That helps to place a board of a few tiles in the next one."""
 
     plane: Plane
-    new: frozenset[Cell]  # the cells that it added; it counts only while the pad has them all
+    new: frozenset[tuple[Cell, Tile]]  # the tiles that it added; it counts only while the pad has them all
 
 
 class Photos:
@@ -53,7 +53,7 @@ def _scoring(sheet: Sheet, photo: Photo, shots: tuple[Shot, ...]) -> tuple[Write
     """What the photo makes of the sheet, what it came to, and the shots that count afterwards."""
     caught_up = writing(sheet, (), [Edited()] if sheet.lags else ())
     before = caught_up.sheet
-    shots = tuple(shot for shot in shots if shot.new <= before.game.board.keys())
+    shots = tuple(shot for shot in shots if shot.new <= before.game.board.items())
     located = locate(photo, load_model(), before.engine.known, shots[-1].plane if shots else None)
     if not located.change:
         assert located.refusal
@@ -66,7 +66,8 @@ def _scoring(sheet: Sheet, photo: Photo, shots: tuple[Shot, ...]) -> tuple[Write
     told = writing(before, (), [located.change], glimpse_of(photo, seen))
     write = Write(told.sheet, caught_up.events + told.events, caught_up.log + told.log)
     outcome = outcome_of(before.game, write.sheet.game, write.sheet.outlook)
-    if plane and (new := frozenset(seen.keys() - before.game.board.keys())):
+    new = frozenset((cell, seen[cell].tile) for cell in seen.keys() - before.game.board.keys())
+    if plane and new:
         shots += (Shot(plane, new),)
     if outcome.result in ("scored", "unchanged"):
         write = _remarked(write, Kind.NOTE, outcome)

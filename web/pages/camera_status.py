@@ -18,9 +18,9 @@ STOPPED = {
     State.LOST: Message("The camera is lost."),
 }
 PLACES = (
-    (Message("top left"), Message("top"), Message("top right")),
-    (Message("left"), Message("middle"), Message("right")),
-    (Message("bottom left"), Message("bottom"), Message("bottom right")),
+    (Message("at the top left"), Message("at the top"), Message("at the top right")),
+    (Message("on the left"), Message("in the middle"), Message("on the right")),
+    (Message("at the bottom left"), Message("at the bottom"), Message("at the bottom right")),
 )
 
 
@@ -92,11 +92,11 @@ def _fault(view: View, board: Set[Cell]) -> Message | None:
     if view.state is ViewState.LOST:
         return Message("The camera cannot see the board.")
     if view.state is ViewState.PARTLY_HIDDEN and view.hidden:
-        return Message("Part of the board is hidden: %(place)s.", place=place_of(view.hidden, board))
+        return Message("Part of the board is hidden %(place)s.", place=place_of(view.hidden, board))
     if view.state is ViewState.PARTLY_HIDDEN and view.outside:
-        return Message("The picture cuts off the board: %(place)s.", place=place_of(view.outside, board))
+        return Message("The picture cuts off the board %(place)s.", place=place_of(view.outside, board))
     if view.state is ViewState.PARTLY_HIDDEN:
         return Message("Part of the board is hidden.")
     if view.differing:
-        return Message("The table differs from the pad: %(place)s.", place=place_of(view.differing, board))
+        return Message("The table differs from the pad %(place)s.", place=place_of(view.differing, board))
     return None
