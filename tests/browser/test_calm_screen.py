@@ -82,12 +82,12 @@ def test_joining_fits_and_comes_before_the_warning_of_a_dark_screen(device, serv
     page = device("phone", **SMALL, locale="de")
     game_id = open_game(page, server, players=NAMES[:4], mode="camera")
     page.locator("#camera-sleeps").evaluate("(notice) => (notice.hidden = false)")
+    page.locator("[data-mode=camera]").dispatch_event("click")
+    expect_in_reach(page, "#camera-sleeps button")
     land(server.games, game_id, "+r1 +r2 +r3 +r4 / +b1 +b2 +b3 +b4 / +g1 +g2 +g3 +g4")
     server.games.tell(game_id, [Waited(30)])
     expect_in_reach(page, ".call input", ".call select", ".call p", ".call button")
     expect(page.locator(".notice").filter(visible=True)).to_have_count(1)
-    page.locator(".call .answers button").click()
-    expect_in_reach(page, "#camera-sleeps button")
 
 
 def test_the_deciding_question_comes_before_the_podium(device, server):

@@ -42,16 +42,16 @@ class Notice:
 
     @property
     def answers(self) -> list[tuple[int, Answer]]:
-        """Each with its number in the prompt. Their order does not depend on which is the likeliest."""
+        """Each with its number in the prompt. Tiles and players keep their order, whichever is likeliest."""
 
-        def place(numbered: tuple[int, Answer]) -> tuple[int, bool, str]:
-            answer = numbered[1]
-            return -1 if answer.player is None else answer.player, not answer.tile, str(answer.label)
+        def is_one_of_several(answer: Answer) -> bool:
+            names_turns = self.prompt.kind.asks and not {"name", "first"}.isdisjoint(answer.label.values)
+            return names_turns or answer.tile is not None or answer.player is not None
 
         numbered = list(enumerate(self.prompt.answers))
-        if self.prompt.kind.asks:
-            return sorted(numbered, key=place)
-        return sorted(numbered, key=lambda one: place(one)[0])
+        several = (one for one in numbered if is_one_of_several(one[1]))
+        in_order = iter(sorted(several, key=lambda one: (one[1].player or 0, str(one[1].label))))
+        return [next(in_order) if is_one_of_several(one[1]) else one for one in numbered]
 
 
 @dataclass(frozen=True, slots=True)

@@ -15,7 +15,8 @@ const layers = [
   },
 ];
 const openLayers = () => layers.filter(({ open }) => open);
-const hashOf = (some) => some.find(({ hash }) => hash)?.hash ?? "";
+const hashOf = (some) => some.find(({ hash }) => hash)?.hash ?? (layers.some(({ hash }) => hash === given) ? "" : given);
+let given = location.hash; // with which the page was opened
 let depth = history.state?.depth ?? 0; // entries above the page's own
 
 function write(method, hash) {
@@ -32,12 +33,19 @@ function record() {
   }
 }
 
-export const back = { add: (layer) => layers.push(layer), record };
+export const back = {
+  add: (layer) => layers.push(layer),
+  record,
+  forgetHash() {
+    given = "";
+    record();
+  },
+};
 
 addEventListener("popstate", ({ state }) => {
   const from = depth;
   depth = state?.depth ?? 0;
-  if (!state) return write("replaceState", location.hash); // someone has changed the address
+  if (!state) return write("replaceState", (given = location.hash)); // someone has changed the address
   const covering = openLayers().reverse().slice(depth);
   for (const layer of covering.reverse()) layer.close();
   if (depth < from && !covering.length) history.back();

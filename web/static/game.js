@@ -31,7 +31,6 @@ const DOUBLE_KEY = 600; // within which a turn's key, pressed again, is a slip
 const { root } = table;
 const lastMode = memory("mode");
 let mode = location.hash.slice(1) in PANELS ? location.hash.slice(1) : lastMode.get();
-lastMode.set(mode); // the address does not keep it
 let drawn = table.view.version;
 let cheered = table.view.cheer;
 
@@ -85,7 +84,7 @@ function choose(newMode) {
 function open(newMode) {
   choose(newMode);
   display.leave();
-  back.record();
+  back.forgetHash();
   table.board.fit();
   drawPanel();
   scrollToLatest();

@@ -308,6 +308,9 @@ def watched_game(running):
     game_id = running.games.start(["Ann", "Ben"], CLASSIC)
     eventually(lambda: running.followers.find(game_id))
     running.followers.pace(game_id, 1)
+    eventually(lambda: running.games.sheet(game_id).notice)
+    opening = running.games.sheet(game_id).notice  # nobody was seen to lay it
+    running.games.answer(game_id, opening.id, 0)
     return game_id
 
 

@@ -11,6 +11,7 @@ from scorer.game.events import Join, Leave, Order, Replace, Resume, Swap
 from scorer.messages import Message
 from tests.scorer.playing import place
 from tests.vision.tables import tile
+from tests.web.following.test_waiting import send
 from tests.web.pages.test_moment import REDS, land, played
 from tests.web.staging import prompt, question, watch
 from vision.turns.changes import Closed, Photographed, Seen, Waited, Whose
@@ -101,10 +102,24 @@ def test_only_the_most_pressing_notice_shows_and_marks_its_tiles(games, client):
 
 def test_answers_keep_their_places_whichever_is_the_likeliest(games, client):
     game_id, shown = played(games, [SIX_REDS]).id, []
-    for labels in (["One turn", "Two turns"], ["Two turns", "One turn"]):
-        prompt(games, game_id, question("Together?", *labels))
+    for names in (["Ann", "Ben"], ["Ben", "Ann"]):
+        turns = [Answer(Message("%(name)s %(points)d", name=name, points=5)) for name in names]
+        asked = Prompt(Kind.TURNS, "", Message("Whose?"), tuple(turns)).or_leave(Message("As it is"))
+        prompt(games, game_id, asked)
         shown.append(re.findall(r'choice="(\d)">(.*?)<', view(client, game_id)["regions"]["notices"]))
-    assert shown == [[("0", "One turn"), ("1", "Two turns")], [("1", "One turn"), ("0", "Two turns")]]
+    assert shown == [
+        [("0", "Ann 5"), ("1", "Ben 5"), ("2", "As it is")],
+        [("1", "Ann 5"), ("0", "Ben 5"), ("2", "As it is")],
+    ]
+
+
+def test_a_photos_move_is_told_once_and_one_in_two_lines_can_be_taken_back(games, client):
+    game_id = games.start(["Ann", "Ben"], CLASSIC)
+    send(client, game_id, 0)
+    page = " ".join(words(client, game_id, region) for region in ("move", "notices"))
+    assert page.count("Ann scores") == 1
+    send(client, game_id, 2)
+    assert buttons(view(client, game_id)["regions"]["notices"])[-1] == "Take it back"
 
 
 def correction():
