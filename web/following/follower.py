@@ -8,7 +8,7 @@ from scorer.messages import Message, Refusal
 from vision.read.advice import NO_TILES, TOO_DARK
 from vision.read.model import load_model
 from vision.read.reading import Photo
-from vision.turns.changes import Waited, Withdrawn
+from vision.turns.changes import Obscured, Waited, Withdrawn
 from vision.watch.view import View, ViewState
 from vision.watch.watcher import Sight, Watcher
 from web.following.outcome import Outcome
@@ -119,6 +119,8 @@ class Follower:
 
     def _watch(self, watcher: Watcher, frame: Photo, now: float) -> None:
         known = self._games.caught_up(self.game_id).engine.known
+        if known.lying and not watcher.sight:  # what an earlier watcher could not see, this one may
+            self._games.tell(self.game_id, [Obscured((), round(now, 2))])
         if changes := watcher.see(frame, now, known):
             sight = watcher.sight
             self._games.tell(self.game_id, changes, glimpse_of(sight.frame, sight.board) if sight else None)

@@ -86,7 +86,9 @@ class Sheet:
         """All that there is to tell or ask, the most pressing first."""
         swept = self.camera and self.camera.swept and not self.plays_on and not self.game.over
         told_already = self.remark and self.remark.message in (one.message for one in self.outlook.prompts)
-        prompts = filter(None, (None if told_already else self.remark, SWEPT if swept else None, *self.outlook.prompts))
+        prompts = filter(
+            None, (None if told_already else self.remark, SWEPT if swept else None, *self.outlook.prompts)
+        )
         return tuple(
             Notice(self._told(one), self.glimpse.doubts.get(one.cells[0]) if one.kind is Kind.TILE else None)
             for one in sorted(

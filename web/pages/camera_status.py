@@ -1,9 +1,8 @@
 """A camera's status in words: a headline for across the room, and what to do about it."""
 
-from collections.abc import Collection, Set
+from collections.abc import Set
 from dataclasses import dataclass
 from enum import StrEnum, auto
-from statistics import fmean
 
 from scorer.messages import Message
 from scorer.tiles import Cell
@@ -17,11 +16,6 @@ STOPPED = {
     State.PAUSED: Message("The camera is paused."),
     State.LOST: Message("The camera is lost."),
 }
-PLACES = (
-    (Message("at the top left"), Message("at the top"), Message("at the top right")),
-    (Message("on the left"), Message("in the middle"), Message("on the right")),
-    (Message("at the bottom left"), Message("at the bottom"), Message("at the bottom right")),
-)
 
 
 class Health(StrEnum):
@@ -57,17 +51,6 @@ def view_marks(sheet: Sheet) -> dict[str, Set[Cell]]:
     return {"covered": view.hidden, "outside": view.outside, "differs": view.differing} if view else {}
 
 
-def place_of(cells: Collection[Cell], board: Collection[Cell]) -> Message:
-    """In which third of the drawn board the cells lie, across and down."""
-
-    def third(axis: int) -> int:
-        span = [cell[axis] for cell in (*board, *cells)]
-        middle = fmean(cell[axis] for cell in cells)
-        return int(3 * (middle - min(span) + 0.5) / (max(span) - min(span) + 1))
-
-    return PLACES[third(1)][third(0)]
-
-
 def _worded(status: CameraStatus, board: Set[Cell]) -> Banner:
     view, tip = status.view, next((tip for tip in status.tips if tip != READY), None)
     if status.state in STOPPED:
@@ -75,7 +58,7 @@ def _worded(status: CameraStatus, board: Set[Cell]) -> Banner:
     if view is None:
         return Banner(Health.STARTING, Message("Waiting for the camera…"))
     advice = view.advice or tip
-    if fault := _fault(view, board):
+    if fault := _fault(view):
         return Banner(Health.IMPAIRED, fault, advice)
     if view.state is ViewState.SEEING and len(board) > 1:
         return Banner(Health.GOOD, Message("Watching: all %(count)d tiles match.", count=len(board)), advice)
@@ -88,15 +71,12 @@ def _worded(status: CameraStatus, board: Set[Cell]) -> Banner:
     return Banner(Health.GOOD, Message("Watching for the first tiles."), advice)
 
 
-def _fault(view: View, board: Set[Cell]) -> Message | None:
+def _fault(view: View) -> Message | None:
+    """The view's advice says where, and the drawn board marks the cells."""
     if view.state is ViewState.LOST:
         return Message("The camera cannot see the board.")
-    if view.state is ViewState.PARTLY_HIDDEN and view.hidden:
-        return Message("Part of the board is hidden %(place)s.", place=place_of(view.hidden, board))
-    if view.state is ViewState.PARTLY_HIDDEN and view.outside:
-        return Message("The picture cuts off the board %(place)s.", place=place_of(view.outside, board))
+    if view.state is ViewState.PARTLY_HIDDEN and view.outside and not view.hidden:
+        return Message("Part of the board is outside the picture.")
     if view.state is ViewState.PARTLY_HIDDEN:
         return Message("Part of the board is hidden.")
-    if view.differing:
-        return Message("The table differs from the pad %(place)s.", place=place_of(view.differing, board))
-    return None
+    return Message("The marked tiles differ from the table.") if view.differing else None

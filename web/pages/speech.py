@@ -16,6 +16,8 @@ def announcements(sheet: Sheet, records: list[Broken]) -> Iterator[tuple[str, Me
     game, notice = sheet.game, sheet.notice
     if (status := banner(sheet)) and status.bad:
         yield f"camera {status.headline.template}", status.headline
+        if status.advice:
+            yield f"advice {status.headline.template}", status.advice
     for prompt in (one.prompt for one in sheet.notices if one.prompt != sheet.remark):
         if prompt.kind in (Kind.NOTE, Kind.CORRECTED):
             yield prompt.key, prompt.message

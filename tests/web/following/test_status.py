@@ -81,6 +81,20 @@ def test_a_turn_laid_during_a_pause_may_have_been_laid_at_any_time_in_it(phone, 
     assert (len(landed.tiles), landed.at - landed.since > 20) == (2, True)
 
 
+def test_what_was_hidden_before_a_pause_is_not_taken_for_hidden_after_it(phone):
+    phone.lay(column("b1 g1 y1", y=1))
+    phone.film.change(covers=((3, 0), (3, 0)))
+    phone.send(phone.film.wait(14))
+    assert phone.status.startswith("Part of the board is hidden.")
+    assert ["on the right" in text for text in (phone.status, " ".join(spoken(phone)))] == [True, True]
+    phone.client.post(phone.url, json={"state": "paused"})
+    phone.film.change(covers=())
+    phone.client.post(phone.url, json={"state": "watching"})
+    phone.send(phone.film.wait(2))
+    phone.lay(row("r3", x=2))
+    assert (phone.scores[-1], phone.said) == (("Ann", 3), "")
+
+
 @pytest.mark.parametrize("restart", [False, True])
 def test_a_rematch_waits_for_the_old_board_to_be_swept(phone, games, restart):
     phone.lay(column("b1 g1", y=1))
@@ -103,8 +117,7 @@ def test_a_table_that_plays_on_is_not_asked_again_whether_the_game_is_over(phone
     phone.lay(row("r3 r4", x=2))
     phone.send(phone.film.take(phone.film.board, NEAR))
     phone.send(phone.film.wait(follower.SWEPT_AFTER + 12))
-    while "Is the game over?" in phone.said:
-        phone.tap("Keep playing")
+    phone.tap("Keep playing")
     phone.send(phone.film.wait(3))
     assert "Is the game over?" not in phone.said
     assert phone.status.startswith("The camera cannot see the board.")

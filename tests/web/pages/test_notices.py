@@ -42,15 +42,15 @@ def buttons(html):
 
 VIEWS = {
     "all is well": (ViewState.SEEING, {}, "good", "Watching: all 6 tiles match.", ""),
-    "a box": (ViewState.PARTLY_HIDDEN, {"hidden": {(0, 0)}}, "impaired", "is hidden on the left.", "covered"),
+    "a box": (ViewState.PARTLY_HIDDEN, {"hidden": {(0, 0)}}, "impaired", "is hidden.", "covered"),
     "the edge": (
         ViewState.PARTLY_HIDDEN,
         {"outside": {(6, 1)}},
         "impaired",
-        "board at the bottom right.",
+        "outside the picture.",
         "outside",
     ),
-    "a tile": (ViewState.SEEING, {"differing": {(3, 0)}}, "impaired", "from the pad in the middle.", "differs"),
+    "a tile": (ViewState.SEEING, {"differing": {(3, 0)}}, "impaired", "differ from the table.", "differs"),
     "no board": (ViewState.LOST, {}, "impaired", "The camera cannot see the board.", ""),
 }
 
