@@ -15,9 +15,9 @@ from vision.render.people.script import write_script
 from vision.render.people.witness import Report, changes_of
 from vision.turns.changes import Change, Edited, Waited
 from vision.turns.engine import Engine
-from vision.turns.evidence import cells_of
+from vision.turns.evidence.open_turns import cells_of
 from vision.turns.outlook import Kind, Prompt
-from vision.turns.stories import Laying
+from vision.turns.stories.story import Laying
 from vision.turns.writing import retell_turns
 
 LATEST = 3  # rounds after which a wrong turn is noticed, at most

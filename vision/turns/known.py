@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from scorer.tiles import Board, Cell, Color, Tile
 from vision.turns.changes import SURE, Seen
-from vision.turns.evidence import Evidence
-from vision.turns.unsure_tiles import SURELY_A_TILE
+from vision.turns.evidence.open_turns import Evidence
+from vision.turns.evidence.unsure_tiles import SURELY_A_TILE
 
 EASILY_CONFUSED = ({Color.RED, Color.ORANGE}, {Color.ORANGE, Color.YELLOW}, {Color.BLUE, Color.PURPLE})
 BETTER = 0.15  # gain in confidence that is worth a line of the log, for a tile that stays in doubt

@@ -22,7 +22,7 @@ class Odds:
 
     # A player lays nothing.
     trade: float = 0.03
-    first_trade: float = 0.004  # in their first turn, when all their tiles are fresh
+    first_trade: float = 0.002  # in their first turn, when all their tiles are fresh
     passes: float = 0.04  # once the bag is empty
     hidden_turn: float = 0.2  # or seems to, while the camera cannot see all of the board
 
@@ -52,6 +52,7 @@ class Odds:
     miscounted_bag: float = 0.002  # a player lays more than they should hold, or plays on after the end
     break_at_the_end: float = 0.1  # with the bag empty, the table falls still though nobody has gone out
     tried_elsewhere: float = 0.15  # a tile that is tried does not go on the turn's line
+    try_in_vain: float = 0.005  # a player tries a tile, and then lays none
     false_try: float = 0.001  # a tile seemed to land and leave, and was no part of any turn
 
     # An arm reaches to the bag. These weigh against a draw that ends the last turn.
@@ -91,12 +92,14 @@ class Odds:
     sleeve_range: tuple[float, float] = (0.35, 0.6)  # the same two among all people's sleeves
     other_sleeve: float = 0.2  # bare skin shows, or a shadow falls on it; high, so that the side counts more
     stray: float = 0.01  # one tile is put down to an arm that was only passing; at least
-    helped: float = 0.02  # a whole turn is laid by an arm that is not the player's usual one
+    helped: float = 0.015  # a whole turn is laid by an arm that is not the player's usual one
+    wrong_seat: float = 0.08  # a seat that rests on one turn is not where that player sits
     shared_seat: float = 0.1  # a player's arms look like another player's
     fading: float = 0.88  # the weight of each older turn in a seat, since people shift their chairs
 
     # Probabilities that the pad's totals are wrong, from which the table is asked.
     worth_asking: float = 0.1
+    unclear_photo: float = 0.15  # the same, for a photo that shows typed turns
     worth_offering: float = 0.01  # from which another story is one of the answers
 
 

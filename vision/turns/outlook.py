@@ -57,7 +57,7 @@ class Prompt:
 
     @property
     def key(self) -> str:
-        return f"{self.kind} {self.about}"
+        return key_of(self.kind, self.about)
 
     def or_leave(self, label: Message) -> "Prompt":
         """With a last answer that changes nothing, and closes the matter."""
@@ -79,3 +79,8 @@ class Outlook:
     @property
     def question(self) -> Prompt | None:
         return next((prompt for prompt in self.prompts if prompt.kind.asks), None)
+
+
+def key_of(kind: Kind, about: str) -> str:
+    """The name by which the table closes a prompt."""
+    return f"{kind} {about}"

@@ -11,8 +11,8 @@ from scorer.game.run import played
 from scorer.game.table import Table, Turn
 from scorer.rules.referee import judge_in_play
 from scorer.tiles import Board, Cell, Move
-from vision.turns.evidence import Evidence
-from vision.turns.stories import Laying, Story
+from vision.turns.evidence.open_turns import Evidence
+from vision.turns.stories.story import Laying, Story
 
 
 def write_story(

@@ -27,7 +27,7 @@ class Table:
 
     @property
     def saved(self):
-        game = self.game
+        game = self.game.opening
         return SavedGame(
             "a", datetime.now(UTC), game.players, game.variant, game.first, tuple(self.events), game.rules
         )

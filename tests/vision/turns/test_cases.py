@@ -7,13 +7,26 @@ from pathlib import Path
 
 import pytest
 
-from scorer.game.events import Correct, End, Place, Points, Redo, Trade, Undo
+from scorer.game.events import Correct, Delete, End, Join, Leave, Place, Points, Redo, Rename, Trade, Undo
 from scorer.game.house import HouseRules
+from scorer.game.mending import give_turn
 from scorer.game.pad import joins
 from scorer.tiles import VARIANTS
 from tests.vision.tables import column, row, tile
 from tests.vision.turns.table import Table
-from vision.turns.changes import Arm, Closed, Landed, Lifted, Named, Paced, Photographed, Seen, Whose
+from vision.turns.changes import (
+    Arm,
+    Closed,
+    Drew,
+    Landed,
+    Lifted,
+    Named,
+    Obscured,
+    Paced,
+    Photographed,
+    Seen,
+    Whose,
+)
 
 BLOCKS = (Path(__file__).parent / "cases.txt").read_text(encoding="utf-8").split("\n\n")
 CASES = {block.splitlines()[0]: block.splitlines()[1:] for block in BLOCKS if not block.startswith("#")}
@@ -29,10 +42,10 @@ def sights(words):
     """`r1 r2 > 0,0 & b1|g1 v 0,1`: tiles in a row or a column from a cell. Two names are a doubt."""
     found = []
     for names, way, start in re.findall(r"([^&>v]+) ([>v]) (\S+)", words):
-        guesses = [name.split("|") for name in names.split()]
+        guesses = [name.rstrip("?").split("|") for name in names.split()]
         cells = (row if way == ">" else column)(" ".join(one[0] for one in guesses), *cell_at(start))
-        for cell, one in zip(cells, guesses, strict=True):
-            odds = (0.99,) if len(one) == 1 else (0.55, 0.35)
+        for cell, one, name in zip(cells, guesses, names.split(), strict=True):
+            odds = (0.83,) if name.endswith("?") else (0.99,) if len(one) == 1 else (0.55, 0.35)
             found.append(Seen(cell, tuple(zip(map(tile, one), odds, strict=True)), sum(odds)))
     return found
 
@@ -86,6 +99,8 @@ class Case(Table):
             case ["opening"]:
                 self.do("Ann lays r1 r2 > 0,0")
                 self.wait(NEXT_TURN)
+            case [name, "begins"]:
+                self.do(f"{name} lays {next(self.stairs)}")
             case ["then", *names]:
                 for name in names:
                     self.do(f"{name} lays {next(self.stairs)}")
@@ -93,6 +108,27 @@ class Case(Table):
             case ["after", seconds, "hidden", *words]:
                 self.wait(int(seconds))
                 self.tell(Landed(tuple(sights(" ".join(words))), self.now - int(seconds), self.now))
+            case ["cannot", "see", *cells]:
+                self.tell(Obscured(tuple(map(cell_at, cells)), self.now))
+                self.hidden_since = self.now
+            case ["uncovered", *words]:
+                self.tell(Landed(tuple(sights(" ".join(words))), self.hidden_since, self.now))
+                self.tell(Obscured((), self.now))
+            case [name, "draws"]:
+                self.wait(NEXT_TILE)
+                self.tell(Drew(self.now, self.arms[name]._replace(sleeve=None, stray=0.1)))
+            case [name, "joins", "after", other]:
+                self.enter(Join(name, self.game.players.index(other)))
+            case [name, "leaves"]:
+                self.enter(Leave(self.game.players.index(name)))
+            case ["rename", name]:
+                self.enter(Rename(self.game.players.index(name), "Dora"))
+            case ["delete", number]:
+                self.enter(Delete(int(number) - 1, shift=False))
+            case ["give", number, "to", name]:
+                self.enter(give_turn(self.game, int(number) - 1, self.game.players.index(name)))
+            case ["keep"]:
+                self.kept = self.game.turns
             case ["lift", *cells]:
                 self.wait(NEXT_TILE)
                 self.tell(Lifted(tuple(map(cell_at, cells)), self.now))
@@ -144,6 +180,10 @@ class Case(Table):
                 assert pad[-len(rest) + 2 :] == rest[2:]
             case "pad":
                 assert (pad or "empty") == rest
+            case "kept":
+                assert game.turns[: int(rest)] == self.kept[: int(rest)]
+            case "tiles":
+                assert len(game.board) == int(rest)
             case "totals":
                 assert " ".join(map(str, game.totals)) == rest
             case "so far":

@@ -2,7 +2,7 @@ import pytest
 
 from tests.vision.tables import row, tile
 from vision.turns.changes import Seen
-from vision.turns.unsure_tiles import overrules
+from vision.turns.evidence.unsure_tiles import overrules
 
 
 @pytest.mark.parametrize(

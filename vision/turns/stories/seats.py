@@ -46,9 +46,7 @@ def learn_seat(turns: tuple[Arms, ...], odds: Odds) -> Seat | None:
     if not turns:
         return None
     weighted = [
-        (arm, odds.fading**age / math.sqrt(len(arms)))
-        for age, arms in enumerate(reversed(turns))
-        for arm in arms
+        (arm, odds.fading**age / len(arms)) for age, arms in enumerate(reversed(turns)) for arm in arms
     ]
 
     def support(side: float) -> float:
@@ -90,7 +88,7 @@ def weigh_arms(arms: Arms, player: int, seats: tuple[Seat | None, ...], odds: Od
     another = sum(map(laid_from, others)) / len(others) if others else elsewhere
     if not (seat := seats[player]):
         return math.log((1 - odds.shared_seat) * elsewhere + odds.shared_seat * another)
-    unusual = odds.helped * (1 + 1 / seat.turns)  # a seat that rests on few turns may itself be wrong
+    unusual = odds.helped + odds.wrong_seat / seat.turns**2
     return math.log((1 - unusual) * laid_from(seat) + unusual * (elsewhere + another) / 2)
 
 

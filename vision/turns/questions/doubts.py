@@ -5,17 +5,16 @@ from collections.abc import Iterable, Iterator, Sequence, Set
 from functools import reduce
 from typing import NamedTuple, TypeAlias
 
+from scorer.game.events import Points
 from scorer.game.game import Game
-from scorer.game.table import Turn
 from scorer.messages import Message
 from scorer.rules.referee import judge_in_play
 from scorer.tiles import Cell
 from vision.turns.changes import Closed
-from vision.turns.evidence import cells_of
-from vision.turns.odds import Odds
-from vision.turns.outlook import Answer, Kind, Prompt
-from vision.turns.situation import Situation
-from vision.turns.stories import Laying, shares
+from vision.turns.evidence.open_turns import Evidence, cells_of
+from vision.turns.outlook import Answer, Kind, Prompt, key_of
+from vision.turns.questions.situation import Situation
+from vision.turns.stories.story import Laying, shares
 from vision.turns.writing import retell_turns
 
 Telling: TypeAlias = tuple[Laying, ...]  # some turns in a row
@@ -26,10 +25,10 @@ MOST_OTHERS = 3
 class Doubt(NamedTuple):
     """It is all that the engine keeps of turns that are settled."""
 
-    about: Cell
+    about: str
     told: Telling  # by the likeliest story
     others: tuple[Telling, ...]  # of the same tiles, the likeliest first
-    unseen: bool  # the camera did not see them laid
+    unseen: frozenset[Cell]  # the tiles of those turns that the camera did not see laid
     before: Game  # an earlier stage of the game, which saves playing it from its start
 
     @property
@@ -37,15 +36,25 @@ class Doubt(NamedTuple):
         return frozenset(cell for turn in self.told for cell in turn.cells)
 
 
-def find_doubts(now: Situation, wanted: Set[Cell], unseen: Set[Cell], odds: Odds) -> Iterator[Doubt]:
-    """About the turns that have a `wanted` tile. One whose tiles are all `unseen` is always in doubt."""
+def unseen_tiles(evidence: Evidence) -> frozenset[Cell]:
+    """Those that were laid while the camera could not see. An opening has a question of its own."""
+    cells = frozenset(
+        cell for step in evidence.steps if step.unseen and not step.whole for cell in step.cells
+    )
+    return cells - cells_of(evidence.game.turns[:1])
+
+
+def find_doubts(now: Situation, wanted: Set[Cell]) -> Iterator[Doubt]:
+    """About the turns that have a `wanted` tile. One that was laid unseen is always in doubt."""
+    odds, unseen = now.odds, unseen_tiles(now.evidence)
     stories, best = now.stories, now.stories[0].turns
     if not any(turn.cells & wanted for turn in best):
         return
     rivals = [
         (span, share)
         for story, share in zip(stories, shares(stories), strict=True)
-        if share > odds.worth_offering / 10 and story.totals != stories[0].totals
+        if share > odds.worth_offering / 10
+        and (story.totals, story.next) != (stories[0].totals, stories[0].next)
         for span in _differences(best, story.turns)
     ]
     done = 0
@@ -64,43 +73,54 @@ def find_doubts(now: Situation, wanted: Set[Cell], unseen: Set[Cell], odds: Odds
         start = min([places[0], *(span.start for span in spans)])
         done = max([places[-1] + 1, *(span.stop for span in spans)])
         others = tuple((*best[start : span.start], *span.theirs, *best[span.stop : done]) for span in spans)
-        about = min(cell for one in best[start:done] for cell in one.cells)
-        yield Doubt(about, best[start:done], others, at in hidden, now.before)
+        about = str(min(cell for one in best[start:done] for cell in one.cells))
+        yield Doubt(about, best[start:done], others, unseen if at in hidden else frozenset(), now.before)
 
 
 def doubt_question(doubt: Doubt, game: Game) -> Prompt | None:
     """None once a person has changed the doubt's first turn, or the pad says all that could be offered."""
     first, cells = doubt.told[0], doubt.cells
     places = [at for at, turn in enumerate(game.turns) if not cells.isdisjoint(dict(turn.tiles))]
-    if not places or (game.turns[places[0]].player, cells_of([game.turns[places[0]]])) != (
-        first.player,
-        first.cells,
+    turns = game.turns[places[0] : places[-1] + 1] if places else ()
+    now = tuple(Laying(turn.player, cells_of([turn]), turn.verdict) for turn in turns if turn.verdict)
+    if (
+        not now
+        or (now[0].player, now[0].cells) != (first.player, first.cells)
+        or any(isinstance(turn.play, Points) for turn in turns)
     ):
         return None
-    now = game.turns[places[0] : places[-1] + 1]
+    fitted = (_fitted(other, now, game, places[0]) for other in doubt.others)
+    others = [
+        other
+        for other in fitted
+        if _faults(other) <= _faults(now) and list(map(_outline, other)) != list(map(_outline, now))
+    ]
+    if not others and not doubt.unseen:
+        return None
+    # Turns on which all tellings agree are not named, unless nobody saw them.
+    agreed = set(map(_outline, now)).intersection(*(map(_outline, other) for other in others))
+    agreed -= {_outline(turn) for turn in now if turn.cells <= doubt.unseen}
+
+    def label(telling: Telling) -> Message:
+        return turns_label(game.players, (turn for turn in telling if _outline(turn) not in agreed))
+
     message = (
         Message(
-            "The camera could not see the marked tiles being laid. The pad says: %(turns)s.",
-            turns=_label(game, now),
+            "The camera could not see the marked tiles being laid. The pad says: %(turns)s.", turns=label(now)
         )
         if doubt.unseen
-        else Message("Who laid the marked tiles? The pad says: %(turns)s.", turns=_label(game, now))
+        else Message("Who laid the marked tiles? The pad says: %(turns)s.", turns=label(now))
     )
-    prompt = Prompt(Kind.TURNS, str(doubt.about), message).or_leave(Message("That is right"))
-    players = {cell: turn.player for turn in now for cell, _ in turn.tiles}
-    answers, marked = {_label(game, now): prompt.answers[0]}, set[Cell]()
-    for other in (_fitted(other, now, game, places[0]) for other in doubt.others):
-        if _faults(other) <= _faults(now) and (label := turns_label(game.players, other)) not in answers:
-            event = retell_turns(game, places[0], places[-1], other, doubt.before)
-            answers[label] = Answer(label, (event,), (Closed(prompt.key),))
-            marked |= {cell for turn in other for cell in turn.cells if players[cell] != turn.player}
-    if len(answers) == 1 and not doubt.unseen:
-        return None
-    shown = players if doubt.unseen or not marked else marked
-    return Prompt(prompt.kind, prompt.about, message, tuple(answers.values()), tuple(sorted(shown)))
+    closing = (Closed(key_of(Kind.TURNS, doubt.about)),)
+    answers = {label(now): Answer(Message("That is right"), said=closing)}
+    for other in others:
+        event = retell_turns(game, places[0], places[-1], other, doubt.before)
+        answers.setdefault(label(other), Answer(label(other), (event,), closing))
+    marked = sorted(cell for turn in now if _outline(turn) not in agreed for cell in turn.cells)
+    return Prompt(Kind.TURNS, doubt.about, message, tuple(answers.values()), tuple(marked))
 
 
-def turns_label(players: Sequence[str], turns: Iterable[Turn | Laying]) -> Message:
+def turns_label(players: Sequence[str], turns: Iterable[Laying]) -> Message:
     """As in "Ann 5, Ben 4"."""
     return joined(
         Message("%(name)s %(points)d", name=players[one.player], points=one.points) for one in turns
@@ -131,11 +151,11 @@ def _differences(mine: Telling, theirs: Telling) -> Iterator[_Span]:
     ]
     start = other = 0
     for stop, end in [*meetings, (len(mine), len(theirs))]:
-        differing = (*mine[start:stop], *theirs[other:end])
-        if _points(mine[start:stop]) != _points(theirs[other:end]) and not any(
-            turn.fills for turn in differing
-        ):
-            yield _Span(start, stop, tuple(turn._replace(arms=()) for turn in theirs[other:end]))
+        ours, others = mine[start:stop], theirs[other:end]
+        # Stories that never meet again differ in all later turns, even where their points agree so far.
+        lasting = stop == len(mine) and [turn.player for turn in ours] != [turn.player for turn in others]
+        if (lasting or _points(ours) != _points(others)) and not any(turn.fills for turn in (*ours, *others)):
+            yield _Span(start, stop, tuple(turn._replace(arms=()) for turn in others))
         start, other = stop + 1, end + 1
 
 
@@ -150,9 +170,9 @@ def _points(turns: Telling) -> dict[int, int]:
     return {one.player: sum(turn.points for turn in turns if turn.player == one.player) for one in turns}
 
 
-def _fitted(other: Telling, now: Sequence[Turn], game: Game, first: int) -> Telling:
+def _fitted(other: Telling, now: Telling, game: Game, first: int) -> Telling:
     """With just the tiles that the pad has in those turns now. The last of them may have grown since."""
-    cells, later = cells_of(now), cells_of(game.turns[first:])
+    cells, later = frozenset(cell for turn in now for cell in turn.cells), cells_of(game.turns[first:])
     turns = [turn._replace(cells=turn.cells & cells) for turn in other if turn.cells & cells]
     turns[-1] = turns[-1]._replace(cells=cells.difference(*(turn.cells for turn in turns[:-1])))
     board = {cell: tile for cell, tile in game.board.items() if cell not in later}
@@ -163,9 +183,9 @@ def _fitted(other: Telling, now: Sequence[Turn], game: Game, first: int) -> Tell
     return tuple(turns)
 
 
-def _faults(turns: Iterable[Turn | Laying]) -> int:
-    return sum(bool(turn.verdict and not turn.verdict.legal) for turn in turns)
+def _faults(turns: Telling) -> int:
+    return sum(not turn.verdict.legal for turn in turns)
 
 
-def _label(game: Game, turns: Iterable[Turn]) -> Message:
-    return turns_label(game.players, (turn for turn in turns if turn.tiles))
+def _outline(turn: Laying) -> object:
+    return turn.player, turn.cells, turn.points

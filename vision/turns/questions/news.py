@@ -1,6 +1,7 @@
 """What the engine says of its own writing: a correction with before and after, or an inferred trade."""
 
 from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 
 from scorer.game.events import Retell
 from scorer.game.game import Game
@@ -8,9 +9,9 @@ from scorer.game.record import shared_start
 from scorer.game.table import Turn
 from scorer.messages import Message
 from vision.turns.changes import Released
-from vision.turns.doubts import joined
-from vision.turns.evidence import cells_of
+from vision.turns.evidence.open_turns import cells_of
 from vision.turns.outlook import Answer, Kind, Prompt
+from vision.turns.questions.doubts import joined
 from vision.turns.writing import is_inferred
 
 
@@ -31,15 +32,10 @@ def news_of(before: Game, game: Game) -> Iterator[Prompt]:
 
 
 def _correction(before: Game, game: Game) -> Message | None:
-    """As in "Cy 8 → 4, Ann +4". A turn that only grows, or loses a tile that was tried, is not corrected."""
-    now = {cell: turn for turn in game.turns for cell, _ in turn.tiles}
-    old = [
-        turn
-        for turn in before.turns
-        if turn.tiles and _moved(turn, [now[cell] for cell, _ in turn.tiles if cell in now])
-    ]
-    cells = cells_of(old)
-    new = [turn for turn in game.turns if cells & cells_of([turn])]
+    """As in "Cy 8 → 4, Ann +4"."""
+    changed = (old for old, new in zip_longest(before.turns, game.turns) if old and old != new)
+    moved = cells_of(turn for turn in changed if _is_corrected(turn, before, game))
+    new = [turn for turn in game.turns if moved & cells_of([turn])]
     old = [turn for turn in before.turns if cells_of(new) & cells_of([turn])]
     parts = []
     for player in dict.fromkeys(turn.player for turn in (*old, *new)):
@@ -53,11 +49,14 @@ def _correction(before: Game, game: Game) -> Message | None:
     return joined(parts) if parts else None
 
 
-def _moved(turn: Turn, now_in: Sequence[Turn]) -> bool:
-    """Whether its tiles have gone to another player or turn, or score otherwise though none came or left."""
-    if len({one.id for one in now_in}) > 1 or any(one.player != turn.player for one in now_in):
-        return True
-    return any(cells_of([one]) == cells_of([turn]) and one.points != turn.points for one in now_in)
+def _is_corrected(turn: Turn, before: Game, game: Game) -> bool:
+    """It is no correction when a turn loses a tile that was only tried, or when the last turn grows."""
+    cells = cells_of([turn])
+    now = [one for one in game.turns if cells & cells_of([one])]
+    if len(now) != 1 or now[0].player != turn.player:
+        return bool(now)
+    grows = turn is before.turns[-1] and cells < cells_of(now)
+    return now[0].points != turn.points and cells <= game.board.keys() and not grows
 
 
 def _points(turns: Sequence[Turn], player: int) -> int:

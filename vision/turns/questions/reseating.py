@@ -7,11 +7,10 @@ from scorer.game.game import Game
 from scorer.messages import Message
 from scorer.tiles import Cell
 from vision.turns.changes import Change, Closed, Whose
-from vision.turns.evidence import cells_of
-from vision.turns.odds import ODDS
+from vision.turns.evidence.open_turns import cells_of
 from vision.turns.outlook import Answer, Kind, Prompt
-from vision.turns.seats import arms_by_player, learn_seat, weigh_arms
-from vision.turns.situation import Situation
+from vision.turns.questions.situation import Situation
+from vision.turns.stories.seats import arms_by_player, learn_seat, weigh_arms
 from vision.turns.writing import is_inferred
 
 CLEARLY = 2.0  # log odds by which a turn's arms must suit another seat better
@@ -57,11 +56,11 @@ def _true_seat(now: Situation, at: int, named: int, cells: frozenset[Cell]) -> i
     if expected != named and {named, expected}.isdisjoint(turn.player for turn in laid):
         return expected  # the first round, in which nobody knows a seat yet
     seats = tuple(
-        learn_seat(tuple(turns), ODDS)
+        learn_seat(tuple(turns), now.odds)
         for turns in arms_by_player(earlier, now.evidence.arms, len(game.players))
     )
     arms = tuple(arm for cell in sorted(cells) if (arm := now.evidence.arms.get(cell)))
-    weights = {seat: weigh_arms(arms, seat, seats, ODDS) for seat in {*game.order, named}}
+    weights = {seat: weigh_arms(arms, seat, seats, now.odds) for seat in {*game.order, named}}
     likeliest = max(weights, key=weights.__getitem__)
     return likeliest if seats[likeliest] and weights[likeliest] > weights[named] + CLEARLY else None
 

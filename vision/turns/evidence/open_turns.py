@@ -1,5 +1,6 @@
 """What the engine knows beyond the pad: how the tiles of the open turns came to the table."""
 
+import math
 from collections.abc import Iterable, Mapping, Set
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
@@ -9,8 +10,9 @@ from scorer.game.game import Game
 from scorer.game.table import Turn
 from scorer.tiles import HAND_SIZE, Cell, Move, Tile
 from vision.turns.changes import Arm, Photographed, Seen
+from vision.turns.evidence.unsure_tiles import doubtful, likeliest_legal
+from vision.turns.odds import QUIET
 from vision.turns.timing import Pace
-from vision.turns.unsure_tiles import doubtful, likeliest_legal
 
 RECENT = 2  # turns whose tiles a player may still be moving about
 MOST_CHECKED = 4  # typed turns at once; the tiles of more can make their points in too many ways
@@ -65,6 +67,10 @@ class Evidence:
     typed: Mapping[int, int] = field(
         default_factory=dict
     )  # points that tiles are to check, by their turn's id
+    # In seconds, on the clock of the changes.
+    now: float = 0
+    changed_at: float = 0
+    quiet: float = QUIET
     # Where the table differs from the pad.
     gone: frozenset[Cell] = frozenset()  # on the pad, but no longer on the table
     missing: frozenset[Cell] = frozenset()  # those of them that play has not yet gone on over
@@ -116,6 +122,11 @@ class Evidence:
             elif first in self.arms and not photographed:  # the camera has passed them by
                 found.clear()
         return tuple(found)
+
+    @property
+    def idle(self) -> float:
+        """Seconds since the table last changed. A photo shows a table that has long been at rest."""
+        return math.inf if self.photo else self.now - self.changed_at
 
     @property
     def taken_back(self) -> frozenset[Cell]:

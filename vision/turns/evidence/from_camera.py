@@ -4,9 +4,11 @@ from collections.abc import Iterable, Sequence, Set
 from dataclasses import replace
 
 from scorer.tiles import Cell
-from vision.turns.changes import Landed, Seen
-from vision.turns.evidence import Evidence, Source, Step
-from vision.turns.unsure_tiles import overrules
+from vision.turns.changes import Drew, Landed, Seen
+from vision.turns.evidence.open_turns import Evidence, Source, Step
+from vision.turns.evidence.unsure_tiles import overrules
+
+ONE_DRAW = 4.0  # seconds
 
 
 def add_landed(evidence: Evidence, landed: Landed) -> Evidence:
@@ -35,7 +37,7 @@ def add_landed(evidence: Evidence, landed: Landed) -> Evidence:
         return evidence
     arms = dict.fromkeys((one.cell for one in tiles), None) | {tiles[0].cell: landed.arm}
     step = Step(Source.CAMERA, tiles, min(landed.since, landed.at), landed.at, landed.arm)
-    return replace(evidence.with_step(step), arms={**evidence.arms, **arms}, photo=None)
+    return replace(evidence.with_step(step), arms={**evidence.arms, **arms})
 
 
 def add_lifted(evidence: Evidence, cells: Iterable[Cell], at: float) -> Evidence:
@@ -58,6 +60,14 @@ def add_readings(evidence: Evidence, readings: Iterable[Seen]) -> Evidence:
         if one.cell in evidence.seen and not evidence.seen[one.cell].sure
         if one.cell in evidence.pending or overrules(evidence.game.board, one)
     )
+
+
+def add_draw(evidence: Evidence, drew: Drew) -> Evidence:
+    """Only a reach that follows an open turn says anything. One draw can take several reaches."""
+    last = evidence.steps[-1] if evidence.steps else None
+    if not last or (last.source is Source.DRAW and drew.at - last.at < ONE_DRAW):
+        return evidence
+    return replace(evidence, steps=(*evidence.steps, Step(Source.DRAW, (), drew.at, drew.at, drew.arm)))
 
 
 def take_back(evidence: Evidence, at: float) -> Evidence:

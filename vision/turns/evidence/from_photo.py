@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from scorer.tiles import Cell
 from vision.turns.changes import Photographed, Seen
-from vision.turns.evidence import Evidence, Source, Step
-from vision.turns.unsure_tiles import SURELY_A_TILE
+from vision.turns.evidence.open_turns import Evidence, Source, Step
+from vision.turns.evidence.unsure_tiles import SURELY_A_TILE
 
 
 def add_photo(evidence: Evidence, photo: Photographed) -> Evidence:
@@ -33,7 +33,9 @@ def add_photo(evidence: Evidence, photo: Photographed) -> Evidence:
         one for cell, one in shown.items() if cell not in stayed and (cell in taken_back or cell not in board)
     )
     gone -= taken_back
-    evidence = replace(evidence, photo=photo, gone=gone, missing=gone & evidence.recent, ignored=denied)
+    evidence = replace(
+        evidence, photo=photo, gone=gone, missing=gone & evidence.recent, ignored=denied, obscured=frozenset()
+    )
     return evidence.with_step(Step(Source.PHOTO, new)) if new else evidence
 
 

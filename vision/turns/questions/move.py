@@ -7,10 +7,10 @@ from scorer.messages import Message
 from scorer.rules.referee import judge_in_play
 from scorer.tiles import Cell
 from vision.turns.changes import Whose
-from vision.turns.evidence import cells_of
+from vision.turns.evidence.open_turns import cells_of
 from vision.turns.outlook import Answer, Kind, Prompt
-from vision.turns.situation import Situation
-from vision.turns.stories import Laying
+from vision.turns.questions.situation import Situation
+from vision.turns.stories.story import Laying
 from vision.turns.writing import no_tiles
 
 MOST_NAMES = 3  # offered as "That was ..."; any other player is a tap on their total away

@@ -3,14 +3,11 @@
 from dataclasses import replace
 from functools import lru_cache
 
-from scorer.game.events import NEW, Adopt, Amend, Entry, Event, Place, Play, Retell
+from scorer.game.events import NEW, Adopt, Entry, Event, Place, Play, Retell
 from scorer.game.game import Game
-from scorer.messages import Message
 from scorer.rules.splits import MOST_TILES, splits
 from scorer.tiles import HAND_SIZE, Cell, Tile
-from vision.turns.changes import Closed
-from vision.turns.evidence import Evidence, Source
-from vision.turns.outlook import Answer, Kind, Prompt
+from vision.turns.evidence.open_turns import Evidence, Source
 
 MOST_UNSEEN = 16  # tiles beside a known board; the order of the turns that laid more cannot be worked out
 MOST_UNSEEN_OPENING = 2  # turns, on an empty pad
@@ -31,9 +28,9 @@ def found_lying(evidence: Evidence) -> frozenset[Cell]:
     return frozenset()
 
 
-def adopt_board(evidence: Evidence, cells: frozenset[Cell]) -> Adopt:
+def adopt_board(evidence: Evidence) -> Adopt:
     """Goes on from the board as it lies, with the totals as they are."""
-    game, tiles = evidence.game, evidence.tiles
+    game, tiles, cells = evidence.game, evidence.tiles, found_lying(evidence)
     board = {cell: tile for cell, tile in game.board.items() if cell not in evidence.gone}
     said = (step.player for step in evidence.steps if step.player is not None and not step.cells <= cells)
     return Adopt(
@@ -43,29 +40,27 @@ def adopt_board(evidence: Evidence, cells: frozenset[Cell]) -> Adopt:
     )
 
 
+def adopt_if_in_play(evidence: Evidence) -> tuple[Evidence, tuple[Event, ...]]:
+    """Adopts a board that was found lying, once a tile that fits it shows that it is the one in play."""
+    found = found_lying(evidence)
+    if not found or not (new := evidence.pending.keys() - found):
+        return evidence, ()
+    game = evidence.game.apply(adopt := adopt_board(evidence))
+    if not any(game.judge([laid]).legal for laid in evidence.as_read(new)):
+        return evidence, ()
+    evidence = replace(evidence.without(evidence.seen.keys() - new), gone=frozenset(), missing=frozenset())
+    return replace(evidence, game=game, settled=len(game.turns), written=(), supplied=frozenset()), (adopt,)
+
+
 def adopt_before_typed(evidence: Evidence, game: Game) -> tuple[Event, ...]:
     """Turns that are typed while a board waits to be adopted come after it, and not among its totals."""
     start = len(evidence.game.record)
     new = game.record[start:]
     typed = all(isinstance(entry.event, Play) and not isinstance(entry.event, Place) for entry in new)
-    if not (
-        new and typed and game.record[:start] == evidence.game.record and (lying := found_lying(evidence))
-    ):
+    if not (new and typed and game.record[:start] == evidence.game.record and found_lying(evidence)):
         return ()
-    adopt = replace(adopt_board(evidence, lying), next=game.turns[-len(new)].player)
+    adopt = replace(adopt_board(evidence), next=game.turns[-len(new)].player)
     return (Retell(start, (Entry(NEW, adopt), *new), joins=True),)
-
-
-def join_question(game: Game, adopt: Adopt | Entry) -> Prompt:
-    """For a board that is about to be adopted, or the entry that did. The page fills in the rest."""
-    earlier = [entry for entry in game.record if isinstance(entry.event, Adopt) and entry != adopt]
-    message = Message("This game was already under way. What were the totals, and who was next?")
-    prompt, label = Prompt(Kind.JOIN, str(len(earlier)), message), Message("Go on from this board")
-    if isinstance(adopt, Adopt):
-        return replace(prompt, answers=(Answer(label, (adopt,)),))
-    assert isinstance(adopt.event, Adopt)
-    amend = Amend(adopt.id, adopt.event.totals, adopt.event.next)
-    return replace(prompt, answers=(Answer(label, (amend,), (Closed(prompt.key),)),))
 
 
 def _too_many(evidence: Evidence, earlier: frozenset[Cell], new: frozenset[Cell]) -> bool:

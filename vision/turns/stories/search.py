@@ -6,9 +6,11 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from scorer.tiles import Board, Cell
-from vision.turns.evidence import Source, Step
-from vision.turns.explaining import Explainer
-from vision.turns.stories import Outset, Story
+from vision.turns.evidence.open_turns import Source, Step
+from vision.turns.stories.beginnings import end_turn
+from vision.turns.stories.explaining import Explainer
+from vision.turns.stories.outset import Outset
+from vision.turns.stories.story import Story
 
 WIDTH = 40  # stories kept
 WORK = 400  # stories kept in all while one step's tiles are taken a turn at a time; it bounds a photo's time
@@ -53,8 +55,8 @@ class Search:
 
     def at_a_still_table(self) -> tuple[Story, ...]:
         """The last turn is over then. And with the bag empty, somebody has most likely gone out."""
-        explainer, pause = Explainer(self.outset, (), {}), math.log(self.outset.odds.break_at_the_end)
-        ends = ((story, explainer.ended(story)) for story in self.stories)
+        pause = math.log(self.outset.odds.break_at_the_end)
+        ends = ((story, end_turn(story, self.outset)) for story in self.stories)
         weighed = (
             story._replace(score=end.score + pause * (end.bag == 0 and not end.over)) for story, end in ends
         )

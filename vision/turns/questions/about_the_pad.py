@@ -1,0 +1,183 @@
+"""What there is to ask or say about turns on the pad, as an ordered list of small rules.
+
+None of them changes a score until the table answers.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from itertools import pairwise
+
+from scorer.game.events import Adopt, Amend, Entry, Place, Points, Replace, Retell
+from scorer.game.game import Game
+from scorer.game.table import Turn
+from scorer.messages import Message
+from scorer.rules.referee import judge_in_play
+from vision.turns.changes import Closed, Released
+from vision.turns.evidence.open_turns import cells_of
+from vision.turns.outlook import Answer, Kind, Prompt, key_of
+from vision.turns.questions.about_the_move import ASK_AFTER, which_tile
+from vision.turns.questions.agenda import Agenda
+from vision.turns.questions.doubts import doubt_question, turns_label
+from vision.turns.questions.move import last_move
+from vision.turns.questions.reseating import swap_offer
+from vision.turns.questions.situation import Matter, Situation
+from vision.turns.stories.story import Laying
+from vision.turns.writing import retell_turns
+
+MISSING_AFTER = 12.0  # seconds after a settled tile has left the table
+
+
+def missing_tiles(now: Situation, _: Agenda) -> Iterator[Matter]:
+    game, evidence = now.game, now.evidence
+    cells = evidence.missing & evidence.recent
+    if not cells or game.over or evidence.disturbed:
+        return
+    at = max(at for at, turn in enumerate(game.turns) if cells & cells_of([turn]))
+    turn = game.turns[at]
+    rest = cells_of([turn]) - cells
+    event = retell_turns(game, at, at, [Laying(turn.player, rest)] if rest else [])
+    photo_again = (evidence.photo,) if evidence.photo else ()
+    answer = Answer(Message("Take them off the pad"), (event,), (Released(), *photo_again))
+    message = Message("Tiles of %(name)s's last turn have left the table.", name=game.players[turn.player])
+    prompt = Prompt(Kind.MISSING, str(turn.id), message, (answer,), tuple(sorted(cells)))
+    yield Matter(prompt.or_leave(Message("Keep them")), max(MISSING_AFTER, evidence.quiet))
+
+
+def faint_tiles(now: Situation, _: Agenda) -> Iterator[Matter]:
+    """These are likelier no tiles, so they hold up no move."""
+    for seen in now.evidence.doubtful:
+        if seen.cell not in now.evidence.tiles and seen.cell not in now.move and not now.game.over:
+            yield Matter(which_tile(seen, str(seen.cell)), ASK_AFTER)
+
+
+def totals_so_far(now: Situation, agenda: Agenda) -> Iterator[Matter]:
+    if agenda.adopted and agenda.adopted in now.game.record:
+        yield Matter(join_question(now.game, agenda.adopted))
+
+
+def wrong_seats(now: Situation, _: Agenda) -> Iterator[Matter]:
+    yield Matter(swap_offer(now))
+
+
+def typed_twice(now: Situation, _: Agenda) -> Iterator[Matter]:
+    """Between photos a typed turn often scores as the last did. Under a camera it is seldom a new one."""
+    game, evidence = now.game, now.evidence
+    for before, turn in pairwise(game.turns):
+        repeats = (
+            turn.id in evidence.typed and isinstance(before.play, Place) and turn.points == before.points
+        )
+        if repeats and (
+            turn.player == before.player or (before.tiles[0][0] in evidence.arms and not turn.tiles)
+        ):
+            message = Message(
+                "%(name)s's %(points)d was already on the pad. Was it entered twice?",
+                name=game.players[before.player],
+                points=turn.points,
+            )
+            remove = Answer(Message("Yes, take one off"), (_without(game, turn),))
+            prompt = Prompt(Kind.PAD, f"twice {turn.id}", message, (remove,))
+            yield Matter(prompt.or_leave(Message("No, two turns")))
+
+
+def miscounts(now: Situation, _: Agenda) -> Iterator[Matter]:
+    """For each typed turn whose tiles make other points, the latest first."""
+    game, typed = now.game, now.evidence.typed
+    for at, turn in reversed(list(enumerate(game.turns))):
+        if not (turn.tiles and isinstance(turn.play, Points) and typed.get(turn.id) == turn.points):
+            continue
+        later = cells_of(game.turns[at:])
+        board = {cell: tile for cell, tile in game.board.items() if cell not in later}
+        if (counted := judge_in_play(board, turn.tiles).points) and counted != turn.points:
+            message = Message(
+                "%(name)s's tiles make %(counted)d, but %(typed)d was entered.",
+                name=game.players[turn.player],
+                counted=counted,
+                typed=turn.points,
+            )
+            place = Replace(at, Place(turn.tiles, stands=True))
+            mend = Answer(Message("Make it %(points)d", points=counted), (place,))
+            prompt = Prompt(Kind.PAD, f"miscount {turn.id}", message, (mend,), tuple(dict(turn.tiles)))
+            may_grow = turn is game.turns[-1] and not now.move
+            yield Matter(
+                prompt.or_leave(Message("Keep %(points)d", points=turn.points)), now.evidence.quiet * may_grow
+            )
+
+
+def cut_off_turns(now: Situation, _: Agenda) -> Iterator[Matter]:
+    game = now.game
+    turns = [one for one in now.stories[0].turns if one.cells <= game.board.keys() and now.partly_unseen(one)]
+    if turns:
+        label = turns_label(game.players, turns)
+        message = Message("The camera cannot see all of the board. Is this right: %(turns)s?", turns=label)
+        cells = tuple(sorted(cell for turn in turns for cell in turn.cells))
+        prompt = Prompt(Kind.UNSEEN, str(min(turns[0].cells)), message, cells=cells)
+        yield Matter(prompt.or_leave(Message("That is right")))
+
+
+def doubtful_turns(now: Situation, agenda: Agenda) -> Iterator[Matter]:
+    for doubt in reversed(agenda.doubts):
+        if key_of(Kind.TURNS, doubt.about) not in agenda.closed:
+            yield Matter(doubt_question(doubt, now.game))
+
+
+def held_tiles(now: Situation, _: Agenda) -> Iterator[Matter]:
+    if now.evidence.holds and now.evidence.pending and not now.game.over:
+        message = Message("Tiles that are off the pad still lie on the table. They count if play goes on.")
+        answer = Answer(Message("Score them"), said=(Released(),))
+        yield Matter(Prompt(Kind.NOTE, f"held {now.game.version}", message, (answer,)))
+
+
+def unchecked_points(now: Situation, _: Agenda) -> Iterator[Matter]:
+    """A typed turn shares its photo and its line with the last turn, so any number would have fitted."""
+    turns, photo = now.game.turns[-2:], now.evidence.photo
+    if not photo or [type(turn.play) for turn in turns] != [Points, Place] or not turns[0].tiles:
+        return
+    cells = cells_of(turns)
+    if cells <= {seen.cell for seen in photo.tiles} and any(
+        len(set(axis)) == 1 for axis in zip(*cells, strict=True)
+    ):
+        message = Message(
+            "%(name)s's %(points)d cannot be checked: the next turn went on in the same line. If it was "
+            "miscounted, tap it on the pad.",
+            name=now.game.players[turns[0].player],
+            points=turns[0].points,
+        )
+        yield Matter(Prompt(Kind.NOTE, f"unchecked {turns[0].id}", message))
+
+
+def latest_news(now: Situation, agenda: Agenda) -> Iterator[Matter]:
+    yield from map(Matter, (*agenda.news, last_move(now)))
+
+
+ABOUT_THE_PAD: tuple[Callable[[Situation, Agenda], Iterator[Matter]], ...] = (
+    missing_tiles,
+    faint_tiles,
+    totals_so_far,
+    wrong_seats,
+    typed_twice,
+    miscounts,
+    cut_off_turns,
+    doubtful_turns,
+    held_tiles,
+    unchecked_points,
+    latest_news,
+)
+
+
+def join_question(game: Game, adopt: Adopt | Entry) -> Prompt:
+    """For a board that is about to be adopted, or the entry that did. The page fills in the rest."""
+    earlier = [entry for entry in game.record if isinstance(entry.event, Adopt) and entry != adopt]
+    message = Message("This game was already under way. What were the totals, and who was next?")
+    prompt, label = Prompt(Kind.JOIN, str(len(earlier)), message), Message("Go on from this board")
+    if isinstance(adopt, Adopt):
+        return replace(prompt, answers=(Answer(label, (adopt,)),))
+    assert isinstance(adopt.event, Adopt)
+    amend = Amend(adopt.id, adopt.event.totals, adopt.event.next)
+    return replace(prompt, answers=(Answer(label, (amend,), (Closed(prompt.key),)),))
+
+
+def _without(game: Game, typed: Turn) -> Retell:
+    """Tiles that were matched to the typed turn meanwhile are the next player's."""
+    at = next(at for at, entry in enumerate(game.record) if entry.id == typed.id)
+    instead = [Entry(typed.id, Place(typed.tiles, stands=True))] if typed.tiles else []
+    return Retell(at, (*instead, *game.record[at + 1 :]))

@@ -1,0 +1,1 @@
+"""The ways to tell the open turns, and how likely each is."""

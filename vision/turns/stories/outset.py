@@ -1,0 +1,79 @@
+"""What all stories start from: the settled turns, and what was learned from them."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from scorer.game.rotation import following
+from scorer.game.table import Table
+from scorer.tiles import Board, Cell
+from vision.turns.evidence.open_turns import Evidence, cells_of
+from vision.turns.odds import Odds, tempo
+from vision.turns.stories.seats import Arms, arms_by_player, learn_seat
+from vision.turns.stories.story import Owed, Story
+from vision.turns.timing import Pace
+
+
+@dataclass(frozen=True)
+class Outset:
+    first: Story  # with no turn yet
+    board: Board
+    order: tuple[int, ...]
+    arms: tuple[tuple[Arms, ...], ...]  # of each player's settled turns
+    played: frozenset[int]  # who has had a turn
+    obscured: frozenset[Cell]
+    singles: float  # log odds by which this table lays a single tile more often than most
+    pace: Pace
+    tempo: float
+    odds: Odds
+
+    @classmethod
+    def of(cls, evidence: Evidence, before: Table, odds: Odds) -> "Outset":
+        """`before` is the table as the first open turn found it."""
+        owed = tuple(_owed(evidence, before))
+        arms = tuple(map(tuple, arms_by_player(before.turns, evidence.arms, len(before.players))))
+        usual = odds.first_usual
+        for turn in before.turns:
+            usual = usual_after(usual, turn.points, odds) if turn.points else usual
+        first = Story(
+            before.next,
+            *((None, None) if owed else (before.bag, before.hands)),
+            points=(0,) * len(before.players),
+            usual=usual,
+            seats=tuple(learn_seat(turns, odds) for turns in arms),
+            owed=owed,
+            clock=() if evidence.settled_at is None else ((evidence.settled_at, 1.0),),
+            over=before.over,
+        )
+        supplied = cells_of(evidence.owed)
+        board = {cell: tile for cell, tile in before.board.items() if cell not in supplied}
+        played = frozenset(turn.player for turn in before.turns)
+        (assumed, weight), counts = odds.singles, [len(turn.tiles) for turn in before.turns if turn.tiles]
+        share = (counts.count(1) + assumed * weight) / (len(counts) + weight)
+        singles = math.log(share / (1 - share) * (1 - assumed) / assumed)
+        return cls(
+            first,
+            board,
+            before.order,
+            arms,
+            played,
+            evidence.obscured,
+            singles,
+            evidence.pace,
+            tempo(evidence.quiet),
+            odds,
+        )
+
+    def following(self, player: int) -> int:
+        return following(self.order, player)
+
+
+def _owed(evidence: Evidence, before: Table) -> Iterator[Owed]:
+    supplied = cells_of(evidence.owed)
+    for turn in evidence.owed:
+        at = next(at for at, one in enumerate(before.turns) if one.id == turn.id)
+        yield Owed(turn.id, turn.player, turn.points, cells_of(before.turns[at + 1 :]) - supplied)
+
+
+def usual_after(usual: float, points: int, odds: Odds) -> float:
+    return max(2, round(usual + odds.usual_follows * min(points - usual, usual), 1))
