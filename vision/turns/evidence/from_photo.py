@@ -6,10 +6,15 @@ from dataclasses import replace
 from scorer.tiles import Cell
 from vision.turns.changes import Photographed, Seen
 from vision.turns.evidence.open_turns import Evidence, Source, Step
+from vision.turns.evidence.settling import settle
 from vision.turns.evidence.unsure_tiles import SURELY_A_TILE
 
 
 def add_photo(evidence: Evidence, photo: Photographed) -> Evidence:
+    filmed = frozenset(
+        cell for step in evidence.steps if step.source is not Source.PHOTO for cell in step.cells
+    )
+    evidence = settle(evidence, filmed)  # a photo knows nothing of how those were laid
     board, earlier = evidence.game.board, evidence.pending
     denied = {
         one.cell: evidence.ignored[one.cell]

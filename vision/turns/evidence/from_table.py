@@ -23,6 +23,9 @@ def start_from_pad(evidence: Evidence, game: Game) -> Evidence:
     before, board = evidence.game, game.board
     if game.version == before.version and game.record == before.record:
         return evidence
+    before_undo = evidence.before_undo or evidence
+    if evidence.before_undo and game == before_undo.game:
+        return replace(before_undo, game=game, now=evidence.now)
     if not before.board and not board.keys() <= evidence.seen.keys() | evidence.arms.keys():
         evidence = replace(evidence, steps=(), ignored={})  # an opening by hand has an origin of its own
     same_turns = [turn.id for turn in game.turns] == [turn.id for turn in before.turns]
@@ -42,9 +45,8 @@ def start_from_pad(evidence: Evidence, game: Game) -> Evidence:
         game=game,
         settled=len(game.turns) - len(still_open),
         steps=(*map(_as_step, forgotten), *steps),
-        holds=game.can_redo
-        or bool(undone and len(game.turns) <= len(before.turns))
-        or _holds_on(evidence, game),
+        holds=game.can_redo or (len(game.turns) <= len(before.turns) and (evidence.holds or bool(undone))),
+        before_undo=before_undo if game.can_redo else None,
         chosen=evidence.chosen if same_turns else None,
         photo=photo,
         supplied=frozenset(),
@@ -137,11 +139,6 @@ def _taken_off(evidence: Evidence, game: Game) -> tuple[list[Turn], dict[Cell, S
     off = [replace(turn, tiles=tuple(laid for laid in turn.tiles if laid[0] in lying)) for turn in turns]
     struck = {cell: Seen.certain(cell, tile) for turn in off[:end] for cell, tile in turn.tiles}
     return [turn for turn in off[end:] if turn.tiles], struck
-
-
-def _holds_on(evidence: Evidence, game: Game) -> bool:
-    """Tiles stay held through further edits, until a person enters a turn or redoes what was undone."""
-    return evidence.holds and len(game.turns) <= len(evidence.game.turns) and game != evidence.game.undone
 
 
 def _typed(evidence: Evidence, game: Game) -> dict[int, int]:

@@ -62,6 +62,7 @@ class Evidence:
     written: tuple[Turn, ...] = ()  # the open turns, as the engine last put them on the pad
     supplied: frozenset[int] = frozenset()  # the ids of typed turns whose tiles it may still change
     holds: bool = False  # a person has undone something, so nothing is written until play goes on
+    before_undo: "Evidence | None" = None  # what Redo comes back to, as long as nothing else happens
     chosen: int | None = None  # who is next, as the table has said
     photo: Photographed | None = None  # the last one, until the pad's turns change
     typed: Mapping[int, int] = field(

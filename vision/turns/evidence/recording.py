@@ -7,6 +7,7 @@ from scorer.tiles import Cell
 from vision.turns.changes import (
     Change,
     Drew,
+    Edited,
     Landed,
     Lifted,
     Named,
@@ -26,6 +27,8 @@ from vision.turns.evidence.open_turns import Evidence
 
 def record_change(evidence: Evidence, change: Change, move: Callable[[], frozenset[Cell]]) -> Evidence:
     """`move` finds the tiles of the move under way, which is what a tap on a total is about."""
+    if not isinstance(change, Waited | Edited):
+        evidence = replace(evidence, before_undo=None)
     match change:
         case Landed(_, _, at):
             evidence = _stirred(from_camera.add_landed(evidence, change), at)
