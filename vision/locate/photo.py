@@ -14,15 +14,13 @@ from vision.locate.hidden import hidden_cells
 from vision.locate.holes import likely_holes
 from vision.locate.mirror import register_either_way
 from vision.locate.openings import Openings, find_openings
-from vision.locate.refusals import NO_COLOR, is_colorless, why_refused, why_unseen
+from vision.locate.refusals import NO_COLOR, is_colorless, why_refused
 from vision.read.model import Model
 from vision.read.patches import Pyramid
 from vision.read.reading import Group, Photo, Reading, Sighting
 from vision.read.upright import read_upright
 from vision.turns.changes import Photographed, Seen
 from vision.turns.known import Known
-
-__all__ = ["Located", "locate", "why_unseen"]
 
 SUSPECT = 0.5  # what is left of the probability of a tile that may be a hole, or part of a hand
 
