@@ -43,6 +43,7 @@ class Area:
         self.by_state: dict[CellState, set[Cell]] = {state: set() for state in CellState}
         self.lying: Board = {}  # as the turn engine has it
         self.unknown: set[Cell] = set()  # cells with a tile or a newcomer that the turn engine lacks
+        self.read_anew: set[Cell] = set()  # since the turn engine was last told
         self.now = self._in_sight_at = self._before = since
         self._since = since
         self.uncovered: deque[Uncovered] = deque(maxlen=MOST_UNCOVERED)
@@ -118,6 +119,7 @@ class Area:
             self.uncovered.append(Uncovered(cell, old.seen_at, self.now))
         if shows in FIRST_LOOKS:
             return
+        self.read_anew.add(cell)
         if new.tile and not old.tile:
             self.thumbnails.keep_table(row)
         if new.state in AT_REST:

@@ -80,9 +80,7 @@ class Reporter:
     def _other_tiles(self, known: Known) -> dict[Cell, Seen]:
         """The tiles in sight that the turn engine lacks, or has as others."""
         area, others = self._area, dict[Cell, Seen]()
-        fresh = (
-            cell for cell in area.lying if (tile := area.cells[cell].tile) and tile.read_at > area.now - HELD
-        )
+        fresh, area.read_anew = area.read_anew, set()
         for cell in area.by_state[CellState.HOLDS_TILE] & {*area.unknown, *self._differs_since, *fresh}:
             tile, expected = area.cells[cell].tile, area.lying.get(cell)
             if tile and tile.weight and (expected is None or (tile.sure and tile.likeliest != expected)):

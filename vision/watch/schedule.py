@@ -45,8 +45,8 @@ def due_rows(area: Area, frame: Photo, known: Known) -> np.ndarray:
         due[rows] |= changed[rows] & ready[rows]
         due[covered] |= (unread_for[covered] >= NO_HURRY) & thumbnails.away[covered] & ready[covered]
 
-    # One tile can take another's place and look much the same.
-    rows = area.rows(known.open)
+    # One tile can take another's place and look much the same. For scored tiles, the next survey will do.
+    rows = area.rows(known.unscored)
     due[rows] |= (calm[rows] < unread_for[rows]) & (calm[rows] >= AGAIN)
 
     rows = area.rows([*known.unsure, *by_state[CellState.HIDDEN]])

@@ -27,8 +27,7 @@ CLEAR_THE_TABLE = Message("The last game's tiles are still there. Clear the tabl
 def board_view(area: Area, mirrored: bool) -> View:
     """Of a board that has been found. A place where no tile could legally go does not count."""
     by_state = area.by_state
-    # A known tile need only be told from the table, but a new one must show its whole symbol.
-    outside = _that_matter(area, set(area.at_rows(~np.where(area.is_lying, area.readable, area.framed))))
+    outside = _that_matter(area, by_state[CellState.OUTSIDE])
     hidden = _that_matter(area, by_state[CellState.HIDDEN]) - outside
     if not is_obstacle(area, hidden):
         hidden = frozenset()
