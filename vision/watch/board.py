@@ -8,6 +8,7 @@ import numpy as np
 from scorer.rules.referee import fitting
 from scorer.tiles import Cell, groups, neighbors, rim
 from vision.locate.difference import as_seen
+from vision.locate.holes import ENCLOSED
 from vision.read.model import Model
 from vision.read.patches import Pyramid
 from vision.read.reading import Group, Sighting, poses_of
@@ -159,9 +160,19 @@ class WatchedBoard:
             return False
         if held := self._footage.hands.tile_at(sighting):
             return held == sighting.tile or sighting.tile not in fitting(area.lying, cell)
-        tiles = area.rows(area.by_state[CellState.HOLDS_TILE])
-        doubtful = sighting.presence < BEYOND_DOUBT and cell in area.row and cell not in area.unknown
-        return doubtful and bool(tiles) and area.thumbnails.shows_same_cloth(area.row[cell], tiles)
+        return self._is_a_hole(cell, sighting)
+
+    def _is_a_hole(self, cell: Cell, sighting: Sighting) -> bool:
+        """Black tiles all round make a symbol of the cloth. But a tile changes its cell when it is laid."""
+        area, row = self.area, self.area.row.get(cell)
+        if row is None or area.cells[cell].tile or not area.thumbnails.middle_as_before(row):
+            return False
+        tiles = area.lying.keys() | area.unknown
+        enclosed = sum(other in tiles for other in neighbors(cell)) >= ENCLOSED
+        vague = sighting.presence < BEYOND_DOUBT or not area.thumbnails.away[row]
+        return area.thumbnails.lacks_margin(row) or (
+            enclosed and vague and sighting.tile not in fitting(area.lying, cell)
+        )
 
     def _add_tile(
         self, cell: Cell, sighting: Sighting, known: Known, showed_at: float = 0, surveyed: bool = False

@@ -16,11 +16,11 @@ CORNER_PARTS, MIDDLE_PART = [0, 2, 6, 8], 4
 LOGS = np.log(np.arange(256, dtype=np.float32) + 24)  # the offset keeps noise in the dark from counting
 SHADOW_DEPTH = 0.7  # log ratio by which a shadow darkens a whole cell, at most
 SHADE_COUNTS = 0.2  # not zero: under glare, a tile differs from a wooden table in little else
-LIGHTER = 0.4  # log ratio from which something is plainly lighter than a tile's black
 PAUSE = 1.5  # seconds without a movement; a hand that lays a tile stays still for less
 # Root mean squares of the log ratios between two thumbnails of a cell.
 CHANGED = 0.115  # any two
 MOVING = 0.075  # two in a row
+ALIKE = 0.23  # two single parts
 
 Rows = np.ndarray | list[int]
 
@@ -96,14 +96,17 @@ class Thumbnails:
         ratios -= np.clip(ratios @ _MEAN, -SHADOW_DEPTH, 0)[:, None]
         return self.changed[rows] & (np.sqrt(np.square(ratios) @ _MEAN) > CHANGED)
 
-    def shows_same_cloth(self, row: int, tiles: Rows) -> bool:
-        """Whether the cell shows the light ground that it showed at rest, but for shadows at its sides."""
-        now, rest = (one[row].reshape(-1, 3) for one in (self._now, self._rest))
-        black = np.median(self._now[tiles].reshape(len(tiles), -1, 3)[:, CORNER_PARTS].max(axis=2))
-        shade = np.clip((now - rest)[MIDDLE_PART].mean(), -SHADOW_DEPTH / 2, SHADOW_DEPTH / 2)
-        alike = np.sqrt(np.square(now - rest - shade).mean(axis=1)) < 2 * CHANGED
-        light = np.median(rest[CORNER_PARTS].max(axis=1)) > black + LIGHTER
-        return bool(light and alike[MIDDLE_PART] and alike.sum() >= len(alike) // 2)
+    def middle_as_before(self, row: int) -> bool:
+        """Whether the cell looks as it did at rest, but for what new neighbours do to its sides."""
+        ratios = (self._now[row] - self._rest[row]).reshape(-1, 3)
+        shade = np.clip(ratios[MIDDLE_PART].mean(), -SHADOW_DEPTH / 2, SHADOW_DEPTH / 2)
+        alike = np.sqrt(np.square(ratios - shade).mean(axis=1)) < ALIKE
+        return bool(alike[MIDDLE_PART] and alike.sum() >= len(alike) // 2)
+
+    def lacks_margin(self, row: int) -> bool:
+        """Whether the colour of its middle runs into a corner, where every tile is black."""
+        parts = self._now[row].reshape(-1, 3)
+        return bool(np.abs(parts[CORNER_PARTS] - parts[MIDDLE_PART]).max(axis=1).min() < ALIKE)
 
 
 _MEAN = np.full(PARTS * PARTS * 3, 1 / (PARTS * PARTS * 3), np.float32)

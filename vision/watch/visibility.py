@@ -24,10 +24,13 @@ UNDECIDED = Message("Something beside the board may be a tile. Straighten it, or
 CLEAR_THE_TABLE = Message("The last game's tiles are still there. Clear the table, and lay the first tiles.")
 
 
-def board_view(area: Area, mirrored: bool) -> View:
-    """Of a board that has been found. A place where no tile could legally go does not count."""
+def board_view(area: Area, shown: View, mirrored: bool) -> View:
+    """Of a board that has been found. A place where no tile could legally go starts no trouble."""
     by_state = area.by_state
     outside = _that_matter(area, by_state[CellState.OUTSIDE])
+    if not outside and shown.state is ViewState.PARTLY_HIDDEN and shown.outside:
+        # It lasts until the board is well inside the picture, or it would come and go with every move.
+        outside = frozenset(area.at_rows(~area.framed & area.is_touching))
     hidden = _that_matter(area, by_state[CellState.HIDDEN]) - outside
     if not is_obstacle(area, hidden):
         hidden = frozenset()
@@ -38,7 +41,9 @@ def board_view(area: Area, mirrored: bool) -> View:
     )
     if hidden:
         middle = area.poses.centres[area.is_lying].mean(axis=0)
-        side = _side(area.poses.centres[area.rows(hidden)].mean(axis=0) - middle, mirrored)
+        side = _side(
+            area.poses.centres[area.rows(by_state[CellState.HIDDEN])].mean(axis=0) - middle, mirrored
+        )
         advice = Message("Something hides the board %(side)s of the picture. Move it away.", side=side)
     elif outside:
         places = area.poses.centres[area.rows(outside)] / area.steadier.size - 0.5

@@ -249,7 +249,7 @@ class Watcher:
         if self._lost or not board or not self._reporter:
             return lost_view(lying, board.area if board else None, self.sight.reading)
         differing = self._reporter.differing | known.strayed.keys()
-        return replace(board_view(board.area, footage.mirrored), differing=frozenset(differing))
+        return replace(board_view(board.area, self.view, footage.mirrored), differing=frozenset(differing))
 
 
 def _loose(
