@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from vision.read.model import Model
 from vision.read.patches import Pyramid
 from vision.read.reading import Group, Sighting, poses_of
 from vision.read.search import near
+from vision.turns.changes import SURE
 from vision.turns.known import Known
 from vision.watch.area import MOST, Area
 from vision.watch.belief import BEYOND_DOUBT, TileReading
@@ -81,9 +83,11 @@ class WatchedBoard:
     def add_survey(self, survey: Survey, known: Known) -> Group:
         """Takes a reading of the whole frame. Returns those of its tiles that belong to the board."""
         area = self.area
+        lying = known.lying
+        area.place({cell: one for cell, one in survey.tiles.items() if cell in lying or not lying})
+        area.take(self._footage.frame, self._footage.now, lying, also=survey.tiles)
         tiles = {cell: one for cell, one in survey.tiles.items() if not self._is_foreign(cell, one)}
         area.place(tiles)
-        area.take(self._footage.frame, self._footage.now, known.lying, also=tiles)
         for cell, sighting in tiles.items():
             self._add_tile(cell, sighting, known, survey.showed_at or 0, surveyed=True)
         self._check_unseen_tiles(area.lying.keys() - tiles.keys(), survey)
@@ -164,15 +168,17 @@ class WatchedBoard:
 
     def _is_a_hole(self, cell: Cell, sighting: Sighting) -> bool:
         """Black tiles all round make a symbol of the cloth. But a tile changes its cell when it is laid."""
-        area, row = self.area, self.area.row.get(cell)
-        if row is None or area.cells[cell].tile or not area.thumbnails.middle_as_before(row):
+        area, thumbnails, row = self.area, self.area.thumbnails, self.area.row[cell]
+        if area.cells[cell].tile:
             return False
         tiles = area.lying.keys() | area.unknown
         enclosed = sum(other in tiles for other in neighbors(cell)) >= ENCLOSED
-        vague = sighting.presence < BEYOND_DOUBT or not area.thumbnails.away[row]
-        return area.thumbnails.lacks_margin(row) or (
-            enclosed and vague and sighting.tile not in fitting(area.lying, cell)
-        )
+        marginless = partial(thumbnails.lacks_margin, row, area.rows(tiles - {cell}))
+        odd = enclosed and sighting.tile not in fitting(area.lying, cell)
+        if thumbnails.away[row] and not thumbnails.changed[row]:  # it has never been seen at rest
+            return (odd and sighting.presence < SURE) or (enclosed and marginless())
+        vague = sighting.presence < BEYOND_DOUBT or not thumbnails.away[row]
+        return thumbnails.middle_as_before(row) and ((odd and vague) or marginless())
 
     def _add_tile(
         self, cell: Cell, sighting: Sighting, known: Known, showed_at: float = 0, surveyed: bool = False

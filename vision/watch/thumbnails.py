@@ -103,10 +103,11 @@ class Thumbnails:
         alike = np.sqrt(np.square(ratios - shade).mean(axis=1)) < ALIKE
         return bool(alike[MIDDLE_PART] and alike.sum() >= len(alike) // 2)
 
-    def lacks_margin(self, row: int) -> bool:
-        """Whether the colour of its middle runs into a corner, where every tile is black."""
-        parts = self._now[row].reshape(-1, 3)
-        return bool(np.abs(parts[CORNER_PARTS] - parts[MIDDLE_PART]).max(axis=1).min() < ALIKE)
+    def lacks_margin(self, row: int, tiles: Rows) -> bool:
+        """Whether a corner is as light as its middle, and far lighter than the black corners of `tiles`."""
+        parts = self._now[[row, *tiles]].reshape(-1, PARTS * PARTS, 3).max(axis=2)
+        corner, *black = parts[:, CORNER_PARTS].max(axis=1)
+        return bool(black and corner > max(parts[0, MIDDLE_PART] - ALIKE, np.median(black) + 2 * ALIKE))
 
 
 _MEAN = np.full(PARTS * PARTS * 3, 1 / (PARTS * PARTS * 3), np.float32)

@@ -185,15 +185,16 @@ class Watcher:
 
     def _add_survey(self, survey: Survey, footage: Footage, known: Known, expected: Board) -> Group:
         board = self._board
+        landmarks = {cell: one for cell, one in survey.tiles.items() if cell in expected} or survey.tiles
         if board is None:
             since = self._opening.since if self._opening else self._seen_at
-            self._board = board = WatchedBoard(survey.tiles, footage, self._model, since)
+            self._board = board = WatchedBoard(landmarks, footage, self._model, since)
             self._reporter = Reporter(board, footage)
         elif board.area.steadier is not footage.steadier:
-            board.area.relocate(survey.tiles, footage.steadier)
+            board.area.relocate(landmarks, footage.steadier)
         elif moved(expected, survey.tiles, board.area.plane()) > JUMPED:
             footage.start_afresh()
-            board.area.relocate(survey.tiles, footage.steadier)
+            board.area.relocate(landmarks, footage.steadier)
         tiles = board.add_survey(survey, known)
         footage.hands.note(survey.reading, tiles, footage.now)
         assert self._reporter

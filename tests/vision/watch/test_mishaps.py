@@ -4,9 +4,11 @@ from dataclasses import replace
 
 import pytest
 
+from scorer.tiles import ALL_TILES
 from tests.vision.tables import column, row, small_table, tile
 from vision.geometry.poses import PITCH
 from vision.render.film import FAR, LEFT, NEAR, RIGHT, Film
+from vision.render.games import table_for
 from vision.render.layouts import hand
 from vision.render.pieces import Piece
 from vision.turns.changes import Landed, Lifted, Obscured, Seen
@@ -216,11 +218,20 @@ def test_a_scored_board_that_is_swept_away_is_lost(model):
     assert (table.view.state, table.view.hidden) == (ViewState.LOST, set())
 
 
-RING = row("r1 r2 r3") | row("b1", y=1) | row("b3", x=2, y=1) | row("g1", y=2) | row("g3", x=2, y=2)
+BLOCK = {(x, y): ALL_TILES[6 * y + x] for x in range(5) for y in range(5)}
+HOLES, BESIDE_THEM = {(1, 1), (3, 1), (2, 3)}, {(1, 0), (4, 1), (2, 4)}
 
 
-def test_a_hole_that_reads_as_a_tile_is_none_if_it_has_not_changed(model):
-    """A patch of colour lies in the hole from the start. Black tiles all round make a symbol of it."""
-    table = Table(model, RING, scene=replace(small_table(), table="check"))
-    table.lay(row("g2", x=1, y=2), then=8)
-    assert table.new_tiles == [tile("g2")]
+@pytest.mark.parametrize("seed", [0, 5, 29], ids=lambda seed: f"cloth {seed}")
+def test_a_checked_cloth_in_a_hole_is_no_tile_but_a_tile_there_is_one(seed, model):
+    holed = {cell: one for cell, one in BLOCK.items() if cell not in HOLES}
+    scene = replace(table_for(BLOCK, (480, 400), seed), table="check")
+    table = Table(model, {cell: one for cell, one in holed.items() if cell not in BESIDE_THEM}, scene=scene)
+    table.put(holed, then=7)
+    assert table.known.unscored.keys() == BESIDE_THEM
+
+    restarted = Table(model, holed, scene=scene)
+    restarted.wait(3)
+    assert restarted.changes == []
+    restarted.put(BLOCK, then=4)
+    assert restarted.known.unscored == {cell: BLOCK[cell] for cell in HOLES}
