@@ -24,8 +24,12 @@ def write_story(
     """
     game, tiles = evidence.game, evidence.tiles
     turns = [turn._replace(cells=turn.cells - withheld) for turn in story.turns]
-    supplied = {turn.id: None for turn in evidence.owed} | {
-        turn.fills.id: _move(turn.cells, tiles) or None for turn in turns if turn.fills
+    fills = {turn.fills.id: turn for turn in turns if turn.fills and turn.cells}
+    # Where a photo's tiles cannot be shared out among the typed turns, one gets them all and the rest none.
+    lumped = any(turn.photographed and not turn.verdict.legal for turn in fills.values())
+    supplied = {
+        turn.id: _move(fills[turn.id].cells, tiles) if turn.id in fills else () if lumped else None
+        for turn in evidence.owed
     }
     settled = tuple(
         Entry(one.id, replace(one.event, tiles=supplied[one.id]))

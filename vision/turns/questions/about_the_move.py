@@ -143,7 +143,8 @@ def several_turns(now: Situation) -> Matter | None:
     rivals = (
         share for one, share in zip(stories, shares(stories), strict=True) if one.totals != stories[0].totals
     )
-    unclear = typed and (typed > MOST_CHECKED or sum(rivals) >= now.odds.unclear_photo)
+    matched = len(now.evidence.owed) <= MOST_CHECKED and all(turn.verdict.legal for turn in now.turns)
+    unclear = typed and (not matched or sum(rivals) >= now.odds.unclear_photo)
     if len(now.turns) - typed <= 1 and not unclear:
         return None
     answers: dict[Message, Answer] = {}

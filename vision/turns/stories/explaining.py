@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from scorer.rules.referee import judge_in_play
 from scorer.rules.splits import in_one_line
 from scorer.tiles import HAND_SIZE, Board, neighbors
-from vision.turns.evidence.open_turns import Step
+from vision.turns.evidence.open_turns import MOST_CHECKED, Step
 from vision.turns.odds import Pause
 from vision.turns.stories.beginnings import begin_turns, begin_typed_turn, end_turn
 from vision.turns.stories.outset import Outset
@@ -26,6 +26,7 @@ class Explainer:
     def __init__(self, outset: Outset, steps: Sequence[Step], board: Board) -> None:
         self._outset, self._odds, self._board, self._verdicts = outset, outset.odds, board, Verdicts(board)
         self._steps = [(step, step.cells.intersection(board)) for step in steps]
+        self._neighbors = {cell: board.keys() & neighbors(cell) for _, cells in self._steps for cell in cells}
         self._runs = {cells: [] if step.whole else _runs(board, cells) for step, cells in self._steps}
 
     def after_tiles(self, story: Story, left: Cells) -> Iterator[tuple[Story, Cells]]:
@@ -84,9 +85,15 @@ class Explainer:
         ours, board = cells & left, self._board
         if not step.timed and not story.owed and cells == left and self._verdicts.of(cells).legal:
             return [cells]  # a photo that shows one legal move shows one turn
-        touching = {cell for cell in ours for near in neighbors(cell) if near in board and near not in left}
+        touching = {cell for cell in ours if any(near not in left for near in self._neighbors[cell])}
         opening = len(left) == len(board)
-        return [ours, *(run for run in self._runs[cells] if run < ours and (opening or run & touching))]
+        runs = [run for run in self._runs[cells] if run < ours and (opening or not run.isdisjoint(touching))]
+        if story.owed and not step.timed and len(self._outset.first.owed) > MOST_CHECKED:
+            owed = story.owed[0]  # so many typed turns are taken to be counted right
+            runs = [
+                run for run in runs if self._verdicts.of(run, (left - run) | owed.later).points == owed.points
+            ]
+        return [ours, *runs] if len(ours) <= HAND_SIZE or ours == cells else runs
 
     def _turns_for(self, story: Story, step: Step, deadline: float, fresh: bool) -> Iterator[Story]:
         """The story with a turn that the step's tiles can go to: its last, a typed one, or a new one.

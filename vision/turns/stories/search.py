@@ -13,7 +13,7 @@ from vision.turns.stories.outset import Outset
 from vision.turns.stories.story import Story
 
 WIDTH = 40  # stories kept
-WORK = 400  # stories kept in all while one step's tiles are taken a turn at a time; it bounds a photo's time
+WORK = 800  # stories kept in all while one step's tiles are taken a turn at a time; it bounds a photo's time
 HOPELESS = 10.0  # log odds behind the best story, from which another is dropped
 OUT_OF_ORDER = 3.5  # seconds; a tile whose cell was hidden for longer may be older than those seen meanwhile
 
