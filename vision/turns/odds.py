@@ -21,9 +21,11 @@ class Odds:
     """The shape of a turn was fitted to simulated games. The rest are judgements of a family's table."""
 
     # A player lays nothing.
-    trade: float = 0.03
+    trade: float = 0.02
+    early_trade: float = 0.04  # while the board is small, so that often nothing fits
+    trade_again: float = 0.06  # after their last turn was one too
     first_trade: float = 0.002  # in their first turn, when all their tiles are fresh
-    passes: float = 0.04  # once the bag is empty
+    passes: float = 0.015  # once the bag is empty
     hidden_turn: float = 0.2  # or seems to, while the camera cannot see all of the board
 
     # The shape of a turn, as log odds. People take the most points that they see.

@@ -48,6 +48,11 @@ def upgrade(line: Change | OldChange, engine: Engine) -> Change:
             stayed = {cell: one for cell, one in evidence.pending.items() if cell not in lifted}
             shown = stayed | {one.cell: one for one in tiles}
             return Photographed(tuple(shown.values()), tuple(sorted({*lifted, *evidence.gone})), hidden)
+        case WhoseTile(player, (_, _) as cell) if (
+            cell in evidence.pending and player != engine.outlook.player
+        ):
+            pending = list(evidence.pending)
+            return Whose(player, tuple(pending[pending.index(cell) :]))
         case WhoseTile(player, cell) if cell is None or cell in evidence.pending:
             return Whose(player)
         case Linked(cell, other, True) if (

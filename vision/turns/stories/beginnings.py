@@ -8,6 +8,7 @@ from vision.turns.stories.seats import learn_seat
 from vision.turns.stories.story import Laying, Story
 from vision.turns.stories.weights import with_turn
 
+SMALL_BOARD = 12  # tiles
 YOUNG_SEAT = 3  # turns; a seat that rests on fewer learns from a story's own turns too
 
 
@@ -57,8 +58,15 @@ def _chance_to_skip(story: Story, player: int, outset: Outset) -> float:
         return odds.hidden_turn
     if story.bag == 0:
         return odds.passes
-    has_played = player in outset.played or any(turn.player == player for turn in story.ended)
-    return odds.trade if has_played else odds.first_trade
+    for turn in reversed(story.ended):
+        if player in (turn.player, *turn.skipped):
+            laid = player == turn.player
+            break
+    else:
+        if player not in outset.laid_last:
+            return odds.first_trade
+        laid = outset.laid_last[player]
+    return (odds.early_trade if len(outset.board) < SMALL_BOARD else odds.trade) if laid else odds.trade_again
 
 
 def _without_try(story: Story, turn: Laying, outset: Outset) -> Story:

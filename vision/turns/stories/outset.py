@@ -1,7 +1,7 @@
 """What all stories start from: the settled turns, and what was learned from them."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from scorer.game.rotation import following
@@ -20,7 +20,7 @@ class Outset:
     board: Board
     order: tuple[int, ...]
     arms: tuple[tuple[Arms, ...], ...]  # of each player's settled turns
-    played: frozenset[int]  # who has had a turn
+    laid_last: Mapping[int, bool]  # for each player who has had a turn, whether their last one scored
     obscured: frozenset[Cell]
     singles: float  # log odds by which this table lays a single tile more often than most
     pace: Pace
@@ -47,7 +47,7 @@ class Outset:
         )
         supplied = cells_of(evidence.owed)
         board = {cell: tile for cell, tile in before.board.items() if cell not in supplied}
-        played = frozenset(turn.player for turn in before.turns)
+        laid_last = {turn.player: bool(turn.points) for turn in before.turns}
         (assumed, weight), counts = odds.singles, [len(turn.tiles) for turn in before.turns if turn.tiles]
         share = (counts.count(1) + assumed * weight) / (len(counts) + weight)
         singles = math.log(share / (1 - share) * (1 - assumed) / assumed)
@@ -56,7 +56,7 @@ class Outset:
             board,
             before.order,
             arms,
-            played,
+            laid_last,
             evidence.obscured,
             singles,
             evidence.pace,
