@@ -48,9 +48,7 @@ def upgrade(line: Change | OldChange, engine: Engine) -> Change:
             stayed = {cell: one for cell, one in evidence.pending.items() if cell not in lifted}
             shown = stayed | {one.cell: one for one in tiles}
             return Photographed(tuple(shown.values()), tuple(sorted({*lifted, *evidence.gone})), hidden)
-        case WhoseTile(player, (_, _) as cell) if (
-            cell in evidence.pending and player != engine.outlook.player
-        ):
+        case WhoseTile(player, (_, _) as cell) if cell in list(evidence.pending)[1:]:
             pending = list(evidence.pending)
             return Whose(player, tuple(pending[pending.index(cell) :]))
         case WhoseTile(player, cell) if cell is None or cell in evidence.pending:
