@@ -2,36 +2,37 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 
 from scorer.rules.referee import fitting
 from scorer.tiles import Cell, groups, neighbors, rim
 from vision.locate.difference import as_seen
-from vision.locate.holes import ENCLOSED
 from vision.read.model import Model
 from vision.read.patches import Pyramid
 from vision.read.reading import Group, Sighting, poses_of
 from vision.read.search import near
-from vision.turns.changes import SURE
 from vision.turns.known import Known
 from vision.watch.area import MOST, Area
-from vision.watch.belief import BEYOND_DOUBT, TileReading
-from vision.watch.cell import DOUBTED, HELD, CellState, Shows
-from vision.watch.covers import beside, hand_beside, left_alone, still_around, under_covers, under_sheet
+from vision.watch.belief import TileReading
+from vision.watch.cell import HELD, CellState, Shows
+from vision.watch.covers import (
+    AT_EASE,
+    hand_beside,
+    left_alone,
+    still_around,
+    under_covers,
+    under_sheet,
+)
 from vision.watch.footage import Footage
+from vision.watch.foreign import is_foreign
 from vision.watch.glance import glance
+from vision.watch.review import left_lying, review, take_for_table
 from vision.watch.schedule import due_rows
 from vision.watch.survey import Survey
 
-# In seconds.
-REVIEW_EVERY = 0.45  # between two reviews of the cells that show neither the table nor a tile
-STANDS = 2.0  # without a movement, after which a cover is an obstacle
-LEFT_LYING = 3.0  # without a movement, after which something small that is no tile is part of the table
-
+REVIEW_EVERY = 0.45  # seconds between two reviews of the cells that show neither the table nor a tile
 ASKEW = 0.75  # tile widths from its cell, within which a tile spoils the reading of that cell
-UNRESOLVED = (CellState.COVERED, CellState.HIDDEN, CellState.UNCLEAR, CellState.BLANK)
 
 
 class WatchedBoard:
@@ -75,7 +76,7 @@ class WatchedBoard:
         if cell not in self.area.lying and self._footage.hands.stands_at(sighting):
             self.area.look(cell, Shows.TABLE)
             self._unexplained.add(cell)  # the hand may have made way for a tile
-        elif self._is_foreign(cell, sighting):
+        elif is_foreign(self.area, self._footage.hands, cell, sighting):
             self.area.look(cell, Shows.TABLE)
         else:
             self._add_tile(cell, sighting, known)
@@ -86,7 +87,8 @@ class WatchedBoard:
         lying = known.lying
         area.place({cell: one for cell, one in survey.tiles.items() if cell in lying or not lying})
         area.take(self._footage.frame, self._footage.now, lying, also=survey.tiles)
-        tiles = {cell: one for cell, one in survey.tiles.items() if not self._is_foreign(cell, one)}
+        hands = self._footage.hands
+        tiles = {cell: one for cell, one in survey.tiles.items() if not is_foreign(area, hands, cell, one)}
         area.place(tiles)
         for cell, sighting in tiles.items():
             self._add_tile(cell, sighting, known, survey.showed_at or 0, surveyed=True)
@@ -99,8 +101,7 @@ class WatchedBoard:
             # A tile that the survey has seen apart from the board is in somebody's hand.
             if not (cell in touching and (plain or cell in cover or hand_beside(area, cell))):
                 area.look(cell, Shows.TABLE)
-        for cell in self._left_lying(cover):
-            self._take_for_table(cell)
+        take_for_table(area, left_lying(area, cover))
         self._unexplained, self._surveyed_at = set(), area.now
         self._decide()
         return tiles
@@ -152,33 +153,10 @@ class WatchedBoard:
 
     def _is_let_alone(self, cell: Cell) -> bool:
         area = self.area
-        return left_alone(area, cell) and (still_around(area, cell) >= DOUBTED or not self._hand_at(cell))
+        return left_alone(area, cell) and (still_around(area, cell) >= AT_EASE or not self._hand_at(cell))
 
     def _hand_at(self, cell: Cell) -> bool:
         return self._footage.hand_at(self.area.layout.poses([cell]))
-
-    def _is_foreign(self, cell: Cell, sighting: Sighting) -> bool:
-        """Whether it is a tile of somebody's hand, or the cloth's pattern in a hole of the board."""
-        area = self.area
-        if cell in area.lying:
-            return False
-        if held := self._footage.hands.tile_at(sighting):
-            return held == sighting.tile or sighting.tile not in fitting(area.lying, cell)
-        return self._is_a_hole(cell, sighting)
-
-    def _is_a_hole(self, cell: Cell, sighting: Sighting) -> bool:
-        """Black tiles all round make a symbol of the cloth. But a tile changes its cell when it is laid."""
-        area, thumbnails, row = self.area, self.area.thumbnails, self.area.row[cell]
-        if area.cells[cell].tile:
-            return False
-        tiles = area.lying.keys() | area.unknown
-        enclosed = sum(other in tiles for other in neighbors(cell)) >= ENCLOSED
-        marginless = partial(thumbnails.lacks_margin, row, area.rows(tiles - {cell}))
-        odd = enclosed and sighting.tile not in fitting(area.lying, cell)
-        if thumbnails.away[row] and not thumbnails.changed[row]:  # it has never been seen at rest
-            return (odd and sighting.presence < SURE) or (enclosed and marginless())
-        vague = sighting.presence < BEYOND_DOUBT or not thumbnails.away[row]
-        return thumbnails.middle_as_before(row) and ((odd and vague) or marginless())
 
     def _add_tile(
         self, cell: Cell, sighting: Sighting, known: Known, showed_at: float = 0, surveyed: bool = False
@@ -210,7 +188,7 @@ class WatchedBoard:
             area.place({cell: self._sightings[cell] for cell in landed})
         if area.now - self._reviewed_at >= REVIEW_EVERY:
             self._reviewed_at = area.now
-            self._review()
+            self._unexplained |= review(area, self._surveyed_at)
 
     def _settle(self, cell: Cell) -> bool:
         """Lets a settling tile land if it has stayed put. Says whether it has."""
@@ -234,60 +212,3 @@ class WatchedBoard:
         plain = [one for one, belief in beliefs.items() if belief and belief.beyond_doubt]
         group = next((group for group in groups(plain) if cell in group), set())
         return any(other in area.lying for one in group for other in neighbors(one))
-
-    def _review(self) -> None:
-        """Decides about the cells that have been read, and show neither the table nor a tile."""
-        area, thumbnails = self.area, self.area.thumbnails
-        unresolved = set[Cell]().union(*(area.by_state[state] for state in UNRESOLVED))
-        if not unresolved:
-            return
-        for cell in self._bare_again(unresolved & area.lying.keys()):
-            area.look(cell, Shows.TABLE)
-        cover = under_covers(area)
-        hidden = set(area.by_state[CellState.HIDDEN])
-        for cell in cover & unresolved - hidden:
-            if area.still_for(cell) >= STANDS and area.cells[cell].state in UNRESOLVED:
-                area.look(cell, Shows.OBSTACLE)
-        for cell in hidden - cover:
-            area.look(cell, Shows.NO_OBSTACLE)
-        if not area.in_sight:
-            return
-        for cell in area.by_state[CellState.BLANK] - cover - area.lying.keys():
-            if not thumbnails.unread[area.row[cell]]:
-                area.look(cell, Shows.TABLE)
-        for cell in self._left_lying(cover):
-            if area.is_touching[
-                area.row[cell]
-            ]:  # it may be a tile, too crooked for its cell to be read alone
-                self._unexplained.add(cell)
-            else:
-                self._take_for_table(cell)
-        for cell in area.by_state[CellState.UNCLEAR] & area.lying.keys() - cover:
-            if self._surveyed_at < thumbnails.moved_at[area.row[cell]] + DOUBTED <= area.now:
-                self._unexplained.add(cell)
-
-    def _bare_again(self, tiles: set[Cell]) -> list[Cell]:
-        """On a patterned cloth, no reading is sure of an empty cell. But it looks as it did before."""
-        area, listed = self.area, sorted(tiles)
-        if not listed or area.mostly_hidden_since is not None:
-            return []
-        bare = {listed[at] for at in np.flatnonzero(area.thumbnails.show_table_again(area.rows(listed)))}
-        return [
-            cell
-            for cell in bare
-            if still_around(area, cell) >= DOUBTED and (tiles - bare).isdisjoint(beside(cell))
-        ]
-
-    def _left_lying(self, cover: set[Cell]) -> list[Cell]:
-        """Empty cells on which something has lain for good that is no tile, such as a cube's flank."""
-        area, thumbnails = self.area, self.area.thumbnails
-        still = thumbnails.away & ~thumbnails.unread & (area.now - thumbnails.moved_at >= LEFT_LYING)
-        return [
-            cell
-            for cell in area.at_rows(still & ~area.is_lying)
-            if area.cells[cell].state in UNRESOLVED and cell not in cover and cell not in area.unknown
-        ]
-
-    def _take_for_table(self, cell: Cell) -> None:
-        """At the picture's edge it may be a tile that is cut too much to be read."""
-        self.area.look(cell, Shows.TABLE if self.area.framed[self.area.row[cell]] else Shows.OUTSIDE)

@@ -11,6 +11,7 @@ from vision.watch.cell import HELD, CellState
 from vision.watch.layout import BEHIND, BESIDE, NEARBY
 
 LEFT_ALONE = 0.6  # seconds without a movement on or beside a cell, before its tile is believed to be gone
+AT_EASE = 1.5  # seconds without one, after which what rests there is hardly a hand
 STILL_THERE = 5.0  # seconds for which a hidden empty cell counts after it was last read as covered
 SPREAD = 3  # cells by which a cover is taken to reach beyond those that plainly show it
 PLACES = 3  # beside the board, which an obstacle must hide to matter if it hides no tile
@@ -84,6 +85,12 @@ def under_covers(area: Area) -> set[Cell]:
 def is_obstacle(area: Area, cells: Set[Cell]) -> bool:
     """Whether what hides these cells is in the game's way. A rack or a resting hand hides fewer places."""
     return bool(cells) and (not cells.isdisjoint(area.lying) or len(cells & rim(area.lying)) >= PLACES)
+
+
+def is_swept(area: Area) -> bool:
+    """Whether the bare table shows in the place of every tile."""
+    bare = area.by_state[CellState.BLANK] | area.by_state[CellState.EMPTY]
+    return area.lying.keys() <= bare and table_in_sight(area) and not under_covers(area)
 
 
 def table_in_sight(area: Area) -> bool:

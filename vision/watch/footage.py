@@ -21,8 +21,9 @@ MARGIN = 0.2  # share of the frame's width and height that is left out at each s
 class Footage:
     """Its methods take poses in steady pixels."""
 
-    def __init__(self, frame: Photo, now: float) -> None:
-        self.frame, self.now = frame, now
+    def __init__(self) -> None:
+        self.frame: Photo = np.zeros((1, 1, 3), np.uint8)  # until the first one comes
+        self.now = 0.0
         self.mirrored = False  # the camera gives the mirror image of `frame`
         self.stirred_at = -math.inf  # when something last moved in the middle of the picture
         self._middle = self._marked = np.empty(0, np.uint8)
@@ -32,6 +33,9 @@ class Footage:
         """Forgets every place in the picture, after the camera has moved too far to be followed."""
         self.steadier, self._movers = Steadier(self.frame), Movers()
         self.hands, self._bag = Hands(self.steadier), BagWatcher(self._movers.arm)
+        self._steady_frame()
+
+    def _steady_frame(self) -> None:
         self._small_frame = self.steadier.take(self.frame)
         self._movers.take(self._small_frame, self.now)
 
@@ -43,8 +47,9 @@ class Footage:
         self.frame, self.now = cv2.flip(frame, 1) if self.mirrored else frame, now
         if self.steadier.size != frame.shape[1::-1]:
             self.start_afresh()
-        self._small_frame = small = self.steadier.take(self.frame)
-        self._movers.take(small, now)
+        else:
+            self._steady_frame()
+        small = self._small_frame
         height, width = small.shape[:2]
         top, left = round(MARGIN * height), round(MARGIN * width)
         middle = small[top : height - top, left : width - left]

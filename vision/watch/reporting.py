@@ -3,8 +3,11 @@
 import math
 import statistics
 from collections.abc import Iterator
+from itertools import compress
 
 from scorer.tiles import Cell, Tile, groups
+from vision.read.reading import Group, Reading, poses_of
+from vision.read.search import near
 from vision.turns.changes import Landed, Lifted, Observed, Reread, Seen
 from vision.turns.known import Known
 from vision.watch.area import Area
@@ -13,6 +16,7 @@ from vision.watch.board import WatchedBoard
 from vision.watch.cell import AT_REST, HELD, CellState
 from vision.watch.covers import beside, hand_beside, is_obstacle
 from vision.watch.footage import Footage
+from vision.watch.hands import SAME_PLACE
 from vision.watch.knocks import REACH, Disorder, without_knocks
 
 # In seconds.
@@ -27,7 +31,7 @@ DIFFERS = 2.0  # before a difference is shown to the table
 
 class Reporter:
     def __init__(self, board: WatchedBoard, footage: Footage) -> None:
-        self.loose: list[tuple[tuple[float, float], Tile]] = []  # off the board's cells, at the last survey
+        self._loose: list[tuple[tuple[float, float], Tile]] = []  # off the board's cells, at the last survey
         self._board, self._area, self._footage = board, board.area, footage
         self._differs_since: dict[Cell, float] = {}
         self._told: set[Cell] = set()  # tiles that it has told of, and that the turn engine has not listed
@@ -37,6 +41,14 @@ class Reporter:
         return frozenset(
             cell for cell, since in self._differs_since.items() if self._area.now - since >= DIFFERS
         )
+
+    def note_loose_tiles(self, reading: Reading, board: Group) -> None:
+        """Takes a survey's reading, and those of its tiles that are on the board."""
+        every = [one for group in reading.groups for one in group.values()]
+        placed = poses_of(board.values()) + self._footage.hands.poses
+        loose = list(compress(every, ~near(poses_of(every), placed, SAME_PLACE / 2)))
+        places = self._area.plane().cells(poses_of(loose).centres).tolist() if loose else []
+        self._loose = [((x, y), one.tile) for (x, y), one in zip(places, loose, strict=True)]
 
     def report(self, known: Known) -> list[Observed]:
         area, now = self._area, self._area.now
@@ -63,7 +75,7 @@ class Reporter:
             {cell: now - self._differs_since[cell] for cell in missing},
             frozenset(doubted | self._board.suspects() - missing),
             {cell: seen.tile for cell, seen in arrived.items()},
-            self.loose,
+            self._loose,
         )
         real = without_knocks(disorder, known)
         landed = self._ready({cell: arrived[cell] for cell in real.landed})

@@ -26,11 +26,11 @@ class Survey:
 
 def find_board(footage: Footage, model: Model, scored: Board, others: Board, last: Plane | None) -> Survey:
     """`others` are tiles that are not on the pad. A camera can begin to mirror its picture at any time."""
-    lying, hands = {**others, **scored}, footage.hands.poses
-    best = compare(footage.frame, model, scored, others, last, hands)
+    lying = {**others, **scored}
+    best = compare(footage.frame, model, scored, others, last)
     whole = best.legible and (not best.bare or moved(lying, best.seen, last) <= JUMPED)
     if not whole and best.reading.board:
-        mirror = compare(cv2.flip(footage.frame, 1), model, scored, others, last, hands)
+        mirror = compare(cv2.flip(footage.frame, 1), model, scored, others, last)
         gain = len(mirror.seen.keys() & lying.keys()) - len(best.seen.keys() & lying.keys())
         if mirror.legible and gain >= (1 if moved(lying, mirror.seen, last) <= JUMPED else MIRROR_GAIN):
             footage.mirror()

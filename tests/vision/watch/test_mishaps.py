@@ -185,6 +185,21 @@ def test_a_line_that_was_found_gives_way_to_one_that_arrives(model):
     assert table.changes[-1].arm
 
 
+def test_a_tile_that_was_dropped_gives_way_to_the_opening(model):
+    table = Table(model)
+    table.lay(row("b1", x=1, y=-1), FAR)
+    table.lay(row("y4 y5 y6", y=3), then=8)
+    assert table.new_tiles == sorted(OPENING.values())
+
+
+def test_an_opening_laid_tile_by_tile_stands_against_a_line_that_is_only_lined_up(model):
+    table = Table(model)
+    for cell, one in OPENING.items():
+        table.lay({cell: one})
+    table.put(OPENING, then=12, pieces=flat("b1 b2", (1, -2)))
+    assert (table.new_tiles, table.heard(Lifted)) == (sorted(OPENING.values()), [])
+
+
 def test_a_hand_that_the_board_grows_up_to_is_not_laid(model):
     table = Table(model, BOARD, scene=with_pieces(*flat("r2 g4 b5 o6 p3 y2", (5.5 * PITCH - 2, -2 * PITCH))))
     table.lay(row("y3", x=2, y=-1), LEFT, then=7)

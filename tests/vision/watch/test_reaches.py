@@ -16,10 +16,9 @@ LANDS_AFTER = 0.3  # seconds from a tile's showing to the search for its arm
 
 
 def errors_in(path):
-    labels, footage = json.loads(path.with_suffix(".json").read_text()), None
+    labels, footage = json.loads(path.with_suffix(".json").read_text()), Footage()
     reaches = labels["reaches"]
     for frame, now, _ in video_frames(path):
-        footage = footage or Footage(frame, now)
         footage.take(frame, now)
         if reaches and now >= reaches[0]["at"] + LANDS_AFTER:
             reach, *reaches = reaches
