@@ -10,6 +10,7 @@ from scorer.tiles import Board, Cell, Tile
 from vision.turns.known import EASILY_CONFUSED, Known
 
 REACH = 3.5  # cells by which a knock can move a tile
+NUDGE = 2.0  # cells; a tile that was only tried is taken further away than this
 # Seconds for which a scored tile must be missing before the turn engine hears of it.
 TAKEN_BACK = 3.0  # time enough for the arm to leave, and for other tiles that it has knocked to show
 PUT_BACK = 25.0  # after a knock, time enough for the table to put things right
@@ -34,36 +35,41 @@ def without_knocks(disorder: Disorder, known: Known) -> Real:
     """The changes that somebody meant. The rest is left unsaid, and most often put right in a moment."""
     lying, missing, arrived = known.lying, disorder.missing, disorder.arrived
     gone = {cell: lying[cell] for cell in (*missing, *disorder.doubted, *(arrived.keys() & lying.keys()))}
-    moved = {cell for cell, tile in arrived.items() if _origins(cell, tile, gone)}
-    astray = {
-        cell for place, tile in (*disorder.loose, *arrived.items()) for cell in _origins(place, tile, gone)
-    }
-    scored = gone.keys() & known.scored.keys()
-    if not scored:
+    origins = {cell: _origins(cell, tile, gone) for cell, tile in arrived.items()}
+    moved = {cell for cell in arrived if origins[cell]}
+    askew = {cell for place, tile in disorder.loose for cell in _origins(place, tile, gone)}
+    # These are expected to stay. Any other tile of the move under way may simply have been taken back.
+    staying = {cell for cell in gone if cell in known.scored or _was_nudged(cell, disorder, lying)}
+    if not staying:
         return Real(set(missing), set(arrived))
-    waited = min((seconds for cell, seconds in missing.items() if cell in scored), default=math.inf)
-    if _may_be_one_turn(disorder, gone, moved, known):
-        if len(arrived) > len(moved):  # play goes on, so the table is as it is meant to be
+    if _may_be_one_turn(staying, moved, gone, disorder, known):
+        waited = min((missing[cell] for cell in staying & missing.keys()), default=math.inf)
+        play_goes_on = len(arrived) > len(moved)
+        if play_goes_on or (waited >= TAKEN_BACK and not askew):
             return Real(set(missing), set(arrived))
-        if not any(_origins(place, tile, gone) for place, tile in disorder.loose):
-            if waited >= TAKEN_BACK:
-                return Real(set(missing), set(arrived))
-            return Real(missing.keys() - scored, set())
     given_up = {cell for cell, seconds in missing.items() if seconds >= PUT_BACK}
-    # The move under way goes on, unless the knock has reached it too.
-    lifted = (given_up & known.open.keys()) | ((given_up | (missing.keys() - scored)) - astray)
-    return Real(lifted, {cell for cell in arrived if lifted.issuperset(_origins(cell, arrived[cell], gone))})
+    astray = askew.union(*origins.values())
+    lifted = (given_up & known.open.keys()) | ((given_up | (missing.keys() - staying)) - astray)
+    return Real(lifted, {cell for cell in arrived if lifted.issuperset(origins[cell])})
 
 
-def _may_be_one_turn(disorder: Disorder, gone: Board, moved: set[Cell], known: Known) -> bool:
-    """Whether a player may have taken back a recent turn, or moved its tiles to where they also fit."""
-    scored = gone.keys() & known.scored.keys()
-    in_one_line = min(len(set(axis)) for axis in zip(*scored, strict=True)) == 1
+def _was_nudged(cell: Cell, disorder: Disorder, lying: Board) -> bool:
+    """Whether a tile lies askew just beside a place where it fitted. Nobody takes one back like that."""
+    tile = lying[cell]
+    beside = any(alike(tile, other) and math.dist(cell, place) < NUDGE for place, other in disorder.loose)
+    return beside and tile in fitting(lying, cell)
+
+
+def _may_be_one_turn(
+    cells: set[Cell], moved: set[Cell], gone: Board, disorder: Disorder, known: Known
+) -> bool:
+    """Whether a player may have taken these back as a recent turn, or moved them to where they also fit."""
+    in_one_line = min(len(set(axis)) for axis in zip(*cells, strict=True)) == 1
     rest = {cell: tile for cell, tile in known.lying.items() if cell not in gone} | dict(disorder.arrived)
     return (
-        scored <= known.open.keys()
+        cells <= known.open.keys()
         and in_one_line
-        and disorder.doubted.isdisjoint(scored)
+        and disorder.doubted.isdisjoint(cells)
         and all(rest[cell] in fitting(rest, cell) for cell in moved)
     )
 

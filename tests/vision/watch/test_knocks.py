@@ -20,6 +20,8 @@ CASES = {
     "a new tile": (Disorder(arrived=row("r5", x=4)), [], [(4, 0)]),
     "a tile of this move is taken back": (Disorder({(3, 0): 0}), [(3, 0)], []),
     "or moved": (Disorder({(3, 0): 0}, arrived=row("r4", x=-1)), [(3, 0)], [(-1, 0)]),
+    "or put aside": (Disorder({(3, 0): 0}, loose=[((5.5, 1.4), tile("r4"))]), [(3, 0)], []),
+    "but not if it was only nudged": (Disorder({(3, 0): 5}, loose=[((3.7, 0.6), tile("r4"))]), [], []),
     "a scored tile has just gone": (Disorder({(0, 2): 1}), [], []),
     "it was taken back": (Disorder({(0, 2): 4}), [(0, 2)], []),
     "and another is laid": (Disorder({(0, 2): 1}, arrived=row("r5", x=4)), [(0, 2)], [(4, 0)]),

@@ -81,7 +81,7 @@ def test_a_miscount_that_no_photo_can_show_is_said_to_be_unchecked(table):
     table.photos(*range(1, 9))
     table.types(4)
     assert table.photos(10)["message"] == "Ben scores 12."
-    assert "Ann's 4 cannot be checked" in str(table.prompts[-1].message)
+    assert "Ann's 4 cannot be checked" in str(table.prompts[0].message)
 
 
 @pytest.mark.parametrize("by_total", [False, True])
@@ -114,7 +114,7 @@ def test_undoing_a_foul_that_stood_scores_the_proper_move(table):
     before = table.photos(*range(1, 7), game="fouls")["turns"]
     table.taps("Let it stand")
     table.photos(7, game="fouls")
-    table.taps("Undo that turn")
+    table.taps("Take them off the pad")
     turns = table.client.get(table.game).json["turns"]
     assert (turns[:-1], turns[-1]["points"]) == (before, 4)
     assert table.photos(8, game="fouls")["turns"][: len(turns)] == turns
