@@ -73,6 +73,7 @@ def test_the_camera_comes_back_by_itself(filming, server, laptop):
     with filming(film.wait(0.2)) as phone:
         game_id = open_game(phone, server, mode="camera")
         laptop.goto(f"/games/{game_id}")
+        phone.evaluate("() => { HTMLCanvasElement.prototype.toBlob = () => {}; }")  # as when Chrome is busy
         press(phone, "Start the camera")
         lost = laptop.get_by_text("The camera is lost.")
         expect(laptop.locator("#move")).to_contain_text("Ann: 2 so far.")
@@ -95,6 +96,7 @@ def test_the_camera_comes_back_by_itself(filming, server, laptop):
             upset()
             with phone.expect_response(lambda response: "/camera/frame" in response.url and response.ok):
                 pass
+        press(laptop, "Yes, score 2")  # nobody was seen to lay it
         expect_totals(laptop, 2, 0)
         press(phone, "Stop")
         expect(laptop.locator("#camera-panel")).to_have_attribute("data-state", "off")

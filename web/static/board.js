@@ -63,6 +63,7 @@ export class BoardView extends EventTarget {
     if (String(asked) !== String(this.#asked)) [this.#asked, this.#eye, this.#wholeWanted] = [asked, null, false];
     const first = asked.length ? null : ($(".cursor", this.#frame) ?? $(".new, .here, .last", this.#frame));
     for (const square of first?.matches(".new:not(.cursor), .here") ? $$(".new, .here", this.#frame) : [first]) this.#keepInSight(square);
+    if (first?.matches(".new:not(.cursor)")) this.#fillFrame();
     this.#look();
   }
 
@@ -142,6 +143,18 @@ export class BoardView extends EventTarget {
       const buttons = square.matches(".cursor") ? 0 : Math.max(0, this.#corner.right - CELL * view.scale);
       this.#eye = { ...view, x: near(view.x, x, clientWidth - 2 * buttons), y: near(view.y, y, clientHeight) };
     }
+  }
+
+  /** Shows as much of the board as the frame holds, and no bare table in its place. */
+  #fillFrame() {
+    if (!this.#eye || $(".tappable", this.#frame)) return;
+    const { x, y, scale } = this.#eye;
+    const within = (middle, start, length, pixels) => {
+      const spare = Math.max(0, length + CELL / 2 - pixels / scale) / 2;
+      return clamp(middle, start + length / 2 - spare, start + length / 2 + spare);
+    };
+    const { x: left, y: top, width, height } = this.#whole;
+    this.#eye = { x: within(x, left, width, this.#frame.clientWidth), y: within(y, top, height, this.#frame.clientHeight), scale };
   }
 
   #pointAt(clientX, clientY) {

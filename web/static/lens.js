@@ -2,6 +2,18 @@
 
 const WIDEST = 1280; // pixels of a frame that is sent
 const QUALITY = 0.82;
+const PATIENCE = 500; // milliseconds
+
+/** Chrome encodes in idle time, and can wait seconds for some. The camera would count as lost by then. */
+function jpegOf(canvas) {
+  return new Promise((done) => {
+    const impatient = setTimeout(() => {
+      const bytes = atob(canvas.toDataURL("image/jpeg", QUALITY).split(",")[1]);
+      done(new Blob([Uint8Array.from(bytes, (byte) => byte.charCodeAt(0))], { type: "image/jpeg" }));
+    }, PATIENCE);
+    canvas.toBlob((blob) => (clearTimeout(impatient), done(blob)), "image/jpeg", QUALITY);
+  });
+}
 
 export class Lens extends EventTarget {
   stream = null;
@@ -51,7 +63,7 @@ export class Lens extends EventTarget {
     const scale = Math.min(1, WIDEST / Math.max(videoWidth, videoHeight));
     Object.assign(this.#canvas, { width: Math.round(videoWidth * scale), height: Math.round(videoHeight * scale) });
     this.#canvas.getContext("2d").drawImage(this.#video, 0, 0, this.#canvas.width, this.#canvas.height);
-    return new Promise((done) => this.#canvas.toBlob(done, "image/jpeg", QUALITY));
+    return jpegOf(this.#canvas);
   }
 
   async #open(choice) {
