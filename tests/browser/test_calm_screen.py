@@ -82,7 +82,6 @@ def test_joining_fits_and_comes_before_the_warning_of_a_dark_screen(device, serv
     page = device("phone", **SMALL, locale="de")
     game_id = open_game(page, server, players=NAMES[:4], mode="camera")
     page.locator("#camera-sleeps").evaluate("(notice) => (notice.hidden = false)")
-    page.locator("[data-mode=camera]").dispatch_event("click")
     expect_in_reach(page, "#camera-sleeps button")
     land(server.games, game_id, "+r1 +r2 +r3 +r4 / +b1 +b2 +b3 +b4 / +g1 +g2 +g3 +g4")
     server.games.tell(game_id, [Waited(30)])
@@ -126,7 +125,8 @@ def test_back_closes_a_sheet_and_then_the_display(phone, server):
     expect(phone.locator("#menu")).to_be_hidden()
     assert phone.evaluate("samePage")
 
-    press(phone, "Table display")
+    phone.evaluate("location.hash = 'display'")
+    expect(phone.locator("#show")).to_be_visible()
     press(phone, "Menu")
     phone.get_by_role("link", name="New game").click()
     phone.get_by_text("Go on with the last game").click()
