@@ -23,6 +23,11 @@ OUT_OF_REACH = """(elements) => elements.filter((element) => {
     const hit = (y) => document.elementFromPoint((left + right) / 2, y);
     return [top + 3, bottom - 3].some((y) => !element.contains(hit(y)));
 }).map((element) => element.outerHTML.slice(0, 90))"""
+KEEP_SHOWN = """(notice) => {
+    notice.hidden = false;
+    Object.defineProperty(notice, "hidden", { set() {} });
+    dispatchEvent(new Event("resize"));
+}"""
 
 
 def expect_in_reach(page, *selectors):
@@ -81,7 +86,7 @@ def test_a_question_fits_beside_the_pad_with_its_tiles_on_every_tab(device, serv
 def test_joining_fits_and_comes_before_the_warning_of_a_dark_screen(device, server):
     page = device("phone", **SMALL, locale="de")
     game_id = open_game(page, server, players=NAMES[:4], mode="camera")
-    page.locator("#camera-sleeps").evaluate("(notice) => (notice.hidden = false)")
+    page.locator("#camera-sleeps").evaluate(KEEP_SHOWN)
     expect_in_reach(page, "#camera-sleeps button")
     land(server.games, game_id, "+r1 +r2 +r3 +r4 / +b1 +b2 +b3 +b4 / +g1 +g2 +g3 +g4")
     server.games.tell(game_id, [Waited(30)])

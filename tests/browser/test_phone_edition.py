@@ -304,9 +304,11 @@ def test_the_camera_scores_and_speaks_with_the_server_gone(playwright, host, tmp
         with phone.page.expect_download() as report:
             page.get_by_text("Save frame for a bug report").click()
         assert report.value.suggested_filename == "qwirkle-frame.zip"
+        press(page, "Play")
+        press(page, "Yes, score 3")  # nobody was seen to lay it
         expect_totals(page, 3, 0)
-        expect(page.locator("#move")).not_to_contain_text("so far")
-        assert page.evaluate("heard")[0] == "Ann scores 3."
+        expect(page.locator("#camera-status")).to_have_text("Watching: all 3 tiles match.")
+        assert page.evaluate("heard")[:2] == ["Are these tiles the opening?", "Ann scores 3."]
 
 
 @pytest.mark.skipif(
