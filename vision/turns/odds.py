@@ -1,6 +1,7 @@
 """How people play, as probabilities. Stories are weighed by this one value and by nothing else."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
@@ -21,15 +22,15 @@ class Odds:
     """The shape of a turn was fitted to simulated games. The rest are judgements of a family's table."""
 
     # A player lays nothing.
-    trade: float = 0.02
-    early_trade: float = 0.04  # while the board is small, so that often nothing fits
-    trade_again: float = 0.06  # after their last turn was one too
+    trade: float = 0.013
+    early_trade: float = 0.03  # while the board is small, so that often nothing fits
+    trade_again: float = 0.04  # after their last turn was one too
     first_trade: float = 0.002  # in their first turn, when all their tiles are fresh
     passes: float = 0.015  # once the bag is empty
     hidden_turn: float = 0.2  # or seems to, while the camera cannot see all of the board
 
     # The shape of a turn, as log odds. People take the most points that they see.
-    by_tiles: tuple[float, ...] = (0, -1.6, -0.1, 0.8, 0.7, 0.0, -0.3)
+    by_tiles: tuple[float, ...] = (0, -1.6, 0.1, 1.3, 1.1, 0.4, 0.1)
     by_points: tuple[tuple[float, float], ...] = (  # as a share of what such a hand usually scores here
         (0.3, -3.4),
         (0.5, -1.6),
@@ -39,9 +40,12 @@ class Odds:
         (2.0, 2.0),
     )
     opening_tile: float = 0.9  # for each, since the largest group opens
-    singles: tuple[float, int] = (0.25, 12)  # the share of turns with one tile, until so many turns say more
+    singles: tuple[float, int] = (0.25, 8)  # the share of turns with one tile, until so many turns say more
     short_hand: float = 0.33  # for a single tile, with each tile that the hand lacks
-    may_grow: float = -0.5  # the least for a turn that is not over
+    missed_points: float = 0.16  # the same tiles would have scored more elsewhere
+    misses: tuple[float, int] = (0.15, 8)  # the share of turns that do so, until so many turns say more
+    kept_better_tiles: float = 0.4  # or together with those of the player's next turn
+    may_grow: float = 1.4  # the least for a turn that is not over: about what a usual one comes to
     first_usual: float = 3.0  # the usual points at first
     usual_follows: float = 0.25  # the weight of each turn in them
 
@@ -76,9 +80,9 @@ class Odds:
 
     # Pauses. The two habits are what a table is assumed to do, until that many tiles of its play say more.
     next_tile: Spread = Spread(1, 2.2, 0.5)  # noqa: RUF009
-    long_think: Spread = Spread(1, 14, 0.9)  # noqa: RUF009
+    long_think: Spread = Spread(1, 16, 0.8)  # noqa: RUF009
     next_turn: Pause = (Spread(0.17, 3, 0.5), Spread(0.83, 14, 0.7))  # a quick reply, or a usual one
-    after_a_trade: Spread = Spread(0.7, 30, 0.55)  # noqa: RUF009  # the other trades hold nobody up
+    after_a_trade: Spread = Spread(0.8, 30, 0.5)  # noqa: RUF009  # the other trades hold nobody up
     any_pause: float = 0.001  # for each e-fold of time: a doorbell can ring at any moment
     piecemeal: tuple[float, int] = (0.75, 3)  # a turn's further tile lands by itself
     thinks: tuple[float, int] = (0.1, 12)  # it comes after a long think
@@ -94,13 +98,13 @@ class Odds:
     sleeve_range: tuple[float, float] = (0.35, 0.6)  # the same two among all people's sleeves
     other_sleeve: float = 0.2  # bare skin shows, or a shadow falls on it; high, so that the side counts more
     stray: float = 0.01  # one tile is put down to an arm that was only passing; at least
-    helped: float = 0.015  # a whole turn is laid by an arm that is not the player's usual one
+    helped: float = 0.008  # a whole turn is laid by an arm that is not the player's usual one
     wrong_seat: float = 0.08  # a seat that rests on one turn is not where that player sits
     shared_seat: float = 0.1  # a player's arms look like another player's
     fading: float = 0.88  # the weight of each older turn in a seat, since people shift their chairs
 
     # Probabilities that the pad's totals are wrong, from which the table is asked.
-    worth_asking: float = 0.1
+    worth_asking: float = 0.05
     unclear_photo: float = 0.15  # the same, for a photo that shows typed turns
     worth_offering: float = 0.01  # from which another story is one of the answers
 
@@ -112,3 +116,10 @@ QUIET = 7.0  # seconds without a change, after which a move is written down, unl
 def tempo(quiet: float) -> float:
     """The factor on all pauses. A table that sets a long quiet time is slow, but seldom that slow."""
     return math.sqrt(quiet / QUIET)
+
+
+def odds_ratio(habit: tuple[float, int], turns: Sequence[bool]) -> float:
+    """By how much these turns raise the odds of a habit. It has an assumed share, and the weight of that."""
+    assumed, weight = habit
+    share = (sum(turns) + assumed * weight) / (len(turns) + weight)
+    return share / (1 - share) * (1 - assumed) / assumed

@@ -14,6 +14,7 @@ from scorer.tiles import Board, Cell
 from vision.turns.evidence.open_turns import Evidence, Source
 from vision.turns.odds import Odds
 from vision.turns.outlook import Answer, Prompt
+from vision.turns.stories.missed_points import weigh_missed_points
 from vision.turns.stories.outset import Outset
 from vision.turns.stories.search import Search
 from vision.turns.stories.story import Laying, Story
@@ -73,7 +74,8 @@ class Situation:
     @cached_property
     def stories(self) -> tuple[Story, ...]:
         """The likeliest first."""
-        return self.search.at_a_still_table() if self.still else self.search.stories
+        found = self.search.at_a_still_table() if self.still else self.search.stories
+        return weigh_missed_points(found, self.search.outset, self.before, self.evidence.tiles, self.still)
 
     @cached_property
     def board(self) -> Board:

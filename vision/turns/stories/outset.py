@@ -8,7 +8,7 @@ from scorer.game.rotation import following
 from scorer.game.table import Table
 from scorer.tiles import Board, Cell
 from vision.turns.evidence.open_turns import Evidence, cells_of
-from vision.turns.odds import Odds, tempo
+from vision.turns.odds import Odds, odds_ratio, tempo
 from vision.turns.stories.seats import Arms, arms_by_player, learn_seat
 from vision.turns.stories.story import Owed, Story
 from vision.turns.timing import Pace
@@ -48,9 +48,9 @@ class Outset:
         supplied = cells_of(evidence.owed)
         board = {cell: tile for cell, tile in before.board.items() if cell not in supplied}
         laid_last = {turn.player: bool(turn.points) for turn in before.turns}
-        (assumed, weight), counts = odds.singles, [len(turn.tiles) for turn in before.turns if turn.tiles]
-        share = (counts.count(1) + assumed * weight) / (len(counts) + weight)
-        singles = math.log(share / (1 - share) * (1 - assumed) / assumed)
+        singles = math.log(
+            odds_ratio(odds.singles, [len(one.tiles) == 1 for one in before.turns if one.tiles])
+        )
         return cls(
             first,
             board,
