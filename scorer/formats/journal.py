@@ -8,7 +8,6 @@ from dataclasses import MISSING, dataclass, fields
 from typing import Any
 
 from scorer.formats.parsing import (
-    FARTHEST_CELL,
     Malformed,
     fields_of,
     flag,
@@ -58,7 +57,6 @@ TYPES: dict[str, type[Event]] = {
 }
 MOST_EVENTS = 5_000  # in one game, where a long one has about 100
 MOST_SAVED_EVENTS = MOST_EVENTS + 50  # with room to end a game that is full
-FARTHEST_SAVED = 2 * FARTHEST_CELL  # a camera adds tiles beyond one that was entered at the limit
 TYPE_NAMES = {kind: name for name, kind in TYPES.items()}
 
 
@@ -123,11 +121,11 @@ FORMS = {
     **dict.fromkeys(["bag_empty", "handover", "joins", "shift", "stands"], Form(flag, bool)),
     **dict.fromkeys(["after", "other", "total"], Form(whole_number, int)),
     **dict.fromkeys(["seats", "totals"], Form(parse_totals, list)),  # both hold a number for each seat
-    "board": Form(lambda value, _: parse_board(value, FARTHEST_SAVED), board_json),
-    "cell": Form(lambda value, _: parse_cell(value, FARTHEST_SAVED), cell_json),
+    "board": Form(lambda value, _: parse_board(value), board_json),
+    "cell": Form(lambda value, _: parse_cell(value), cell_json),
     "entries": Form(parse_entries, entries_json),
     "name": Form(text, str),
     "play": Form(parse_play, event_json),
     "tile": Form(lambda value, _: parse_tile(value), tile_json),
-    "tiles": Form(lambda value, what: parse_move(value, what, FARTHEST_SAVED), move_json),
+    "tiles": Form(parse_move, move_json),
 }

@@ -16,7 +16,8 @@ T = TypeVar("T")
 
 LARGEST_JSON = 32 * 2**20  # bytes that are decoded at once
 DEEPEST_JSON = 32
-FARTHEST_CELL = 1_000_000
+FARTHEST_CELL = 1_000_000  # in a move or a case that a person or a program gives
+FARTHEST_SAVED = 2 * FARTHEST_CELL  # a camera adds tiles beyond one that was given at the limit
 MOST_TILES = 500  # in one list: more than four sets
 
 COLORS = {color.value: color for color in Color} | {"white": Color.PURPLE, "violet": Color.PURPLE}
@@ -201,14 +202,14 @@ def parse_tile(value: object) -> Tile:
     )
 
 
-def parse_cell(value: object, farthest: int = FARTHEST_CELL) -> Cell:
+def parse_cell(value: object, farthest: int = FARTHEST_SAVED) -> Cell:
     fields = fields_of(value, "TILE")
     return whole_number(required(fields, "x"), "x", farthest), whole_number(
         required(fields, "y"), "y", farthest
     )
 
 
-def parse_move(value: object, what: str = "tiles", farthest: int = FARTHEST_CELL) -> Move:
+def parse_move(value: object, what: str = "tiles", farthest: int = FARTHEST_SAVED) -> Move:
     move = []
     for number, item in enumerate(list_of(value, what, MOST_TILES), 1):
         try:
@@ -223,12 +224,12 @@ def parse_move(value: object, what: str = "tiles", farthest: int = FARTHEST_CELL
 
 
 def parse_new_tiles(value: object, what: str = "tiles") -> Move:
-    if move := parse_move(value, what):
+    if move := parse_move(value, what, FARTHEST_CELL):
         return move
     raise Malformed(Message("A move needs at least one tile."))
 
 
-def parse_board(value: object, farthest: int = FARTHEST_CELL) -> Board:
+def parse_board(value: object, farthest: int = FARTHEST_SAVED) -> Board:
     move = parse_move(value, "board", farthest)
     if len(board := dict(move)) < len(move):
         x, y = Counter(cell for cell, _ in move).most_common(1)[0][0]
@@ -243,7 +244,9 @@ def parse_hand(value: object) -> tuple[Tile, ...]:
 def parse_case(value: object) -> Case:
     fields = fields_of(value, "CASE")
     return Case(
-        parse_variant(fields.get("variant", "classic")), parse_board(required(fields, "board")), fields
+        parse_variant(fields.get("variant", "classic")),
+        parse_board(required(fields, "board"), FARTHEST_CELL),
+        fields,
     )
 
 

@@ -28,7 +28,7 @@ def test_the_table_says_who_opens_and_people_come_and_go(page, server):
     form = change_seats(page, "Someone joins")
     form.get_by_label("Name").fill("Ed")
     form.get_by_label("Points to start with").fill("20")
-    press(page, "Join")
+    press(page, "Join the game")
     expect(page.locator("#game")).to_have_attribute("data-seats", "5")
     change_seats(page, "Change the order of play")
     press(page, "Move Di up")

@@ -13,9 +13,8 @@ from PIL import Image
 
 from scorer import CLASSIC, HouseRules, Place, Refusal, Undo
 from scorer.formats.archive import parse_export
-from scorer.formats.journal import FARTHEST_SAVED
 from scorer.formats.notation import tile
-from scorer.formats.parsing import FARTHEST_CELL
+from scorer.formats.parsing import FARTHEST_CELL, FARTHEST_SAVED
 from scorer.formats.serial import game_json
 from scorer.game.events import Insert, Swap, Trade
 from tests.scorer.playing import place, whole_game
