@@ -1,11 +1,9 @@
-// The dialog "Seats", and the page's layout for the number of players. edits.js sends the dialog's forms.
+// "Who opens?" and the dialog "Seats". edits.js sends their buttons and forms.
 
-import { $, $$, fill, on } from "./dom.js";
+import { $, fill, on } from "./dom.js";
 import { fitNames } from "./names.js";
 import { ask, attempt } from "./net.js";
 import { table } from "./table.js";
-
-const ROOMY = 4; // players, beyond whom the page is crowded
 
 const dialog = $("#seats");
 
@@ -24,17 +22,8 @@ function move(button) {
   button.focus();
 }
 
-function fitSeats() {
-  const seats = $$("#players [data-seat]").length;
-  if (seats === Number(table.root.dataset.seats)) return;
-  table.root.dataset.seats = seats;
-  table.root.toggleAttribute("data-crowded", seats > ROOMY);
-  table.dispatchEvent(new Event("change")); // the names are fitted to the new layout
-}
-
 on(document, "click", "[data-opens=seats]", () => attempt(dialog, draw));
 on(dialog, "click", "[data-moves]", move);
 dialog.addEventListener("close", () => dialog.open || fill({ "seats-details": "" }));
 table.addEventListener("change", () => dialog.open && draw().catch(() => {})); // the pad says when the server is gone
 new ResizeObserver(() => requestAnimationFrame(() => fitNames($("#opener")))).observe($("#opener"));
-new MutationObserver(fitSeats).observe($("#players"), { childList: true });
