@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from copy import deepcopy
-from itertools import groupby
+from itertools import accumulate, groupby
 from random import Random
 from typing import NamedTuple
 
@@ -40,7 +40,7 @@ class MuteTable:
     def __init__(self, truth: Game) -> None:
         self.truth = truth
         self.engine = Engine.start(Game.new(truth.players, truth.variant, truth.first))
-        self._true = set(map(_outline, truth.turns))
+        self._true = _outlines(truth.turns).keys()
         self.asked: dict[str, set[Cell]] = {}  # the tiles that each question has marked
 
     @property
@@ -60,10 +60,8 @@ class MuteTable:
 
     def wrong_runs(self, game: Game) -> Iterator[list[Turn]]:
         """The placing turns that are not as they were played, those in a row together."""
-        turns = (turn for turn in game.turns if turn.tiles)
-        return (
-            list(run) for right, run in groupby(turns, lambda turn: _outline(turn) in self._true) if not right
-        )
+        runs = groupby(_outlines(game.turns).items(), lambda item: item[0] in self._true)
+        return ([turn for _, turn in run] for right, run in runs if not right)
 
     def ending(self) -> Ending:
         exact, marked = (
@@ -97,7 +95,12 @@ class HelpfulTable(MuteTable):
         }
 
     def sees(self, change: Report | Waited) -> None:
+        before = self.game
         super().sees(change)
+        if self.game is not before:
+            self._look_at_the_pad()
+
+    def _look_at_the_pad(self) -> None:
         for question in [one for one in self.engine.outlook.prompts if one.kind is Kind.TURNS][:1]:
             self._answer(question)
         for run in list(self.wrong_runs(self.game))[:1]:
@@ -107,7 +110,7 @@ class HelpfulTable(MuteTable):
     def ending(self) -> Ending:
         for _ in self.truth.turns:  # at the end, nothing is left for later
             if self.engine.outlook.question or any(self.wrong_runs(self.game)):
-                self.sees(Waited(self.engine.now))
+                self._look_at_the_pad()
         return super().ending()._replace(corrections=self._corrections, spoiled=self._spoiled)
 
     def _answer(self, question: Prompt) -> None:
@@ -131,11 +134,10 @@ class HelpfulTable(MuteTable):
 
     def _say(self, events: Sequence[Event], said: Sequence[Change]) -> None:
         self.has_helped = True
-        settled = set(map(_outline, self.game.turns[: self.engine.evidence.settled]))
-        right = settled.intersection(_outline(turn) for turn in self.truth.turns if turn.tiles)
+        right = self._true & _outlines(self.game.turns[: self.engine.evidence.settled]).keys()
         for at, change in enumerate(said or [Edited()]):
             self.tell(change, *(() if at else events))
-        self._spoiled += len(right - set(map(_outline, self.game.turns)))
+        self._spoiled += len(right - _outlines(self.game.turns).keys())
 
 
 def placing_turns(game: Game) -> list[tuple[int, int, int, list[object]]]:
@@ -165,5 +167,11 @@ def simulate(seed: int, habits: Habits = USUAL) -> tuple[Ending, Ending]:
     return mute.ending(), helpful.ending()
 
 
-def _outline(turn: Turn) -> object:
-    return turn.player, turn.points, frozenset(turn.tiles)
+def _outlines(turns: Sequence[Turn]) -> dict[object, Turn]:
+    """The placing turns, by all that must be right: who laid which tiles when, and for how many points."""
+    placing = [turn for turn in turns if turn.tiles]
+    laid = accumulate(len(turn.tiles) for turn in placing)
+    return {
+        (turn.player, turn.points, frozenset(turn.tiles), count): turn
+        for turn, count in zip(placing, laid, strict=True)
+    }

@@ -11,6 +11,10 @@ from scorer.tiles import Move
 from vision.turns.outlook import Kind, Outlook
 
 NOTHING_NEW = Message("Nothing has changed: no new tile touches the board.")
+NOTHING_IN_SIGHT = Message(
+    "No new tile can be seen. A part of the board's edge is covered or outside the photo: if the move lies "
+    "there, take another."
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,7 +25,8 @@ class Outcome:
     reasons: tuple[Reason, ...] = ()
 
 
-def outcome_of(before: Game, game: Game, outlook: Outlook) -> Outcome:
+def outcome_of(before: Game, game: Game, outlook: Outlook, cut: bool) -> Outcome:
+    """`cut` says that the photo does not show every place beside the board."""
     for prompt in outlook.prompts:
         if prompt.kind is Kind.FOUL and prompt.verdict:
             return Outcome("illegal", prompt.verdict.faults[0].sentence, outlook.move, prompt.verdict.reasons)
@@ -29,7 +34,7 @@ def outcome_of(before: Game, game: Game, outlook: Outlook) -> Outcome:
             return Outcome("unsure", prompt.message, outlook.move)
     grown = [turn for turn in game.turns if not dict(turn.tiles).items() <= before.board.items()]
     if not grown:
-        return Outcome("unchanged", NOTHING_NEW)
+        return Outcome("unchanged", NOTHING_IN_SIGHT if cut else NOTHING_NEW)
     turn = grown[-1]
     if isinstance(turn.play, Place):
         message = Message("%(name)s scores %(points)d.", name=game.players[turn.player], points=turn.points)

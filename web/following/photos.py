@@ -65,7 +65,7 @@ def _scoring(sheet: Sheet, photo: Photo, shots: tuple[Shot, ...]) -> tuple[Write
     seen, plane = located.difference.seen, located.difference.plane
     told = writing(before, (), [located.change], glimpse_of(photo, seen))
     write = Write(told.sheet, caught_up.events + told.events, caught_up.log + told.log)
-    outcome = outcome_of(before.game, write.sheet.game, write.sheet.outlook)
+    outcome = outcome_of(before.game, write.sheet.game, write.sheet.outlook, bool(located.change.hidden))
     new = frozenset((cell, seen[cell].tile) for cell in seen.keys() - before.game.board.keys())
     if plane and new:
         shots += (Shot(plane, new),)

@@ -88,12 +88,13 @@ def holding(game_id: str) -> Json:
         [(possible_colors(one), possible_shapes(one)) for one in row] for row in photographed_hand(game_id)
     ]
     tiles = [tile for row in rows for tile in row]
+    game = games().get(game_id)
     page = render_template(
         "parts/held.html",
         rows=rows,
         unsure=any(len(colors) > 1 or len(shapes) > 1 for colors, shapes in tiles),
         found=len(tiles),
-        expected=min(games().get(game_id).hands or [HAND_SIZE]),
+        expected=min(game.hands[seat] for seat in game.order) if game.hands else HAND_SIZE,
     )
     return {"held": page}
 

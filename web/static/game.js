@@ -39,6 +39,7 @@ function draw() {
   const turnsBefore = $$("#pad [data-turn]").length;
   fill(view.regions);
   root.toggleAttribute("data-over", view.over);
+  root.toggleAttribute("data-opening", Boolean($("#opener section")));
   root.toggleAttribute("data-podium", view.podium);
   root.toggleAttribute("data-bare", view.bare);
   root.toggleAttribute("data-coached", view.coached || view.hinted);

@@ -211,7 +211,7 @@ def test_a_board_out_of_sight_is_explained_and_then_the_end_is_offered(phone, ga
 def test_darkness_is_not_the_end_of_the_game(phone):
     phone.send((frame // 40, now) for frame, now in phone.film.wait(25))
     assert phone.status == "The camera cannot see the board. It is too dark. Switch on more light."
-    assert ("Is the game over?" in phone.said, phone.scores) == (False, [("Ann", 2)])
+    assert (phone.said, phone.scores) == ("", [("Ann", 2)])
 
 
 def test_a_covered_board_is_explained_after_ten_seconds(phone):

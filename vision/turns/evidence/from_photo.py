@@ -34,7 +34,7 @@ def add_photo(evidence: Evidence, photo: Photographed) -> Evidence:
         gone=gone - taken_back,
         missing=(gone - taken_back) & evidence.recent,
         ignored=denied,
-        obscured=frozenset(),
+        obscured={},
     )
     for tiles in filter(None, (earlier.values(), later)):
         evidence = evidence.with_step(Step(Source.PHOTO, tuple(tiles)))

@@ -76,7 +76,7 @@ class Evidence:
     gone: frozenset[Cell] = frozenset()  # on the pad, but no longer on the table
     missing: frozenset[Cell] = frozenset()  # those of them that play has not yet gone on over
     ignored: Mapping[Cell, Seen] = field(default_factory=dict)  # on the table, and no part of any turn
-    obscured: frozenset[Cell] = frozenset()  # what the camera cannot see
+    obscured: Mapping[Cell, float] = field(default_factory=dict)  # what the camera cannot see, and since when
     # What has been learned about the table's people.
     arms: Mapping[Cell, Arm | None] = field(default_factory=dict)  # for every tile that a camera saw land
     pace: Pace = Pace()  # noqa: RUF009

@@ -38,8 +38,8 @@ def record_change(evidence: Evidence, change: Change, move: Callable[[], frozens
             evidence = from_camera.add_readings(evidence, tiles)
         case Drew():
             evidence = from_camera.add_draw(evidence, change)
-        case Obscured(cells):
-            evidence = replace(evidence, obscured=frozenset(cells))
+        case Obscured(cells, at):
+            evidence = replace(evidence, obscured={cell: evidence.obscured.get(cell, at) for cell in cells})
         case Photographed():
             evidence = add_photo(evidence, change)
         case Waited(at):

@@ -121,7 +121,7 @@ def cut_off_photo(now: Situation) -> Matter | None:
 def illegal_move(now: Situation) -> Matter | None:
     """A typed turn's tiles are no foul in a photo: the table has scored them, whatever they are."""
     turns = [turn for turn in now.turns if not (turn.fills and now.photographed)]
-    if all(turn.verdict.legal or bridged(turn, now.evidence.obscured) for turn in turns):
+    if all(turn.verdict.legal or bridged(turn, now.evidence.obscured.keys()) for turn in turns):
         return None
     turn = turns[-1]
     if now.photographed or set(turn.verdict.reasons) - MISPLACED:

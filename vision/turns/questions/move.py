@@ -13,8 +13,6 @@ from vision.turns.questions.situation import Situation
 from vision.turns.stories.story import Laying
 from vision.turns.writing import no_tiles
 
-MOST_NAMES = 3  # offered as "That was ..."; any other player is a tap on their total away
-
 
 def move_under_way(now: Situation) -> Prompt:
     game, turn = now.game, now.turns[-1]
@@ -70,7 +68,7 @@ def _otherwise(now: Situation, turn: Laying) -> Iterator[Answer]:
     others = [
         seat for step in range(len(game.order)) if (seat := game.following(expected, step)) != turn.player
     ]
-    for seat in others[:MOST_NAMES]:
+    for seat in others:
         yield Answer(
             Message("That was %(name)s", name=game.players[seat]), said=(Whose(seat, cells),), player=seat
         )

@@ -22,6 +22,7 @@ from vision.turns.stories.weights import bridged
 from vision.turns.writing import game_before, write_story
 
 STILL_TABLE = 90.0  # seconds after the last change, from which no more play is expected
+NOTICED_WITHIN = 20.0  # seconds that a camera may take to say that it cannot see a cell
 MOST_OPEN = 8  # turns, while those before the last round wait for the camera to see all of the board again
 
 
@@ -138,4 +139,8 @@ class Situation:
     def partly_unseen(self, turn: Laying) -> bool:
         """Whether the turn, or a trade before it, may look so only because the camera cannot see all."""
         obscured = self.evidence.obscured
-        return bool(obscured and turn.skipped) or self.may_go_on(turn, obscured)
+        if not obscured or turn.cells <= obscured.keys():  # then it was covered after it was seen
+            return False
+        ended = max(step.at for step in self.evidence.steps if step.cells & turn.cells)
+        unseen = frozenset(cell for cell, since in obscured.items() if since < ended + NOTICED_WITHIN)
+        return bool(unseen and turn.skipped) or self.may_go_on(turn, unseen)

@@ -57,7 +57,7 @@ class Outset:
             before.order,
             arms,
             laid_last,
-            evidence.obscured,
+            frozenset(evidence.obscured),
             singles,
             evidence.pace,
             tempo(evidence.quiet),
