@@ -1,7 +1,7 @@
 """Tells from the cells around one whether a hand, or something larger, is in the way."""
 
 from collections.abc import Iterator, Set
-from itertools import count
+from itertools import compress, count
 
 import numpy as np
 
@@ -54,6 +54,16 @@ def under_sheet(area: Area, cell: Cell) -> bool:
     return bool(np.count_nonzero(area.thumbnails.tinted(rows)) > SHEET * len(rows))
 
 
+def _of_another_color(area: Area) -> set[Cell]:
+    """Empty cells that show no tile, and something else than the table does."""
+    by_state = area.by_state
+    unresolved = by_state[CellState.BLANK] | by_state[CellState.UNCLEAR] | by_state[CellState.HIDDEN]
+    cells, table = sorted(unresolved - area.lying.keys()), by_state[CellState.EMPTY]
+    if not cells or len(table) < len(cells):  # then it is the light that has changed
+        return set()
+    return set(compress(cells, area.thumbnails.stand_out(area.rows(cells), area.rows(table))))
+
+
 def under_covers(area: Area) -> set[Cell]:
     """The plainly covered tiles and patches, and the changed cells that hang together with them.
 
@@ -66,10 +76,11 @@ def under_covers(area: Area) -> set[Cell]:
     covered |= {
         cell for cell in area.by_state[CellState.BLANK] & area.lying.keys() if under_sheet(area, cell)
     }
-    if not covered:
+    odd = _of_another_color(area)
+    if not covered and not odd:
         return set()
     away = set(area.at_rows(area.thumbnails.away)) - area.by_state[CellState.SETTLING]
-    changed = covered.intersection(area.at_rows(area.thumbnails.changed))
+    changed = covered.intersection(area.at_rows(area.thumbnails.changed)) | odd
     patches = {cell for cell in changed if len(changed.intersection(beside(cell))) >= PATCH - 1}
     cover = edge = (covered & away & area.lying.keys()) | patches
     for distance in count():

@@ -17,6 +17,7 @@ LOGS = np.log(np.arange(256, dtype=np.float32) + 24)  # the offset keeps noise i
 SHADOW_DEPTH = 0.7  # log ratio by which a shadow darkens a whole cell, at most
 SHADE_COUNTS = 0.2  # not zero: under glare, a tile differs from a wooden table in little else
 PAUSE = 1.5  # seconds without a movement; a hand that lays a tile stays still for less
+RARE = 0.1  # share of the empty cells
 # Root mean squares of the log ratios between two thumbnails of a cell.
 CHANGED = 0.115  # any two
 MOVING = 0.075  # two in a row
@@ -95,6 +96,13 @@ class Thumbnails:
         ratios = self._now[rows] - self._rest[rows]
         ratios -= np.clip(ratios @ _MEAN, -SHADOW_DEPTH, 0)[:, None]
         return self.changed[rows] & (np.sqrt(np.square(ratios) @ _MEAN) > CHANGED)
+
+    def stand_out(self, rows: Rows, table: Rows) -> np.ndarray:
+        """Whether they have taken on a light colour that hardly any of the `table` cells has."""
+        here, there = (self._now[some].reshape(-1, PARTS * PARTS, 3).mean(axis=1) for some in (rows, table))
+        common = (np.abs(here[:, None] - there).max(axis=2) < ALIKE).mean(axis=1) > RARE
+        darker = (self._now[rows] - self._rest[rows]) @ _MEAN < -ALIKE  # as a rack or a cube's flank makes it
+        return self.tinted(rows) & ~common & ~darker
 
     def middle_as_before(self, row: int) -> bool:
         """Whether the cell looks as it did at rest, but for what new neighbours do to its sides."""

@@ -115,6 +115,17 @@ def test_a_tile_behind_an_obstacle_was_laid_since_it_came(model):
     assert table.states == [ViewState.SEEING, ViewState.PARTLY_HIDDEN, ViewState.SEEING]
 
 
+def test_an_obstacle_that_hides_no_tile_but_places_for_some(model):
+    table = Table(model, row("r1 r2 r3 r4"))
+    came = table.film.now
+    table.put(table.film.board, then=12, covers=((1.5, 2.6),))
+    assert table.view.state is ViewState.PARTLY_HIDDEN
+    assert (1, 1) in table.view.hidden
+    assert table.view.hidden.isdisjoint(table.film.board)
+    table.put(table.film.board | row("b2", x=1, y=1), then=3, covers=())
+    assert [(one.since, one.arm) for one in table.heard(Landed)] == [(pytest.approx(came, abs=0.5), None)]
+
+
 def test_a_tile_outside_the_picture_shows_when_the_camera_is_moved(model):
     wide = small_table()
     table = Table(model, BOARD, scene=replace(wide, view=replace(wide.view, target=(-3.8, 0.5))), seen_at=0.1)
