@@ -55,10 +55,11 @@ def under_sheet(area: Area, cell: Cell) -> bool:
 
 
 def _of_another_color(area: Area) -> set[Cell]:
-    """Empty cells that show no tile, and something else than the table does."""
+    """Cells that show neither a tile nor the table's colour. Beside a cube, that is only its flank."""
     by_state = area.by_state
     unresolved = by_state[CellState.BLANK] | by_state[CellState.UNCLEAR] | by_state[CellState.HIDDEN]
-    cells, table = sorted(unresolved - area.lying.keys()), by_state[CellState.EMPTY]
+    tiles, table = area.lying.keys() | area.unknown, by_state[CellState.EMPTY]
+    cells = [cell for cell in unresolved - tiles if tiles.isdisjoint(beside(cell))]
     if not cells or len(table) < len(cells):  # then it is the light that has changed
         return set()
     return set(compress(cells, area.thumbnails.stand_out(area.rows(cells), area.rows(table))))

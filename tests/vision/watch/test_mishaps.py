@@ -126,6 +126,13 @@ def test_an_obstacle_that_hides_no_tile_but_places_for_some(model):
     assert [(one.since, one.arm) for one in table.heard(Landed)] == [(pytest.approx(came, abs=0.5), None)]
 
 
+def test_the_flanks_of_cubes_on_a_dark_table_are_no_obstacle(model):
+    scene = small_table(cubes=True)
+    table = Table(model, BOARD, scene=replace(scene, table="black", view=replace(scene.view, elevation=45)))
+    table.lay(row("y2 y3 y4", x=1, y=3), then=13)
+    assert (len(table.new_tiles), table.states) == (3, [ViewState.SEEING])
+
+
 def test_a_tile_outside_the_picture_shows_when_the_camera_is_moved(model):
     wide = small_table()
     table = Table(model, BOARD, scene=replace(wide, view=replace(wide.view, target=(-3.8, 0.5))), seen_at=0.1)
