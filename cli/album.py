@@ -36,8 +36,9 @@ class Album:
 
 def _tiles_that_stay(replay: Replay) -> int:
     """A foul is meant to be taken back, and an opening that is in question may be none."""
+    photo = replay.engine.evidence.photo
     foul = any(prompt.kind is Kind.FOUL for prompt in replay.engine.outlook.prompts)
-    return len(replay.game.board if foul or not replay.game.board else replay.engine.known.lying)
+    return len(replay.game.board if foul or (photo and photo.openings) else replay.engine.known.lying)
 
 
 def _add_doubt(problems: list[Problem], name: str, asked: bool) -> None:

@@ -7,7 +7,7 @@ import numpy as np
 
 from scorer.tiles import ALL_TILES, Board, Cell, Color, Shape, rim
 from vision.geometry.plane import Plane
-from vision.geometry.poses import CORNERS, NO_POSES, Poses
+from vision.geometry.poses import CORNERS, Poses
 from vision.locate.lookalikes import doubted_by_the_rules
 from vision.locate.register import PLAUSIBLE, plane_through, register
 from vision.read import inks
@@ -34,19 +34,14 @@ class Difference:
     legible: bool = False
 
 
-def compare(
-    photo: Photo, model: Model, board: Board, expected: Board, last: Plane | None, hands: Poses = NO_POSES
-) -> Difference:
-    """`board` holds the confirmed tiles. `expected` adds those seen before that are not yet scored.
-
-    `hands` says where players keep their tiles, which are then not taken for the opening.
-    """
+def compare(photo: Photo, model: Model, board: Board, expected: Board, last: Plane | None) -> Difference:
+    """`board` holds the confirmed tiles. `expected` adds those seen before that are not yet scored."""
     pyramid = Pyramid(photo)
     reading = read_pyramid(pyramid, model)
     expected = {**expected, **board}
-    seen = register(expected, reading, last, hands)
+    seen = register(expected, reading, last)
     if not seen and len(expected) > len(board):
-        seen = register(board, reading, last, hands)
+        seen = register(board, reading, last)
     return difference_of(pyramid, model, reading, seen, board, expected)
 
 

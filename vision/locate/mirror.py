@@ -9,7 +9,6 @@ import numpy as np
 
 from scorer.tiles import Board, Cell, Tile
 from vision.geometry.plane import Plane
-from vision.geometry.poses import NO_POSES
 from vision.locate.register import agreeing, in_place, register
 from vision.read.reading import Group, Reading
 
@@ -23,12 +22,12 @@ def register_either_way(board: Board, reading: Reading, last: Plane | None, hint
     def merit(seen: Group) -> tuple[int, bool]:
         return len(agreeing(board, seen)), in_place(board, seen, last)
 
-    plain = register(board, reading, last, NO_POSES, hint)
+    plain = register(board, reading, last, hint)
     same, unmoved = merit(plain)
     if same > max(NEVER_SYMMETRIC, len(board) / 2) or (same == len(board) and unmoved):
         return plain
     mirrored_last = Plane(last.matrix @ MIRROR) if last else None
-    found = register(_mirrored(board), reading, mirrored_last, NO_POSES, _mirrored(hint))
+    found = register(_mirrored(board), reading, mirrored_last, _mirrored(hint))
     mirrored = {(-x, y): replace(seen, basis=seen.basis @ MIRROR[:2, :2]) for (x, y), seen in found.items()}
     return max(plain, mirrored, key=merit)
 

@@ -9,7 +9,7 @@ import numpy as np
 from scorer.rules.referee import board_faults, judge
 from scorer.tiles import HAND_SIZE, Board, Cell, Shape, Tile, rim
 from vision.geometry.plane import Plane
-from vision.geometry.poses import Poses, angle, distortion, inverse, rotation
+from vision.geometry.poses import angle, distortion, inverse, rotation
 from vision.read.reading import (
     Group,
     Reading,
@@ -52,15 +52,13 @@ def plane_through(group: Group) -> Plane:
     return Plane.through(list(group), poses_of(group.values()))
 
 
-def register(
-    board: Board, reading: Reading, last: Plane | None, hands: Poses, hint: Board | None = None
-) -> Group:
+def register(board: Board, reading: Reading, last: Plane | None, hint: Board | None = None) -> Group:
     """Every tile of the reading that belongs to the board, old or new, by its cell. Empty if none does.
 
     Where the board fits in several ways, the new tiles get the cells that they have in the `hint`.
     """
     if not board:
-        return opening(reading, hands)
+        return opening(reading)
     as_lit = _registered(board, reading, last, hint or {}, relit=False)
     return as_lit or _registered(board, reading, last, hint or {}, relit=True)
 
@@ -84,15 +82,11 @@ def _registered(board: Board, reading: Reading, last: Plane | None, hint: Board,
     return seen
 
 
-def opening(reading: Reading, hands: Poses) -> Group:
+def opening(reading: Reading) -> Group:
     """The legal line nearest the middle; or a whole board, if play began unseen."""
 
-    def in_a_hand(group: Group) -> bool:
-        apart = hands.distances(poses_of(group.values()).centres).min(axis=0, initial=np.inf)
-        return bool(np.all(apart < 1)) or sorted_apart(group, reading)
-
     group = min(
-        (one for one in reading.groups if may_be_the_board(one) and not in_a_hand(one)),
+        (one for one in reading.groups if may_be_the_board(one) and not sorted_apart(one, reading)),
         key=lambda one: oddness(one, reading),
         default={},
     )
@@ -133,16 +127,6 @@ def sorted_apart(group: Group, reading: Reading) -> bool:
         if may_stand(part) and poses.distances(poses_of(part.values()).centres).min() < ONE_HAND
     ]
     return any(part is group for part in parts) and sum(map(len, parts)) in (HAND_SIZE - 1, HAND_SIZE)
-
-
-def hands_in(reading: Reading) -> Poses:
-    """Where there are rows of tiles that are too long and too mixed for any opening."""
-    rows = (
-        group
-        for group in reading.groups
-        if len(group) >= HAND_SIZE - 1 and straight(group) and faulty_cells(group)
-    )
-    return poses_of(seen for group in rows for seen in group.values())
 
 
 def _fits(board: Board, group: Group, relit: bool) -> Iterator[Fit]:

@@ -25,7 +25,9 @@ class Odds:
     trade: float = 0.013
     early_trade: float = 0.03  # while the board is small, so that often nothing fits
     trade_again: float = 0.04  # after their last turn was one too
-    first_trade: float = 0.002  # in their first turn, when all their tiles are fresh
+    # Between two players, a trade in reply to the opening looks just like a wrong arm in the opening. This is
+    # low, so that the likelier story moves one turn and not the whole game, and high enough to be asked.
+    first_reply: float = 0.0007
     passes: float = 0.015  # once the bag is empty
     hidden_turn: float = 0.2  # or seems to, while the camera cannot see all of the board
 
@@ -41,6 +43,7 @@ class Odds:
     )
     opening_tile: float = 0.9  # for each, since the largest group opens
     singles: tuple[float, int] = (0.25, 8)  # the share of turns with one tile, until so many turns say more
+    lone_opening: float = -3.0  # few hands hold no two tiles that match
     short_hand: float = 0.33  # for a single tile, with each tile that the hand lacks
     missed_points: float = 0.16  # the same tiles would have scored more elsewhere
     misses: tuple[float, int] = (0.15, 8)  # the share of turns that do so, until so many turns say more
@@ -99,7 +102,7 @@ class Odds:
     other_sleeve: float = 0.2  # bare skin shows, or a shadow falls on it; high, so that the side counts more
     stray: float = 0.01  # one tile is put down to an arm that was only passing; at least
     helped: float = 0.008  # a whole turn is laid by an arm that is not the player's usual one
-    wrong_seat: float = 0.08  # a seat that rests on one turn is not where that player sits
+    wrong_seat: float = 0.02  # a seat that rests on one turn is not where that player sits
     shared_seat: float = 0.1  # a player's arms look like another player's
     fading: float = 0.88  # the weight of each older turn in a seat, since people shift their chairs
 

@@ -49,7 +49,6 @@ SHADOW_DEPTH, SHADOW_TINT = 54, 8  # a shadow darkens all channels alike, by at 
 LOGS = (64 * np.log(np.arange(256) / 16 + 1)).astype(np.int16)  # noise in the dark does not count
 
 SHRINK = 2  # pixels of the small frame for each pixel of a look
-KERNEL = np.ones((3, 3), np.uint8)
 
 
 class Look(NamedTuple):
@@ -167,10 +166,10 @@ def likeliest_place(turns: Sequence[Traffic], tiles: Poses) -> Poses | None:
     for centre in (tiles.centres / SHRINK).astype(int).tolist():
         cv2.circle(board, centre, round(CLEAR_OF_BOARD * size), (1,), cv2.FILLED)
     regular = cv2.blur(regular, (3, 3)) * (board + _widened(busy, round(CLEAR_OF_BUSY * size)) == 0)
-    _, best, _, (x, y) = cv2.minMaxLoc(regular)
     height, width = regular.shape
+    y, x = divmod(int(regular.argmax()), width)
     at_edge = min(x, y, width - 1 - x, height - 1 - y) < HAND * size  # the arms meet somewhere beyond it
-    if best < REGULAR or at_edge:
+    if regular[y, x] < REGULAR or at_edge:
         return None
     return Poses((np.array([[x, y]]) + 0.5) * SHRINK, tiles.bases[:1])
 
@@ -180,7 +179,9 @@ def _busy(turns: Sequence[Traffic]) -> np.ndarray:
 
 
 def _widened(mask: np.ndarray, pixels: int) -> np.ndarray:
-    return cv2.dilate(mask.astype(np.float32), KERNEL, iterations=pixels)
+    return cv2.morphologyEx(
+        mask.astype(np.float32), cv2.MORPH_DILATE, np.ones((2 * pixels + 1,) * 2, np.uint8)
+    )
 
 
 def _covers(mask: np.ndarray, place: Poses) -> bool:

@@ -23,6 +23,7 @@ from web.games.shelf import NoSuchGame
 BRISK_FOR = 2.0  # after the last movement
 LOST_AFTER = 6.0  # without a frame
 SWEPT_AFTER = 10.0  # after the watcher has lost the board, before the table is asked whether the game is over
+VIEW_LAGS = 10.0  # for which a view still says that it sees a board that it has lost
 AWAY = 15.0  # taken to have passed since the log's last change, unless a move is under way
 
 
@@ -126,7 +127,7 @@ class Follower:
             self._games.tell(self.game_id, changes, glimpse_of(sight.frame, sight.board) if sight else None)
         self._wait(now)
         if watcher.view.state is ViewState.SEEING:
-            self._board_seen_at = now
+            self._board_seen_at = max(self._board_seen_at, now - VIEW_LAGS)
 
     def _wait(self, now: float) -> None:
         if now >= self._games.sheet(self.game_id).outlook.due:

@@ -44,14 +44,13 @@ def order() -> Json:
 
 @blueprint.post("/ui/referee/photo")
 def position() -> Json:
-    from vision.geometry.poses import NO_POSES
     from vision.locate.register import opening
     from vision.read.reading import stands
 
     reading = followers().read(uploaded_photo())
     reading = replace(reading, groups=tuple(group for group in reading.groups if not stands(group)))
     # Early in a game, a hand that lies open has more tiles than the board.
-    board = opening(reading, NO_POSES) if len(reading.board) <= 2 * HAND_SIZE else reading.board
+    board = opening(reading) if len(reading.board) <= 2 * HAND_SIZE else reading.board
     groups = sorted(
         zip(tile_groups(reading), reading.groups, strict=True), key=lambda pair: pair[1] is not board
     )

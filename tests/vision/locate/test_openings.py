@@ -7,7 +7,6 @@ import pytest
 
 from tests.vision.locate.pads import pad, table_with, tiles_in, verdict
 from tests.vision.tables import column, photo_of, row, small_table
-from vision.geometry.poses import NO_POSES
 from vision.locate import refusals
 from vision.locate.photo import locate
 from vision.locate.register import opening
@@ -30,7 +29,7 @@ def test_two_short_rows_that_both_seem_to_stand_are_one_sorted_hand(chances, til
         {cell: replace(seen, on_edge=chance) for cell, seen in group.items()}
         for group, chance in zip(reading.groups, chances, strict=True)
     )
-    assert len(opening(replace(reading, groups=groups), NO_POSES)) == tiles
+    assert len(opening(replace(reading, groups=groups))) == tiles
 
 
 @pytest.mark.parametrize("loose", [{}, MIXED_HAND], ids=["alone", "beside an open hand"])

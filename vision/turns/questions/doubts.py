@@ -100,6 +100,8 @@ def doubt_question(doubt: Doubt, game: Game) -> Prompt | None:
     # Turns on which all tellings agree are not named, unless nobody saw them.
     agreed = set(map(_outline, now)).intersection(*(map(_outline, other) for other in others))
     agreed -= {_outline(turn) for turn in now if turn.cells <= doubt.unseen}
+    if agreed.issuperset(map(_outline, now)):  # only their order is in doubt
+        agreed = set()
 
     def label(telling: Telling) -> Message:
         return turns_label(game.players, (turn for turn in telling if _outline(turn) not in agreed))

@@ -29,9 +29,11 @@ def swap_offer(now: Situation) -> Prompt | None:
         for turn in now.turns
         if turn.said and turn.cells <= now.move
     ]
-    if not turns or game.over or turns[-1][0] < len(game.turns) - len(game.order):
+    if not turns or game.over:
         return None
     at, named, cells = turns[-1]
+    if sum(bool(turn.tiles) for turn in game.turns[at + 1 :]) > len(game.order):
+        return None
     if (seat := _true_seat(now, at, named, cells)) is None:
         return None
     message = Message(

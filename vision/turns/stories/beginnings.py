@@ -63,9 +63,9 @@ def _chance_to_skip(story: Story, player: int, outset: Outset) -> float:
             laid = player == turn.player
             break
     else:
-        if player not in outset.laid_last:
-            return odds.first_trade
-        laid = outset.laid_last[player]
+        if player not in outset.laid_last and len(outset.order) == 2:
+            return odds.first_reply
+        laid = outset.laid_last.get(player, True)
     return (odds.early_trade if len(outset.board) < SMALL_BOARD else odds.trade) if laid else odds.trade_again
 
 

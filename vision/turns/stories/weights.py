@@ -58,7 +58,7 @@ def _weigh_points(turn: Laying, story: Story, outset: Outset, finished: bool) ->
     usual = max(2, story.usual * (held + 2) / (HAND_SIZE + 2))  # a smaller hand scores less
     shape = _shape(count, points, usual, opening and not turn.fills, odds) if turn.verdict.legal else 0
     if count == 1:
-        shape += outset.singles + odds.short_hand * (HAND_SIZE - held)
+        shape += outset.singles + odds.short_hand * (HAND_SIZE - held) + odds.lone_opening * opening
     if not turn.fills:
         return shape if finished else max(shape, odds.may_grow)
     # The typed points are given, so only a turn that differs from them can be unlikely for its points.
