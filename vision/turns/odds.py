@@ -29,7 +29,7 @@ class Odds:
     # low, so that the likelier story moves one turn and not the whole game, and high enough to be asked.
     first_reply: float = 0.0007
     passes: float = 0.015  # once the bag is empty
-    hidden_turn: float = 0.2  # or seems to, while the camera cannot see all of the board
+    hidden_turn: float = 0.6  # or seems to; times the share of places beside the board that are out of sight
 
     # The shape of a turn, as log odds. People take the most points that they see.
     by_tiles: tuple[float, ...] = (0, -1.6, 0.1, 1.3, 1.1, 0.4, 0.1)

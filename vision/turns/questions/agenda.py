@@ -66,6 +66,8 @@ def _merge(doubts: Iterable[Doubt], found: Iterable[Doubt]) -> tuple[Doubt, ...]
     """A new doubt about the same first turn takes the old one's place, and remains the same matter."""
     merged = {doubt.about: doubt for doubt in doubts}
     for new in found:
-        about = next((old.about for old in merged.values() if old.told[0].cells & new.cells), new.about)
-        merged[about] = new._replace(about=about)
+        same = [old.about for old in merged.values() if old.told[0].cells & new.cells]
+        if same or not any(old.covers(new) for old in merged.values()):
+            about = same[0] if same else new.about
+            merged[about] = new._replace(about=about)
     return tuple(merged.values())

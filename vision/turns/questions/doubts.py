@@ -35,6 +35,10 @@ class Doubt(NamedTuple):
     def cells(self) -> frozenset[Cell]:
         return frozenset(cell for turn in self.told for cell in turn.cells)
 
+    def covers(self, other: "Doubt") -> bool:
+        """Whether asking this is asking that too."""
+        return (other.cells & other.unseen or other.cells) <= self.cells
+
 
 def unseen_tiles(evidence: Evidence) -> frozenset[Cell]:
     """Those that were laid while the camera could not see. An opening has a question of its own."""

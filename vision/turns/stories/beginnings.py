@@ -48,14 +48,12 @@ def begin_turns(
     for unseen in range(len(outset.order) if may_skip and said is None else 1):
         turn = Laying(player, skipped=skipped, late=late, said=said is not None)
         yield story._replace(turn=turn, traded=(), next=outset.following(player)), unseen
-        story = story.times(_chance_to_skip(story, player, outset))
+        story = story.times(_chance_to_skip(story, player, outset) + odds.hidden_turn * outset.hidden_share)
         player, skipped = outset.following(player), (*skipped, player)
 
 
 def _chance_to_skip(story: Story, player: int, outset: Outset) -> float:
     odds = outset.odds
-    if outset.obscured:
-        return odds.hidden_turn
     if story.bag == 0:
         return odds.passes
     for turn in reversed(story.ended):

@@ -3,15 +3,18 @@
 import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 from scorer.game.rotation import following
 from scorer.game.table import Table
-from scorer.tiles import Board, Cell
+from scorer.tiles import Board, Cell, rim
 from vision.turns.evidence.open_turns import Evidence, cells_of
 from vision.turns.odds import Odds, odds_ratio, tempo
 from vision.turns.stories.seats import Arms, arms_by_player, learn_seat
 from vision.turns.stories.story import Owed, Story
 from vision.turns.timing import Pace
+
+FEWEST_PLACES = 12  # beside a board, with its open turns
 
 
 @dataclass(frozen=True)
@@ -63,6 +66,13 @@ class Outset:
             tempo(evidence.quiet),
             odds,
         )
+
+    @cached_property
+    def hidden_share(self) -> float:
+        """Of the places beside the board, those that the camera cannot see."""
+        if not self.obscured:
+            return 0
+        return min(1, len(self.obscured.difference(self.board)) / max(FEWEST_PLACES, len(rim(self.board))))
 
     def following(self, player: int) -> int:
         return following(self.order, player)
