@@ -84,6 +84,12 @@ class Engine:
         """Whether tiles that a person took off the pad still lie on the table."""
         return self.evidence.holds and bool(self.evidence.pending)
 
+    @property
+    def photo_waits(self) -> bool:
+        """Whether a photo of several new turns waits for an answer. A typed turn would take its place."""
+        now = self.situation
+        return bool(now and now.photographed and sum(not turn.fills for turn in now.turns) > 1)
+
     @cached_property
     def known(self) -> Known:
         return Known.of(self.evidence)
@@ -92,7 +98,9 @@ class Engine:
         agenda, last = self.agenda, self.situation
         if isinstance(change, Closed):
             asked = (one.cells for one in self.outlook.prompts if one.key == change.key and one.kind.asks)
-            return settle_marked(evidence, frozenset(next(asked, ()))), agenda.close(change.key)
+            return settle_marked(evidence, frozenset(next(asked, ()))), agenda.close(
+                change.key, self.game, evidence.game
+            )
         if isinstance(change, Landed | Lifted | Photographed) and last and last.move:
             agenda = agenda.reopen(last.about)
 

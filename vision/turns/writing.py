@@ -51,7 +51,25 @@ def write_story(
         plain = len(group) == 1 and not events and not objection(game, group[0].event)
         events.append(group[0].event if plain else Retell(len(record), tuple(group)))
         record += tuple(group)
+    if len(events) > 1 and isinstance(events[0], Retell) and events[0].joins:
+        return (*as_one_step(game, events[:2]), *events[2:])  # an undo takes back all that a photo wrote
     return tuple(events)
+
+
+def as_one_step(game: Game, events: Sequence[Event]) -> tuple[Event, ...]:
+    """The events of `write_story` as a single one, which joins no other."""
+    if len(events) == 1 and not isinstance(events[0], Retell):
+        return tuple(events)
+    record = game.record
+    for event in events:
+        assert isinstance(event, Retell | Play)
+        record = (
+            (*record[: event.start], *event.entries)
+            if isinstance(event, Retell)
+            else (*record, Entry(NEW, event))
+        )
+    start = shared_start(record, game.record)
+    return (Retell(start, record[start:]),) if events else ()
 
 
 def retell_turns(

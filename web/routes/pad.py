@@ -19,6 +19,8 @@ from web.pages.drawing import draw_move
 from web.pages.views import view
 from web.routes.context import action, body, followers, games, version
 
+PHOTO_WAITS = Message("The turns of the last photo are not on the pad yet, so this counts as one of them.")
+
 blueprint = Blueprint("pad", __name__)
 
 
@@ -46,7 +48,8 @@ def send_event(game_id: str) -> Json:
     event = parse_event(required(fields, "event"))
 
     def check(game: Game, meant: Event) -> None:
-        if not flag(fields.get("sure", False), "sure") and (why := query(game, meant)):
+        why = query(game, meant) or (PHOTO_WAITS if games().sheet(game_id).engine.photo_waits else None)
+        if why and not flag(fields.get("sure", False), "sure"):
             raise Queried(Message("%(why)s If it is right, tap Score again.", why=why))
 
     if isinstance(event, Play) and "begun" in fields:

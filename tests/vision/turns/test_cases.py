@@ -7,7 +7,20 @@ from pathlib import Path
 
 import pytest
 
-from scorer.game.events import Correct, Delete, End, Join, Leave, Place, Points, Redo, Rename, Trade, Undo
+from scorer.game.events import (
+    Correct,
+    Delete,
+    End,
+    Insert,
+    Join,
+    Leave,
+    Place,
+    Points,
+    Redo,
+    Rename,
+    Trade,
+    Undo,
+)
 from scorer.game.house import HouseRules
 from scorer.game.mending import give_turn
 from scorer.game.pad import joins
@@ -125,6 +138,8 @@ class Case(Table):
                 self.enter(Rename(self.game.players.index(name), "Dora"))
             case ["delete", number]:
                 self.enter(Delete(int(number) - 1, shift=False))
+            case ["insert", points, "before", number]:
+                self.enter(Insert(int(number) - 1, Points(int(points))))
             case ["give", number, "to", name]:
                 self.enter(give_turn(self.game, int(number) - 1, self.game.players.index(name)))
             case ["keep"]:

@@ -56,3 +56,12 @@ def test_a_joined_game_is_asked_about_once_and_leaves_a_row_that_can_be_mended(c
     amend = {"type": "amend", "id": row, "totals": [21, 30], "next": 0}
     client.post(f"{page}/events", json={"version": last["version"], "event": amend})
     assert totals(client.get(game).json) == [21 + TURNS[-1]["points"], 30]
+
+
+def test_a_turn_that_is_typed_while_a_photo_of_several_waits_is_queried(client):
+    page = (game := start(client)).replace("/api/", "/ui/")
+    results = [upload(client, game, SAMPLE_PHOTOS[at].read_bytes()).json["result"] for at in (0, 1, 4)]
+    entry = {"event": {"type": "points", "points": 4}, "begun": {"turns": 2, "since": 2}}
+    assert "not on the pad yet" in client.post(f"{page}/events", json=entry).json["error"]
+    assert client.post(f"{page}/events", json=entry | {"sure": True}).json["turns"] == 3
+    assert results == ["scored", "scored", "unsure"]

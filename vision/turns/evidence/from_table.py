@@ -39,9 +39,15 @@ def start_from_pad(evidence: Evidence, game: Game) -> Evidence:
         if step.cells or still_open
         if step.source is not Source.PHOTO or photo or step.cells <= board.keys()
     ]
+    if still_open and not game.can_redo:  # it may grow, but it stays with its player
+        first = next(step for step in steps if step.cells & cells_of(still_open))
+        steps = [
+            replace(first, player=still_open[0].player),
+            *(step for step in steps if step is not first and step.cells),
+        ]
     forgotten = (turn for turn in undone if not any(step.cells & cells_of([turn]) for step in steps))
     after = replace(
-        evidence,
+        evidence.having_shown(game),
         game=game,
         settled=len(game.turns) - len(still_open),
         steps=(*map(_as_step, forgotten), *steps),
@@ -49,6 +55,7 @@ def start_from_pad(evidence: Evidence, game: Game) -> Evidence:
         before_undo=before_undo if game.can_redo else None,
         chosen=evidence.chosen if same_turns else None,
         photo=photo,
+        cut=evidence.photo if evidence.pending and evidence.pending.keys() <= board.keys() else None,
         supplied=frozenset(),
         typed=_typed(evidence, game),
         gone=evidence.gone.intersection(board),
@@ -114,7 +121,10 @@ def _reopen_last_turn(evidence: Evidence, cells: frozenset[Cell]) -> Evidence:
 
 
 def _untouched_end(evidence: Evidence, game: Game) -> Sequence[Turn]:
-    """The last turns of the pad, as far back as they are the engine's own open ones."""
+    """The last turns of the pad, as far back as they are the engine's own open ones.
+
+    Only an undo leaves several open. After any other edit, no turn must move unasked.
+    """
 
     def outline(turn: Turn) -> object:
         return turn.id, turn.player, type(turn.play), cells_of([turn])
@@ -128,7 +138,8 @@ def _untouched_end(evidence: Evidence, game: Game) -> Sequence[Turn]:
         ):
             break
         count += 1
-    return game.turns[len(game.turns) - count :]
+    turns = game.turns[len(game.turns) - count :]
+    return turns if game.can_redo else [turn for turn in turns[-1:] if turn.tiles]
 
 
 def _taken_off(evidence: Evidence, game: Game) -> tuple[list[Turn], dict[Cell, Seen]]:

@@ -65,6 +65,8 @@ class Evidence:
     before_undo: "Evidence | None" = None  # what Redo comes back to, as long as nothing else happens
     chosen: int | None = None  # who is next, as the table has said
     photo: Photographed | None = None  # the last one, until the pad's turns change
+    photographed: frozenset[Cell] = frozenset()  # tiles that a photo has put on the pad
+    cut: Photographed | None = None  # a photo that may have cut off its move, which the table then accepted
     typed: Mapping[int, int] = field(
         default_factory=dict
     )  # points that tiles are to check, by their turn's id
@@ -120,7 +122,7 @@ class Evidence:
             first = turn.tiles[0][0] if turn.tiles else None
             if at in self.game.unfilled or turn.id in self.supplied:
                 found.append(turn)
-            elif first in self.arms and not photographed:  # the camera has passed them by
+            elif first in self.photographed or (first in self.arms and not photographed):  # passed by
                 found.clear()
         return tuple(found)
 
@@ -174,10 +176,17 @@ class Evidence:
         step = step if self.chosen is None else replace(step, player=self.chosen)
         return replace(self, steps=(*self.steps, step), chosen=None, holds=False)
 
+    def having_shown(self, game: Game) -> "Evidence":
+        """Notes which tiles of that pad come from photos."""
+        cells = (cell for step in self.steps if step.source is Source.PHOTO for cell in step.cells)
+        return replace(self, photographed=self.photographed.union(cells).intersection(game.board))
+
     def having_written(self, game: Game) -> "Evidence":
         owed = {turn.id for turn in self.owed}
         supplied = frozenset(turn.id for turn in game.turns if turn.id in owed and turn.tiles)
-        return replace(self, game=game, written=game.turns[self.settled :], supplied=supplied)
+        return replace(
+            self.having_shown(game), game=game, written=game.turns[self.settled :], supplied=supplied
+        )
 
     def ignoring(self, cells: Set[Cell]) -> "Evidence":
         ignored = {cell: self.seen[cell] for cell in cells}

@@ -19,7 +19,7 @@ from vision.turns.evidence.open_turns import MOST_CHECKED, Source, cells_of
 from vision.turns.evidence.unsure_tiles import SURELY_A_TILE, guesses
 from vision.turns.outlook import Answer, Kind, Prompt
 from vision.turns.questions.doubts import joined, turns_label
-from vision.turns.questions.move import move_under_way, new_turn
+from vision.turns.questions.move import move_under_way, new_turn, same_turn
 from vision.turns.questions.situation import Matter, Situation
 from vision.turns.stories.story import Laying, shares
 from vision.turns.stories.weights import MISPLACED, bridged
@@ -33,6 +33,10 @@ MOST_CHOICES = 3  # of openings, or of ways to split a photo's tiles into turns
 
 WAIT = Matter(None)  # nothing is said, and nothing written
 SEVERAL_TURNS = Message("The new tiles are not in one line. Were they several turns?")
+BESIDES_TYPED = Message(
+    "Besides the turns that were typed, what was played? If no answer fits, type that too and take the photo "
+    "again."
+)
 TAKE_BACK = Answer(Message("Take it back"), said=(Withdrawn(),))
 
 
@@ -118,6 +122,19 @@ def cut_off_photo(now: Situation) -> Matter | None:
     return Matter(_question(now, Kind.UNSEEN, message, [_yes(now)] if turn.verdict.legal else []))
 
 
+def rest_of_a_cut_move(now: Situation) -> Matter | None:
+    """New tiles lie just where the photo before could not see, although the table called its move whole."""
+    cut, turn = now.evidence.cut, now.turns[-1]
+    if not cut or now.move.isdisjoint(cut.hidden) or len(now.turns) > 1 or turn.said:
+        return None
+    if cells_of(now.game.turns[-1:]) != {seen.cell for seen in cut.tiles} or not (
+        same := [*same_turn(now, turn)]
+    ):
+        return None
+    message = Message("The marked tiles lie where the last photo could not see. Were they part of that turn?")
+    return Matter(_question(now, Kind.TURNS, message, [*same, now.accepting(Message("New turn"))]))
+
+
 def illegal_move(now: Situation) -> Matter | None:
     """A typed turn's tiles are no foul in a photo: the table has scored them, whatever they are."""
     turns = [turn for turn in now.turns if not (turn.fills and now.photographed)]
@@ -153,7 +170,7 @@ def several_turns(now: Situation) -> Matter | None:
         label = turns_label(now.game.players, new) if new else Message("No new turn")
         if len(answers) < MOST_CHOICES and label not in answers and all(turn.verdict.legal for turn in new):
             answers[label] = now.accepting(label, story)
-    message = Message("Besides the turns that were typed, what was played?") if typed else SEVERAL_TURNS
+    message = BESIDES_TYPED if typed else SEVERAL_TURNS
     return Matter(_question(now, Kind.TURNS, message, [*answers.values(), TAKE_BACK]))
 
 
@@ -172,6 +189,7 @@ ABOUT_THE_MOVE: tuple[Callable[[Situation], Matter | None], ...] = (
     opening_that_nobody_laid,
     doubtful_tile,
     cut_off_photo,
+    rest_of_a_cut_move,
     illegal_move,
     several_turns,
     still_being_laid,

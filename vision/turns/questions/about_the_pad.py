@@ -7,23 +7,26 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import pairwise
 
-from scorer.game.events import Adopt, Amend, Entry, Place, Points, Replace, Retell
+from scorer.game.events import NEW, Adopt, Amend, Entry, Place, Play, Points, Replace, Retell
 from scorer.game.game import Game
 from scorer.game.table import Turn
 from scorer.messages import Message
 from scorer.rules.referee import judge_in_play
+from scorer.rules.splits import in_one_line
+from scorer.tiles import Board, Move
 from vision.turns.changes import Closed, Released
 from vision.turns.evidence.open_turns import cells_of
 from vision.turns.outlook import Answer, Kind, Prompt, key_of
 from vision.turns.questions.about_the_move import ASK_AFTER, which_tile
 from vision.turns.questions.agenda import Agenda
-from vision.turns.questions.doubts import doubt_question, turns_label
+from vision.turns.questions.doubts import doubt_question, joined, turns_label
 from vision.turns.questions.move import last_move
 from vision.turns.questions.reseating import swap_offer
 from vision.turns.questions.situation import Matter, Situation
 from vision.turns.stories.story import Laying
 from vision.turns.writing import retell_turns
 
+MOST_PARTINGS = 3  # ways to share a typed turn's tiles with the next player that are offered
 MISSING_AFTER = 12.0  # seconds after a settled tile has left the table
 
 
@@ -96,7 +99,13 @@ def miscounts(now: Situation, _: Agenda) -> Iterator[Matter]:
             )
             place = Replace(at, Place(turn.tiles, stands=True))
             mend = Answer(Message("Make it %(points)d", points=counted), (place,))
-            prompt = Prompt(Kind.PAD, f"miscount {turn.id}", message, (mend,), tuple(dict(turn.tiles)))
+            prompt = Prompt(
+                Kind.PAD,
+                f"miscount {turn.id}",
+                message,
+                (mend, *_with_next_turn(game, at, board)),
+                tuple(dict(turn.tiles)),
+            )
             may_grow = turn is game.turns[-1] and not now.move
             yield Matter(
                 prompt.or_leave(Message("Keep %(points)d", points=turn.points)), now.evidence.quiet * may_grow
@@ -174,6 +183,30 @@ def join_question(game: Game, adopt: Adopt | Entry) -> Prompt:
     assert isinstance(adopt.event, Adopt)
     amend = Amend(adopt.id, adopt.event.totals, adopt.event.next)
     return replace(prompt, answers=(Answer(label, (amend,), (Closed(prompt.key),)),))
+
+
+def _with_next_turn(game: Game, at: int, board: Board) -> Iterator[Answer]:
+    """Some of a typed turn's tiles may be the next player's, or all of them. Later turns then move on."""
+    typed = game.turns[at]
+    assert isinstance(typed.play, Points)
+    start = next(place for place, entry in enumerate(game.record) if entry.id == typed.id)
+    name, following = game.players[typed.player], game.players[game.following(typed.player)]
+    ways: list[tuple[int, Play, int, Move]] = [
+        (typed.points, replace(typed.play, tiles=()), judge_in_play(board, typed.tiles).points, typed.tiles)
+    ]
+    for first in in_one_line(dict(typed.tiles)):
+        rest = tuple(laid for laid in typed.tiles if laid not in first)
+        own, other = judge_in_play(board, first).points, judge_in_play({**board, **dict(first)}, rest).points
+        if own and other:
+            ways.append((own, Place(first, typed.play.player), other, rest))
+    nearest = {(way[0], way[2]): way for way in sorted(ways, key=lambda way: abs(way[0] - typed.points))}
+    for own, play, other, move in list(nearest.values())[:MOST_PARTINGS]:
+        entries = (Entry(typed.id, play), Entry(NEW, Place(move)), *game.record[start + 1 :])
+        parts = (
+            Message("%(name)s %(points)d", name=who, points=points)
+            for who, points in ((name, own), (following, other))
+        )
+        yield Answer(joined(parts), (Retell(start, entries),))
 
 
 def _without(game: Game, typed: Turn) -> Retell:

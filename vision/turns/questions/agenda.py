@@ -1,7 +1,7 @@
 """The matters that outlast one change: doubts, news, and what the table has closed."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 from scorer.game.events import Adopt, Entry, Event
 from scorer.game.game import Game
@@ -21,9 +21,14 @@ class Agenda:
     news_until: int = 0  # turns on the pad
     adopted: Entry | None = None  # by which the engine joined the game, until a person gives the totals
     closed: frozenset[str] = frozenset()  # the keys of prompts that the table does not want
+    answered: Mapping[str, tuple[Entry, ...]] = field(
+        default_factory=dict
+    )  # with the record before each answer
 
-    def close(self, key: str) -> "Agenda":
-        return replace(self, closed=self.closed | {key})
+    def close(self, key: str, asked_of: Game, game: Game) -> "Agenda":
+        """An answer that has changed the game is taken back by an undo, and the question is open again."""
+        answered = {key: asked_of.record} if game.record != asked_of.record else {}
+        return replace(self, closed=self.closed | {key}, answered={**self.answered, **answered})
 
     def reopen(self, about: str) -> "Agenda":
         """What was closed about a move is shown again when that move changes."""
@@ -31,7 +36,9 @@ class Agenda:
 
     def after_edits(self, last: Situation | None, evidence: Evidence, adopting: Sequence[Event]) -> "Agenda":
         """When people settle turns early, what was in doubt about those is still to be asked."""
-        game, agenda = evidence.game, self
+        game = evidence.game
+        undone = {key for key, record in self.answered.items() if game.can_redo and record == game.record}
+        agenda = replace(self, closed=self.closed - undone)
         if adopting:
             adopted = next(entry for entry in reversed(game.record) if isinstance(entry.event, Adopt))
             agenda = replace(agenda, adopted=adopted)

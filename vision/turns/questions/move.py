@@ -62,7 +62,7 @@ def new_turn(now: Situation, turn: Laying) -> Iterator[Answer]:
 
 def _otherwise(now: Situation, turn: Laying) -> Iterator[Answer]:
     game, cells = now.game, tuple(sorted(turn.cells))
-    yield from _same_turn(now, turn)
+    yield from same_turn(now, turn)
     yield from new_turn(now, turn)
     expected = (*turn.skipped, turn.player)[0]
     others = [
@@ -74,7 +74,7 @@ def _otherwise(now: Situation, turn: Laying) -> Iterator[Answer]:
         )
 
 
-def _same_turn(now: Situation, turn: Laying) -> Iterator[Answer]:
+def same_turn(now: Situation, turn: Laying) -> Iterator[Answer]:
     turns, before = now.stories[0].turns, now.before
     if len(turns) > 1 and not turns[-2].fills:
         player, cells = turns[-2].player, turns[-2].cells

@@ -19,7 +19,7 @@ from vision.turns.stories.outset import Outset
 from vision.turns.stories.search import Search
 from vision.turns.stories.story import Laying, Story
 from vision.turns.stories.weights import bridged
-from vision.turns.writing import game_before, write_story
+from vision.turns.writing import as_one_step, game_before, write_story
 
 STILL_TABLE = 90.0  # seconds after the last change, from which no more play is expected
 NOTICED_WITHIN = 20.0  # seconds that a camera may take to say that it cannot see a cell
@@ -89,6 +89,8 @@ class Situation:
         evidence, turns = self.evidence, self.stories[0].turns
         if evidence.holds or not evidence.pending:
             return frozenset()
+        if self.photographed and evidence.owed:  # a guess about typed turns would move all later ones
+            return frozenset(evidence.pending)
         last = next(step for step in reversed(evidence.steps) if step.cells)
         cells = last.cells if self.photographed else turns[-1].cells if turns else frozenset()
         return cells.intersection(evidence.pending)
@@ -126,8 +128,9 @@ class Situation:
         return [turn for turn in story.turns if turn.cells & self.move]
 
     def accepting(self, label: Message, story: Story | None = None) -> Answer:
-        """The answer that puts the move on the pad."""
-        return Answer(label, write_story(self.evidence, self.before, story or self.stories[0]))
+        """The answer that puts the move on the pad, as one step of undo."""
+        events = write_story(self.evidence, self.before, story or self.stories[0])
+        return Answer(label, as_one_step(self.game, events))
 
     def may_go_on(self, turn: Laying, unseen: frozenset[Cell]) -> bool:
         """Whether a further tile of that turn could lie in one of those cells."""

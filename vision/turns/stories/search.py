@@ -13,7 +13,7 @@ from vision.turns.stories.outset import Outset
 from vision.turns.stories.story import Story
 
 WIDTH = 40  # stories kept
-WORK = 800  # stories kept in all while one step's tiles are taken a turn at a time; it bounds a photo's time
+WORK = 1200  # stories kept in all while one step's tiles are taken a turn at a time; it bounds a photo's time
 HOPELESS = 10.0  # log odds behind the best story, from which another is dropped
 OUT_OF_ORDER = 3.5  # seconds; a tile whose cell was hidden for longer may be older than those seen meanwhile
 
@@ -90,7 +90,9 @@ def _explain(
         ways = explainer.after_draw if steps[0].source is Source.DRAW else explainer.after_try
         by_count[0] = [(further, cells) for story in stories for further in ways(story)]
     for count in range(len(cells), 0, -1):
-        for story, left in _likeliest(by_count[count], min(WIDTH, WORK // len(cells))):
+        for story, left in _likeliest(
+            by_count[count], min(WIDTH if steps[0].timed else WORK, WORK // len(cells))
+        ):
             for further, rest in explainer.after_tiles(story, left):
                 by_count[len(rest)].append((further, rest))
     return tuple(story for story, _ in _likeliest(by_count[0], WIDTH))
