@@ -122,7 +122,9 @@ class Replay:
                 self.problems.append(
                     Problem("unsure" if prompt.kind.asks else "illegal", prompt.message, at, reasons)
                 )
-        self._open = {prompt.key for prompt in problems}
+        # A camera's call pauses for a moment whenever the move changes, and is still the same one.
+        lasting = self._open if outlook.move and not isinstance(change, Photographed) else set()
+        self._open = lasting | {prompt.key for prompt in problems}
 
     def _note_blindness(self, why: Message | None, at: Moment) -> None:
         """A spell in which the board cannot be made out is listed once."""

@@ -71,3 +71,10 @@ def test_true_answers_move_no_turn_that_was_right():
         at for at, turn in enumerate(game.turns) if turn.tiles and turn.tiles[0][0] in question.cells
     )
     assert game.apply(give_turn(game, marked, 0)).totals == (45, 33, 46)
+
+
+def test_a_foul_that_lasts_while_its_move_grows_is_listed_once():
+    replay = played(
+        Game.new(["Ann", "Ben"]), filmed("opening; Ben lays r1 > 2,0; wait 3; Ben lays r4 > 3,0; wait 3")
+    )
+    assert [problem.kind for problem in replay.problems] == ["illegal"]
