@@ -26,6 +26,7 @@ from vision.turns.stories.weights import MISPLACED, bridged
 
 # Seconds after a camera's last change. People try tiles, and mend most slips by themselves.
 CALL_AFTER = 1.0  # a duplicate or a mismatch
+CALL_UNCOVERED_AFTER = 6.0  # the same, after a spell out of sight: what has left is noticed later
 ASK_AFTER = 3.0  # a doubtful tile, which the camera may yet read better
 MISPLACED_AFTER = 15.0  # a gap, or tiles in two lines
 
@@ -142,7 +143,8 @@ def illegal_move(now: Situation) -> Matter | None:
         return None
     turn = turns[-1]
     if now.photographed or set(turn.verdict.reasons) - MISPLACED:
-        return Matter(_foul(now, turns), CALL_AFTER)
+        uncovered = any(step.unseen and step.cells & now.move for step in now.evidence.steps)
+        return Matter(_foul(now, turns), CALL_UNCOVERED_AFTER if uncovered else CALL_AFTER)
     parting = tuple(new_turn(now, turn))
     waiting = Message("Waiting for the move to be finished. %(rule)s", rule=turn.verdict.faults[0].sentence)
     stand = now.accepting(Message("It was one turn: let it stand"))
