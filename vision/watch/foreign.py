@@ -29,7 +29,8 @@ def _is_a_hole(area: Area, cell: Cell, sighting: Sighting) -> bool:
         return enclosed and (
             (odd and sighting.presence < SURE) or thumbnails.lacks_margin(row, area.rows(tiles))
         )
-    if not thumbnails.middle_as_before(row):
+    # A square in the table's own colour changes its cell's middle as little as a hole does.
+    if not thumbnails.middle_as_before(row) or (not enclosed and sighting.presence >= BEYOND_DOUBT):
         return False
     vague = sighting.presence < BEYOND_DOUBT or not thumbnails.away[row]
     return (odd and vague) or thumbnails.lacks_margin(row, area.rows(tiles))

@@ -259,3 +259,12 @@ def test_straightening_a_tile_is_no_turn_and_teaches_no_seat(model):
     evening.watch(evening.film.point((2, 0), FAR))
     evening.lay(row("r4", x=3), LEFT)
     evening.ends_with(*SO_FAR, ("Ann", 4))
+
+
+def test_a_sure_tile_in_the_open_is_no_hole_although_it_has_the_tables_colour(model, monkeypatch):
+    evening = Evening(model)
+    evening.lay(OPENING)
+    for sign in ("middle_as_before", "lacks_margin"):  # as for an orange square on brown wood
+        monkeypatch.setattr(f"vision.watch.thumbnails.Thumbnails.{sign}", lambda *_: True)
+    evening.lay(column("o2", x=1, y=1))
+    evening.ends_with(("Ann", 2), ("Ben", 2))
