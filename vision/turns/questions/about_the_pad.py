@@ -21,7 +21,7 @@ from vision.turns.questions.about_the_move import ASK_AFTER, which_tile
 from vision.turns.questions.agenda import Agenda
 from vision.turns.questions.doubts import doubt_question, joined, turns_label
 from vision.turns.questions.move import last_move
-from vision.turns.questions.reseating import swap_offer
+from vision.turns.questions.reseating import reseating_offer
 from vision.turns.questions.situation import Matter, Situation
 from vision.turns.stories.story import Laying
 from vision.turns.writing import retell_turns
@@ -59,7 +59,7 @@ def totals_so_far(now: Situation, agenda: Agenda) -> Iterator[Matter]:
 
 
 def wrong_seats(now: Situation, _: Agenda) -> Iterator[Matter]:
-    yield Matter(swap_offer(now))
+    yield Matter(reseating_offer(now))
 
 
 def typed_twice(now: Situation, _: Agenda) -> Iterator[Matter]:
@@ -117,7 +117,9 @@ def cut_off_turns(now: Situation, _: Agenda) -> Iterator[Matter]:
     turns = [one for one in now.stories[0].turns if one.cells <= game.board.keys() and now.partly_unseen(one)]
     if turns:
         label = turns_label(game.players, turns)
-        message = Message("The camera cannot see all of the board. Is this right: %(turns)s?", turns=label)
+        message = Message(
+            "Is this right: %(turns)s? If not, let the camera see the whole board.", turns=label
+        )
         cells = tuple(sorted(cell for turn in turns for cell in turn.cells))
         prompt = Prompt(Kind.UNSEEN, str(min(turns[0].cells)), message, cells=cells)
         yield Matter(prompt.or_leave(Message("That is right")))
