@@ -26,6 +26,7 @@ PLAUSIBLE = 0.02  # a reading that gives the known tile this probability does no
 MOST_CONFLICTS = 0.25  # share of the overlap; one is always allowed, for a tile that the table corrected
 ON_GRID = 0.3  # tile widths from a cell's centre
 MOST_DRIFT = 1.5  # cells by which the grid may be off, far from the tiles that fixed it
+MOST_SKEW = 0.7  # cells by which one step on that grid may be off; a quarter turn makes 1.4
 OFF_CENTRE = 0.3  # share of the frame's longer side; players keep their hands further out than the opening
 BY_CHANCE, PER_CHANCE = 3, 30  # so many tiles agree by chance, and one more for each so many on the board
 FITS_TRIED, NEARLY_BEST = (
@@ -200,9 +201,8 @@ def _joined(board: Board, seen: Group, group: Group, fits: list[Fit]) -> Group:
     """A further group on the board's cells, if it is a part cut off by an arm, or lies just beside it."""
     plane, poses = plane_through(seen), poses_of(group.values())
     places = plane.cells(poses.centres)
-    for fit in sorted(fits, key=lambda fit: -fit.score):
-        drift = np.abs(places - list(fit.group)).max()
-        if fit.agreeing > BY_CHANCE or drift < (MOST_DRIFT if fit.agreeing > 1 else 1.5 * ON_GRID):
+    for fit in sorted(fits, key=lambda fit: (-fit.score, _drift(fit, places))):
+        if fit.agreeing > BY_CHANCE or _lies_there(fit, places):
             return fit.group if seen.keys().isdisjoint(fit.group) else {}
     if may_stand(group):
         return {}
@@ -218,6 +218,20 @@ def _joined(board: Board, seen: Group, group: Group, fits: list[Fit]) -> Group:
     if taken.isdisjoint(cells) and (stray or not rim(hidden).isdisjoint(cells)):
         return dict(zip(cells, _shifted(group, round(quarters[0]), (0, 0)).values(), strict=True))
     return {}
+
+
+def _drift(fit: Fit, places: np.ndarray) -> float:
+    """Cells between where a fit puts its tiles and the `places` at which the board's grid has them."""
+    return float(np.abs(places - list(fit.group)).max())
+
+
+def _lies_there(fit: Fit, places: np.ndarray) -> bool:
+    """The grid may be off, but by much the same for tiles that lie together. Otherwise the fit is turned."""
+    cells = np.array(list(fit.group))
+    steps = np.linalg.norm(cells - cells[0], axis=1)
+    skew = np.linalg.norm((places - places[0]) - (cells - cells[0]), axis=1)
+    most = MOST_DRIFT if fit.agreeing > 1 else 1.5 * ON_GRID
+    return _drift(fit, places) < most and bool(np.all(skew <= MOST_SKEW * steps))
 
 
 def moved(board: Board, group: Group, last: Plane | None) -> float:
