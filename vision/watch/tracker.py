@@ -13,6 +13,7 @@ from vision.turns.known import Known
 from vision.watch.board import WatchedBoard
 from vision.watch.covers import is_swept, table_in_sight, under_covers
 from vision.watch.footage import Footage
+from vision.watch.jumps import is_false_jump
 from vision.watch.opening import Opening, OpeningSearch
 from vision.watch.reporting import Reporter
 from vision.watch.survey import JUMPED, Survey, find_board
@@ -88,6 +89,9 @@ class Tracker:
         if expected := {**others, **known.scored}:
             last = board.area.plane() if board else None
             survey = find_board(footage, self._model, known.scored, others, last)
+            followed = board and board.area.steadier is footage.steadier
+            if board and followed and is_false_jump(board.area, footage.hands, known.scored, survey):
+                survey = Survey(survey.reading)
         else:
             survey = self._seek_opening()
         self._strikes = self._strikes + 1 if self._seems_mistaken(survey, known) else 0

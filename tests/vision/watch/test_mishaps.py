@@ -268,3 +268,28 @@ def test_a_checked_cloth_in_a_hole_is_no_tile_but_a_tile_there_is_one(seed, mode
     assert restarted.changes == []
     restarted.put(BLOCK, then=4)
     assert restarted.known.unscored == {cell: BLOCK[cell] for cell in HOLES}
+
+
+ELSEWHERE = {
+    "a lone tile": flat("r3", (1, -2)),
+    "a line of other tiles": flat("r3 r4", (1, -2)),
+    "a hand with the same tiles": flat("b1 y4 y5 g2 r6 p3", (1, -2)),
+}
+
+
+@pytest.mark.parametrize("pieces", ELSEWHERE.values(), ids=ELSEWHERE)
+def test_a_small_board_under_a_cover_does_not_jump_to_other_tiles(pieces, model):
+    table, opening = Table(model), row("y4 y5", y=2)
+    table.lay(opening)
+    table.put(opening, then=0.2, covers=((0, 2), (1, 2)))
+    table.put(opening, then=8, pieces=pieces)
+    table.put(opening, then=3, covers=())
+    assert (table.new_tiles, table.heard(Lifted)) == (sorted(opening.values()), [])
+
+
+def test_a_small_board_is_found_again_after_the_camera_has_moved(model):
+    table = Table(model)
+    table.lay(row("y4 y5", y=1))
+    table.put(table.film.board, then=8, view=replace(table.film.scene.view, azimuth=70, target=(3, -1)))
+    table.lay(row("y6", x=2, y=1))
+    assert (table.new_tiles, table.heard(Lifted)) == (sorted(OPENING.values()), [])
