@@ -47,7 +47,6 @@ class Odds:
     short_hand: float = 0.33  # for a single tile, with each tile that the hand lacks
     missed_points: float = 0.16  # the same tiles would have scored more elsewhere
     misses: tuple[float, int] = (0.15, 8)  # the share of turns that do so, until so many turns say more
-    kept_better_tiles: float = 0.4  # or together with those of the player's next turn
     may_grow: float = 1.4  # the least for a turn that is not over: about what a usual one comes to
     first_usual: float = 3.0  # the usual points at first
     usual_follows: float = 0.25  # the weight of each turn in them

@@ -21,7 +21,7 @@ from vision.turns.outlook import Answer, Kind, Prompt
 from vision.turns.questions.doubts import joined, turns_label
 from vision.turns.questions.move import move_under_way, new_turn, same_turn
 from vision.turns.questions.situation import Matter, Situation
-from vision.turns.stories.story import Laying, shares
+from vision.turns.stories.story import Laying
 from vision.turns.stories.weights import MISPLACED, bridged
 
 # Seconds after a camera's last change. People try tiles, and mend most slips by themselves.
@@ -159,11 +159,8 @@ def several_turns(now: Situation) -> Matter | None:
     if not now.photographed:
         return None
     stories, typed = now.stories, sum(bool(turn.fills) for turn in now.turns)
-    rivals = (
-        share for one, share in zip(stories, shares(stories), strict=True) if one.totals != stories[0].totals
-    )
     matched = len(now.evidence.owed) <= MOST_CHECKED and all(turn.verdict.legal for turn in now.turns)
-    unclear = typed and (not matched or sum(rivals) >= now.odds.unclear_photo)
+    unclear = typed and (not matched or now.rival_share >= now.odds.unclear_photo)
     if len(now.turns) - typed <= 1 and not unclear:
         return None
     answers: dict[Message, Answer] = {}

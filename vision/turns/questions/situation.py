@@ -17,7 +17,7 @@ from vision.turns.outlook import Answer, Prompt
 from vision.turns.stories.missed_points import weigh_missed_points
 from vision.turns.stories.outset import Outset
 from vision.turns.stories.search import Search
-from vision.turns.stories.story import Laying, Story
+from vision.turns.stories.story import Laying, Story, shares
 from vision.turns.stories.weights import bridged
 from vision.turns.writing import as_one_step, game_before, write_story
 
@@ -89,7 +89,7 @@ class Situation:
         evidence, turns = self.evidence, self.stories[0].turns
         if evidence.holds or not evidence.pending:
             return frozenset()
-        if self.photographed and evidence.owed:  # a guess about typed turns would move all later ones
+        if self.photographed and evidence.owed and not self._typed_turns_are_clear:
             return frozenset(evidence.pending)
         last = next(step for step in reversed(evidence.steps) if step.cells)
         cells = last.cells if self.photographed else turns[-1].cells if turns else frozenset()
@@ -123,6 +123,21 @@ class Situation:
                 break
             cells |= turn.cells
         return cells
+
+    @property
+    def rival_share(self) -> float:
+        """The probability that the likeliest story has the wrong totals."""
+        best, weighed = self.stories[0].totals, zip(self.stories, shares(self.stories), strict=True)
+        return sum(share for story, share in weighed if story.totals != best)
+
+    @property
+    def _typed_turns_are_clear(self) -> bool:
+        """A wrong guess about them would move all later turns, so playing on makes none."""
+        turns = self.stories[0].turns
+        return (
+            all(turn.verdict.legal for turn in turns if turn.fills)
+            and self.rival_share < self.odds.unclear_photo
+        )
 
     def turns_of(self, story: Story) -> list[Laying]:
         return [turn for turn in story.turns if turn.cells & self.move]

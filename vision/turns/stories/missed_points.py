@@ -19,7 +19,7 @@ MOST_CONTENDERS = 10
 REMEMBERED = 16  # turns that show how carefully this table plays
 
 Laid = frozenset[tuple[Cell, Tile]]
-Choice = tuple[frozenset[Cell], frozenset[Cell], frozenset[Cell], int]
+Choice = tuple[frozenset[Cell], frozenset[Cell], int]  # the open tiles before a turn, its own, and its points
 
 
 def weigh_missed_points(
@@ -33,17 +33,13 @@ def weigh_missed_points(
     shared, odds, weighed = set.intersection(*choices), outset.odds, []
     if all(own == shared for own in choices):
         return tuple(contenders)
-    careless = _carelessness(before, odds)
-    missed, kept = (min(1, careless * chance) for chance in (odds.missed_points, odds.kept_better_tiles))
+    missed = min(1, odds.missed_points * _carelessness(before, odds))
     for story, own in zip(contenders, choices, strict=True):
-        for earlier, cells, later, points in sorted(own - shared, key=lambda choice: len(choice[0])):
+        misses = 0
+        for earlier, cells, points in own - shared:
             board = frozenset([*outset.board.items(), *((cell, tiles[cell]) for cell in earlier)])
-            best = _best_points(board, frozenset(tiles[cell] for cell in cells))
-            story = story.times(missed if best > points else 1)
-            if later:  # the player held most of their next turn's tiles already
-                with_later = _best_points(board, frozenset(tiles[cell] for cell in cells | later))
-                story = story.times(kept if with_later > max(best, points) else 1)
-        weighed.append(story)
+            misses += _best_points(board, frozenset(tiles[cell] for cell in cells)) > points
+        weighed.append(story.times(missed**misses))
     return tuple(sorted(weighed, key=lambda story: -story.score))
 
 
@@ -57,14 +53,10 @@ def _carelessness(before: Table, odds: Odds) -> float:
 
 
 def _choices(story: Story, growing: frozenset[Cell]) -> Iterator[Choice]:
-    """For each turn: the open tiles before it, its own, those of its player's next turn, and its points."""
-    turns, earlier = story.turns, frozenset[Cell]()
-    for at, turn in enumerate(turns):
+    earlier = frozenset[Cell]()
+    for turn in story.turns:
         if turn.verdict.legal and not turn.photographed and turn.cells.isdisjoint(growing):
-            later = next(
-                (one.cells for one in turns[at + 1 :] if one.player == turn.player), frozenset[Cell]()
-            )
-            yield earlier, turn.cells, later, turn.points
+            yield earlier, turn.cells, turn.points
         earlier |= turn.cells
 
 
