@@ -72,13 +72,13 @@ class Replay:
         self.end_film(now)
 
     def add_frame(self, frame: Photo, now: float, watcher: Watcher) -> None:
-        at = round(now, 1)
-        for change in watcher.see(frame, now, self.engine.known):
+        at, changes = round(now, 1), watcher.see(frame, now, self.engine.known)
+        blind = watcher.view.state in (ViewState.PARTLY_HIDDEN, ViewState.LOST) and not self.game.over
+        self._note_blindness(watcher.view.advice if blind else None, at)
+        for change in changes:
             self._tell(change, at)
         if now >= self.engine.outlook.due:
             self._tell(Waited(round(now, 2)), at)
-        blind = watcher.view.state in (ViewState.PARTLY_HIDDEN, ViewState.LOST) and not self.game.over
-        self._note_blindness(watcher.view.advice if blind else None, at)
 
     def end_film(self, now: float) -> None:
         """The move that is under way is over."""

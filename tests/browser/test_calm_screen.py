@@ -69,7 +69,7 @@ def test_a_question_fits_beside_the_pad_with_its_tiles_on_every_tab(device, serv
         "The new tiles are not in one line. Were they several turns?", *LONG_ANSWERS, cells=[corner]
     )
     prompt(server.games, game_id, question("A note.", kind=Kind.NOTE), asked, question("And this?", "Yes"))
-    expect(page.locator(".notice").filter(visible=True)).to_contain_text(["several turns"])
+    expect(page.locator(".notice").filter(visible=True)).to_contain_text(["mehrere Züge"])
     for tab in ("camera", "photo", "points"):
         page.locator(f"[data-mode={tab}]").click()
         expect(page.locator(".notice").filter(visible=True)).to_have_count(1)

@@ -83,6 +83,8 @@ def test_a_game_in_german(device):
     lay(page, (0, 0), tile("r1"))
     lay(page, (1, 0), tile("r2"))
     press(page, "2 für Jörg eintragen")
+    expect(page.locator("#pad [data-turn]")).to_have_count(1)
+    expect(page.locator("#offered button")).to_have_count(0)  # those for the move before have gone
     page.locator('#board .fits[data-x="2"][data-y="0"]').click()
     expect(page.locator("#offered button")).to_have_count(4)
     pick(page, tile("r1"))
