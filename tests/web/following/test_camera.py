@@ -185,7 +185,11 @@ def test_a_restart_forgets_no_pause_no_quiet_time_and_no_answer(phone):
     phone.client.post(phone.url, json={"state": "paused"})
     phone.restart()
     state = phone.send(phone.film.wait(0.2)).json
-    assert (state["state"], state["quiet"], phone.said) == ("paused", 30, "Ann: 2 so far.")
+    assert (state["state"], state["quiet"], phone.said) == (
+        "paused",
+        30,
+        "Did Ben open the game? Ann: 2 so far.",
+    )
     phone.film.now += 31
     phone.followers.check()
     assert phone.scores == [("Ann", 2), ("Ann", 2)]
