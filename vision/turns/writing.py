@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from scorer.game.events import NEW, Entry, Event, Pass, Place, Play, Points, Reroll, Retell, Trade
 from scorer.game.game import Game
+from scorer.game.mending import lays_nothing
 from scorer.game.play import advance, drawn, objection
 from scorer.game.record import shared_start
 from scorer.game.run import played
@@ -115,7 +116,7 @@ def no_tiles(table: Table, bag: int | None, player: int | None = None) -> Play:
 
 def is_inferred(turn: Turn) -> bool:
     """The engine names the player of a turn without tiles, so that no edit before it shifts later turns."""
-    return isinstance(turn.play, Trade | Pass | Reroll) and turn.play.player is not None
+    return lays_nothing(turn.play) and turn.play.player is not None
 
 
 def _entries(
