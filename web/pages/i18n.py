@@ -36,12 +36,14 @@ def language() -> str:
 
 @cache
 def catalogue(code: str) -> NullTranslations:
-    if code == "en":
-        return NullTranslations()
-    with (CATALOGUES / f"{code}.po").open("rb") as source:
-        write_mo(compiled := io.BytesIO(), read_po(source))
-    compiled.seek(0)
-    return GNUTranslations(compiled)
+    """A language's folder has one file for each subject. English needs none."""
+    translations = NullTranslations()
+    for path in sorted((CATALOGUES / code).glob("*.po")):
+        with path.open("rb") as source:
+            write_mo(compiled := io.BytesIO(), read_po(source))
+        compiled.seek(0)
+        translations.add_fallback(GNUTranslations(compiled))
+    return translations
 
 
 def translate(template: str) -> str:

@@ -1,6 +1,8 @@
 """Every sentence in the code and the templates has a translation with the same fields."""
 
 import re
+from collections import Counter
+from io import BytesIO
 from pathlib import Path
 
 import pytest
@@ -30,8 +32,13 @@ def fields(text):
 
 @pytest.mark.parametrize("code", OTHER_LANGUAGES)
 def test_the_catalogue_is_complete(code):
-    with (CATALOGUES / f"{code}.po").open("rb") as source:
-        known = {one.id: one.string for one in read_po(source) if one.id and one.string and not one.fuzzy}
+    entries = [
+        one for path in (CATALOGUES / code).glob("*.po") for one in read_po(BytesIO(path.read_bytes()))
+    ]
+    assert not [
+        english for english, count in Counter(one.id for one in entries).items() if english and count > 1
+    ]
+    known = {one.id: one.string for one in entries if one.id and one.string and not one.fuzzy}
     wanted = sentences()
     assert {"The game is over.", "Start the game"} <= wanted  # from the code, and from a template
     assert not (missing := wanted - known.keys()), "\n".join(sorted(map(repr, missing)))
