@@ -34,12 +34,14 @@ class Problem:
     message: Message
     at: Moment
     reasons: tuple[Reason, ...] = ()
+    notice: bool = False  # it says that the board cannot be seen
 
 
 class Replay:
     def __init__(self, game: Game, quiet: float | None = None) -> None:
         self.engine = Engine.start(game)
         self.problems: list[Problem] = []
+        self.asked_about: set[Cell] = set()  # the tiles that some question has marked
         self._shown: dict[frozenset[Cell], Moment] = {}
         self._open: set[str] = set()  # the problems that still last
         self._blind = False
@@ -116,6 +118,7 @@ class Replay:
                 self._shown.setdefault(frozenset(prompt.turn), at)
         problems = [prompt for prompt in outlook.prompts if prompt.kind is Kind.FOUL or prompt.kind.asks]
         for prompt in problems:
+            self.asked_about.update(prompt.cells if prompt.kind.asks else ())
             # To ask whether a move goes on out of sight is part of saying that the board cannot be seen.
             if prompt.key not in self._open and not (self._blind and prompt.kind is Kind.UNSEEN):
                 reasons = prompt.verdict.reasons if prompt.verdict else ()
@@ -129,5 +132,5 @@ class Replay:
     def _note_blindness(self, why: Message | None, at: Moment) -> None:
         """A spell in which the board cannot be made out is listed once."""
         if why and not self._blind:
-            self.problems.append(Problem("unsure", why, at))
+            self.problems.append(Problem("unsure", why, at, notice=True))
         self._blind = why is not None

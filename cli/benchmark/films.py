@@ -1,23 +1,26 @@
 """How often a whole filmed game ends with the true pad: rendered films, with people and a mishap in view."""
 
-from collections.abc import Sequence
-from itertools import zip_longest
+from collections.abc import Sequence, Set
+from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from cli.benchmark.people import placing_turns
 from scorer.game.game import Game
-from scorer.tiles import CLASSIC, CUBES
+from scorer.tiles import CLASSIC, CUBES, Cell
 from vision.read.model import load_model
-from vision.render.people.acts import Mishap, Script
+from vision.render.people.acts import Hidden, Incident, Mishap, Script
 from vision.render.people.film import film_of
 from vision.render.people.mishaps import with_mishap
+from vision.render.people.obstacle import SLIDE_TIME
 from vision.render.people.script import write_script
 from vision.replay import Problem, Replay
+from vision.turns.evidence.open_turns import cells_of
 from vision.watch.watcher import Watcher
 
 CUBES_EVERY = 5  # games
 SPARE_QUESTIONS = 2
 LATE = 3  # seconds after a foul was taken back, in which a call is still about it
+BLINDING = (Mishap.CARTON, Mishap.OUTGROWN, Mishap.PHONE_TAKEN)
 
 
 class Screening(NamedTuple):
@@ -25,8 +28,9 @@ class Screening(NamedTuple):
     right: int  # with their tiles, player, points and bonus
     exact: bool
     false_calls: int
-    questions: int  # with the notices that the camera cannot see
-    wrong_in_silence: bool  # wrong, and none of those was raised from the first wrong turn on
+    questions: int  # with each notice that the camera cannot see, if it is false or says so again
+    notices: int  # the other ones: at most one for each spell that does hide the board
+    wrong_in_silence: bool  # some turns in a row are wrong or missing, and no question marked a tile of them
     mishap: Mishap | None
 
     @property
@@ -53,27 +57,34 @@ def screen_script(script: Script, seed: int) -> Screening:
     for frame, now in film_of(script, seed):
         replay.add_frame(frame, now, watcher)
     replay.end_film(now)
-    return compare_with_script(script, replay.game, replay.problems)
+    return compare_with_script(script, replay.game, replay.problems, replay.asked_about)
 
 
-def compare_with_script(script: Script, pad: Game, problems: Sequence[Problem]) -> Screening:
+def compare_with_script(
+    script: Script, pad: Game, problems: Sequence[Problem], asked_about: Set[Cell] = frozenset()
+) -> Screening:
+    """`asked_about` are the pad's tiles that some question has marked."""
     true, seen = placing_turns(script.game), placing_turns(pad)
     calls = [float(problem.at) for problem in problems if problem.kind == "illegal"]
-    asked = [float(problem.at) for problem in problems if problem.kind != "illegal"]
-    wrong = [index for index, (one, other) in enumerate(zip_longest(true, seen)) if one != other]
+    noticed = [float(problem.at) for problem in problems if problem.notice]
+    notices = sum(any(start <= at <= end for at in noticed) for start, end in _blind_spells(script))
+    placing = [turn for turn in pad.turns if turn.tiles]
+    blocks = SequenceMatcher(None, list(map(str, true)), list(map(str, seen)), autojunk=False).get_opcodes()
+    wrong_runs = [placing[start:end] for tag, _, _, start, end in blocks if tag != "equal"]
     return Screening(
         turns=len(true),
         right=sum(turn in seen for turn in true),
-        exact=not wrong,
+        exact=true == seen,
         false_calls=sum(not any(foul.at <= at <= foul.until + LATE for foul in script.fouls) for at in calls),
-        questions=len(asked),
-        wrong_in_silence=bool(wrong) and all(at < _start_of(script, wrong[0]) for at in asked),
+        questions=len(problems) - len(calls) - notices,
+        notices=notices,
+        wrong_in_silence=any(cells_of(run).isdisjoint(asked_about) for run in wrong_runs),
         mishap=script.mishap,
     )
 
 
-def _start_of(script: Script, placing_turn: int) -> float:
-    """When its first tile lands. The first one starts with the film, and one too many with the last."""
-    turns = [index for index, turn in enumerate(script.game.turns) if turn.tiles]
-    turn = turns[min(placing_turn, len(turns) - 1)]
-    return min(reach.at for reach in script.reaches if reach.turn == turn and reach.tile) if turn else 0
+def _blind_spells(script: Script) -> list[tuple[float, float]]:
+    """The times at which it is true to say that the camera cannot see the whole board."""
+    incidents = [script.incident] if script.incident and script.mishap in BLINDING else []
+    spells: list[Hidden | Incident] = [*script.spells, *incidents]
+    return [(spell.at, spell.until + SLIDE_TIME) for spell in spells]

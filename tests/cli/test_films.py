@@ -3,10 +3,11 @@
 import pytest
 
 from cli.benchmark.films import compare_with_script, script_for
-from scorer.game.events import Trade
+from scorer.game.events import Place, Trade
 from scorer.messages import Message
 from vision.render.people.acts import Mishap
 from vision.replay import Problem
+from vision.turns.evidence.open_turns import cells_of
 
 TURNS, MISSED = 6, 3
 
@@ -26,19 +27,27 @@ def test_a_true_pad_is_flawless(script):
     assert not screening.wrong_in_silence
 
 
-# Each problem is a kind, and the seconds from the first tile of the turn that the pad has missed.
-PROBLEMS = {
-    "no word": ([], True),
-    "a question before that turn": ([("unsure", -1)], True),
-    "a false call": ([("illegal", 1)], True),
-    "a question from that turn on": ([("unsure", -1), ("unsure", 1)], False),
-}
-
-
-@pytest.mark.parametrize(("raised", "silent"), PROBLEMS.values(), ids=PROBLEMS)
-def test_wrong_in_silence(script, raised, silent):
-    laid_at = min(reach.at for reach in script.reaches if reach.turn == MISSED and reach.tile)
-    pad = script.game.before_turn(MISSED).apply(Trade(1))
-    problems = [Problem(kind, Message("Whose turn was that?"), laid_at + after) for kind, after in raised]
-    screening = compare_with_script(script, pad, problems)
+@pytest.mark.parametrize(("marked", "silent"), [(None, True), (MISSED - 1, True), (MISSED, False)])
+def test_a_wrong_turn_needs_a_question_about_its_own_tiles(script, marked, silent):
+    turns = script.game.turns
+    pad = script.game.before_turn(MISSED).apply(Trade(1), *(Place(turn.tiles) for turn in turns[MISSED:]))
+    question = Problem("unsure", Message("Whose turn was that?"), script.length)
+    screening = compare_with_script(script, pad, [question], cells_of([turns[marked]] if marked else []))
     assert (screening.right, screening.exact, screening.wrong_in_silence) == (MISSED, False, silent)
+
+
+def test_a_turn_that_is_missing_is_wrong_in_silence(script):
+    pad = script.game.before_turn(TURNS - 1)
+    assert compare_with_script(script, pad, [], pad.board.keys()).wrong_in_silence
+
+
+# The seconds into the carton's stay at which the camera says that it cannot see.
+NOTICES = {"in the spell": ([10], 1, 0), "twice": ([10, 15], 1, 1), "before it": ([-1], 0, 1)}
+
+
+@pytest.mark.parametrize(("times", "true", "needless"), NOTICES.values(), ids=NOTICES)
+def test_one_notice_for_a_spell_is_no_needless_question(script, times, true, needless):
+    hidden = Message("Something covers the board.")
+    problems = [Problem("unsure", hidden, script.incident.at + after, notice=True) for after in times]
+    screening = compare_with_script(script, script.game, problems)
+    assert (screening.notices, screening.questions) == (true, needless)
