@@ -135,8 +135,8 @@ class Games:
         return self._desk.sheet(game_id)
 
     def board_before(self, game_id: str) -> Board:
-        """The board of the last game before this one that had any. It may still lie on the table."""
-        others = (one.id for one in self.shelf.summaries(RECENT_GAMES) if one.id != game_id)
+        """The board of the game that was last played before this one. It may still lie on the table."""
+        others = (one for one in self._store.last_taken_up(RECENT_GAMES) if one != game_id)
         boards = (game.board for _, game in self.shelf.readable(others, on_damage=lambda _: None))
         return next(filter(None, boards), {})
 

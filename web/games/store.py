@@ -59,6 +59,11 @@ class Store:
         with self._transaction() as db:
             return current(db)
 
+    def last_taken_up(self, most: int) -> list[str]:
+        """The current game, and then those that were current before it."""
+        with self._transaction() as db:
+            return last_taken_up(db, most)
+
     def make_current(self, game_id: str) -> None:
         with self._transaction() as db:
             take_up(db, game_id)
@@ -254,11 +259,16 @@ def check_readable(events: Sequence[Event]) -> None:
 
 
 def current(db: sqlite3.Connection) -> str | None:
-    row = db.execute(
+    return next(iter(last_taken_up(db, 1)), None)
+
+
+def last_taken_up(db: sqlite3.Connection, most: int) -> list[str]:
+    rows = db.execute(
         "SELECT id FROM games INDEXED BY games_taken_up WHERE taken_up > 0 AND NOT damaged"
-        " ORDER BY taken_up DESC LIMIT 1"
-    ).fetchone()
-    return row[0] if row else None
+        " ORDER BY taken_up DESC LIMIT ?",
+        [most],
+    )
+    return [one for (one,) in rows]
 
 
 def take_up(db: sqlite3.Connection, game_id: str) -> None:

@@ -3,7 +3,7 @@
 import pytest
 
 from scorer import CLASSIC
-from scorer.game.events import End, Points
+from scorer.game.events import End, Place, Points
 from tests.vision.tables import column, row
 from tests.web.following.test_camera import Phone
 from vision.render.film import NEAR
@@ -110,6 +110,18 @@ def test_a_rematch_waits_for_the_old_board_to_be_swept(phone, games, restart):
     phone.send(phone.film.wait(3))
     phone.lay(row("y1 y2 y3"), then=9)
     assert (phone.scores, phone.status) == ([("Ben", 3)], "Watching: all 3 tiles match.")
+
+
+def test_the_old_board_is_that_of_the_game_last_played_not_last_started(games):
+    def played(board):
+        game_id = games.start(["Ann", "Ben"], CLASSIC)
+        games.change(game_id, 0, [Place(tuple(board.items()))])
+        return game_id
+
+    resumed = played(row("r1 r2"))
+    played(row("b1 b2 b3"))
+    games.make_current(resumed)
+    assert games.board_before(games.start(["Ann", "Ben"], CLASSIC)) == row("r1 r2")
 
 
 def test_a_table_that_plays_on_is_not_asked_again_whether_the_game_is_over(phone):
