@@ -1,6 +1,7 @@
 """An award for each player of a finished game.
 
 Each is true of that game and gives its figure. None tells of a weakness, and none is given twice.
+An award that compares players goes only to the table's best, so it is left out if they have another.
 """
 
 from collections import Counter
@@ -47,7 +48,7 @@ def awards(game: Game) -> tuple[Award, ...]:
     seats, given = range(len(game.players)), dict[int, Award]()
     turns = own_turns(game)
     own = [[turn for turn in turns if turn.player == seat] for seat in seats]
-    for contest in (*_feats(game, own), *_habits(own), *_totals(game), *_taking_part(game)):
+    for contest in (*_feats(game, own), *_habits(game, own), *_totals(game), *_taking_part(game)):
         able = [seat for seat in seats if seat not in given and contest.figures.get(seat, 0) >= contest.least]
         if able:
             seat = max(able, key=contest.figures.__getitem__)
@@ -57,7 +58,7 @@ def awards(game: Game) -> tuple[Award, ...]:
 
 def _feats(game: Game, own: list[list[Turn]]) -> Iterator[Contest]:
     """What nobody at the table did better."""
-    each = partial(_each, own)
+    best = partial(_table_best, game, own)
     behind, led = _race(game)
     yield Contest(
         Message("Great comeback"),
@@ -68,12 +69,12 @@ def _feats(game: Game, own: list[list[Turn]]) -> Iterator[Contest]:
     yield Contest(
         Message("Qwirkle champion"),
         Message("Made %(n)d Qwirkles, and nobody made more."),
-        _best(each(_qwirkles), _whole_seats(game, _qwirkles)),
+        best(_qwirkles),
     )
     yield Contest(
         Message("Master stroke"),
         Message("%(n)d points at once: no turn scored more."),
-        _best(each(_best_turn), _whole_seats(game, _best_turn)),
+        best(_best_turn),
         least=4,
     )
     yield Contest(Message("Front runner"), Message("Led in %(n)d of the rounds."), _best(led), least=3)
@@ -84,9 +85,9 @@ def _feats(game: Game, own: list[list[Turn]]) -> Iterator[Contest]:
     )
 
 
-def _habits(own: list[list[Turn]]) -> Iterator[Contest]:
-    """What a player did, whatever the others did."""
-    each = partial(_each, own)
+def _habits(game: Game, own: list[list[Turn]]) -> Iterator[Contest]:
+    """Smaller feats. Any player can make a Qwirkle or have a bright idea; the others are the table's best."""
+    each, best = partial(_each, own), partial(_table_best, game, own)
     yield Contest(
         Message("Qwirkle maker"),
         Message("Scored %(n)d points with Qwirkles."),
@@ -95,38 +96,40 @@ def _habits(own: list[list[Turn]]) -> Iterator[Contest]:
     yield Contest(
         Message("Corner artist"),
         Message("Scored in two lines or more at once, %(n)d times."),
-        each(
+        best(
             lambda turns: sum(len(turn.verdict.lines) > 1 for turn in turns if turn.verdict and turn.points)
         ),
     )
     yield Contest(
         Message("Big handful"),
         Message("Laid %(n)d tiles in one turn."),
-        each(
+        best(
             lambda turns: max((len(turn.tiles) for turn in turns if turn.verdict and turn.points), default=0)
         ),
         least=4,
     )
-    long_enough = {seat: turns for seat, turns in enumerate(own) if len(turns) >= 2 * SPURT}
+    starts, finishes = best(lambda turns: _points(turns[:SPURT])), best(lambda turns: _points(turns[-SPURT:]))
+    long_enough = {seat for seat, turns in enumerate(own) if len(turns) >= 2 * SPURT}
     yield Contest(
         Message("Strong finish"),
         Message("%(n)d points in the last three turns."),
-        {seat: _points(turns[-SPURT:]) for seat, turns in long_enough.items()},
+        {seat: points for seat, points in finishes.items() if seat in long_enough},
         least=6 * SPURT,
     )
     yield Contest(
         Message("Flying start"),
         Message("%(n)d points in the first three turns."),
-        {seat: _points(turns[:SPURT]) for seat, turns in long_enough.items()},
+        {seat: points for seat, points in starts.items() if seat in long_enough},
         least=5 * SPURT,
     )
     colors = [Counter(tile.color for turn in turns for _, tile in turn.tiles) for turns in own]
-    liked = {seat: laid.most_common(1)[0] for seat, laid in enumerate(colors) if laid}
+    liked = {seat: laid.most_common(1)[0][0] for seat, laid in enumerate(colors) if laid}
     for color, name in COLOR_NAMES.items():
+        most = _best({seat: laid[color] for seat, laid in enumerate(colors)})
         yield Contest(
             Message("Fan of %(color)s", color=name),
             Message("Laid %(n)d tiles in %(color)s.", color=name),
-            {seat: count for seat, (favorite, count) in liked.items() if favorite is color},
+            {seat: count for seat, count in most.items() if liked.get(seat) is color},
             least=4,
         )
     yield Contest(
@@ -135,18 +138,18 @@ def _habits(own: list[list[Turn]]) -> Iterator[Contest]:
     yield Contest(
         Message("Steady hand"),
         Message("Scored in %(n)d turns."),
-        each(lambda turns: sum(turn.points > 0 for turn in turns)),
+        best(lambda turns: sum(turn.points > 0 for turn in turns)),
         least=3,
     )
     yield Contest(
         Message("Builder"),
         Message("Added %(n)d tiles to the board."),
-        {seat: laid.total() for seat, laid in enumerate(colors)},
+        best(lambda turns: sum(len(turn.tiles) for turn in turns)),
     )
     yield Contest(
         Message("Fortune seeker"),
         Message("Went looking for a better hand %(n)d times."),
-        each(lambda turns: sum(isinstance(turn.play, Trade | Reroll) for turn in turns)),
+        best(lambda turns: sum(isinstance(turn.play, Trade | Reroll) for turn in turns)),
     )
 
 
@@ -156,11 +159,12 @@ def _totals(game: Game) -> Iterator[Contest]:
     scored = {seat: result.scored for seat, result in enumerate(outcome(game).results)}
     top = max(totals[seat] for seat in game.order)
     gaps = {seat: top - totals[seat] for seat in game.order if scored[seat]}
+    nearest = min([CLOSE, *(top - totals[seat] for seat in game.order if totals[seat] < top)])
     yield Contest(Message("Top scorer"), Message("%(n)d points, and nobody scored more."), _best(scored))
     yield Contest(
         Message("Photo finish"),
         Message("Only %(n)d points from the top."),
-        {seat: gap for seat, gap in gaps.items() if gap <= CLOSE},
+        {seat: gap for seat, gap in gaps.items() if gap == nearest},
     )
     yield Contest(Message("Hundred club"), Message("Reached three figures: %(n)d points."), scored, least=100)
     yield Contest(
@@ -199,27 +203,35 @@ def _taking_part(game: Game) -> Iterator[Contest]:
 
 
 def _race(game: Game) -> tuple[Counter[int], Counter[int]]:
-    """By seat: the most that it lay behind after a round, and the rounds after which it led alone."""
+    """By seat: the most that it lay behind after a round, and the rounds after which it led alone.
+
+    A lead counts only if it would hold without the head starts too.
+    """
     behind, led = Counter[int](), Counter[int]()
     if joins(game) or handovers(game) or seat_changes(game):  # then not all ran the same, whole race
         return behind, led
-    totals = list(map(game.rules.head_start, range(len(game.players))))
+    totals = head_starts = list(map(game.rules.head_start, range(len(game.players))))
     for row in rounds(game):
         totals = [box.total if box else total for box, total in zip(row, totals, strict=True)]
+        scored = [total - start for total, start in zip(totals, head_starts, strict=True)]
         for seat, total in enumerate(totals):
             behind[seat] = max(behind[seat], max(totals) - total)
-            led[seat] += total == max(totals) and totals.count(total) == 1
+            led[seat] += _leads(seat, totals) and _leads(seat, scored)
     return behind, led
+
+
+def _leads(seat: int, points: list[int]) -> bool:
+    return all(points[seat] > other for at, other in enumerate(points) if at != seat)
 
 
 def _each(own: list[list[Turn]], measure: Callable[[list[Turn]], int]) -> Figures:
     return {seat: measure(turns) for seat, turns in enumerate(own)}
 
 
-def _whole_seats(game: Game, measure: Callable[[list[Turn]], int]) -> Iterable[int]:
-    """With the turns of those who have handed their seats on."""
-    seats = range(len(game.players))
-    return (measure([turn for turn in game.turns if turn.player == seat]) for seat in seats)
+def _table_best(game: Game, own: list[list[Turn]], measure: Callable[[list[Turn]], int]) -> Figures:
+    """Those whom no seat beats, even with the turns of players who have handed their seats on."""
+    whole_seats = ([turn for turn in game.turns if turn.player == seat] for seat in range(len(own)))
+    return _best(_each(own, measure), map(measure, whole_seats))
 
 
 def _best(figures: Figures, others: Iterable[int] = ()) -> Figures:

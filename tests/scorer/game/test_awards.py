@@ -82,5 +82,33 @@ def test_a_head_start_wins_the_game_and_no_award():
     ]
 
 
+@pytest.mark.parametrize(("ann", "leads"), [(2, False), (4, True)])
+def test_a_head_start_alone_makes_no_front_runner(ann, leads):
+    rounds = [Points(ann), Points(3)] * 4
+    game = Game.new(NAMES[:2], rules=HouseRules((30, 0))).apply(*rounds, Points(2), Points(5), End())
+    assert told(game)[0].startswith("Front runner") == leads
+
+
+SECOND_BEST = {
+    "Flying start": ([9, 6, 6, 2, 2, 2], [6, 6, 5, 2, 2, 2]),
+    "Strong finish": ([2, 2, 2, 9, 6, 6], [2, 2, 2, 6, 6, 6]),
+    "Steady hand": ([9, 2, 2, 2], [2, 2, 2, 0]),
+}
+
+
+@pytest.mark.parametrize(("title", "points"), SECOND_BEST.items(), ids=SECOND_BEST)
+def test_the_second_best_does_not_get_what_the_best_has_no_room_for(title, points):
+    ann, ben = told(
+        new().apply(*(Points(one) for turns in zip(*points, strict=True) for one in turns), End())
+    )
+    assert (ann.startswith("Master stroke"), ben.startswith(title)) == (True, False)
+
+
+def test_the_tables_best_start_is_a_flying_start():
+    turns = zip([9, 6, 2, 9, 2, 2], [2, 8, 8, 2, 2, 2], strict=True)
+    game = new().apply(*(Points(one) for row in turns for one in row), End())
+    assert told(game)[1] == "Flying start: 18 points in the first three turns."
+
+
 def test_a_tie_shares_its_place():
     assert places(new(4).apply(*paper_events([5, 9, 9, 2]))) == (3, 1, 1, 4)
