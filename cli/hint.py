@@ -80,7 +80,12 @@ def number_between(value: object, what: str, least: int, most: int) -> int:
 def to_json(answer: Answer) -> Json:
     found: Json = {
         "moves": [
-            {"tiles": move_json(hint.tiles), "points": hint.points, "notes": list(map(str, hint.notes))}
+            {
+                "tiles": move_json(hint.tiles),
+                "points": hint.points,
+                "bonus": hint.bonus,
+                "notes": list(map(str, hint.notes)),
+            }
             for hint in answer.hints
         ]
     }
@@ -105,5 +110,7 @@ def show(answer: Answer) -> None:
         rich.print(Text(str(answer.reason), style="bold"))
     for hint in answer.hints:
         tiles = (Text.assemble(tile_text(tile), f"{x},{y} ") for (x, y), tile in hint.tiles)
-        rich.print(Text.assemble((f"{hint.points:>3} ", "bold"), *tiles, " ".join(map(str, hint.notes))))
+        addends = f"({hint.points} + {hint.bonus}) " if hint.bonus else ""
+        notes = " ".join(map(str, hint.notes))
+        rich.print(Text.assemble((f"{hint.total:>3} ", "bold"), *tiles, addends, notes))
     rich.print()

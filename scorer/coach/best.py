@@ -15,10 +15,19 @@ from scorer.tiles import Board, Move, Tile, Variant, rim
 @dataclass(frozen=True, slots=True)
 class Hint:
     tiles: Move
-    points: int
+    points: int  # without the bonus for going out
     opens: tuple[Tile, ...]  # the tiles that could make a Qwirkle afterwards, and not before
     blocks: tuple[Tile, ...]  # and those that could before, and no longer
     goes_out: bool
+
+    @property
+    def bonus(self) -> int:
+        return GOING_OUT_BONUS * self.goes_out
+
+    @property
+    def total(self) -> int:
+        """What the player's total gains."""
+        return self.points + self.bonus
 
     @property
     def warnings(self) -> tuple[Message, ...]:

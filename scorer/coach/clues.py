@@ -9,6 +9,10 @@ def nudge(view: View, advice: Advice) -> Message:
     """What kind of turn to look for. It is the strategy's choice, which need not have the most points."""
     if not advice.swap:
         best = advice.hints[0]
+        if best.goes_out and not view.counts:
+            return Message(
+                "There is a good move that scores %(points)d, with the 6 for going out.", points=best.total
+            )
         if not view.counts:
             return Message("There is a good move that scores %(points)d.", points=best.points)
         if len(best.tiles) == 1:

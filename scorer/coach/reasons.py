@@ -53,11 +53,6 @@ def about_offer(view: View, option: Option, offer: Offer) -> Message:
             "It goes out, for 6 more, which is worth more than your Qwirkle: %(tile)s.",
             tile=tile_name(offer.lines[0][0]),
         )
-    if not made and (last := offer.kept_safe(option)):
-        return Message(
-            "Your Qwirkle can wait, as nobody else can hold the tile that it needs: %(tile)s.",
-            tile=tile_name(last),
-        )
     return Message("It makes more than one Qwirkle!") if made[1:] else Message("It makes a Qwirkle!")
 
 
@@ -80,7 +75,7 @@ def most_points(view: View, option: Option) -> Message:
     if sum(len(line.cells) > 1 for line in lines_through({**view.board, **laid}, list(laid))) > 1:
         return Message("It scores in two directions, and no move scores more.")
     if not hint.opens:
-        return Message("No move scores more, and it opens no Qwirkle.")
+        return Message("No move scores more, and it leaves the others no new line of five.")
     return Message("No move scores more.")
 
 
@@ -119,15 +114,15 @@ def about_qwirkles(view: View, best: Option, other: Option) -> Message | None:
         return Message(
             "It blocks a line of five that waits for one tile: %(tile)s.", tile=tile_name(blocked[0])
         )
-    if theirs.opens and not mine.opens:
-        if view.counts or theirs.points <= mine.points:
-            return Message(
-                "It opens no Qwirkle, while another move would leave one a tile away: %(tile)s.",
-                tile=tile_name(theirs.opens[0]),
-            )
+    if not theirs.opens or mine.opens:
+        return None
+    if theirs.points <= mine.points:
+        return most_points(view, best)
+    if view.counts:
         return Message(
-            "It opens no Qwirkle, while a move for %(points)d would leave one a tile away: %(tile)s.",
-            points=theirs.points,
-            tile=tile_name(theirs.opens[0]),
+            "Play safe: you could score more, but that leaves the others a line of five to finish."
         )
-    return None
+    return Message(
+        "Play safe: you could score %(points)d, but that leaves the others a line of five to finish.",
+        points=theirs.points,
+    )

@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 
 import pytest
 from click.testing import CliRunner
@@ -33,6 +34,14 @@ def test_the_strategy_may_take_fewer_points_and_says_why():
     assert (by_points["moves"][0]["points"], set(by_points)) == (7, {"moves"})
     assert (found["moves"][0]["points"], len(found["moves"]), set(found)) == (6, 10, {"moves", "reason"})
     assert answer(FOUR)["reason"] in hint(FOUR, "--strategy").stdout
+
+
+@pytest.mark.parametrize("options", [(), ("--strategy",)])
+def test_a_move_that_goes_out_shows_the_six_and_keeps_it_apart_for_programs(options):
+    case = {**FOUR, "hand": tiles("+b5"), "bag": 0}
+    best = json.loads(hint(case, *options, "--json").stdout)["moves"][0]
+    assert (best["points"], best["bonus"]) == (5, 6)
+    assert re.search(r"^ 11 .*\(5 \+ 6\)", hint(case, *options).stdout, re.MULTILINE)
 
 
 def test_a_trade_comes_with_the_moves_that_it_beats():

@@ -16,7 +16,7 @@ from scorer.rules.supply import unseen
 from scorer.tiles import HAND_SIZE, Move, Shape, Tile
 from web.games.profiles import Help
 from web.games.sheet import Sheet
-from web.pages.drawing import Drawing, draw_move
+from web.pages.drawing import Drawing, draw_move, samples
 from web.pages.looks import looks
 from web.pages.views import board_html
 
@@ -55,6 +55,7 @@ def panel(sheet: Sheet, question: Question) -> Json:
     hand, unsure = ((), ()) if covered else (hand, unsure)
     room = max(0, hand_size(game, seat) - len(hand) - len(unsure)) if usable and not covered else 0
     on_turn = seat == sheet.outlook.player
+    drawn_since = min(room, len(entered.tiles) - len(hand)) if game.hands else 0
     # With the bag empty, a part of the hand would seem to go out.
     lacking = room if game.hands and game.bag == 0 else 0
     step = (
@@ -62,9 +63,12 @@ def panel(sheet: Sheet, question: Question) -> Json:
     )
     view = view_of(sheet, question, hand)
     boardless = bool(game.unfilled) and not game.board
-    ready = hand and not (unsure or lacking or boardless)
+    ready = hand and not (unsure or drawn_since or lacking or boardless)
     advice = varied(view, advise(view, SHORTLIST)) if ready and step is not Help.NONE else None
+    if advice and advice.swap and room and game.hands:  # a tile that was not entered may fit well
+        advice, lacking = None, room
     shown, move = chosen(advice, question.shown if sheet.coached else None)
+    drawing = drawn(sheet, view, step, move)
     values = {
         "game": game,
         "sheet": sheet,
@@ -75,6 +79,7 @@ def panel(sheet: Sheet, question: Question) -> Json:
         "slots": room,
         "covered": covered,
         "on_turn": on_turn,
+        "drawn_since": drawn_since,
         "lacking": lacking,
         "unsure": unsure,
         "boardless": boardless,
@@ -89,11 +94,11 @@ def panel(sheet: Sheet, question: Question) -> Json:
         "others": view.others,
         "fives": lines_of_five(game.board, game.variant, hand),
         "unseen": unseen(seen_by(view), game.variant),
+        "legend": samples(drawing, ("wanted", "dead")) if drawing else {},
     }
     told = advice if step is Help.MOVE else None
     swap = told.swap if told and on_turn else None
     rolled = swap.give if swap and game.variant.rolls else ()
-    drawing = drawn(sheet, view, step, move)
     return {
         "shows": "backs" if covered else "tiles" if usable else "nothing",
         "may_roll": bool(hand) and on_turn and limit is not Help.NONE and rolls_freely(game),

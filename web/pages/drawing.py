@@ -104,6 +104,16 @@ def close_up(drawing: Drawing, mark: str) -> Drawing | None:
     return Drawing(squares, (columns.start, rows.start, len(columns), len(rows)))
 
 
+def samples(drawing: Drawing, marks: Iterable[str]) -> dict[str, Drawing]:
+    """For a legend: one square for each of those marks that the drawing has."""
+    return {
+        mark: Drawing((square,), (*square.cell, 1, 1))
+        for mark in marks
+        for square in drawing.squares
+        if mark in square.marks
+    }
+
+
 def faulty_cells(faults: Iterable[Fault]) -> list[Cell]:
     return [cell for fault in faults for cell in fault.cells]
 

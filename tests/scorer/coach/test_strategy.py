@@ -44,17 +44,16 @@ def test_a_qwirkle_is_taken():
     assert (advice.hints[0].points >= 12, advice.swap) == (True, None)
 
 
-def test_a_qwirkle_waits_only_for_a_last_copy_and_the_reason_says_so():
-    chance, waited = random.Random(0), []
+def test_a_qwirkle_never_waits_since_even_a_last_copys_line_can_be_blocked():
+    chance, last_copies = random.Random(0), 0
     for game in (stage for seed in range(3) for stage in new().apply(*whole_game(seed)[:36]).stages()):
         for line in [line for line in lines_of_five(game.board, CLASSIC) if line.open][-1:]:
             others = chance.sample([one for one in ALL_TILES if one != line.needs], 5)
             advice = advise(View(game.board, [line.needs, *others], CLASSIC), 1)
-            taken = any(one.qwirkle for one in judge(game.board, advice.hints[0].tiles).lines)
-            assert advice.swap is None and (taken or line.unseen == 1)
-            assert str(advice.reason).startswith("It makes" if taken else "Your Qwirkle can wait")
-            waited.append(not taken)
-    assert set(waited) == {True, False}
+            assert advice.swap is None and judge(game.board, advice.hints[0].tiles).qwirkles
+            assert str(advice.reason).startswith("It makes")
+            last_copies += line.unseen == 1
+    assert last_copies
 
 
 def test_the_reason_names_the_tile_that_is_kept():
@@ -206,13 +205,14 @@ def test_any_position_gets_legal_advice_and_a_true_reason(seed):
         best, reason = advice.hints[0], str(advice.reason)
         assert "No move scores more" not in reason or best.points == most[0].points
         assert ("It goes out" in reason) == best.goes_out
-        assert "opens no" not in reason or not best.opens
+        assert not ("no new line" in reason or "Play safe" in reason) or not best.opens
+        assert "Play safe" not in reason or best.points < most[0].points
         assert "blocks" not in reason or best.blocks
 
 
 REASONS = [
     "It scores in two directions, and no move scores more.",
-    "It opens no Qwirkle, while a move for 8 would leave one a tile away: blue 8-point star.",
+    "Play safe: you could score 8, but that leaves the others a line of five to finish.",
     "No move scores more, and nobody else can hold what its line of five lacks: red 8-point star.",
     "No move scores more, and it blocks a line of five that waits for one tile: yellow 8-point star.",
     "A better hand is worth more than the 2 that a move could score.",

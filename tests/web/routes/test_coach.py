@@ -59,12 +59,12 @@ def cells(board, mark):
 def test_the_first_move_leaves_no_line_of_five_and_has_a_reason(table):
     answer = table(FOUR_REDS)(OPENS_A_FIVE)
     assert {one["shape"] for one in answer["move"]} == {"circle"}
-    assert answer["said"].startswith("5 It opens no Qwirkle, while another move would leave one a tile away")
+    assert answer["said"].startswith("5 No move scores more, and it leaves the others no new line of five.")
 
 
 def test_a_hint_grows_about_one_move(table):
     ask = table(FIVE_REDS, Help.MOVE)
-    before, nudge, where, move = (ask("r6 b2 g3", step=step) for step in Help)
+    before, nudge, where, move = (ask("r6 b2 g3 g3 y2 p2", step=step) for step in Help)
     assert before["said"] == "A hint, please!"
     assert nudge["said"] == "There is a good move that scores 12. Where?"
     assert (nudge["board"], nudge["move"], where["move"]) == (None, [], [])
@@ -103,7 +103,7 @@ TELLING = {
         CLASSIC,
         [place("+b1 +b2"), place(". . +b3 +b4")],
         "g3 g4 b5 o5 p5 o6",
-        "opens no Qwirkle",
+        "Play safe: you could score more",
     ),
     "a trade": (CLASSIC, [place("+y1"), place(". +b1")], "g3 g4 g5 g6 g6 y2", "A better hand"),
     "a roll": (CUBES, FOUR_REDS, "r1 r1 g5 y6 p5 o3", "Rolling first"),
@@ -151,6 +151,28 @@ def test_a_part_of_the_last_hand_is_not_said_to_go_out(table):
         [],
         "The bag is empty, so every tile counts. Enter the other 5.",
     )
+
+
+@pytest.mark.parametrize("hints", [None, Help.MOVE])
+def test_the_coach_asks_for_the_tiles_that_were_drawn(table, hints):
+    ask = table([place("+r1 +r2 +r3"), place(". . . +r4")], hints)
+    after_laying = ask("r1 r2 r3 b5 g6 y6", since=0, step="move")
+    assert (after_laying["said"], after_laying["keep"]) == ("Add the 3 tiles that you drew.", None)
+    assert ask("b5 g6 y6 y5", step="move")["said"] == "Add your other 2 tiles. The advice depends on them."
+    assert "knows only the tiles that you have entered" in ask("b5 g6 y6 r5", step="move")["said"]
+    assert ask("b5 g6 y6 y5 p5 p6", step="move")["said"].startswith("Trade these.")
+
+
+def test_a_hint_that_goes_out_counts_the_six(table):
+    ask = table([SetBag(0), place("+r1 +r2 +r3"), place(". / +b1")], Help.MOVE)
+    assert "scores 18, with the 6 for going out" in ask("r4 r5 r6", step="nudge")["said"]
+    assert ask("r4 r5 r6", step="move")["said"].startswith("18 12 + 6 = 18 It goes out")
+
+
+def test_the_legend_shows_each_mark_that_is_on_the_board(table):
+    with_five, without = (table(turns)("b1")["regions"]["unseen"] for turns in (FIVE_REDS, FOUR_REDS))
+    assert (len(cells(with_five, "wanted")), "A star marks" in with_five, "★" in with_five) == (1, True, True)
+    assert "marks" not in without
 
 
 def test_a_hand_is_queried_after_a_turn_that_was_typed(table):
