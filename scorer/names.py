@@ -1,5 +1,6 @@
 """What tiles are called, and what players may be called."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
 
@@ -8,6 +9,11 @@ from scorer.tiles import Color, Shape, Tile
 
 FEWEST_PLAYERS, MOST_PLAYERS = 2, 8
 LONGEST_NAME = 40  # characters
+NO_NAME = Message("Every player needs a name.")
+# Unicode counts these as letters or symbols, or keeps them free, and fonts draw nothing for them.
+BLANKS = re.compile(
+    r"[\u115f\u1160\u2065\u2800\u3164\uffa0\ufff0-\ufff8\ufffc\U0001d159\U000e0000-\U000e0fff]"
+)
 
 COLOR_NAMES = {
     Color.RED: Message("red"),
@@ -45,12 +51,18 @@ def name_fault(typed: str, seat: int) -> BadName | None:
     name = tidy(typed)
     categories = {unicodedata.category(letter) for letter in name}
     if categories <= {"Cf", "Zs"}:
-        return BadName(Message("Every player needs a name."), seat)
+        return BadName(NO_NAME, seat)
     if len(name) > LONGEST_NAME:
         return BadName(Message("A name can have at most %(most)d letters.", most=LONGEST_NAME), seat)
     if categories & {"Cc", "Cs"}:
         return BadName(Message("A name cannot hold control characters."), seat)
     return None
+
+
+def check_visible(name: str, seat: int) -> None:
+    """For a name that is being entered. Stored games may hold one that shows nothing, and have to open."""
+    if {unicodedata.category(letter) for letter in BLANKS.sub("", tidy(name))} <= {"Cf", "Me", "Mn", "Zs"}:
+        raise BadName(NO_NAME, seat)
 
 
 def player_names(typed: Sequence[str]) -> tuple[str, ...]:

@@ -239,6 +239,7 @@ def export_csv(games: Iterable[Played]) -> bytes:
     return sheet.getvalue().encode("utf-8-sig")
 
 
-def as_text(name: str) -> str:
-    """The name so that no spreadsheet takes it for a formula, even one that splits rows at semicolons."""
-    return re.sub(r"(^|;\s*)(?=[-=+@])", r"\1'", name)
+def as_text(name: str, separator: str = ",") -> str:
+    """The name so that no spreadsheet takes it for a formula, even one that expects the other separator."""
+    other = ";" if separator == "," else ","
+    return re.sub(rf'(^|{other}[\s"]*)(?=[-=+@])', r"\1'", name)

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from unicodedata import normalize
 
 from scorer.messages import Message, Refusal
-from scorer.names import player_names, tidy
+from scorer.names import check_visible, player_names, tidy
 from scorer.tiles import HAND_SIZE, VARIANTS, Board, Cell, Color, Move, Shape, Tile, Variant
 
 T = TypeVar("T")
@@ -252,6 +252,13 @@ def parse_case(value: object) -> Case:
 
 def parse_players(value: object) -> tuple[str, ...]:
     return player_names([text(name, "players") for name in list_of(value, "players", MOST_TILES)])
+
+
+def parse_new_players(value: object) -> tuple[str, ...]:
+    players = parse_players(value)
+    for seat, name in enumerate(players):
+        check_visible(name, seat)
+    return players
 
 
 def parse_seat(players: Sequence[str], value: object, what: str) -> int:

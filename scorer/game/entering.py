@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from scorer.game.events import (
     NEW,
+    Amend,
     Delete,
     End,
     Entry,
@@ -20,14 +21,16 @@ from scorer.game.events import (
     Points,
     Reassign,
     Rejoin,
+    Rename,
     Replace,
     Retell,
 )
 from scorer.game.game import Game
+from scorer.game.paper import check_totals, on_paper
 from scorer.game.record import shared_start
 from scorer.game.table import IllegalMove
 from scorer.messages import Message
-from scorer.names import tidy
+from scorer.names import check_visible, tidy
 from scorer.rules.referee import QWIRKLE_POINTS, Reason, judge, possible_points
 
 
@@ -45,6 +48,12 @@ def as_meant(game: Game, event: Event) -> Event:
                 raise IllegalMove(verdict)
         case Insert() | Delete() | Reassign():
             return _with_consequences(game, event)
+        case Amend(totals=totals) if on_paper(game):
+            check_totals(game.players, totals)
+        case Rename(seat, name):
+            check_visible(name, seat)
+        case Join(name):
+            check_visible(name, len(game.players))
     return event
 
 

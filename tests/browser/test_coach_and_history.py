@@ -43,7 +43,10 @@ def test_a_past_game_is_replayed_exported_deleted_and_imported(page, server, tmp
     with page.expect_download() as download:
         page.get_by_role("link", name="Export JSON").click()
     download.value.save_as(export := tmp_path / "games.json")
+    day = page.locator("article h3").text_content().splitlines()[0]
     press(page, "Delete")
+    for words in (day, "Ann", "Ben"):
+        expect(page.get_by_role("dialog")).to_contain_text(words)
     press(page.get_by_role("dialog"), "Delete")
     expect(page.get_by_text("No games yet.")).to_be_visible()
     for message in ["1 game was imported.", "Everything in that file is here already."]:

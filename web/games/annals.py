@@ -17,7 +17,7 @@ COLUMNS = {
 AT = "printf('%s %012d', started, rowid)"  # of a game: its place in the order of results
 EARLIER, OTHER = "at < :at", "at != :at"
 SHORTEST_STREAK = 2
-MOST_SHARERS = 4  # of the longest streak, who are shown. Any other record is held by the first to reach it
+MOST_SHARERS = 4  # of the longest streak, who are shown
 
 
 @dataclass(frozen=True, slots=True)
@@ -127,11 +127,11 @@ class Annals:
         return Rivalry(marks, {player: wins for player, _, wins in own})
 
 
-def top(db: sqlite3.Connection, feat: Feat, among: str, **values: Any) -> tuple[int, str, str] | None:
-    """The highest figure in `:variant`, with its player and its game."""
+def top(db: sqlite3.Connection, feat: Feat, among: str, **values: Any) -> tuple[int, str] | None:
+    """The highest figure in `:variant`, and the first game in which it was reached."""
     column, counted = COLUMNS[feat]
-    found: tuple[int, str, str] | None = db.execute(
-        f"SELECT {column}, player, game FROM results INDEXED BY results_by_{column}"
+    found: tuple[int, str] | None = db.execute(
+        f"SELECT {column}, game FROM results INDEXED BY results_by_{column}"
         f" WHERE variant = :variant AND {column} > 0 AND {counted} AND {among}"
         f" ORDER BY {column} DESC, at LIMIT 1",
         values,
@@ -140,11 +140,16 @@ def top(db: sqlite3.Connection, feat: Feat, among: str, **values: Any) -> tuple[
 
 
 def bests(db: sqlite3.Connection, among: str = "TRUE", **values: Any) -> list[Held]:
+    """All who reached a record's figure in its game hold it."""
     return [
-        Held(feat, best[0], spelling(db, best[1]), variant, best[2])
+        Held(feat, best[0], spelling(db, player), variant, best[1])
         for variant in VARIANTS.values()
-        for feat in COLUMNS
+        for feat, (column, _) in COLUMNS.items()
         if (best := top(db, feat, among, variant=variant.name, **values))
+        for (player,) in db.execute(
+            f"SELECT player FROM results WHERE game = :game AND {column} = :best AND {among} ORDER BY rowid",
+            values | {"best": best[0], "game": best[1]},
+        ).fetchall()
     ]
 
 

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from datetime import UTC, date, datetime, time
 
 from scorer.formats.archive import parse_note
-from scorer.formats.parsing import list_of, parse_players, parse_variant, required
+from scorer.formats.parsing import list_of, parse_new_players, parse_variant, required
 from scorer.formats.serial import Json
+from scorer.game.paper import HIGHEST_TOTAL, BadTotal
 from scorer.messages import Message, Refusal
 from scorer.names import MOST_PLAYERS
 from scorer.tiles import CLASSIC, Variant
 
 FIRST_YEAR = 1970  # as for any saved game
-HIGHEST_TOTAL = 999
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +39,7 @@ class Paper:
 
 
 def parse_paper(fields: Json) -> Paper:
-    day, players = _day(fields.get("date")), parse_players(required(fields, "players"))
+    day, players = _day(fields.get("date")), parse_new_players(required(fields, "players"))
     totals = list_of(required(fields, "totals"), "totals", MOST_PLAYERS)
     if len(totals) != len(players):
         raise Refusal(Message("Give a total of 0 or more for every player."))
@@ -68,11 +68,5 @@ def _total(name: str, value: object) -> int:
     if not typed:
         raise Refusal(Message("The total of %(name)s is missing.", name=name))
     if not re.fullmatch(r"[0-9]{1,9}", typed) or int(typed) > HIGHEST_TOTAL:
-        raise Refusal(
-            Message(
-                "The total of %(name)s must be a whole number from 0 to %(most)d.",
-                name=name,
-                most=HIGHEST_TOTAL,
-            )
-        )
+        raise BadTotal(name)
     return int(typed)

@@ -1,7 +1,10 @@
 """The family's records in words."""
 
+from itertools import groupby
+
 from scorer.game.records import Broken, Feat, broken
 from scorer.messages import Message
+from web.games.annals import Held
 from web.games.sheet import Sheet
 from web.routes.context import games
 
@@ -17,6 +20,12 @@ NEWS = {
     Feat.QWIRKLES: Message("%(name)s makes %(n)d Qwirkles in one game."),
     Feat.STREAK: Message("%(name)s wins %(n)d games in a row."),
 }
+
+
+def with_holders(records: list[Held]) -> list[tuple[Held, list[str]]]:
+    """Each record once. Those who share a streak have no game in common, and stay apart."""
+    shared = groupby(records, key=lambda one: (one.feat, one.game or one.name))
+    return [(held[0], [one.name for one in held]) for held in (list(group) for _, group in shared)]
 
 
 def fallen(sheet: Sheet) -> list[Broken]:

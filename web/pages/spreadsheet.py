@@ -31,8 +31,8 @@ WORDS = {PAPER: Message("on paper"), JOIN: Message("joined"), LEAVE: Message("le
 
 def spreadsheet(games: Iterable[Played]) -> bytes:
     """Where the comma is the decimal mark, spreadsheets expect semicolons."""
-    sheet = io.StringIO()
-    writer = csv.writer(sheet, delimiter=";" if get_decimal_symbol(language()) == "," else ",")
+    sheet, separator = io.StringIO(), ";" if get_decimal_symbol(language()) == "," else ","
+    writer = csv.writer(sheet, delimiter=separator)
     writer.writerow(map(say, COLUMNS))
     for saved, game in games:
         about = [
@@ -41,9 +41,8 @@ def spreadsheet(games: Iterable[Played]) -> bytes:
         ]
         changes = handovers(game)
         for row in rows(game):
-            name = as_text(
-                names_at(game.players, changes, row.number - 1 if row.number else len(game.turns))[row.seat]
-            )
+            names = names_at(game.players, changes, row.number - 1 if row.number else len(game.turns))
+            name = as_text(names[row.seat], separator)
             writer.writerow([*about, row.number or "", name, *row.figures, _played(row)])
     return sheet.getvalue().encode("utf-8-sig")
 

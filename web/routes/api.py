@@ -7,8 +7,8 @@ from scorer.formats.house import parse_rules
 from scorer.formats.parsing import (
     Malformed,
     flag,
+    parse_new_players,
     parse_new_tiles,
-    parse_players,
     parse_seat,
     parse_variant,
     required,
@@ -29,7 +29,7 @@ PLAYS = ("tiles", "points", "trade", "pass", "reroll")
 @blueprint.post("")
 def create() -> ResponseReturnValue:
     fields = body()
-    players = parse_players(required(fields, "players"))
+    players = parse_new_players(required(fields, "players"))
     first = parse_seat(players, fields["first"], "first") if "first" in fields else 0
     variant = parse_variant(fields.get("variant", "classic"))
     game_id = games().start(players, variant, first, action(fields), parse_rules(fields, players, variant))

@@ -25,13 +25,14 @@ from web.games.summaries import day_of
 from web.pages.drawing import draw_move
 from web.pages.family import Faces, day, shown_totals
 from web.pages.looks import looks
-from web.pages.records import TITLES
+from web.pages.records import TITLES, with_holders
 from web.pages.spreadsheet import spreadsheet as for_people
 from web.pages.views import board_html
 from web.routes.context import action, body, body_reader, games
 
 blueprint = Blueprint("history", __name__)
 blueprint.add_app_template_filter(day)
+blueprint.add_app_template_filter(with_holders)
 
 GAMES_PER_PAGE = 24
 PLAYERS_AT_FIRST = 12

@@ -1,12 +1,15 @@
 // Importing, adding and deleting games.
 
-import { $, on } from "./dom.js";
+import { $, $$, on } from "./dom.js";
 import { ask, attempt, insist, takeFiles } from "./net.js";
 import "./paper.js";
 
 let doomed = null;
 
-on(document, "click", "[data-game]", (button) => (doomed = button.dataset.game));
+on(document, "click", "[data-game]", (button) => {
+  doomed = button.dataset.game;
+  $("#doomed").replaceChildren(...$$("h3, ul", button.closest("article")).map((part) => part.cloneNode(true)));
+});
 on(document, "click", "[data-delete]", (button) =>
   attempt(button, async () => {
     await insist(`/api/games/${doomed}`, undefined, "DELETE").catch((refusal) => {

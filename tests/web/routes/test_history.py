@@ -90,6 +90,32 @@ def test_names_stay_text_in_a_spreadsheet(client):
     ]
 
 
+@pytest.mark.parametrize("language", ["en", "de"])
+@pytest.mark.parametrize("separator", [",", ";"])
+def test_no_name_is_a_formula_whichever_separator_the_spreadsheet_expects(client, language, separator):
+    game = start(client, ["a,=1+1", "b;=1+1", 'c, "@x'])
+    for _ in range(3):
+        post(client, game, points=3)
+    sheet = client.get("/ui/spreadsheet.csv", headers={"Accept-Language": language}).data.decode("utf-8-sig")
+    cells = [cell for row in csv.reader(io.StringIO(sheet), delimiter=separator) for cell in row]
+    assert sheet.count("=1+1") == 2
+    assert [cell for cell in cells if cell.lstrip(' "').startswith(("=", "@"))] == []
+
+
+@pytest.mark.parametrize("name", ["\u3164", "\u2800", "\uffa0 \u115f\u200b", "\ufe0f"], ids=ascii)
+def test_a_name_that_shows_nothing_is_refused_but_a_stored_one_opens(games, client, name):
+    game = start(client)
+    rename = {"version": 0, "event": {"type": "rename", "player": 1, "name": name}}
+    answers = [
+        client.post("/api/games", json={"players": ["Ann", name]}),
+        client.post(game.replace("/api/", "/ui/") + "/events", json=rename),
+        post(client, game, "seats", join=name),
+    ]
+    assert {answer.json["error"] for answer in answers} == {"Every player needs a name."}
+    assert games.get(games.start(["Ann", name], CLASSIC)).players[1] == name
+    assert start(client, ["\u2764\ufe0f", "\u2801"])
+
+
 def test_standings_count_finished_games(games):
     for names, events in [
         (["Ann", "Ben"], [Points(14, qwirkles=1), Points(3), End()]),

@@ -247,6 +247,8 @@ BAD_PAPER = {
     "a short year": ({"date": "0020-12-24"}, "The year 20 cannot be right"),
     "no total": ({"totals": ["120", " "]}, "The total of Ben is missing"),
     "half a point": ({"totals": ["1.5", "2"]}, "The total of Ann must be a whole number"),
+    "too high": ({"totals": ["3010", "2"]}, "The total of Ann must be a whole number from 0 to 999"),
+    "an invisible name": ({"players": ["Ann", "\u3164"]}, "Every player needs a name"),
     "twins": ({"players": ["Ann", " ann"]}, "Two players are called ann"),
 }
 
@@ -277,6 +279,26 @@ def test_the_day_of_a_paper_holds_in_every_zone(client, monkeypatch, request, zo
 def test_a_paper_of_today_keeps_its_day_wherever_today_is(now):
     paper = Paper(day := date(2020, 12, 24), day, ("Ann", "Ben"), CLASSIC, (1, 2))
     assert paper.started(datetime.fromisoformat(now).replace(tzinfo=UTC)).date() == day
+
+
+def test_a_paper_is_corrected_within_the_limits_for_adding_one(games, client):
+    game = add_paper(client)
+
+    def correct(total):
+        event = {"type": "amend", "id": games.get(game).record[0].id, "totals": [120, total]}
+        return client.post(f"/ui/games/{game}/events", json={"version": 2, "event": event})
+
+    assert correct(3010).json["error"] == "The total of Ben must be a whole number from 0 to 999."
+    assert (correct(999).status_code, games.get(game).totals) == (200, (120, 999))
+
+
+def test_all_who_set_a_record_in_its_game_hold_it(games, client):
+    play(games, Points(9), Points(9), Points(5), End(), players=("Ann", "Ben", "Cy"))
+    play(games, Points(9), Points(2), End(), players=("Cy", "Di"))
+    cards = re.findall(r'class="feat unbeaten".*?</a>', client.get("/history").text, re.DOTALL)
+    assert [re.findall(r"<bdi>(\w+)", card) for card in cards] == [["Ann", "Ben"]] * 2
+    pages = [client.get(f"/player?name={name}").text for name in ("Ann", "Ben", "Cy")]
+    assert [page.count("Family record") for page in pages] == [2, 2, 0]
 
 
 def test_undo_does_not_take_a_game_on_paper_apart(client):
