@@ -15,6 +15,7 @@ from scorer.tiles import Tile
 CLEAR_LEAD = 1.0  # points; among moves that score the same, a smaller difference is not worth a sentence
 # These pull against each other, as tiles that are kept are not laid. One decides only if all together do.
 HAND = (Term.TWINS, Term.PAIRS, Term.UNSEEN, Term.FRESH)
+NO_NEW_FIVE = Message("No move scores more, and it leaves the others no new line of five.")
 PLAIN = {
     Term.REPLY: Message("It leaves the others less to score on."),
     Term.NEXT_TURN: Message("It sets up a better next turn for you."),
@@ -75,7 +76,7 @@ def most_points(view: View, option: Option) -> Message:
     if sum(len(line.cells) > 1 for line in lines_through({**view.board, **laid}, list(laid))) > 1:
         return Message("It scores in two directions, and no move scores more.")
     if not hint.opens:
-        return Message("No move scores more, and it leaves the others no new line of five.")
+        return NO_NEW_FIVE
     return Message("No move scores more.")
 
 
@@ -117,7 +118,7 @@ def about_qwirkles(view: View, best: Option, other: Option) -> Message | None:
     if not theirs.opens or mine.opens:
         return None
     if theirs.points <= mine.points:
-        return most_points(view, best)
+        return NO_NEW_FIVE
     if view.counts:
         return Message(
             "Play safe: you could score more, but that leaves the others a line of five to finish."
