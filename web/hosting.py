@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+import time
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Protocol
 
@@ -36,12 +37,15 @@ class Host(Protocol):
 def open_games(host: Host, open_feed: Callable[[], Feed | None] = lambda: None) -> tuple[Games, Followers]:
     games = Games(host.open_store(), hub=host.open_hub())
     followers = Followers(games, open_feed(), decode=host.decode)
+    due = time.monotonic() + ROUND
 
     def check() -> None:
+        nonlocal due
         try:
-            followers.check()
+            followers.check(late=max(0, time.monotonic() - due))
         except Refusal as refusal:  # a game was deleted meanwhile, or the disk is failing
             logging.getLogger(__name__).warning("%s", refusal)
+        due = time.monotonic() + ROUND
 
     host.repeat(ROUND, check)
     return games, followers

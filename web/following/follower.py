@@ -21,7 +21,7 @@ from web.games.shelf import NoSuchGame
 
 # All in seconds.
 BRISK_FOR = 2.0  # after the last movement
-LOST_AFTER = 6.0  # without a frame
+LOST_AFTER = 6.0  # without a frame, not counting the time in which the program was too busy to take one
 SWEPT_AFTER = 10.0  # after the watcher has lost the board, before the table is asked whether the game is over
 VIEW_LAGS = 10.0  # for which a view still says that it sees a board that it has lost
 AWAY = 15.0  # taken to have passed since the log's last change, unless a move is under way
@@ -51,6 +51,7 @@ class Follower:
         engine = games.sheet(game_id).engine
         self._origin = clock() - engine.now - (0 if engine.outlook.move else AWAY)
         self._frame_at = self._now
+        self._busy = 0.0  # seconds since then in which no frame could have been taken
         self._board_seen_at = engine.now
         self._recording = Recording()
         self._stopped = False  # a camera has filmed this game, and was turned off
@@ -61,7 +62,7 @@ class Follower:
             if (state, device) == (self.state, self.device) and state is not State.OFF:
                 return
             self.sight = self.sight if device == self.device else None
-            self.state, self.device, self._frame_at = state, device, self._now
+            self.state, self.device, self._frame_at, self._busy = state, device, self._now, 0
             self._recording, self._stopped = Recording(), state is State.OFF
             self._games.show_camera(self.game_id, CameraStatus(state))
             self._games.hub.publish(self.game_id, "camera", state)
@@ -89,16 +90,19 @@ class Follower:
                 status = CameraStatus(State.WATCHING, View(ViewState.LOST, advice=refusal.message))
             with self._lock:
                 if recording is self._recording:
-                    self.sight, self._frame_at = watcher.sight or self.sight, self._now
+                    self.sight, self._frame_at, self._busy = watcher.sight or self.sight, self._now, 0
                     self._games.show_camera(self.game_id, status)
             return BRISK if now - watcher.stirred_at < BRISK_FOR else SLOW
 
-    def check(self, cause: Message | None = None) -> None:
+    def check(self, cause: Message | None = None, late: float = 0) -> None:
         """Notices a lost camera, perhaps with its cause. A move that was seen becomes final without one."""
         with self._lock:
-            overdue = self._now - self._frame_at > LOST_AFTER and not self._reading_frame.locked()
-            if self.state is State.WATCHING and overdue:
-                self.switch(State.LOST, self.device)
+            unseen = self._now - self._frame_at
+            self._busy = min(unseen, self._busy + late)
+            if self.state is State.WATCHING and unseen > LOST_AFTER and not self._reading_frame.locked():
+                self._recording = Recording()  # whatever the cause, a move may have gone unseen
+                if unseen - self._busy > LOST_AFTER:
+                    self.switch(State.LOST, self.device)
             if self.state is not State.WATCHING:
                 self._games.show_camera(
                     self.game_id, CameraStatus(self.state, tips=(cause,) if cause else ())

@@ -146,11 +146,14 @@ class Followers:
         current = self._games.current_summary()
         return current.id if current and current.unfinished and current.id != game_id else None
 
-    def check(self) -> None:
-        """Call it often: it notices lost cameras, and points the server's own at the current game."""
+    def check(self, late: float = 0) -> None:
+        """Call it often: it notices lost cameras, and points the server's own at the current game.
+
+        `late` is the seconds by which other work has held up this call, and so any frame too.
+        """
         for follower in list(self._followers.values()):
             try:
-                follower.check(self.feed.trouble if self.feed and follower.device == SERVER else None)
+                follower.check(self.feed.trouble if self.feed and follower.device == SERVER else None, late)
             except NoSuchGame:
                 self._forget(follower.game_id)
         current = self._games.current() if self.feed else None

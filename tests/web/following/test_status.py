@@ -42,6 +42,20 @@ def test_every_way_to_lose_the_camera_shows_and_is_spoken(phone):
         phone.send(phone.film.wait(1))
 
 
+def test_a_busy_program_does_not_blame_the_camera_but_looks_at_the_board_afresh(phone):
+    def check(after, late):
+        phone.film.now += after
+        phone.followers.check(late)
+        return phone.status
+
+    list(phone.film.lay(column("b1 g1", y=1), NEAR))  # none of these frames is taken
+    assert check(after=20, late=21) == "Watching: all 2 tiles match."
+    phone.send(phone.film.wait(5))
+    assert "could not see" in phone.said
+    assert check(after=20, late=19) == "Watching: all 4 tiles match."
+    assert check(after=6, late=0) == "The camera is lost."
+
+
 def test_the_referees_page_shows_it_too(phone):
     regions = phone.client.post("/ui/referee", json={"game": phone.id}).json["regions"]
     assert "all 2 tiles match" in regions["camera-status"]
