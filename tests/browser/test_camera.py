@@ -92,8 +92,10 @@ def test_the_camera_comes_back_by_itself(filming, server, laptop):
         expect(lost).to_be_hidden()
 
         phone.evaluate("document.querySelector('#lens').srcObject.getTracks()[0].stop()")  # as a lock does
-        for upset in (lambda: None, phone.reload):
+        ask_the_referee = phone.get_by_role("link", name="Legal?").click
+        for upset in (lambda: None, phone.reload, ask_the_referee, phone.go_back):
             upset()
+            phone.wait_for_load_state()
             with phone.expect_response(lambda response: "/camera/frame" in response.url and response.ok):
                 pass
         press(laptop, "Yes, score 2")  # nobody was seen to lay it

@@ -3,8 +3,10 @@
 from playwright.sync_api import expect
 
 from scorer.formats.notation import position, tile
-from scorer.game.events import SetBag
+from scorer.game.events import Adopt, SetBag
+from scorer.tiles import ALL_TILES
 from tests.browser.acting import expect_totals, lay, open_game, press, square
+from tests.browser.test_calm_screen import expect_in_reach
 from tests.scorer.playing import place
 
 MISTAKES = [
@@ -32,6 +34,29 @@ def test_five_mistakes_from_the_first_screen(page):
         expect(page.locator("#board .faulty")).to_have_count(marked)
         press(page, "Start again")
         expect(page.locator("#board .tile")).to_have_count(0)
+
+
+def test_the_board_stays_under_the_finger_and_shows_every_fault(phone, server, tmp_path):
+    board = {(x, y): ALL_TILES[x % 6 + 6 * y] for x in range(14) for y in range(5) if x < 5 or y == 0}
+    phone.goto(f"/referee?game={open_game(phone, server, [Adopt(board, (0, 0))])}")
+    before = square(phone, (2, 4)).bounding_box()
+    for count, cell in enumerate([(0, 1), (2, 2), (13, 0)], 1):
+        square(phone, cell).click()
+        expect(phone.locator("#board .new")).to_have_count(count)
+        assert square(phone, (2, 4)).bounding_box() == before
+    expect(phone.locator(".faults li").nth(1)).to_be_attached()
+
+    press(phone, "Start again")
+    for _ in range(2):
+        press(phone, "Zoom in")
+    for cell in [(5, 0), (13, 0)]:
+        square(phone, cell).dispatch_event("click")
+    expect(phone.locator("#board .new")).to_have_count(2)
+    expect_in_reach(phone, "#board .faulty")
+
+    (not_a_photo := tmp_path / "text.jpg").write_text("text")
+    phone.get_by_label("Photograph the table").set_input_files(not_a_photo)
+    expect(phone.locator(".ruling")).to_contain_text("not a picture")
 
 
 def test_the_sixth_an_empty_bag_does_not_end_the_game(page, server):

@@ -94,13 +94,14 @@ class Sketch:
         return replace(self, cursor=(x + by[0], y + by[1]), held=None)
 
     def back(self) -> "Sketch":
-        """Takes away the selected tile, or else the last one laid."""
+        """Takes away the selected tile, or else the last one laid. One that was tapped stays on the table."""
         removable = [*self.new, *self.board] if self.tool is Tool.TABLE else [*self.new]
         if not removable:
             return replace(self, cursor=None, held=None)
         cell = self.cursor if self.cursor and self.cursor in removable else removable[-1]
-        board, new = less(self.board, cell), less(self.new, cell)
-        return replace(self, board=board, new=new, asked=self.asked - {cell}, cursor=cell, held=None)
+        if cell in self.asked:
+            return self.put_back(cell, self.new[cell])
+        return replace(self, board=less(self.board, cell), new=less(self.new, cell), cursor=cell, held=None)
 
 
 def less(tiles: Board, cell: Cell) -> Board:

@@ -12,6 +12,7 @@ from scorer.formats.parsing import (
     whole_number,
 )
 from scorer.formats.serial import Json, board_json
+from scorer.game.game import Game
 from scorer.game.table import warnings
 from scorer.rules.referee import beyond_doubt, board_faults, judge_in_play
 from scorer.tiles import rim
@@ -32,8 +33,14 @@ MOST_ADVICE = 8  # sentences
 @blueprint.get("/referee")
 def page() -> str:
     game_id = request.args.get("game")
-    tool = "move" if game_id and games().get(game_id).board else "table"
-    return render_template("referee.html", game_id=game_id, sketch={"tool": tool})
+    sketch = blank(games().get(game_id)) if game_id else {"tool": "table"}
+    return render_template("referee.html", game_id=game_id, current=games().current(), sketch=sketch)
+
+
+def blank(game: Game) -> Json:
+    """No question yet. Its `base` differs with each turn, and with each change to the board."""
+    base = digest(len(game.turns), sorted(game.board.items()))
+    return {"tool": "move" if game.board else "table", "board": board_json(game.board), "base": base}
 
 
 @blueprint.post("/ui/referee")
@@ -41,11 +48,10 @@ def rule() -> Json:
     fields = body()
     sheet = games().sheet(text(fields["game"], "game")) if "game" in fields else None
     game = sheet.game if sheet else None
-    base = digest(sorted(game.board.items())) if game else None
-    given = fields_of(fields.get("sketch", {}), "sketch")
-    if game and given.get("base") != base:  # the game's board has changed under it
-        given = {**given, "board": board_json(game.board), "doubts": []}
-    sketch = acted({**fields, "sketch": given})
+    fresh = blank(game) if game else {}
+    if game and fields_of(fields.get("sketch", {}), "sketch").get("base") != fresh["base"]:
+        fields = {"sketch": fresh}  # the question, its photo and its last tap were for an earlier turn
+    sketch = acted(fields)
     board, move = sketch.board, sketch.move
     variant = game.variant if game else parse_variant(fields.get("variant", "classic"))
     unfilled = len(game.unfilled) if game and len(board) + len(sketch.asked) <= len(game.board) else 0
@@ -75,7 +81,7 @@ def rule() -> Json:
         unfilled=unfilled,
     )
     return {
-        "sketch": sketch_json(sketch) | {"base": base},
+        "sketch": sketch_json(sketch) | {"base": fresh.get("base")},
         "current": games().current(),
         "board": board_html(drawing, tappable=True),
         "regions": {

@@ -20,6 +20,7 @@ export class BoardView extends EventTarget {
   onTap = () => {};
 
   #frame;
+  #steady;
   #html = "";
   #whole = { x: 0, y: 0, width: CELL, height: CELL };
   #squares = []; // the middle of each
@@ -29,8 +30,10 @@ export class BoardView extends EventTarget {
   #fingers = new Map();
   #travel = 0;
 
-  constructor(frame) {
+  /** A `steady` board never zooms in by itself, so that several tiles can be tapped in a row. */
+  constructor(frame, { steady = false } = {}) {
     super();
+    this.#steady = steady;
     this.#frame = frame;
     new ResizeObserver(() => this.#look()).observe(frame);
     frame.addEventListener("pointerdown", (event) => this.#press(event));
@@ -61,9 +64,10 @@ export class BoardView extends EventTarget {
     this.#squares = $$("[data-x]", this.#frame).map(middleOf);
     const asked = $$(".asked", this.#frame).map(middleOf);
     if (String(asked) !== String(this.#asked)) [this.#asked, this.#eye, this.#wholeWanted] = [asked, null, false];
-    const first = asked.length ? null : ($(".cursor", this.#frame) ?? $(".new, .here, .last", this.#frame));
+    const first = asked.length || this.#steady ? null : ($(".cursor", this.#frame) ?? $(".new, .here, .last", this.#frame));
     for (const square of first?.matches(".new:not(.cursor), .here") ? $$(".new, .here", this.#frame) : [first]) this.#keepInSight(square);
     if (first?.matches(".new:not(.cursor)")) this.#fillFrame();
+    this.#bringIntoView($$(this.#steady ? ".faulty, .cursor" : ".faulty", this.#frame).map(middleOf));
     this.#look();
   }
 
@@ -81,13 +85,27 @@ export class BoardView extends EventTarget {
   /** The squares in question in the middle, if the whole board would be too small to read. */
   #closeUp(whole) {
     if (!this.#asked.length || this.#wholeWanted) return null;
+    const view = this.#viewOf(this.#asked, LEGIBLE / CELL);
+    return view.scale > whole.scale ? view : null;
+  }
+
+  /** With all those squares round its middle, at that scale if they fit. */
+  #viewOf(squares, largest) {
     const [[x, width], [y, height]] = [0, 1].map((axis) => {
-      const places = this.#asked.map((middle) => middle[axis]);
+      const places = squares.map((middle) => middle[axis]);
       const [low, high] = [Math.min(...places), Math.max(...places)];
       return [(low + high) / 2, high - low + 1.2 * CELL];
     });
-    const scale = Math.min(LEGIBLE / CELL, this.#frame.clientWidth / width, this.#frame.clientHeight / height);
-    return scale > whole.scale ? { x, y, scale } : null;
+    return { x, y, scale: Math.min(largest, this.#frame.clientWidth / width, this.#frame.clientHeight / height) };
+  }
+
+  /** Moves a zoomed view, but only if one of the squares lies outside the frame. */
+  #bringIntoView(squares) {
+    const { clientWidth, clientHeight } = this.#frame;
+    if (!this.#eye || !clientHeight) return;
+    const { x, y, scale } = this.#eye;
+    const outside = (middle) => Math.abs(middle[0] - x) * scale > clientWidth / 2 || Math.abs(middle[1] - y) * scale > clientHeight / 2;
+    if (squares.some(outside)) this.#eye = this.#viewOf(squares, scale);
   }
 
   get #wholeView() {
@@ -119,6 +137,7 @@ export class BoardView extends EventTarget {
   #look() {
     const { x, y, scale } = this.#view;
     this.#frame.toggleAttribute("data-zoomed", this.#eye !== null || scale > this.#wholeView.scale);
+    this.#frame.toggleAttribute("data-tiny", scale * CELL < 1.5 * LEGIBLE);
     if (!scale) return; // the board is hidden
     const width = this.#frame.clientWidth / scale;
     const height = this.#frame.clientHeight / scale;

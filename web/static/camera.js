@@ -2,33 +2,28 @@
 
 import { screen } from "./awake.js";
 import { $, memory, on, randomId } from "./dom.js";
+import { chosenLens, Filming, lens, RETRY } from "./filming.js";
 import { address } from "./host.js";
-import { Lens } from "./lens.js";
-import { ask, attempt, complain, Refusal, sleep } from "./net.js";
+import { ask, attempt, complain, Refusal } from "./net.js";
 import { showMostPressing } from "./notices.js";
 import { tilePicker } from "./picker.js";
 import { table } from "./table.js";
 
-const RETRY = 1000; // milliseconds, after a frame that did not get through
-
 const panel = $("#camera-panel");
 const aim = $("#aim");
 const url = `${table.url}/camera`;
-const lens = new Lens($("#lens"));
-const filming = memory("filming", "sessionStorage"); // {game, device}; it outlasts a reload
-const chosenLens = memory("lens");
+const filming = new Filming(table.id, { answered: show, stopped, moved: (game) => table.moveTo(game, "camera") });
 const chosenQuiet = memory("quiet");
-let device = null; // this page's name while it is the camera
 
 export const camera = {
   get filming() {
-    return Boolean(device);
+    return Boolean(filming.device);
   },
 };
 
 const warned = memory("knows-of-sleep", "sessionStorage");
 function warnOfSleep() {
-  $("#camera-sleeps").hidden = !(device && screen.atRisk) || Boolean(warned.get());
+  $("#camera-sleeps").hidden = !(filming.device && screen.atRisk) || Boolean(warned.get());
   showMostPressing();
 }
 on($("#camera-sleeps"), "click", "button", () => (warned.set(true), warnOfSleep()));
@@ -42,9 +37,9 @@ function show({ state, connected, advice, quiet, size, mirrored, tiles }) {
   if (line.textContent !== words) line.textContent = words;
   if (!aim.open) return;
   if (document.activeElement.name !== "quiet") $("[name=quiet]", aim).value = quiet;
-  $("[data-report]").hidden = !size || !(device || (connected && location.hostname === "127.0.0.1"));
-  $("img", aim).hidden = Boolean(device) || !size;
-  if (!device && size) $("img", aim).src = address(`${url}/picture?${Date.now()}`);
+  $("[data-report]").hidden = !size || !(filming.device || (connected && location.hostname === "127.0.0.1"));
+  $("img", aim).hidden = Boolean(filming.device) || !size;
+  if (!filming.device && size) $("img", aim).src = address(`${url}/picture?${Date.now()}`);
   const overlay = $(".viewfinder svg");
   overlay.setAttribute("viewBox", `0 0 ${(size ?? [1, 1]).join(" ")}`);
   $("video", aim).style.scale = mirrored ? "-1 1" : "";
@@ -86,41 +81,17 @@ async function start() {
   film(name);
 }
 
-function stop() {
-  filming.set((device = null));
-  lens.close();
+function stopped(error) {
+  if (error?.name === "NotAllowedError") complain(panel, panel.dataset.denied);
   warnOfSleep();
   aim.close();
   refresh();
 }
 
-/** Sends one frame at a time, at the pace that the server asks for, for as long as this page is the camera. */
-async function film(name) {
-  filming.set({ game: table.id, device: (device = name) });
+function film(name) {
+  filming.film(name);
   warnOfSleep();
   $("[data-report]").search = `device=${name}`;
-  while (device === name) {
-    let pause = RETRY;
-    try {
-      const frame = await lens.frame();
-      const answer = frame && (await ask(`${url}/frame?device=${name}`, frame));
-      if (answer && device === name) {
-        show(answer);
-        pause = answer.pause * 1000;
-        if (answer.moved) moveTo(answer.moved, name);
-      }
-    } catch (error) {
-      if (error.name === "NotAllowedError") complain(panel, panel.dataset.denied);
-      if (device === name && ([404, 409].includes(error.status) || error.name === "NotAllowedError")) stop();
-    }
-    await sleep(pause);
-  }
-}
-
-function moveTo(game, name) {
-  device = null;
-  filming.set({ game, device: name });
-  table.moveTo(game, "camera");
 }
 
 lens.addEventListener("change", () => {
@@ -135,11 +106,11 @@ const errorPlace = (button) => (panel.contains(button) ? panel : $("#trouble"));
 on(table.root, "click", "[data-start]", async (button) => (await attempt(errorPlace(button), start)) && aim.showModal());
 on(panel, "click", "[data-connected]", () => attempt(panel, () => ask(url, { device: "server" }).then(show)));
 on(table.root, "click", "[data-switch]", (button) => {
-  if (button.dataset.switch === "off" && device) stop();
+  if (button.dataset.switch === "off" && filming.device) filming.stop();
   attempt(errorPlace(button), () => ask(url, { state: button.dataset.switch }).then(show));
 });
 on(table.root, "click", "[data-by-hand]", (button) => {
-  if (device) stop();
+  if (filming.device) filming.stop();
   attempt(errorPlace(button), () => ask(url, { by_hand: true }).then(show));
 });
 on(aim, "change", "[name=lens]", ({ value }) => {
@@ -168,10 +139,11 @@ table.board.addEventListener("tile", ({ detail }) => {
 
 table.live.on("camera", refresh);
 table.live.addEventListener("open", refresh);
-setInterval(() => aim.open && !device && refresh(), RETRY);
+setInterval(() => aim.open && !filming.device && refresh(), RETRY);
 
 // After a reload, and in the game that the table has moved on to.
-if (filming.get() && [filming.get().game, table.view.current].includes(table.id)) {
+const earlierName = filming.earlierName(table.view.current);
+if (earlierName) {
   attempt(panel, () => openLens(chosenLens.get()));
-  film(filming.get().device);
+  film(earlierName);
 }

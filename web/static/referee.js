@@ -1,14 +1,18 @@
 // "Is this legal?"
 
+import { screen } from "./awake.js";
 import { BoardView } from "./board.js";
 import { $, fill, memory, on, onKey } from "./dom.js";
+import { chosenLens, Filming, lens } from "./filming.js";
+import { address } from "./host.js";
 import { Live } from "./live.js";
 import { ask, askAboutPhoto, attempt, inOrder, takeFiles } from "./net.js";
 import { sketchControls } from "./picker.js";
 
 const root = $("#referee");
 const panel = $(".dock section");
-const board = new BoardView($("#board"));
+const box = $(".ruling"); // also says that a photo is being read, or why it was refused
+const board = new BoardView($("#board"), { steady: true });
 const kept = memory("referee", "sessionStorage");
 const queue = inOrder();
 const { game } = root.dataset;
@@ -20,8 +24,12 @@ if (variant) variant.value = kept.get()?.variant ?? variant.value;
 
 async function draw(action) {
   const answer = await ask("/ui/referee", { sketch, action, photo, game: game || null, variant: variant?.value });
-  if (following && answer.current && answer.current !== game) return location.replace(`?game=${answer.current}`);
+  if (following && answer.current && answer.current !== game) return moveTo(answer.current);
   following = answer.current === game;
+  if (game && answer.sketch.base !== sketch.base) {
+    photo = null; // it was for an earlier turn
+    board.fit();
+  }
   sketch = answer.sketch;
   kept.set({ game, sketch, photo, variant: variant?.value });
   $(`[name=tool][value=${sketch.tool}]`).checked = true;
@@ -29,7 +37,8 @@ async function draw(action) {
   board.show(answer.board);
 }
 
-const run = (job) => queue(() => attempt(panel, job));
+const run = (job) => queue(() => attempt(box, job));
+const moveTo = (next) => location.replace(address(`/referee?game=${next}`));
 
 async function begin(newSketch) {
   sketch = newSketch;
@@ -53,7 +62,7 @@ on(panel, "change", "input[type=file]", (input) => {
   if (!file) return;
   run(async () => {
     fill({ ruling: "" }); // or it would seem to be about a photo that is refused
-    photo = await askAboutPhoto("/ui/referee/photo", file, panel);
+    photo = await askAboutPhoto("/ui/referee/photo", file, box);
     await useGroup(0);
   });
 });
@@ -72,5 +81,14 @@ if (game) {
   const live = new Live(game);
   for (const name of ["game", "table"]) live.on(name, () => run(draw));
   live.addEventListener("open", () => run(draw));
+
+  // The camera's status on this page says how the filming goes.
+  const filming = new Filming(game, { answered() {}, moved: moveTo, stopped: () => screen.keepOn(false) });
+  const name = filming.earlierName(root.dataset.current);
+  if (name) {
+    screen.keepOn(true);
+    lens.open(chosenLens.get()).catch((error) => filming.stop(error));
+    filming.film(name);
+  }
 }
 run(draw);

@@ -171,8 +171,12 @@ def test_a_hint_that_goes_out_counts_the_six(table):
 
 def test_the_legend_shows_each_mark_that_is_on_the_board(table):
     with_five, without = (table(turns)("b1")["regions"]["unseen"] for turns in (FIVE_REDS, FOUR_REDS))
-    assert (len(cells(with_five, "wanted")), "A star marks" in with_five, "★" in with_five) == (1, True, True)
-    assert "marks" not in without
+    assert (len(cells(with_five, "wanted")), "not on the table" in with_five, "★" in with_five) == (
+        1,
+        True,
+        True,
+    )
+    assert "board-key" not in without
 
 
 def test_a_hand_is_queried_after_a_turn_that_was_typed(table):
