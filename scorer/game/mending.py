@@ -5,10 +5,11 @@ Each is one `Retell`, and so one step of undo. Every other turn keeps its player
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
+from enum import StrEnum, auto
 
 from scorer.game.editing import NoSuchTurn
 from scorer.game.entering import retelling
-from scorer.game.events import NEW, Adopt, End, Entry, Pass, Place, Play, Reroll, Retell, Trade
+from scorer.game.events import NEW, Adopt, End, Entry, Pass, Place, Play, Reroll, Retell, SetBag, Trade
 from scorer.game.game import Game
 from scorer.game.record import Record, Revision
 from scorer.game.seating import seat_objection
@@ -19,11 +20,50 @@ from scorer.tiles import Cell, Move
 BEFORE, AFTER = -1, 1
 
 
+class MixUp(StrEnum):
+    """What is wrong with two turns."""
+
+    PLAYERS = auto()  # each was put down to the other's player
+    ORDER = auto()  # each has its player, but the later one was played first
+    BOTH = auto()
+
+
 def give_turn(game: Game, index: int, player: int) -> Retell:
     """This turn alone was someone else's."""
     turn = _turn(game, index)
     _check_player(game, index, player)
     return _mend(game, {turn.id: [Entry(turn.id, replace(turn.play, player=player))]})
+
+
+def exchange_turns(game: Game, index: int, other: int, mixed: MixUp) -> Retell:
+    """Two neighbouring turns exchange their players, their places, or both."""
+    one, two = _turn(game, index), _turn(game, other)
+    if other not in exchangeable(game, index):
+        raise Refusal(Message("Only neighbouring turns of two players can be exchanged."))
+    if mixed is MixUp.PLAYERS and not (one.tiles and two.tiles) and abs(index - other) == 1:
+        mixed = MixUp.BOTH  # no tiles tell which came first, so the order of play stays as it is
+
+    def in_place_of(here: Turn, there: Turn) -> Entry:
+        turn = here if mixed is MixUp.PLAYERS else there
+        return Entry(turn.id, replace(turn.play, player=(here if mixed is MixUp.BOTH else there).player))
+
+    return _mend(game, {one.id: [in_place_of(one, two)], two.id: [in_place_of(two, one)]})
+
+
+def exchangeable(game: Game, index: int) -> list[int]:
+    """Other players' turns beside this one, by index: the nearest, and the nearest that laid something."""
+    at = next(at for at, entry in enumerate(game.record) if entry.id == game.turns[index].id)
+    found = set()
+    for way, entries in ((BEFORE, game.record[:at][::-1]), (AFTER, game.record[at + 1 :])):
+        events = (entry.event for entry in entries if not isinstance(entry.event, SetBag))
+        for distance, event in enumerate(events, 1):
+            if not isinstance(event, Play):  # beyond it the seats or the totals are others
+                break
+            if distance == 1 or not lays_nothing(event):
+                found.add(index + way * distance)
+            if not lays_nothing(event):
+                break
+    return sorted(other for other in found if game.turns[other].player != game.turns[index].player)
 
 
 def merge_turn(game: Game, index: int) -> Retell:
@@ -111,16 +151,17 @@ def _mend(game: Game, changes: dict[int, list[Entry]]) -> Retell:
     return told
 
 
-def _gaps(game: Game) -> Iterator[tuple[Turn, list[Turn], Turn | None]]:
-    """Each run of turns that laid nothing, with the turns before and after it."""
-    before, run = None, list[Turn]()
+def _gaps(game: Game) -> Iterator[tuple[int, list[Turn], Turn | None]]:
+    """Each run of turns that laid nothing, with the player before it and the turn after it."""
+    start, run = game.before_turn(0), list[Turn]()
+    before = start.following(start.next, -1)
     for turn in (*game.turns, None):
         if turn and lays_nothing(turn.play):
             run.append(turn)
             continue
-        if before and run:
+        if run:
             yield before, run, turn
-        before, run = turn, []
+        before, run = turn.player if turn else before, []
 
 
 def _needless(old: Game, new: Game, changed: Collection[int]) -> Iterator[int]:
@@ -129,14 +170,12 @@ def _needless(old: Game, new: Game, changed: Collection[int]) -> Iterator[int]:
     A camera invents them for the players between two turns. So where the mend has changed those two players,
     only the turns of those who still sit between them stay.
     """
-    ends = {
-        turn.id: (before.player, after and after.player) for before, run, after in _gaps(old) for turn in run
-    }
+    ends = {turn.id: (before, after and after.player) for before, run, after in _gaps(old) for turn in run}
     for before, run, after in _gaps(new):
-        if all(ends.get(turn.id) == (before.player, after and after.player) for turn in run):
+        if all(ends.get(turn.id) == (before, after and after.player) for turn in run):
             continue
         table = new.before_turn(new.turns.index(run[0]))
-        round_on = [table.following(before.player, step) for step in range(1, len(table.order))]
+        round_on = [table.following(before, step) for step in range(1, len(table.order))]
         between = round_on[: round_on.index(after.player)] if after and after.player in round_on else round_on
         for turn in run:
             if turn.player in between:

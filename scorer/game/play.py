@@ -87,7 +87,7 @@ def play_objection(table: Table, play: Play, verdict: Verdict | None = None) -> 
         case Points(points) if points not in possible_points():
             return Refusal(Message("No turn can score exactly %(points)d. Count it again.", points=points))
         case Points(points) if not 0 <= play.qwirkles * QWIRKLE_POINTS <= points:
-            return Refusal(Message("Each Qwirkle scores 12 points."))
+            return Refusal(Message("Each Qwirkle scores 12 points. For fewer points, untick “Qwirkle”."))
         case Points() if Reason.OCCUPIED in (verdict := judge(table.board, play.tiles or ())).reasons:
             return IllegalMove(verdict)
         case Trade() if table.variant.rolls:

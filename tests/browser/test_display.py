@@ -1,5 +1,7 @@
 """The table display, the turn timer and the dialog "Players"."""
 
+from datetime import UTC, datetime
+
 import pytest
 from playwright.sync_api import expect
 
@@ -90,7 +92,12 @@ def test_a_foul_shows_without_a_tap(device, server):
 
 def test_choices_show_at_once_and_the_timer_outlasts_a_reload(phone, server):
     phone.add_init_script(LISTEN)
-    phone.clock.set_fixed_time(1000)
+
+    def it_is(second):
+        phone.clock.set_fixed_time(second)
+        server.games._now = lambda: datetime.fromtimestamp(second, UTC)
+
+    it_is(1000)
     game_id = open_game(phone, server, [Points(4)])
     press(phone, "Menu")
     phone.get_by_text("Sound and timer").click()
@@ -100,10 +107,14 @@ def test_choices_show_at_once_and_the_timer_outlasts_a_reload(phone, server):
     phone.get_by_role("combobox", name="Hints").select_option("A nudge")
     expect(phone.locator("#players [href='#picture-owl']")).to_be_attached()
     inspect(phone, "[data-mode=coach]")
-    phone.clock.set_fixed_time(1020)
+    it_is(1020)
     phone.reload()
     expect(phone.locator("#timer")).to_have_text("0:40")
-    phone.clock.set_fixed_time(1061)
+    it_is(1030)
+    server.games._desk.close(game_id)  # as after a restart, which in the phone edition every reload is
+    phone.reload()
+    expect(phone.locator("#timer")).to_have_text("0:30")
+    it_is(1061)
     expect(phone.locator("#timer")).to_have_text("Time is up")
     assert phone.evaluate("heard") == [TIME]
     server.games.change(game_id, 1, [Undo()])

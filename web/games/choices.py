@@ -7,6 +7,8 @@ from dataclasses import replace
 from scorer.messages import Message, Refusal
 from web.games.desk import Desk
 from web.games.profiles import Profile
+from web.games.sheet import Sheet
+from web.games.shelf import Shelf
 from web.games.store import TURN_TIMES, Store
 
 
@@ -17,10 +19,11 @@ class NoteChanged(Refusal):
 
 
 class Choices:
-    def __init__(self, store: Store, lock: AbstractContextManager[object], desk: Desk) -> None:
+    def __init__(self, store: Store, lock: AbstractContextManager[object], desk: Desk, shelf: Shelf) -> None:
         self._store = store
         self._lock = lock
         self._desk = desk
+        self._shelf = shelf
 
     def set_coached(self, game_id: str, coached: bool) -> None:
         with self._desk.locked(game_id) as sheet:
@@ -54,9 +57,21 @@ class Choices:
 
     def change_profile(self, name: str, change: Callable[[Profile], Profile]) -> None:
         with self._lock:
-            self._store.profiles.save(name, change(*self.profiles([name])))
+            (old,) = self.profiles([name])
+            if (new := change(old)).counts and not old.counts:
+                self._leave_shown(name)
+            self._store.profiles.save(name, new)
             for sheet in self._desk.sheets:
-                self._desk.show(replace(sheet, profiles=self.profiles(sheet.game.players)))
+                chosen = replace(sheet, profiles=self.profiles(sheet.game.players))
+                self._desk.show(self.still_shown(sheet, chosen))
+
+    def still_shown(self, before: Sheet, sheet: Sheet) -> Sheet:
+        """Points that the table has seen are not hidden again, by a correction or by a choice."""
+        seen = {turn.id for turn in before.game.turns if turn.points} - {turn.id for turn in before.hidden}
+        again = [turn.id for turn in sheet.hidden if turn.id in seen]
+        for turn_id in again:
+            self._store.write_count(sheet.id, turn_id, None)
+        return replace(sheet, counted={**sheet.counted, **dict.fromkeys(again)}) if again else sheet
 
     def paused(self, game_id: str) -> bool:
         """Whether the table has paused its camera."""
@@ -64,3 +79,11 @@ class Choices:
 
     def set_paused(self, game_id: str, paused: bool) -> None:
         self._store.switch(game_id, "paused", paused)
+
+    def _leave_shown(self, name: str) -> None:
+        """Keeps the player's last turn on show in each unfinished game, also in those that are not open."""
+        unfinished = [one.id for one in self._shelf.summaries(self._shelf.count()) if one.unfinished]
+        for saved, game in self._shelf.readable(unfinished, on_damage=lambda _: None):
+            own = [turn for turn in game.turns if game.players[turn.player].casefold() == name.casefold()]
+            if own:
+                self._store.write_count(saved.id, own[-1].id, None)

@@ -3,6 +3,8 @@
 import logging
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
+from dataclasses import replace
+from datetime import datetime
 
 from scorer.formats.archive import Played
 from vision.turns.engine import Engine
@@ -14,6 +16,7 @@ from web.games.hub import Hub
 from web.games.notices import Glimpse
 from web.games.sheet import Sheet
 from web.games.store import Store
+from web.games.timer import TurnStart
 
 GAMES_IN_MEMORY = 16
 
@@ -22,12 +25,18 @@ class Desk:
     """Call `sheet` and `locked` without the lock of `Games`, and all other methods with it."""
 
     def __init__(
-        self, store: Store, lock: AbstractContextManager[object], hub: Hub, played: Callable[[str], Played]
+        self,
+        store: Store,
+        lock: AbstractContextManager[object],
+        hub: Hub,
+        played: Callable[[str], Played],
+        now: Callable[[], datetime],
     ) -> None:
         self._store = store
         self._lock = lock
         self._hub = hub
         self._played = played
+        self._now = now
         self._sheets: dict[str, Sheet] = {}  # the least recently used first
         self._opening: dict[str, Played] = {}  # the games whose logs are being played again
 
@@ -67,6 +76,8 @@ class Desk:
 
     def show(self, sheet: Sheet) -> Sheet:
         """Takes it for its game's sheet, and tells that game's pages."""
+        if timed_turn(sheet) != timed_turn(self._sheets.get(sheet.id, sheet)):
+            sheet = replace(sheet, turn_start=TurnStart(self._now(), exact=True))
         self._hub.publish(sheet.id, "game", sheet.stamp)
         return self._keep(sheet)
 
@@ -96,6 +107,7 @@ class Desk:
             game,
             engine,
             self._store.profiles.of(game.players),
+            TurnStart(self._now(), exact=False),
             logged=len(log),
             coached=self._store.is_on(game_id, "coach"),
             turn_time=self._store.turn_time(game_id),
@@ -104,3 +116,8 @@ class Desk:
             glimpse=Glimpse(doubts=self._store.tile_pictures(game_id)),
             camera=CameraStatus() if is_camera_game(log) else None,
         )
+
+
+def timed_turn(sheet: Sheet) -> tuple[int, bool, int]:
+    """The timer starts anew when this changes. Giving the turn to another player does not change it."""
+    return len(sheet.game.turns), sheet.game.over, sheet.turn_time

@@ -28,7 +28,7 @@ from web.games.database import StoreError
 from web.games.desk import Desk
 from web.games.hub import Hub
 from web.games.intents import AlreadyThere, Begun, meant_for
-from web.games.notices import Glimpse, SoFar
+from web.games.notices import Glimpse, SoFar, digest
 from web.games.paper import Paper
 from web.games.profiles import Profile
 from web.games.sheet import Sheet, Stale, Write, writing
@@ -56,9 +56,11 @@ class Games:
         self._store = store
         self._now = now
         self._lock = threading.RLock()
-        self._desk = Desk(store, self._lock, self.hub, lambda game_id: self.shelf.played(game_id))
+        self._desk = Desk(
+            store, self._lock, self.hub, lambda game_id: self.shelf.played(game_id), lambda: self._now()
+        )
         self.shelf: Shelf = Shelf(store, self._lock, self._desk.close)
-        self.choices = Choices(store, self._lock, self._desk)
+        self.choices = Choices(store, self._lock, self._desk, self.shelf)
 
     def start(
         self,
@@ -102,10 +104,11 @@ class Games:
         return saved.id
 
     def rematch(self, game_id: str) -> str:
-        """One new game for the same table, however many pages ask. The table may choose who opens it."""
+        """One new game for each ending, however many pages ask. The table may choose who opens."""
         while (game := self.get(game_id)).over:
-            players, first, rules = rematch_lineup(game)
-            game_id = self.start(players, game.variant, first, f"rematch of {game_id}", rules)
+            players, first, rules = lineup = rematch_lineup(game)
+            action = f"rematch of {game_id} {digest(game.record[-1].id, lineup)}"
+            game_id = self.start(players, game.variant, first, action, rules)
         self.make_current(game_id)
         return game_id
 
@@ -133,6 +136,10 @@ class Games:
 
     def sheet(self, game_id: str) -> Sheet:
         return self._desk.sheet(game_id)
+
+    def turn_seconds(self, sheet: Sheet) -> float:
+        """For how long its turn has run."""
+        return (self._now() - sheet.turn_start.at).total_seconds()
 
     def board_before(self, game_id: str) -> Board:
         """The board of the game that was last played before this one. It may still lie on the table."""
@@ -277,7 +284,7 @@ class Games:
             if len(sheet.game.players) > len(before.game.players):
                 self._store.profiles.welcome(sheet.game.players)
             sheet = replace(sheet, profiles=self.choices.profiles(sheet.game.players))
-        sheet = self._still_shown(before, sheet)
+        sheet = self.choices.still_shown(before, sheet)
         if events:
             self.changes, self.playing = self.changes + 1, not sheet.game.over
         return self._desk.show(sheet)
@@ -289,14 +296,6 @@ class Games:
                 old, new = self.choices.profiles([before.players[event.player], tidy(event.name)])
                 if new == Profile():
                     self._store.profiles.save(tidy(event.name), old)
-
-    def _still_shown(self, before: Sheet, sheet: Sheet) -> Sheet:
-        """Points that the table has seen are not hidden again by a correction."""
-        seen = {turn.id for turn in before.game.turns if turn.points} - {turn.id for turn in before.hidden}
-        again = [turn.id for turn in sheet.hidden if turn.id in seen]
-        for turn_id in again:
-            self._store.write_count(sheet.id, turn_id, None)
-        return replace(sheet, counted={**sheet.counted, **dict.fromkeys(again)}) if again else sheet
 
     def _done(self, game_id: str, action: str | None) -> bool:
         return bool(action and self._store.has_acted(game_id, action))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from scorer.game.entering import as_meant
 from scorer.game.events import End, Event
 from scorer.game.game import Game
-from scorer.game.table import Turn
+from scorer.game.table import Ending, Turn
 from scorer.messages import Message, Refusal
 from scorer.tiles import Cell
 from vision.turns.changes import Change, Edited
@@ -18,6 +18,7 @@ from vision.turns.outlook import Kind, Outlook, Prompt
 from web.games.camera_status import SWEPT, CameraStatus
 from web.games.notices import Glimpse, Notice, could_change_winner, digest, urgency, veiled
 from web.games.profiles import Profile
+from web.games.timer import TurnStart
 
 
 class Stale(Refusal):
@@ -31,6 +32,7 @@ class Sheet:
     game: Game
     engine: Engine  # it lags behind a game that is kept by hand alone
     profiles: tuple[Profile, ...]  # by seat
+    turn_start: TurnStart
     logged: int = 0  # changes
     coached: bool = False
     turn_time: int = 0  # seconds; 0 without a timer
@@ -57,11 +59,14 @@ class Sheet:
     @cached_property
     def hidden(self) -> tuple[Turn, ...]:
         """The turns that wait to be counted, the oldest first. A player's next turn shows their last."""
-        last = {turn.player: turn for turn in self.game.turns}
+        turns = self.game.turns
+        if self.game.over:  # the move that has just ended it waits, and the result with it
+            turns = turns[-1:] if self.latest and self.game.ending is not Ending.STOPPED else ()
+        last = {turn.player: turn for turn in turns}
         return tuple(
             turn
-            for turn in self.game.turns
-            if turn is last[turn.player] and self.hides(turn.player)
+            for turn in turns
+            if turn is last[turn.player] and self.profiles[turn.player].counts
             if turn.verdict and turn.points and turn.id not in self.counted
         )
 
@@ -117,14 +122,16 @@ class Sheet:
 
     @cached_property
     def decided(self) -> bool:
-        """Whether the game is over, and no open question could change who has won."""
-        return self.game.over and not (self.notice and could_change_winner(self.notice.prompt, self.game))
+        """Whether the game is over, its last move is counted, and no question could change who has won."""
+        asks = self.notice and could_change_winner(self.notice.prompt, self.game)
+        return self.game.over and not (self.hidden or asks)
 
     @cached_property
     def stamp(self) -> str:
         """Differs whenever the pages must be drawn again."""
         shown = [(notice.id, bool(notice.picture)) for notice in self.notices]
-        chosen = self.coached, self.turn_time, self.note, self.profiles, self.counted, self.camera
+        timer = self.turn_time and (self.turn_time, self.turn_start.exact and self.turn_start.at)
+        chosen = self.coached, timer, self.note, self.profiles, self.counted, self.decided, self.camera
         return f"{self.game.version}-{digest(shown, self.outlook.move, self.outlook.player, chosen)}"
 
     def _told(self, prompt: Prompt) -> Prompt:

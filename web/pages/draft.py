@@ -10,8 +10,10 @@ from scorer.game.entering import as_meant
 from scorer.game.events import Correct, Event, Fill, Place, Points, Replace
 from scorer.game.game import Game
 from scorer.game.play import place_objection, seat_objection
+from scorer.game.table import Turn
 from scorer.messages import Message, Refusal
 from scorer.rules.moves import next_places
+from scorer.rules.referee import Verdict
 from scorer.rules.supply import still_to_come
 from scorer.tiles import ALL_TILES, Move, Tile, rim
 from web.games.sheet import Sheet
@@ -55,12 +57,15 @@ def draft(sheet: Sheet, target: Target, fields: Json) -> Json:
         places = dict.fromkeys(rim(later), left)
     fits = [cell for cell, tiles in places.items() if (sketch.held in tiles if sketch.held else tiles)]
     last = next((turn.tiles for turn in reversed(table.turns) if turn.tiles and not move), ())
-    hidden = sheet.hides(seat) and verdict.legal and (not old or old in sheet.hidden)
+    hidden = verdict.legal and (old in sheet.hidden if old else sheet.hides(seat))
     told = None if hidden else verdict
     drawing = draw_move(lying, move, told, fits=fits, cursor=[sketch.cursor], last=dict(last), later=later)
 
     refusal = place_objection(table, Place(move, seat)) if move else None
     event = correction(sketch) or saving(game, target, move, stands=refusal is not None)
+    kept = None
+    if isinstance(event, Fill) and old and not refusal and not table.unfilled:
+        event, kept = rescoring(event, old, verdict)
     warnings = [
         *table.warnings(move),
         *([LACKING] if move and table.unfilled and not isinstance(event, Fill) else []),
@@ -80,6 +85,8 @@ def draft(sheet: Sheet, target: Target, fields: Json) -> Json:
         "name": game.players[seat],
         "index": target.index,
         "event": event_json(event),
+        "kept": kept and event_json(kept),
+        "typed": old.points if old and isinstance(old.play, Points) else None,
         "offered": offered(places.get(sketch.cursor, frozenset()) if sketch.cursor else frozenset()),
     }
     return {
@@ -117,3 +124,10 @@ def saving(game: Game, target: Target, move: Move, stands: bool) -> Event:
     if isinstance(game.turns[target.index].play, Points):
         return Fill(target.index, move)
     return Replace(target.index, place)
+
+
+def rescoring(fill: Fill, typed: Turn, verdict: Verdict) -> tuple[Event, Fill | None]:
+    """The event that saves what the tiles score, and the one that keeps the typed points if those differ."""
+    if not fill.tiles or (verdict.points, verdict.qwirkles) == (typed.points, typed.qwirkles):
+        return fill, None
+    return Replace(fill.index, Place(fill.tiles)), None if verdict.points == typed.points else fill

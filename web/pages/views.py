@@ -28,7 +28,7 @@ REGIONS = (
     *("status", "camera-status", "players", "opener", "counting", "notices", "move", "remedies"),
     *("pad", "leavers", "news", "result"),
 )
-ENDING_REGIONS = ("news", "result")  # they stay empty while a question could change the winner
+ENDING_REGIONS = ("news", "result")  # they stay empty until the game is decided
 DISPLAY_REGIONS = ("foul", "lights", "moment", "scores", "facts", "photo")
 VIEWS_KEPT = 16
 
@@ -53,8 +53,10 @@ def view(game_id: str) -> Json:
     views: Views = current_app.extensions["views"]
     current = games().current_summary()
     elsewhere = current and current.id != game_id and current.unfinished
+    sheet = games().sheet(game_id)
     return {
-        **views.of(games().sheet(game_id)),
+        **views.of(sheet),
+        "turn_start": {"ago": games().turn_seconds(sheet), "exact": sheet.turn_start.exact},
         "current": current and current.id,
         "elsewhere": bool(elsewhere),
     }

@@ -7,13 +7,25 @@ from scorer.formats.parsing import MOST_TILES, Malformed, flag, list_of, one_of,
 from scorer.formats.serial import Json
 from scorer.game.events import Event, Reassign
 from scorer.game.game import Game
-from scorer.game.mending import AFTER, BEFORE, give_turn, merge_turn, move_tiles, neighbour, split_turn
+from scorer.game.mending import (
+    AFTER,
+    BEFORE,
+    MixUp,
+    exchange_turns,
+    exchangeable,
+    give_turn,
+    merge_turn,
+    move_tiles,
+    neighbour,
+    split_turn,
+)
 from scorer.messages import Message
 from scorer.tiles import Cell
 from web.games.sheet import Stale
 from web.routes.context import body, games, version
 
 blueprint = Blueprint("mends", __name__)
+blueprint.add_app_template_global(exchangeable)
 
 WAYS = {"before": BEFORE, "after": AFTER}
 
@@ -49,6 +61,9 @@ def parse_mend(game: Game, fields: Json) -> Event:
             return Reassign(index, number("player"))
         case "reassign":
             return give_turn(game, index, number("player"))
+        case "exchange":
+            mixed = one_of({one.value: one for one in MixUp}, required(fields, "mixed"), "mixed")
+            return exchange_turns(game, index, number("other"), mixed)
         case "merge":
             return merge_turn(game, index)
         case "split":

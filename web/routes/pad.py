@@ -8,6 +8,7 @@ from scorer.formats.serial import Json
 from scorer.game.entering import as_meant, query
 from scorer.game.events import Event, Place, Play, Replace
 from scorer.game.game import Game
+from scorer.game.offers import qwirkle_mark, stalled_rounds
 from scorer.game.pad import joins
 from scorer.messages import Message
 from vision.images.exif import HEAD
@@ -22,6 +23,8 @@ from web.routes.context import action, body, followers, games, version
 PHOTO_WAITS = Message("The turns of the last photo are not on the pad yet, so this counts as one of them.")
 
 blueprint = Blueprint("pad", __name__)
+for function in (event_json, qwirkle_mark, stalled_rounds):
+    blueprint.add_app_template_global(function)
 
 
 @blueprint.get("/games/<game_id>")

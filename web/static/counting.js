@@ -9,22 +9,30 @@ const WHY_TIME = 20_000; // milliseconds for which the lines may cover the table
 const dialog = $("#count");
 const urlOf = (turn) => `${table.url}/turns/${turn}/count`;
 const asking = () => $("[data-counted][data-open]", dialog);
+let opened = table.view; // when the dialog was opened
+let used = false; // whether the player counts on this page
 
 function type(edit) {
   const output = $("output", dialog);
   output.value = edit(output.value);
+  used = true;
   $("[data-count-say]").disabled = !output.value;
 }
 
 const add = (digit) => type((digits) => String(Number(digits + digit)).slice(0, 2));
 const erase = () => type((digits) => digits.slice(0, -1));
 
+function show(regions) {
+  fill(regions);
+  const why = $(".count-why", dialog);
+  if (why) setTimeout(() => table.onDisplay && why.isConnected && dialog.close(), WHY_TIME);
+}
+
 function answer(body) {
+  used = true;
   attempt(asking(), async () => {
-    fill(await insist(urlOf(asking().dataset.counted), body));
+    show(await insist(urlOf(asking().dataset.counted), body));
     $(".primary", dialog).focus();
-    const why = $(".count-why", dialog);
-    setTimeout(() => table.onDisplay && why?.isConnected && dialog.close(), WHY_TIME);
     await table.refresh();
   });
 }
@@ -32,7 +40,8 @@ function answer(body) {
 const say = () => $("output", dialog).value && answer({ said: $("output", dialog).value });
 
 async function open(turn) {
-  fill(await ask(urlOf(turn)));
+  show(await ask(urlOf(turn)));
+  [opened, used] = [table.view, false];
   openDialog(dialog);
 }
 
@@ -58,8 +67,12 @@ dialog.addEventListener("keydown", (event) => {
 });
 dialog.addEventListener("close", () => dialog.open || fill({ "count-details": "" }));
 
-// The turn may be counted on another page, or taken back.
+// The turn may be counted on another page, or taken back. Once play has gone on, the dialog is only in the way,
+// unless the player is counting here, or reads the lines on a page that the table does not need.
 table.addEventListener("change", () => {
+  const { turns, podium } = table.view;
+  const playedOn = turns !== opened.turns;
+  if (used ? playedOn && table.onDisplay && !asking() : playedOn || podium !== opened.podium) return dialog.close();
   const turn = asking()?.dataset.counted;
-  if (turn) ask(urlOf(turn)).then((regions) => asking() && fill(regions), ({ status }) => status && dialog.close());
+  if (turn) ask(urlOf(turn)).then((regions) => asking() && show(regions), ({ status }) => status && dialog.close());
 });

@@ -31,7 +31,6 @@ const DOUBLE_KEY = 600; // within which a turn's key, pressed again, is a slip
 const { root } = table;
 const lastMode = memory("mode");
 let mode = location.hash.slice(1) in PANELS ? location.hash.slice(1) : lastMode.get();
-let drawn = table.view.version;
 let cheered = table.view.cheer;
 
 function draw() {
@@ -49,8 +48,6 @@ function draw() {
   $("#uncounted").hidden = !view.over || keypad.typed === false;
   $("#uncounted b").textContent = keypad.typed;
   if (view.over) $("#end").close();
-  if (view.latest === "undo" && view.version !== drawn) for (const line of $$(".dock .error")) line.textContent = "";
-  drawn = view.version;
   document.title = $(".bar h1").textContent = view.title;
   screen.keepOn(!view.over || camera.filming || table.onDisplay);
   $("#coached").checked = view.coached;

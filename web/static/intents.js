@@ -93,8 +93,11 @@ export class Intents extends EventTarget {
 
   #keep(pending) {
     this.#pending = pending;
-    const unsaved = pending.filter(({ event }) => event.type !== "photo");
-    this.#outbox.set(unsaved.length ? { unsaved, fates: [...this.#fates].slice(-MOST_FATES) } : null);
+    // The outbox outlasts its tab, so the other tabs of this device keep theirs in it too.
+    const { unsaved: stored = [], fates = [] } = this.#outbox.get() ?? {};
+    const others = stored.filter(({ begun: { id } }) => !this.#fates.has(id) && !pending.some(({ begun }) => begun.id === id));
+    const unsaved = [...others, ...pending.filter(({ event }) => event.type !== "photo")];
+    this.#outbox.set(unsaved.length ? { unsaved, fates: [...new Map([...fates, ...this.#fates])].slice(-MOST_FATES) } : null);
     this.dispatchEvent(new Event("change"));
   }
 

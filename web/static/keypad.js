@@ -7,10 +7,12 @@ import { table } from "./table.js";
 const panel = $("#points-panel");
 const QWIRKLE = Number($("[data-qwirkle]").dataset.qwirkle);
 const BLANK = { digits: "", qwirkles: 0 };
-const kept = memory(`points-${table.id}`);
+const kept = memory(`points-${table.id}`, "sessionStorage");
 
-// {digits, qwirkles, begun, sure, saving}. It stays on the display until it is saved, or another is begun.
-let entry = kept.get()?.begun ? kept.get() : BLANK;
+// {digits, qwirkles, begun, sure, saving, complete}. It stays on the display until it is saved, or another is begun.
+// A number is complete once Score was tapped for it, or when a reload finds its turn gone: a digit then begins another.
+let entry = kept.get() ?? BLANK;
+if (entry.begun?.turns < table.view.turns && !entry.begun.ahead.length) entry = { ...entry, complete: true };
 
 const typed = () => Boolean(entry.digits || entry.qwirkles) && !entry.saving;
 
@@ -21,7 +23,7 @@ function points() {
 }
 
 function show(newEntry = entry) {
-  const { digits, qwirkles, begun } = (entry = newEntry);
+  const { digits, qwirkles, begun, complete } = (entry = newEntry);
   const blank = !digits && !qwirkles;
   const addends = digits && points() !== Number(digits) ? `${QWIRKLE * qwirkles} + ${digits} = ` : "";
   $("#points").value = blank ? "" : `${"★".repeat(qwirkles)} ${addends}${points()}`.trim();
@@ -31,19 +33,20 @@ function show(newEntry = entry) {
   const place = order.indexOf(next) + table.intents.turnsAhead - Boolean(entry.saving);
   const seat = table.chosen ?? (settled ? begun.seat : order[(place + order.length) % order.length]);
   $("[data-next-name]").textContent = $(`[data-seat="${seat}"]`)?.dataset.name ?? "";
-  kept.set(typed() ? { digits, qwirkles, begun } : null);
+  kept.set(typed() ? { digits, qwirkles, begun, complete } : null);
 }
 
-/** The first key of an entry says which turn it is for. */
-function edit(change) {
+/** The first key of an entry says which turn it is for. Every key gives it a new id, which thus stands for one number. */
+function edit(change, goesOn = typed() && !entry.complete) {
   $(".error", panel).textContent = "";
-  const old = typed() ? entry : { ...BLANK, begun: table.begin() };
-  show({ ...old, sure: false, ...change(old) });
+  const now = table.begin();
+  const old = goesOn ? entry : { ...BLANK, begun: now };
+  show({ ...old, sure: false, complete: false, begun: { ...old.begun, id: now.id }, ...change(old) });
 }
 
 /** A number that is refused comes back. Whatever was entered after it must then be entered again. */
 async function send(play) {
-  const sent = { ...entry, saving: true };
+  const sent = { ...entry, saving: true, complete: true };
   show(sent);
   try {
     await table.send(play, sent.begun, sent.sure);
@@ -64,7 +67,7 @@ async function send(play) {
 }
 
 const type = (digit) => edit(({ digits }) => ({ digits: String(Number(digits + digit)).slice(0, 2) }));
-const erase = () => edit(({ digits, qwirkles }) => (digits ? { digits: digits.slice(0, -1) } : { qwirkles: Math.max(0, qwirkles - 1) }));
+const erase = () => edit(({ digits, qwirkles }) => (digits ? { digits: digits.slice(0, -1) } : { qwirkles: Math.max(0, qwirkles - 1) }), typed());
 const qwirkle = () => edit(({ qwirkles }) => ({ qwirkles: qwirkles + 1 }));
 const score = () => !typed() || send({ type: "points", points: points(), qwirkles: entry.qwirkles });
 const KEYS = { backspace: erase, q: qwirkle, enter: score, escape: () => edit(() => BLANK) };

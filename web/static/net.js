@@ -36,7 +36,7 @@ export async function ask(url, body, method = body === undefined ? "GET" : "POST
   } finally {
     clearTimeout(timer);
   }
-  for (const line of $$(".error")) if (line.textContent === offline) line.textContent = "";
+  withdraw(offline);
   if (lost) {
     lost = false;
     connection.dispatchEvent(new Event("back"));
@@ -90,6 +90,11 @@ export function complain(element, message) {
   const line = $(":scope > .error", place) ?? place;
   line.textContent = message;
   if (message) line.scrollIntoView({ block: "nearest" });
+}
+
+/** Takes a message off the page, wherever it stands, because its cause has gone. With none, takes all of them off. */
+export function withdraw(message) {
+  for (const line of $$(".error:not([hidden])")) if (message === undefined || line.textContent === message) line.textContent = "";
 }
 
 /** Does the work, and shows a refusal beside the element. Resolves to whether it went through. */

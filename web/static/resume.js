@@ -1,7 +1,6 @@
-// Keeps the first screen's "Go on with the last game" true, while other devices start, play and end games.
+// Keeps the first screen's "Go on with the last game" true, while other devices and tabs start, play and end games.
 
 import { $, fill } from "./dom.js";
-import { onDevice } from "./host.js";
 import { ask, sleep } from "./net.js";
 
 const PAUSE = 1500; // milliseconds
@@ -23,4 +22,4 @@ async function watch() {
   }
 }
 
-if (!onDevice) watch();
+watch();

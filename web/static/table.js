@@ -5,7 +5,7 @@ import { $ } from "./dom.js";
 import { address, go } from "./host.js";
 import { Intents } from "./intents.js";
 import { Live } from "./live.js";
-import { ask, complain, inOrder, insist } from "./net.js";
+import { ask, complain, inOrder, insist, withdraw } from "./net.js";
 
 const RETRY = 2000; // milliseconds
 
@@ -23,6 +23,7 @@ class Table extends EventTarget {
   onDisplay = false;
   #queue = inOrder();
   #retry = null;
+  #whyNoView = null;
 
   constructor() {
     super();
@@ -38,13 +39,14 @@ class Table extends EventTarget {
       await ask(`${this.url}/view`).then(
         (view) => {
           this.root.toggleAttribute("data-offline", false);
+          withdraw(this.#whyNoView);
           this.#take(view, false);
         },
         (refusal) => {
           this.root.toggleAttribute("data-offline", !refusal.status); // the camera's status may no longer be true
           // The game has been deleted. Its own address now says so.
           if (refusal.status === 404) return location.replace(address(this.onDisplay ? "/display" : `/games/${this.id}`));
-          complain($("#trouble"), refusal.message);
+          complain($("#trouble"), (this.#whyNoView = refusal.message));
           clearTimeout(this.#retry);
           if (!refusal.status) this.#retry = setTimeout(() => this.refresh(), RETRY);
         },
@@ -97,6 +99,7 @@ class Table extends EventTarget {
     if (view.stamp === this.view.stamp && view.current === this.view.current) return;
     const moved = view.current && ![this.id, this.view.current].includes(view.current);
     const follows = this.onDisplay || (view.over && this.view.current === this.id);
+    if (view.version !== this.view.version) withdraw(); // a refusal was about the game as it stood then
     this.intents.shows(view, own);
     this.view = view;
     if (moved && follows) this.moveTo(view.current);

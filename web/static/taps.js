@@ -1,4 +1,5 @@
 // The second tap of a double tap does nothing, whatever has come to lie under the finger.
+// After a tap that writes on the pad, that holds for as long as the finger goes on tapping.
 
 const DOUBLE = 600; // milliseconds; longer than browsers allow, for the buttons that write on the pad
 const FINGER = 16; // pixels between the two taps
@@ -18,6 +19,7 @@ addEventListener(
     if (again && (last.writes || count > 1) && (!last.tile || last.tile === tile)) {
       event.preventDefault();
       event.stopImmediatePropagation();
+      if (last.writes) last.at = at;
     } else {
       last = control && !control.closest("[data-again]") ? { x, y, at, tile, writes: control.matches(WRITES) } : null;
     }

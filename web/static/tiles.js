@@ -6,7 +6,7 @@ import { sketchControls } from "./picker.js";
 import { table } from "./table.js";
 
 const panel = $("#tiles-panel");
-const kept = memory(`tiles-${table.id}`);
+const kept = memory(`tiles-${table.id}`, "sessionStorage");
 const queue = inOrder();
 let { sketch, turn, begun } = kept.get() ?? {}; // `turn` is the id of the old turn being laid again
 
@@ -19,6 +19,7 @@ async function draw(action) {
   });
   sketch = answer.sketch;
   begun = sketch.move.length ? (begun ?? moment) : null; // the first tile says which turn it is for
+  if (begun && action) begun = { ...begun, id: moment.id }; // an id stands for one move
   kept.set(begun && { sketch, turn, begun });
   table.root.toggleAttribute("data-editing", turn !== undefined);
   if (action?.tap) showAll(false);

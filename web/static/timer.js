@@ -10,17 +10,25 @@ const TICK = 250; // milliseconds
 const timer = $("#timer");
 const choice = $("#turn-time");
 const kept = memory("turn-began");
-let began = kept.get(); // {turn, at}
+let began = null; // {view, at}, with `at` on this device's clock
 let running = false;
 let ticking = null;
 
+/** The server says how long the turn has run. If it was started in mid-turn, this device may know of longer. */
+function beginning({ turns, turn_time: seconds, turn_start: { ago, exact } }) {
+  const [turn, known] = [`${table.id} ${turns} ${seconds}`, kept.get()];
+  const at = Math.min(Date.now() - 1000 * ago, !exact && known?.turn === turn ? known.at : Infinity);
+  kept.set({ turn, at });
+  return at;
+}
+
 function tick() {
   clearTimeout(ticking);
-  const { turns, next, over, display, turn_time: seconds } = table.view;
-  const turn = seconds && !over ? `${table.id} ${turns} ${next} ${seconds}` : null;
-  if (turn !== began?.turn) kept.set((began = { turn, at: Date.now() }));
-  timer.hidden = !turn;
-  if (!turn) return;
+  const { view } = table;
+  const { over, display, turn_time: seconds } = view;
+  timer.hidden = !seconds || over;
+  if (timer.hidden) return;
+  if (view !== began?.view) began = { view, at: beginning(view) };
   const left = Math.min(seconds, Math.max(0, seconds - (Date.now() - began.at) / 1000));
   const up = !left && !display.laying; // whoever is laying tiles is not hurried
   const whole = Math.ceil(left);

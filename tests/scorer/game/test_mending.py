@@ -8,7 +8,16 @@ import pytest
 from scorer import End, Place, Points, Refusal, Trade, Undo
 from scorer.formats.notation import tile
 from scorer.game.events import Adopt, Join, Leave, Order
-from scorer.game.mending import AFTER, BEFORE, give_turn, merge_turn, move_tiles, split_turn
+from scorer.game.mending import (
+    AFTER,
+    BEFORE,
+    MixUp,
+    exchange_turns,
+    give_turn,
+    merge_turn,
+    move_tiles,
+    split_turn,
+)
 from tests.scorer.playing import new, whole_game
 
 
@@ -39,6 +48,25 @@ MENDS = {
     "a trade further away stays": (2, "A1 B A2 B3 A4", give_turn, (4, 1), "A1 B A2 B3 B4"),
     "a trade that still lies between stays": (3, "A1 B C A2 B3", give_turn, (3, 2), "A1 B C2 B3"),
     "a trade is given away": (3, "A1 B A2", give_turn, (1, 2), "A1 C A2"),
+    "an invented trade at the start": (2, "A B1 B2", give_turn, (1, 0), "A1 B2"),
+    "two turns put down to each other": (
+        2,
+        "A1 B A2 B3 A B4",
+        exchange_turns,
+        (2, 3, MixUp.PLAYERS),
+        "A1 B2 A3 B4",
+    ),
+    "the same, among three": (3, "A1 B C2 A B3 C A4", exchange_turns, (4, 2, MixUp.PLAYERS), "A1 B2 C3 A4"),
+    "the same, in the opening": (2, "A B1 A2 B A3", exchange_turns, (1, 2, MixUp.PLAYERS), "A1 B2 A3"),
+    "a turn and a trade": (2, "A1 B A2", exchange_turns, (1, 2, MixUp.PLAYERS), "A1 B2 A"),
+    "the wrong order": (2, "A2 B A1 B3 A B4", exchange_turns, (2, 3, MixUp.ORDER), "A2 B3 A1 B4"),
+    "the wrong order, and so the wrong players": (
+        2,
+        "A3 B2 A45",
+        exchange_turns,
+        (1, 2, MixUp.BOTH),
+        "A3 B45 A2",
+    ),
     "two turns that were one": (2, "A1 B2 B3 A4", merge_turn, (1,), "A12 B3 A4"),
     "one turn around invented trades": (3, "A1 B C A2 B3", merge_turn, (3,), "A12 B3"),
     "the last turn, around an invented trade": (2, "A1 B A2", merge_turn, (2,), "A12"),
@@ -65,6 +93,8 @@ REFUSED = {
     "no tile chosen": ("A12", split_turn, (0, [], 1), "at least one of"),
     "every tile chosen": ("A12", split_turn, (0, cells(1, 2), 1), "Leave at least one"),
     "a gap is left": ("A123", split_turn, (0, cells(2), 1), "gap|empty"),
+    "turns that are no neighbours": ("A1 B2 A3 B4", exchange_turns, (0, 3, MixUp.ORDER), "neighbouring"),
+    "a turn before the one that it builds on": ("A1 B2 A3", exchange_turns, (1, 2, MixUp.ORDER), "touch"),
     "no such turn": ("A1", give_turn, (1, 1), "no such turn"),
     "no such player": ("A1", give_turn, (0, 2), "no such player"),
 }
@@ -82,6 +112,17 @@ def test_tiles_are_not_moved_across_typed_points_or_adopted_totals():
         later = game.apply(between, Place([((2, 0), tile("r2"))]))
         with pytest.raises(Refusal, match="no turn with tiles"):
             merge_turn(later, len(later.turns) - 1)
+
+
+def test_typed_turns_exchange_their_points_and_play_goes_on_in_order():
+    game = new(3).apply(Points(4), Points(5), Points(12, qwirkles=1))
+    after = game.apply(exchange_turns(game, 2, 1, MixUp.PLAYERS))
+    assert [(turn.player, turn.points, turn.qwirkles) for turn in after.turns] == [
+        (0, 4, 0),
+        (1, 12, 1),
+        (2, 5, 0),
+    ]
+    assert (after.next, after.apply(Undo())) == (0, game)
 
 
 def test_the_6_for_going_out_follows_the_last_turn():

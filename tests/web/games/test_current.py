@@ -27,10 +27,12 @@ def bring(client, *games):
 
 
 def test_the_clock_goes_back(tmp_path):
-    hours = iter([20, 19])
+    hour = 20
     with closing(Store(tmp_path)) as store:
-        games = Games(store, lambda: datetime(2026, 1, 1, next(hours), tzinfo=UTC))
-        first, second = (games.start(["Ann", "Ben"], CLASSIC) for _ in range(2))
+        games = Games(store, lambda: datetime(2026, 1, 1, hour, tzinfo=UTC))
+        first = games.start(["Ann", "Ben"], CLASSIC)
+        hour = 19
+        second = games.start(["Ann", "Ben"], CLASSIC)
         games.change(first, 0, [Points(3)])
     with closing(Store(tmp_path)) as store:
         games = Games(store)

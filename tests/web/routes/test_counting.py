@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from scorer import CLASSIC, End, Points, Undo
+from scorer import CLASSIC, End, HouseRules, Points, Undo
 from scorer.game.events import Rename, Replace, Resume
 from tests.scorer.playing import place
 from tests.web.calling import SAMPLE_PHOTOS, tiles
@@ -92,3 +92,34 @@ def test_points_that_were_shown_are_not_hidden_again(games, game_id, events):
 def test_a_new_name_goes_on_counting_and_a_new_person_does_not(games, game_id, handover, shown):
     games.change(game_id, 1, [BENS, Rename(1, "Benny", handover)])
     assert games.sheet(game_id).totals == shown
+
+
+def test_turning_it_on_hides_only_later_moves_in_every_game(games):
+    ids = [games.start(["Ann", "Ben"], CLASSIC) for _ in range(2)]
+    for game_id in ids:
+        games.change(game_id, 0, [OPENING, BENS])
+    games = Games(games._store)
+    games.sheet(ids[1])  # the other game is not open
+    games.choices.change_profile("ben", lambda profile: replace(profile, counts=True))
+    assert [games.sheet(game_id).totals for game_id in ids] == [(3, 5), (3, 5)]
+    games.change(ids[1], 2, [Points(2), place("r1 r2 r3 r4 r5 +r6")])
+    assert games.sheet(ids[1]).totals == (5, 5)
+
+
+def test_the_winning_move_waits_for_its_count_and_the_podium_with_it(client, games, game_id):
+    game_id = games.start(["Ann", "Ben"], CLASSIC, rules=HouseRules(play_to=5))
+    games.change(game_id, 0, [OPENING, BENS])
+    waiting = told(client, game_id)
+    assert "Ben, how many points" in waiting and "wins" not in waiting and "5" not in waiting
+    client.post(f"/ui/games/{game_id}/turns/2/count", json={"said": 5})
+    assert "Ben wins with 5 points" in told(client, game_id)
+
+
+def test_a_game_that_ended_earlier_hides_nothing(games):
+    game_id = games.start(["Ann", "Ben"], CLASSIC)
+    games.change(game_id, 0, [OPENING, BENS, End(1)])
+    later = Games(games._store)
+    later.choices.change_profile("Ben", lambda profile: replace(profile, counts=True))
+    assert later.sheet(game_id).decided
+    later.change(game_id, 3, [Rename(0, "Anna")])
+    assert later.sheet(game_id).decided

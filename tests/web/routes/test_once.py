@@ -2,6 +2,8 @@
 
 import pytest
 
+from scorer import CLASSIC, End, Points
+from scorer.game.events import Rename, Replace, Resume
 from tests.web.calling import post, start, tiles, totals
 from web.app import create_app
 from web.games.service import Games
@@ -40,6 +42,24 @@ def test_a_rematch_of_a_finished_rematch_is_a_third_game(client, games):
     assert rematch(first) == second
     assert rematch(second) == rematch(first) not in (first, second)
     assert len(games.shelf.ids()) == 3
+
+
+@pytest.mark.parametrize(
+    ("meanwhile", "players", "same"),
+    [
+        ([Resume(), Rename(1, "Dora", handover=True), End()], ("Ann", "Dora"), False),
+        ([Resume(), Points(5), End()], ("Ann", "Ben"), False),
+        ([Replace(0, Points(6))], ("Ann", "Ben"), True),
+    ],
+    ids=["another player", "played on", "only corrected"],
+)
+def test_a_rematch_belongs_to_the_ending_for_which_it_was_made(games, meanwhile, players, same):
+    game_id = games.start(["Ann", "Ben"], CLASSIC)
+    games.change(game_id, 0, [Points(4), End()])
+    earlier = games.rematch(game_id)
+    games.change(game_id, 2, meanwhile)
+    later = games.rematch(game_id)
+    assert (games.get(later).players, later == earlier) == (players, same)
 
 
 def test_tiles_for_a_turn_that_was_typed_meanwhile_fill_it_in(client):
