@@ -11,6 +11,7 @@ from web.pages import drawing, i18n
 from web.pages.views import Views
 from web.routes import (
     api,
+    backup,
     camera,
     coach,
     counting,
@@ -48,6 +49,7 @@ def create_app(games: Games, followers: Followers | None = None, alone: bool = F
     drawing.install(app)
     for subject in (
         api,
+        backup,
         camera,
         coach,
         counting,

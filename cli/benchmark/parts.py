@@ -104,6 +104,13 @@ def growth() -> Rows:
     yield from collection_rows()
 
 
+def backup() -> Rows:
+    from cli.benchmark.backups import backup_rows
+    from cli.benchmark.growth import whole_game
+
+    yield from backup_rows(whole_game())
+
+
 def turns() -> Rows:
     from cli.benchmark.people import simulate
     from vision.render.people.habits import USUAL
@@ -173,7 +180,8 @@ def in_folder(folder: Path) -> Rows:
 
 
 PARTS: dict[str, Callable[[], Rows]] = {
-    part.__name__: part for part in (accuracy, speed, pad, camera, growth, turns, films, strategy, phone)
+    part.__name__: part
+    for part in (accuracy, speed, pad, camera, growth, backup, turns, films, strategy, phone)
 }
 
 

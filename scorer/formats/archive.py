@@ -41,6 +41,7 @@ MOST_GAMES = 10_000  # in one file
 LARGEST_EXPORT = 2**30  # bytes; a whole game takes about 16 kB, and a filmed one a few times that
 LARGEST_TOTAL = 10**12  # totals that were adopted at their limit go on growing
 LONGEST_NOTE = 1_000  # characters
+LONGEST_JOINED_NOTE = 10_000  # an import keeps the notes of both copies of a game
 GAME_ID = re.compile(r"[0-9a-z]{1,40}")
 CSV_COLUMNS = [
     "game",
@@ -76,7 +77,8 @@ class SavedGame:
 
 
 class TooNew(Malformed):
-    pass
+    def __init__(self) -> None:
+        super().__init__(Message("This file comes from a newer version. Update the program to import it."))
 
 
 class DamagedInFile(Malformed):
@@ -173,7 +175,7 @@ def check_head(fields: Json) -> None:
     if str(fields.get("format")).strip().lower() != FORMAT:
         raise Malformed(Message("This is not a file of exported games."))
     if whole_number(required(fields, "version"), "version") > FORMAT_VERSION:
-        raise TooNew(Message("This file comes from a newer version. Update the program to import it."))
+        raise TooNew
     list_of(required(fields, "games"), "games", MOST_GAMES)
 
 
@@ -188,7 +190,7 @@ def parse_saved(value: object) -> Played:
         whole_number(required(fields, "first"), "first"),
         tuple(map(parse_event, list_of(required(fields, "events"), "events", MOST_SAVED_EVENTS))),
         parse_rules(fields, players, variant),
-        parse_note(fields.get("note", "")),
+        parse_note(fields.get("note", ""), LONGEST_JOINED_NOTE),
     )
     totals = list_of(required(fields, "totals"), "totals", MOST_PLAYERS)
     game = saved.play()
@@ -203,13 +205,13 @@ def parse_id(value: object) -> str:
     return game_id
 
 
-def parse_note(value: object) -> str:
+def parse_note(value: object, most: int = LONGEST_NOTE) -> str:
     """Its lines are kept. Other control characters become spaces."""
     note = "\n".join(
         re.sub(r"[\x00-\x1f\x7f\ud800-\udfff]", " ", line) for line in text(value, "note").splitlines()
     )
-    if len(note := note.strip()) > LONGEST_NOTE:
-        raise Malformed(Message("A note can have at most %(most)d letters.", most=LONGEST_NOTE))
+    if len(note := note.strip()) > most:
+        raise Malformed(Message("A note can have at most %(most)d letters.", most=most))
     return note
 
 

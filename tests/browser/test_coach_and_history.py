@@ -41,8 +41,8 @@ def test_a_past_game_is_replayed_exported_deleted_and_imported(page, server, tmp
 
     page.goto("/history")
     with page.expect_download() as download:
-        page.get_by_role("link", name="Export JSON").click()
-    download.value.save_as(export := tmp_path / "games.json")
+        page.get_by_role("link", name="Back up everything").click()
+    download.value.save_as(export := tmp_path / "backup.zip")
     day = page.locator("article h3").text_content().splitlines()[0]
     press(page, "Delete")
     for words in (day, "Ann", "Ben"):
@@ -51,7 +51,7 @@ def test_a_past_game_is_replayed_exported_deleted_and_imported(page, server, tmp
     expect(page.get_by_text("No games yet.")).to_be_visible()
     for message in ["1 game was imported.", "Everything in that file is here already."]:
         page.wait_for_load_state()
-        page.get_by_label("Import JSON").set_input_files(export)
+        page.get_by_label("Import a file").set_input_files(export)
         expect(page.get_by_role("status")).to_have_text(message)
     page.get_by_role("link", name="Open").click()
     expect_totals(page, 9, 5)

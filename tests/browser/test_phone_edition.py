@@ -13,7 +13,7 @@ from cli.benchmark.browser import as_camera, hosting
 from cli.benchmark.phone_games import by_photos, write_film
 from cli.benchmark.phone_tab import ASK, Phone, ask, visit
 from cli.site.publishing import listing_of
-from scorer import End, Points
+from scorer import CLASSIC
 from tests.browser.acting import expect_pad, expect_totals, open_game, pause, press, score, start_game
 from tests.browser.conftest import PATIENCE, SCREENS
 from tests.browser.phone_edition import Framed
@@ -23,13 +23,21 @@ from tests.browser.test_photos import TURNS, totals_after
 from tests.vision.tables import row, small_table
 from tests.vision.test_corpus import CORPUS
 from tests.web.calling import SAMPLE_PHOTOS
+from tests.web.family import copy_in, use_everything
 from vision.images.photos import photos_in
 from vision.render.film import Film
+from web.phone.browser import LIMITS
 
 SHARING = """
 navigator.canShare = () => true;
-navigator.share = async ({ files: [file] }) => (document.body.dataset.shared = await file.text());
+navigator.share = async ({ files: [file] }) => {
+  document.body.dataset.shared = new Uint8Array(await file.arrayBuffer()).join();
+};
 """
+UNTIL_ROOM_IS_SPARED = """async () => {
+  const kept = async (name) => name.startsWith("spare") && (await (await caches.open(name)).keys()).length;
+  while (!(await Promise.all((await caches.keys()).map(kept))).some(Boolean));
+}"""
 # Each tab enters its own number of points, as often as it is told that its turn was taken.
 RACE = """([game, points]) => void (window.race = (async () => {
   let taken = 0;
@@ -222,6 +230,21 @@ def test_full_storage_is_named_and_loses_nothing(phone, server, leave_room):
     expect(phone.shell.locator("#note")).to_be_hidden()
 
 
+def test_with_full_storage_a_game_can_be_deleted_to_play_on(phone, server, request):
+    phone.shell.evaluate(UNTIL_ROOM_IS_SPARED)
+    leave_room = request.getfixturevalue("leave_room")
+    old = server.start(["Cy", "Di"], CLASSIC)
+    current = f"app/ui/games/{open_game(phone, server)}/current"
+    leave_room(-(10**6))
+    deadline = time.monotonic() + PATIENCE / 1000
+    while phone.shell.evaluate(ASK, [current, {}])[0] != 507:
+        assert time.monotonic() < deadline
+    deleting = "async (id) => (await fetch(`api/games/${id}`, { method: 'DELETE' })).status"
+    assert phone.shell.evaluate(deleting, old) == 200
+    score(phone, 5)
+    expect_totals(phone, 5, 0)
+
+
 def test_a_reload_tells_of_a_dropped_photo_and_keeps_the_way_back(phone, server):
     open_game(phone, server, mode="photo")
     phone.shell.evaluate(DEAF_WORKER)
@@ -268,13 +291,23 @@ def test_the_first_screen_says_whether_games_are_kept_for_good(phone):
     expect(warning).to_be_hidden()
 
 
-def test_a_finished_game_goes_to_a_computer_by_the_share_sheet(phone, server, client):
+def test_everything_goes_from_a_computer_to_a_phone_and_by_the_share_sheet_to_another(phone, tmp_path):
     phone.shell.evaluate(f"() => {{ {SHARING} }}")
-    game_id = open_game(phone, server, [Points(4), End(went_out=1)])
-    phone.get_by_role("link", name="Export all games").click()
-    export = phone.shell.locator("[data-shared]").get_attribute("data-shared")
-    assert client.post("/api/import", data=export).json == {"games": 1, "imported": 1}
-    assert client.get(f"/api/games/{game_id}").json == ask(phone.shell, f"api/games/{game_id}")
+    with copy_in(tmp_path / "old") as old, copy_in(tmp_path / "new") as new:
+        use_everything(old, tmp_path / "other")
+        (backup := tmp_path / "backup.zip").write_bytes(old.backup())
+        with (large := tmp_path / "large.zip").open("wb") as file:
+            file.truncate(LIMITS.file + 1)
+        phone.goto("/history")
+        phone.get_by_label("Import a file").set_input_files(large)
+        expect(phone.locator("#files .error")).to_contain_text("more than 80 MB")
+        phone.get_by_label("Import a file").set_input_files(backup)
+        expect(phone.get_by_role("status")).to_contain_text("4 photos were added.")
+        phone.goto("/")
+        phone.get_by_role("link", name="Back up everything").click()
+        shared = phone.shell.locator("[data-shared]").get_attribute("data-shared")
+        new.take(bytes(map(int, shared.split(","))))
+        assert new.tables() == old.tables()
 
 
 def test_the_demo_leaves_nothing_behind(phone):

@@ -13,6 +13,14 @@ from vision.read.reader import read
 
 SAMPLE = json.loads((SAMPLES / "game" / "game.json").read_text())
 TURNS = SAMPLE["turns"]
+THIRD_PHOTO_HANGS = """() => {
+  const send = fetch;
+  let photos = 0;
+  window.fetch = (url, options) =>
+    url.endsWith("/photo") && ++photos === 3
+      ? new Promise(() => (document.body.dataset.hanging = ""))
+      : send(url, options);
+}"""
 
 
 def totals_after(count):
@@ -43,6 +51,22 @@ def test_a_skipped_photo_asks_and_a_file_that_is_no_photo_says_so(laptop, server
     expect_totals(laptop, *totals_after(3))
     press(laptop, f"Ben {TURNS[3]['points']}, Ann {TURNS[4]['points']}")
     expect_totals(laptop, *totals_after(5))
+
+
+def test_photos_that_were_left_unread_are_named(laptop, server):
+    open_game(laptop, server, mode="photo")
+    laptop.evaluate(THIRD_PHOTO_HANGS)
+    laptop.get_by_label("Choose photos").set_input_files(SAMPLE_PHOTOS[:5])
+    expect(laptop.locator("[data-hanging]")).to_be_attached()
+    laptop.reload()
+    left = laptop.locator("[data-unread]")
+    expect(left).to_have_text(
+        f"Photos that were not read: 3 of 5. Choose them again, from {SAMPLE_PHOTOS[2].name} on."
+    )
+    expect(left).to_be_visible()
+    laptop.get_by_label("Choose photos").set_input_files(SAMPLE_PHOTOS[2:5])
+    expect_totals(laptop, *totals_after(5))
+    expect(left).to_be_hidden()
 
 
 def test_a_joined_game_keeps_what_is_typed_while_play_goes_on(phone, laptop, server):

@@ -65,7 +65,7 @@ def test_a_game_on_paper_from_a_slip_to_its_players_page(device, server):
     page = device("phone", color_scheme="dark", reduced_motion="reduce")
     open_game(page, server, [Points(4), Points(4), End()])
     page.goto("/history?imported=1")
-    page.get_by_label("Import JSON").set_input_files(
+    page.get_by_label("Import a file").set_input_files(
         {"name": "a.json", "mimeType": "text/plain", "buffer": b"x"}
     )
     expect(page.locator("#files .error")).to_be_visible()

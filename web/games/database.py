@@ -2,11 +2,14 @@
 
 import logging
 import os
+import shutil
 import sqlite3
+import tempfile
 import threading
-from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path, PurePath
+from typing import IO
 from urllib.parse import quote
 
 from scorer.messages import Message, Refusal
@@ -19,7 +22,9 @@ PRAGMAS = (
     "synchronous = FULL",
     "foreign_keys = ON",
     "secure_delete = ON",
+    "wal_autocheckpoint = 16",  # pages. On a full disk the write-ahead log has to be used again, not grow
 )
+SPARE_ROOM = 2**20  # bytes. Opening the games takes room, and so does deleting one
 UNREADABLE = (Refusal, ValueError, TypeError, LookupError)  # what comes of using a damaged value
 
 
@@ -39,18 +44,19 @@ class Database:
         self.path = folder.resolve() / FILE_NAME
         self._lock = threading.Lock()
         self._open = False
+        self._spare = self.path.with_suffix(".spare") if on_disk else None
         with ExitStack() as stack, self._explained():
             folder.mkdir(parents=True, exist_ok=True)
             if on_disk:
                 stack.enter_context(claimed(folder))
+            self._free_spare_room()
             applied = self._inspect()
             self._db = stack.enter_context(closing(sqlite3.connect(self.path, check_same_thread=False)))
             self._db.text_factory = lenient_text
             for pragma in (*PRAGMAS, f"journal_mode = {'WAL' if on_disk else 'MEMORY'}"):
                 self._db.execute(f"PRAGMA {pragma}")
             migrate(self._db, applied)
-            with self._db:  # they get another try, in case someone has mended them
-                self._db.execute("UPDATE games SET outcome = NULL WHERE damaged = 1")
+            self._keep_spare_room()
             self._resources, self._open = stack.pop_all(), True
 
     def close(self) -> None:
@@ -61,6 +67,46 @@ class Database:
     def transaction(self) -> Iterator[sqlite3.Connection]:
         with self._lock, self._explained(), self._db:
             yield self._db
+
+    @contextmanager
+    def spare_room(self) -> Iterator[None]:
+        """Within it, small writes succeed although the disk is full."""
+        with self.transaction() as db:
+            self._free_spare_room()
+            with suppress(sqlite3.OperationalError):  # if it works, the log's room can be used again
+                db.execute("PRAGMA wal_checkpoint")
+        try:
+            yield
+        finally:
+            self._keep_spare_room()
+
+    @contextmanager
+    def large_write(self) -> Iterator[None]:
+        """Afterwards the write-ahead log gives its room back, whether or not the write succeeded."""
+        try:
+            yield
+        finally:
+            with suppress(StoreError), self.transaction() as db:
+                db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    @contextmanager
+    def put_down(self, pieces: Iterable[bytes]) -> Iterator[IO[bytes]]:
+        """As a file beside the database, since the temporary folder may lie in memory."""
+        with self._explained(), tempfile.TemporaryFile(dir=self.path.parent) as file:
+            file.writelines(pieces)
+            file.flush()
+            yield file
+
+    def _free_spare_room(self) -> None:
+        if self._spare:
+            self._spare.unlink(missing_ok=True)
+
+    def _keep_spare_room(self) -> None:
+        """Half of what is free stays for the games. Random bytes take room even on a disk that compresses."""
+        if self._spare:
+            with suppress(OSError):
+                free = shutil.disk_usage(self.path.parent).free
+                self._spare.write_bytes(os.urandom(min(SPARE_ROOM, free // 2)))
 
     def _inspect(self) -> int:
         """The file's version. It looks without the right to write, so that a newer file stays untouched."""

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from enum import StrEnum, auto
+from typing import NamedTuple
 
 from scorer.formats.parsing import fields_of, flag, one_of
 from scorer.formats.serial import Json
@@ -32,6 +33,12 @@ class Profile:
     counts: bool = False  # their points stay hidden until they have said a number
     usual: str = ""  # the colour that they were given in their first game
 
+    @property
+    def choices(self) -> Json:
+        """The fields that a person has set."""
+        unset = asdict(Profile(usual=self.usual))
+        return {name: value for name, value in asdict(self).items() if value != unset[name]}
+
     def changed(self, fields: Json) -> "Profile":
         """With those of its fields that are given."""
         given = asdict(self) | fields
@@ -45,6 +52,11 @@ class Profile:
         )
 
 
+class ProfileRow(NamedTuple):
+    player: str  # casefolded
+    profile: str  # JSON
+
+
 class Profiles:
     def __init__(self, database: Database) -> None:
         self._transaction = database.transaction
@@ -55,7 +67,7 @@ class Profiles:
                 db.execute("SELECT profile FROM profiles WHERE player = ?", [name.casefold()]).fetchone()
                 for name in names
             ]
-        return tuple(_parsed(row[0]) if row else Profile() for row in rows)
+        return tuple(parse_profile(row[0]) if row else Profile() for row in rows)
 
     def welcome(self, names: Sequence[str]) -> None:
         """Gives each newcomer a colour that is free at this table, and that the fewest of the family have."""
@@ -63,7 +75,7 @@ class Profiles:
         if all(one.usual for one in seated):
             return
         with self._transaction() as db:
-            family = [_parsed(stored) for (stored,) in db.execute("SELECT profile FROM profiles")]
+            family = [parse_profile(stored) for (stored,) in db.execute("SELECT profile FROM profiles")]
         worn = Counter(one.color or one.usual for one in family)
         taken = {one.color or one.usual for one in seated}
         free = iter(sorted(COLORS, key=lambda color: (color in taken, worn[color])))
@@ -75,11 +87,27 @@ class Profiles:
         with self._transaction() as db:
             db.execute(
                 "INSERT OR REPLACE INTO profiles VALUES (?, ?)",
-                [name.casefold(), json.dumps(asdict(profile))],
+                [name.casefold(), profile_text(profile)],
+            )
+
+    def others(self, name: str) -> dict[int, Profile]:
+        """What the player chose in other copies, as imports have brought it. Each has a lasting number."""
+        with self._transaction() as db:
+            rows = db.execute("SELECT rowid, profile FROM other_profiles WHERE player = ?", [name.casefold()])
+            return {number: parse_profile(stored) for number, stored in rows}
+
+    def keep_as_other(self, name: str, profile: Profile) -> None:
+        with self._transaction() as db:
+            db.execute(
+                "INSERT OR IGNORE INTO other_profiles VALUES (?, ?)", [name.casefold(), profile_text(profile)]
             )
 
 
-def _parsed(stored: str) -> Profile:
+def profile_text(profile: Profile) -> str:
+    return json.dumps(asdict(profile))
+
+
+def parse_profile(stored: str) -> Profile:
     """A damaged profile must not stop a game: its player chooses again."""
     with suppress(*UNREADABLE):
         return Profile().changed(fields_of(json.loads(stored), "profile"))

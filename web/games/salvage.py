@@ -72,13 +72,16 @@ def rebuild(old: sqlite3.Connection, version: int, path: Path) -> Path:
                     )
                 with AsFarAsReadable():  # half a log is of no use; the first version has none
                     insert(new, "log", old.execute("SELECT * FROM log WHERE game = ?", [game_id]).fetchall())
-            for table in ("photos", "counted", "tile_pictures"):
+            tables = {name for (name,) in new.execute("SELECT name FROM sqlite_master")}  # of that version
+            for table in tables & {"photos", "counted", "tile_pictures", "set_aside"}:
                 for row in numbered(old, table):
                     insert(new, table, [row[1:]] if row[1] in ids else [])
-            insert(new, "profiles", [row[1:] for row in numbered(old, "profiles")])
+            for table in tables & {"profiles", "other_profiles"}:
+                insert(new, table, [row[1:] for row in numbered(old, table)])
         migrate(new, version)
-        with new:
-            new.execute("UPDATE games SET outcome = NULL, damaged = 0")
+        with new:  # a game without a checksum keeps its outcome, to be held against it
+            new.execute("UPDATE games SET outcome = NULL WHERE checksum IS NOT NULL")
+            new.execute("UPDATE games SET damaged = 0")
     return rebuilt
 
 

@@ -161,6 +161,21 @@ MIGRATIONS = [
         PRIMARY KEY (game, x, y)
     );
     """,
+    """
+    -- Of a game's setup and events. It is NULL until `checking.py` has seen a game of an earlier version.
+    ALTER TABLE games ADD COLUMN checksum INTEGER;
+
+    -- Where an import met two photos, logs or counts for one thing: the one that is not in use, as a file.
+    CREATE TABLE set_aside (
+        game TEXT NOT NULL REFERENCES games ON DELETE CASCADE,
+        name TEXT NOT NULL,
+        content BLOB NOT NULL,
+        PRIMARY KEY (game, name)
+    );
+
+    -- What a player chose in another copy, where that differs from their profile here.
+    CREATE TABLE other_profiles (player TEXT NOT NULL, profile TEXT NOT NULL, PRIMARY KEY (player, profile));
+    """,
 ]
 
 

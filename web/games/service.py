@@ -35,6 +35,7 @@ from web.games.sheet import Sheet, Stale, Write, writing
 from web.games.shelf import NoSuchGame, Shelf
 from web.games.store import Store
 from web.games.summaries import Summary
+from web.games.transfer.service import Transfer
 
 RECENT_GAMES = 5  # among which the one before a new game is sought
 
@@ -59,8 +60,10 @@ class Games:
         self._desk = Desk(
             store, self._lock, self.hub, lambda game_id: self.shelf.played(game_id), lambda: self._now()
         )
-        self.shelf: Shelf = Shelf(store, self._lock, self._desk.close)
+        self.shelf: Shelf = Shelf(store, self._lock)
+        self.room = store.room
         self.choices = Choices(store, self._lock, self._desk, self.shelf)
+        self.transfer = Transfer(store, self._lock, self._desk, self.hub, self.choices)
 
     def start(
         self,
@@ -255,7 +258,7 @@ class Games:
 
     def delete(self, game_id: str) -> None:
         with self._lock:
-            if not self._store.delete(game_id):
+            if not self.room.delete_game(game_id):
                 raise NoSuchGame
             self._desk.close(game_id)
             self.hub.publish(None, "table", None)

@@ -1,9 +1,7 @@
-"""All games as the disk has them: their list, their standings, and those that come in from a file."""
+"""All games as the disk has them: their list and their standings."""
 
-import hashlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, suppress
-from dataclasses import replace
 
 from scorer.formats.archive import Played, SavedGame
 from scorer.game.records import Rivalry
@@ -11,7 +9,8 @@ from scorer.game.standings import Outcome, Standing, outcome
 from scorer.messages import Message, Refusal
 from web.games.annals import Annals
 from web.games.database import StoreError
-from web.games.store import DamagedGame, Store
+from web.games.store import Store
+from web.games.stored import DamagedGame, StoredGame
 from web.games.summaries import Summary
 
 SUMMED_AT_ONCE = 50  # games of an older file, for one write; play goes on between these
@@ -23,23 +22,23 @@ class NoSuchGame(Refusal):
 
 
 class Shelf:
-    def __init__(
-        self, store: Store, lock: AbstractContextManager[object], changed: Callable[[str], None]
-    ) -> None:
-        """`lock` keeps out other writes. `changed` is told of each game that an import has written."""
+    def __init__(self, store: Store, lock: AbstractContextManager[object]) -> None:
+        """`lock` keeps out other writes."""
         self._store = store
         self._lock = lock
-        self._changed = changed
+
+    def stored(self, game_id: str) -> StoredGame:
+        if stored := self._store.load(game_id):
+            return stored
+        raise NoSuchGame
 
     def saved(self, game_id: str) -> SavedGame:
-        if saved := self._store.load(game_id):
-            return saved
-        raise NoSuchGame
+        return self.stored(game_id).parsed()
 
     def played(self, game_id: str) -> Played:
         """The game as the disk has it. One that turns out to be damaged is listed as such from then on."""
         try:
-            return self._replayed(game_id)
+            return self.stored(game_id).played()
         except DamagedGame:
             with suppress(StoreError):  # a full disk must not stop the export of the others
                 self._store.summaries.save({game_id: None})
@@ -86,48 +85,12 @@ class Shelf:
                 return self._store.annals.rivalry(game_id, as_then)
         return Rivalry({}, {})
 
-    def take_in(self, games: Iterable[Played]) -> tuple[int, int]:
-        """Adds imported games, all or none. Says how many came, and how many were new or had gone further."""
-        found = [(saved, outcome(game)) for saved, game in games]
-        with self._lock:
-            news: dict[str, tuple[SavedGame, Outcome]] = {}
-            for game, result in found:
-                while (gained := self._gain(game, news)) is None:
-                    # Keep both, under an id that the next import finds again.
-                    game = replace(game, id=hashlib.sha256(game.id.encode()).hexdigest()[:16])
-                if gained:
-                    news[game.id] = game, result
-                elif game.note and game.id not in news and not self.saved(game.id).note:
-                    known = self.played(game.id)
-                    news[game.id] = replace(known.saved, note=game.note), outcome(known.game)
-            self._store.add(list(news.values()))
-            for game_id in news:
-                self._changed(game_id)
-            return len(found), len(news)
-
     def summary(self, game_id: str) -> Summary:
         if (summary := self._store.summaries.get(game_id)) is None:
             self._sum_up([game_id])
             summary = self._store.summaries.get(game_id)
         assert summary
         return summary
-
-    def _gain(self, game: SavedGame, news: dict[str, tuple[SavedGame, Outcome]]) -> bool | None:
-        """Whether the game is new or has gone further. None if its id is taken by one that differs."""
-        try:
-            known = news[game.id][0] if game.id in news else self._store.load(game.id)
-        except DamagedGame:
-            return None
-        if known is None:
-            return True
-        return None if diverged(known, game) else len(game.events) > len(known.events)
-
-    def _replayed(self, game_id: str) -> Played:
-        saved = self.saved(game_id)
-        try:
-            return Played(saved, saved.play())
-        except Refusal as error:
-            raise DamagedGame(game_id) from error
 
     def _sum_up_all(self) -> None:
         while not self._sum_up_some():
@@ -144,12 +107,5 @@ class Shelf:
         outcomes: dict[str, Outcome | None] = dict.fromkeys(ids)
         for game_id in ids:
             with suppress(DamagedGame):
-                outcomes[game_id] = outcome(self._replayed(game_id).game)
+                outcomes[game_id] = outcome(self.stored(game_id).played().game)
         self._store.summaries.save(outcomes)
-
-
-def diverged(one: SavedGame, other: SavedGame) -> bool:
-    """Whether neither is the start of the other."""
-    shared = min(len(one.events), len(other.events))
-    start, others = (replace(game, events=game.events[:shared], note="") for game in (one, other))
-    return start != others

@@ -3,49 +3,47 @@
 import json
 import sqlite3
 from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Literal
 
-from scorer.formats.archive import SavedGame, parse_note, parse_time
-from scorer.formats.house import parse_rules, rules_json
+from scorer.formats.archive import SavedGame
 from scorer.formats.journal import event_json, parse_event
-from scorer.formats.parsing import Malformed, fields_of, parse_players, parse_variant, whole_number
+from scorer.formats.parsing import Malformed, whole_number
 from scorer.game.events import Event
 from scorer.game.standings import Outcome
 from scorer.messages import Message, Refusal
 from scorer.tiles import Cell
 from vision.turns.log import Logged, change_json, parse_change
 from web.games.annals import Annals
+from web.games.checking import check_games
 from web.games.database import UNREADABLE, Database
 from web.games.profiles import Profiles
+from web.games.room import Limits, Room
+from web.games.stored import StoredGame, append_events, compact, event_rows, insert_game, read_game
 from web.games.summaries import Summaries, write_outcome
 
-PHOTO_BUDGET = 200 * 2**20  # bytes for all evidence photos; past it the oldest go
 TURN_TIMES = (0, 30, 60, 120, 180, 300)  # seconds that the turn timer can be set to; 0 is off
 FRESH_START = "null"  # in a log, in place of a change: the lines before it are kept, but not read
 
 Switch = Literal["coach", "paused"]  # columns of a game that are on or off
 
 
-class DamagedGame(Refusal):
-    def __init__(self, game_id: str) -> None:
-        super().__init__(
-            Message(
-                "The game %(id)s is damaged and cannot be read. You can delete it in History.", id=game_id
-            )
-        )
-
-
 class Store:
     """Each write is one transaction, and is on the disk when its method returns. Safe across threads."""
 
-    def __init__(self, folder: Path, photo_budget: int = PHOTO_BUDGET, on_disk: bool = True) -> None:
+    def __init__(self, folder: Path, limits: Limits | None = None, on_disk: bool = True) -> None:
         self.database = Database(folder, on_disk)
         self.summaries = Summaries(self.database)
         self.annals = Annals(self.database)
         self.profiles = Profiles(self.database)
+        self.room = Room(self.database, limits or Limits())
         self._transaction = self.database.transaction
-        self._photo_budget = photo_budget
+        with ExitStack() as on_failure:
+            on_failure.callback(self.close)
+            with self._transaction() as db:
+                check_games(db)
+            on_failure.pop_all()
 
     def close(self) -> None:
         self.database.close()
@@ -68,34 +66,9 @@ class Store:
         with self._transaction() as db:
             take_up(db, game_id)
 
-    def load(self, game_id: str) -> SavedGame | None:
+    def load(self, game_id: str) -> StoredGame | None:
         with self._transaction() as db:
-            row = db.execute(
-                "SELECT started, players, variant, first, version, rules, note FROM games WHERE id = ?",
-                [game_id],
-            ).fetchone()
-            found = db.execute(
-                "SELECT version, event FROM events WHERE game = ? ORDER BY version", [game_id]
-            ).fetchall()
-        if row is None:
-            return None
-        started, players, variant, first, saved, rules, note = row
-        try:
-            if [version for version, _ in found] != list(range(1, len(found) + 1)) or len(found) < saved:
-                raise ValueError("events are missing")
-            players, variant = parse_players(json.loads(players)), parse_variant(variant)
-            return SavedGame(
-                game_id,
-                parse_time(started),
-                players,
-                variant,
-                whole_number(first, "first"),
-                tuple(parse_event(json.loads(event)) for _, event in found),
-                parse_rules(fields_of(json.loads(rules), "rules"), players, variant),
-                parse_note(note),
-            )
-        except UNREADABLE as error:
-            raise DamagedGame(game_id) from error
+            return read_game(db, game_id)
 
     def log(self, game_id: str, events: int) -> list[Logged] | None:
         """The log of a game with that many events, or None if it is damaged."""
@@ -125,7 +98,8 @@ class Store:
     def start(self, game: SavedGame, outcome: Outcome, action: str | None = None) -> None:
         """Saves a new game. Unless it was played on paper, it takes over the table and its turn timer."""
         with self._transaction() as db:
-            write_game(db, game, outcome)
+            insert_game(db, StoredGame.of(game))
+            write_outcome(db, game.id, outcome)
             db.execute("UPDATE games SET action = ? WHERE id = ?", [action, game.id])
             if not outcome.on_paper:
                 write_turn_time(db, game.id, turn_time(db, current(db)))
@@ -141,21 +115,6 @@ class Store:
             return bool(
                 db.execute("SELECT 1 FROM actions WHERE game = ? AND id = ?", [game_id, action]).fetchone()
             )
-
-    def add(self, games: Sequence[tuple[SavedGame, Outcome]]) -> None:
-        """Saves new games, and the further events of those that are here already.
-
-        If there is no current game, the newest that is unfinished becomes it.
-        """
-        unfinished = sorted(
-            (game for game, outcome in games if not outcome.over and not outcome.on_paper),
-            key=lambda one: one.started,
-        )
-        with self._transaction() as db:
-            for game, outcome in games:
-                write_game(db, game, outcome)
-            if unfinished and current(db) is None:
-                take_up(db, unfinished[-1].id)
 
     def append(
         self,
@@ -173,28 +132,16 @@ class Store:
             if action:
                 db.execute("INSERT INTO actions VALUES (?, ?)", [game_id, action])
             if events:
-                db.executemany("INSERT INTO events VALUES (?, ?, ?)", rows(game_id, version, events))
-                write_version(db, game_id, version + len(events))
+                append_events(db, game_id, event_rows(version, events))
                 write_outcome(db, game_id, outcome)
             write_log(
                 db, game_id, [(one.version, one.wrote, compact(change_json(one.change))) for one in log]
             )
-            if photos:
+            if photos and self.room.takes_photos(db):
                 db.executemany(
                     "INSERT OR REPLACE INTO photos VALUES (?, ?, ?)",
                     [(game_id, *photo) for photo in photos.items()],
                 )
-                db.execute(
-                    "DELETE FROM photos WHERE rowid IN (SELECT number FROM"
-                    " (SELECT number, sum(size) OVER (ORDER BY number DESC) AS used FROM"
-                    "  (SELECT rowid AS number, length(jpeg) AS size FROM photos)) WHERE used > ?)",
-                    [self._photo_budget],
-                )
-
-    def delete(self, game_id: str) -> bool:
-        """Whether there was such a game."""
-        with self._transaction() as db:
-            return db.execute("DELETE FROM games WHERE id = ?", [game_id]).rowcount > 0
 
     def photo(self, game_id: str, turn_id: int) -> bytes | None:
         with self._transaction() as db:
@@ -287,33 +234,8 @@ def write_turn_time(db: sqlite3.Connection, game_id: str, seconds: int) -> None:
     db.execute("UPDATE games SET turn_time = ? WHERE id = ?", [seconds, game_id])
 
 
-def write_game(db: sqlite3.Connection, game: SavedGame, outcome: Outcome) -> None:
-    """A game that is here already keeps its note, if it has one."""
-    players, rules = json.dumps(game.players), compact(rules_json(game.rules, game.players))
-    db.execute(
-        "INSERT OR IGNORE INTO games (id, started, players, variant, first, rules) VALUES (?, ?, ?, ?, ?, ?)",
-        [game.id, game.started.isoformat(), players, game.variant.name, game.first, rules],
-    )
-    db.execute("UPDATE games SET note = ? WHERE id = ? AND note = ''", [game.note, game.id])
-    db.executemany("INSERT OR IGNORE INTO events VALUES (?, ?, ?)", rows(game.id, 0, game.events))
-    write_version(db, game.id, len(game.events))
-    write_outcome(db, game.id, outcome)
-
-
-def write_version(db: sqlite3.Connection, game_id: str, version: int) -> None:
-    db.execute("UPDATE games SET version = ? WHERE id = ?", [version, game_id])
-
-
 def write_log(db: sqlite3.Connection, game_id: str, lines: Sequence[tuple[int, int, str]]) -> None:
     db.executemany(
         "INSERT INTO log SELECT ?, coalesce(max(number), 0) + 1, ?, ?, ? FROM log WHERE game = ?",
         [(game_id, *line, game_id) for line in lines],
     )
-
-
-def rows(game_id: str, version: int, events: Sequence[Event]) -> list[tuple[str, int, str]]:
-    return [(game_id, number, compact(event_json(event))) for number, event in enumerate(events, version + 1)]
-
-
-def compact(value: object) -> str:
-    return json.dumps(value, separators=(",", ":"))

@@ -8,7 +8,7 @@ from dataclasses import asdict, astuple, dataclass
 from datetime import UTC, date, datetime
 from zlib import crc32
 
-from scorer.formats.archive import parse_note, parse_time
+from scorer.formats.archive import LONGEST_JOINED_NOTE, parse_note, parse_time
 from scorer.formats.parsing import parse_players, parse_variant
 from scorer.game.standings import Outcome, Result, Standing
 from scorer.tiles import Variant
@@ -62,7 +62,9 @@ class Summaries:
         """None if the game has to be played through first."""
         with self._transaction() as db:
             started, players, variant, outcome, damaged, note = db.execute(
-                "SELECT started, players, variant, outcome, damaged, note FROM games WHERE id = ?", [game_id]
+                "SELECT started, players, variant, outcome, damaged, CAST(note AS TEXT)"
+                " FROM games WHERE id = ?",
+                [game_id],
             ).fetchone()
         time, names = None, tuple[str, ...]()
         with suppress(*UNREADABLE):
@@ -75,7 +77,8 @@ class Summaries:
             if time and names:
                 ended = parse_outcome(outcome)
                 day = day_of(parse_time(started), ended.on_paper)
-                return Summary(game_id, time, names, parse_variant(variant), ended, day, parse_note(note))
+                note = parse_note(note, LONGEST_JOINED_NOTE)
+                return Summary(game_id, time, names, parse_variant(variant), ended, day, note)
         return None
 
     def save(self, outcomes: Mapping[str, Outcome | None]) -> None:

@@ -8,7 +8,7 @@ from babel.dates import format_date
 
 from web.games.service import Games
 from web.games.shelf import NoSuchGame
-from web.games.store import DamagedGame
+from web.games.stored import DamagedGame
 from web.games.summaries import Summary
 from web.pages.i18n import language
 from web.pages.looks import Look, looks
@@ -28,6 +28,12 @@ class Faces:
             names = [one.casefold() for one in self._annals.last_table(name) or table or [name]]
             self._known[player] = looks(self._games.choices.profiles(names))[names.index(player)]
         return self._known[player]
+
+    def spelling(self, player: str) -> str:
+        """Profiles go by casefolded names."""
+        return next(
+            (one for one in self._annals.last_table(player) if one.casefold() == player), player.title()
+        )
 
 
 def shown_totals(games: Games, summary: Summary) -> Sequence[int]:

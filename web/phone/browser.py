@@ -14,12 +14,14 @@ from werkzeug.exceptions import NotFound
 from scorer.messages import Message
 from vision.images.limits import BadPhoto, check_filled, check_size
 from web.games.hub import Hub
+from web.games.room import MEGABYTE, Limits
 from web.games.store import Store
 
 if TYPE_CHECKING:
     from vision.read.reading import Photo
 
-PHOTO_BUDGET = 16 * 2**20  # bytes; the whole database lies in memory
+# The whole database lies in memory. Games go on growing when photos no longer do, so an import has more room.
+LIMITS = Limits(file=80 * MEGABYTE, photos=64 * MEGABYTE, imports=80 * MEGABYTE)
 
 
 class Messages(Hub):
@@ -49,7 +51,7 @@ class Browser:
         self._due: dict[tuple[float, Callable[[], object]], float] = {}
 
     def open_store(self) -> Store:
-        return self._stack.enter_context(closing(Store(self._folder, PHOTO_BUDGET, on_disk=False)))
+        return self._stack.enter_context(closing(Store(self._folder, LIMITS, on_disk=False)))
 
     def open_hub(self) -> Hub:
         return self.messages

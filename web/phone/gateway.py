@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
-from flask import Flask, make_response, request
+from flask import Flask, Response, make_response, request
 from flask.typing import ResponseReturnValue
 from jinja2 import FileSystemBytecodeCache
 
@@ -23,6 +23,7 @@ from web.routes.errors import answer
 FOLDER = Path("/games")
 COMPILED_TEMPLATES = Path(__file__).parent / "compiled"  # `qwirkle site` fills it
 LATER = ("cv2", "numpy")  # they come with the camera's parts
+MAKE_ROOM = ("history.delete", "backup.remove_photos")  # these may use the spare room of full storage
 SWEEP = 10  # seconds. Python collects by the number of objects, and a page never gets memory back
 UNSAVED = {
     "full": Message("Not saved: this device's storage is full. Free some space, then try again."),
@@ -82,6 +83,12 @@ def _adapted(app: Flask) -> Flask:
     def refuse_unsaved() -> None:
         if why := request.environ["qwirkle.unsaved"]:
             raise StoreError(UNSAVED[why])
+
+    @app.after_request
+    def mark_making_room(response: Response) -> Response:
+        if request.endpoint in MAKE_ROOM:
+            response.headers["Qwirkle-Makes-Room"] = "yes"
+        return response
 
     @app.errorhandler(ModuleNotFoundError)
     def ask_for_parts(error: ModuleNotFoundError) -> ResponseReturnValue:

@@ -13,6 +13,7 @@ from web.following.followers import NotTheCamera, TooFast
 from web.games.database import DamagedFile, StoreError
 from web.games.hub import TooManyPages
 from web.games.intents import AlreadyThere, Overtaken, Queried
+from web.games.room import TooLarge
 from web.games.sheet import Stale
 from web.games.shelf import NoSuchGame
 from web.pages.i18n import say, translate
@@ -26,6 +27,7 @@ STATUSES: dict[type[Refusal], int] = {
     Stale: 409,
     Overtaken: 409,
     NotTheCamera: 409,
+    TooLarge: 413,
     TooFast: 429,
     TooManyPages: 503,
     DamagedFile: 500,

@@ -6,19 +6,13 @@ from math import ceil
 from flask import Blueprint, Response, abort, render_template, request
 
 from scorer.formats.archive import (
-    LARGEST_EXPORT,
     MOST_GAMES,
-    DamagedInFile,
-    TooNew,
     export_csv,
     export_json,
-    parse_export,
 )
-from scorer.formats.parsing import Malformed
 from scorer.formats.serial import Json
 from scorer.game.pad import handovers, joins, looking_back, rounds
 from scorer.game.paper import on_paper
-from scorer.messages import Message
 from scorer.names import FEWEST_PLAYERS, MOST_PLAYERS, tidy
 from web.games.paper import parse_paper
 from web.games.summaries import day_of
@@ -28,7 +22,8 @@ from web.pages.looks import looks
 from web.pages.records import TITLES, with_holders
 from web.pages.spreadsheet import spreadsheet as for_people
 from web.pages.views import board_html
-from web.routes.context import action, body, body_reader, games
+from web.routes.backup import report_in_address
+from web.routes.context import action, body, games
 
 blueprint = Blueprint("history", __name__)
 blueprint.add_app_template_filter(day)
@@ -54,7 +49,9 @@ def page() -> str:
         page=number,
         pages=pages,
         parts=ceil(count / MOST_GAMES),
-        imported=request.args.get("imported", type=int),
+        report=report_in_address(),
+        removed=request.args.get("removed", type=int),
+        limits=games().room.limits,
         added=request.args.get("added"),
         fewest=FEWEST_PLAYERS,
         most=MOST_PLAYERS,
@@ -70,6 +67,7 @@ def player() -> str:
     career = shelf.annals().career(name, LATEST_GAMES, MOST_RIVALS)
     return render_template(
         "player.html",
+        others=games().transfer.other_profiles(name),
         name=standing.name if standing else name,
         standing=standing,
         career=career,
@@ -150,29 +148,6 @@ def export(form: str, game_id: str | None = None) -> Response:
     answer.headers.set("Content-Disposition", "attachment", filename=f"{name}.{form}")
     answer.cache_control.no_cache = True
     return answer
-
-
-@blueprint.post("/api/import")
-def take_in() -> Json:
-    found, imported = games().shelf.take_in(parse_export(body_reader(LARGEST_EXPORT)))
-    return {"games": found, "imported": imported}
-
-
-@blueprint.post("/ui/import")
-def take_in_from_page() -> Json:
-    """As `take_in`, without the names of fields and the places of brackets."""
-    try:
-        return take_in()
-    except DamagedInFile as error:
-        raise Malformed(
-            Message("Game %(number)d in the file is damaged, so nothing was imported.", number=error.number)
-        ) from error
-    except TooNew:
-        raise
-    except Malformed as error:
-        raise Malformed(
-            Message("This is no whole file of games. Choose one that “Export JSON” has made.")
-        ) from error
 
 
 @blueprint.delete("/api/games/<game_id>")

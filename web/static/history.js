@@ -1,7 +1,8 @@
-// Importing, adding and deleting games.
+// Adding and deleting games.
 
+import "./backup.js";
 import { $, $$, on } from "./dom.js";
-import { ask, attempt, insist, takeFiles } from "./net.js";
+import { attempt, insist } from "./net.js";
 import "./paper.js";
 
 let doomed = null;
@@ -16,15 +17,6 @@ on(document, "click", "[data-delete]", (button) =>
       if (refusal.status !== 404) throw refusal; // it is gone already
     });
     const page = new URLSearchParams(location.search).get("page");
-    location.replace(page ? `?${new URLSearchParams({ page })}` : location.pathname);
+    location.replace(location.pathname + (page ? `?${new URLSearchParams({ page })}` : ""));
   }),
 );
-on(document, "change", "[name=import]", (input) => {
-  const [file] = takeFiles(input);
-  if (!file) return;
-  $("#done")?.remove(); // it tells of what went before
-  attempt(input, async () => {
-    const { imported } = await ask("/ui/import", file);
-    location.replace(`?imported=${imported}`);
-  });
-});

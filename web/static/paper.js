@@ -53,7 +53,7 @@ form.addEventListener("submit", async (event) => {
   try {
     const { id } = await insist("/ui/paper", { ...details(), players, totals, today: today(), action_id: actionId });
     typed.set(null);
-    location.replace(`?added=${id}`);
+    location.replace(`${location.pathname}?added=${id}`);
   } catch (refusal) {
     complain(form, refusal.message);
     if (refusal.answer.seat in used) $("input", used[refusal.answer.seat]).focus();

@@ -1,6 +1,6 @@
 // Scoring a move from a photo. What the photo shows comes back to every page as a notice.
 
-import { $, on } from "./dom.js";
+import { $, memory, on } from "./dom.js";
 import { ask, askAboutPhoto, attempt, inOrder, takeFiles } from "./net.js";
 import { table } from "./table.js";
 
@@ -15,20 +15,54 @@ async function asTaken(files) {
   return (await ask("/ui/photos/order", heads)).order.map((place) => files[place]);
 }
 
+// A page that is left takes its files with it. So it notes how far it has got, for the next one to say.
+const unread = memory(`unread-${table.id}`);
+let chosen = []; // since the page last had nothing to read
+let waiting = [];
+
+function noteUnread() {
+  unread.set(waiting.length && chosen.length > 1 ? { left: waiting.length, all: chosen.length, name: waiting[0].name } : null);
+}
+
+function showUnread() {
+  const [line, note] = [$("[data-unread]", panel), unread.get()];
+  line.hidden = !note || waiting.length > 0;
+  if (note) $("span", line).textContent = line.dataset.unread.replace(/\{(\w+)\}/g, (_, field) => note[field]);
+}
+
+async function read(files) {
+  const ordered = await asTaken(files);
+  waiting = [...ordered, ...waiting.slice(files.length)];
+  for (const file of ordered) {
+    noteUnread();
+    const upload = () => askAboutPhoto(`/api/games/${table.id}/photo`, file, panel).finally(() => table.refresh());
+    await table.intents.sendPhoto(upload).catch((refusal) => {
+      if (chosen.length > 1) refusal.message = `${file.name}: ${refusal.message}`;
+      throw refusal;
+    });
+    waiting.shift();
+  }
+  noteUnread();
+}
+
 on(panel, "change", "input[type=file]", (input) => {
   const files = takeFiles(input);
-  queue(() =>
-    attempt(panel, async () => {
-      for (const file of await asTaken(files)) {
-        const upload = () => askAboutPhoto(`/api/games/${table.id}/photo`, file, panel).finally(() => table.refresh());
-        await table.intents.sendPhoto(upload).catch((refusal) => {
-          if (files.length > 1) refusal.message = `${file.name}: ${refusal.message}`;
-          throw refusal;
-        });
-      }
-    }),
-  );
+  chosen = waiting.length ? [...chosen, ...files] : files;
+  waiting.push(...files);
+  noteUnread();
+  showUnread();
+  queue(async () => {
+    // Later photos would be held against a pad that lacks this one's move.
+    if (waiting.includes(files[0]) && !(await attempt(panel, () => read(files)))) waiting = [];
+    showUnread();
+  });
 });
+on(panel, "click", "[data-unread] button", () => {
+  unread.set(null);
+  showUnread();
+});
+addEventListener("storage", showUnread);
+showUnread();
 
 export const photo = {
   key(key) {

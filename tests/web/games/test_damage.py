@@ -54,6 +54,10 @@ SPOILT = {
     "against the rules": """UPDATE events SET event = '{"type":"redo"}' WHERE game = ? AND version = 5""",
     "an event gone": "DELETE FROM events WHERE game = ? AND version = 5",
     "the last event gone": "DELETE FROM events WHERE game = ? AND version = 61",
+    "another score": "UPDATE events SET event = replace(event, '2', '7') WHERE game = ? AND version = 5",
+    "another name": "UPDATE games SET players = replace(players, 'Ann', 'Amy') WHERE id = ?",
+    "another opener": "UPDATE games SET first = 1 WHERE id = ?",
+    "the checksum": "UPDATE games SET checksum = 'x' WHERE id = ?",
     "the players": "UPDATE games SET players = '[1' WHERE id = ?",
     "the time": "UPDATE games SET started = 'x' WHERE id = ?",
     "the variant": "UPDATE games SET variant = 'clastic' WHERE id = ?",
@@ -67,6 +71,8 @@ def test_a_damaged_game_is_named_and_can_be_deleted(tmp_path, original, statemen
     *others, victim = whole
     run_sql(tmp_path, statement, victim)
     with opened(tmp_path) as (games, client):
+        assert "Damaged game" in client.get("/history").text  # before anything has read its events
+        assert [one.games for one in games.shelf.standings()] == [5, 5]
         assert client.get("/").status_code == 200
         assert exported(client) == ({one: whole[one] for one in others}, [victim])
         assert client.get("/api/export.csv").status_code == 200
@@ -77,6 +83,54 @@ def test_a_damaged_game_is_named_and_can_be_deleted(tmp_path, original, statemen
         assert ([one.games for one in games.shelf.standings()], games.current()) == ([5, 5], others[-1])
         assert client.delete(f"/api/games/{victim}").status_code == 200
         assert "Damaged game" not in client.get("/history").text
+
+
+@pytest.mark.parametrize("statement", SPOILT.values(), ids=SPOILT)
+def test_a_damaged_game_travels_in_a_backup_and_stays_damaged(tmp_path, original, statement):
+    data, whole = original
+    (tmp_path / FILE_NAME).write_bytes(data)
+    run_sql(tmp_path, statement, victim := next(iter(whole)))
+    with opened(tmp_path) as (_, old), opened(tmp_path / "new") as (_, new):
+        alone = old.get(f"/api/games/{victim}/backup").data
+        assert new.post("/api/import", data=alone).json == {"games": 1, "imported": 1, "damaged": 1}
+        backup = old.get("/api/backup").data
+        assert [one.post("/api/import", data=backup).json["imported"] for one in (old, new)] == [0, 5]
+        assert exported(new) == exported(old)
+
+
+@pytest.mark.parametrize("stored", sorted(FIXTURES.glob("stored-*")), ids=lambda path: path.name)
+@pytest.mark.parametrize("migrated", [False, True], ids=["as stored", "migrated"])
+def test_a_changed_game_of_an_earlier_version_is_named(tmp_path, stored, migrated):
+    shutil.copy(stored / FILE_NAME, tmp_path)
+    if migrated or stored.name == "stored-1":  # which holds nothing that a change could be held against
+        Store(tmp_path).close()
+    victim = json.loads((stored / "expected.json").read_bytes())[-1]["id"]
+    run_sql(tmp_path, "UPDATE games SET players = replace(players, 'n', 'm') WHERE id = ?", victim)
+    for _ in range(2):
+        with opened(tmp_path) as (_, client):
+            assert client.get("/history").text.count("Damaged game") == 1
+            assert exported(client)[1] == [victim]
+
+
+def test_a_score_that_changed_before_there_were_checksums_is_named(tmp_path):
+    shutil.copy(FIXTURES / "stored-3" / FILE_NAME, tmp_path)
+    changed = run_sql(
+        tmp_path,
+        """UPDATE events SET event = replace(event, '"totals":[', '"totals":[1')"""
+        " WHERE event LIKE '%adopt%' RETURNING game",
+    )
+    with opened(tmp_path) as (games, client):
+        assert [(one.id,) for one in games.shelf.summaries(9) if not one.outcome] == changed != []
+        assert client.get(f"/api/games/{changed[0][0]}").status_code == 422
+
+
+def test_a_later_turn_does_not_make_a_changed_game_whole(tmp_path):
+    with opened(tmp_path) as (games, _):
+        games.change(game_id := games.start(["Ann", "Ben"], CLASSIC), 0, [Points(2)])
+        run_sql(tmp_path, "UPDATE events SET event = replace(event, '2', '7')")
+        games.change(game_id, 1, [Points(3)])
+    with opened(tmp_path) as (_, client):
+        assert exported(client) == ({}, [game_id])
 
 
 def test_an_export_brings_a_damaged_game_back_beside_it(tmp_path, original):

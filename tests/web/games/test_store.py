@@ -17,7 +17,7 @@ from scorer.formats.notation import tile
 from scorer.formats.parsing import FARTHEST_CELL, FARTHEST_SAVED
 from scorer.formats.serial import game_json
 from scorer.game.events import Insert, Swap, Trade
-from tests.scorer.playing import place, whole_game
+from tests.scorer.playing import place
 from vision.replay import Replay
 from vision.turns.changes import Photographed, Seen
 from vision.turns.history import parse_report
@@ -150,7 +150,7 @@ def test_pictures_of_tiles_outlast_a_restart_and_go_with_their_game(tmp_path):
         store.write_tile_pictures(one, {(0, 0): b"new", (-2, 5): b"more"})
     with closing(Store(tmp_path)) as store:
         assert store.tile_pictures(one) == {(0, 0): b"new", (-2, 5): b"more"}
-        store.delete(one)
+        store.room.delete_game(one)
         store.write_tile_pictures(one, {(0, 0): b"late"})
         assert (store.tile_pictures(one), store.tile_pictures(other)) == ({}, {(0, 0): b"other"})
 
@@ -168,15 +168,6 @@ def test_tiles_beyond_the_farthest_that_can_be_entered_are_kept_or_refused_but_n
             games.change(refused, 1, [at(FARTHEST_SAVED + 1, "r2")])
     with closing(Store(tmp_path)) as store:
         assert [Games(store).get(one).totals for one in (kept, refused)] == [(1, 2), (1, 0)]
-
-
-def test_the_oldest_photos_go_when_the_budget_is_spent(tmp_path):
-    with closing(Store(tmp_path, photo_budget=2 * len(jpeg()))) as store:
-        games = Games(store)
-        game_id = games.start(["Ann", "Ben"], CLASSIC)
-        for turn in whole_game(1)[:3]:
-            photograph(games, game_id, turn, jpeg())
-        assert [bool(games.photo(game_id, turn)) for turn in (1, 2, 3)] == [False, True, True]
 
 
 def test_stored_rules_notes_and_choices_hold_in_later_versions(tmp_path):

@@ -66,6 +66,8 @@ BODIES = {
         {"version": 2, "opener": "Ben"},
     ],
     "/api/games/<game_id>/check": [PLAY],
+    "/ui/photos/remove": [{"keep": "3"}],
+    "/ui/player/choices": [{"name": "Ann", "number": 1}],
     "/ui/import": [],
     "/api/import": [],  # an export, made in the test
     "/ui/games/<game_id>/events": [

@@ -38,6 +38,7 @@ export class Server {
     this.#reopen();
     // A new file can wait for its first write, and a full disk must not hinder an export.
     await this.#save().catch(() => {});
+    this.#vault.keepSpareRoom().catch(() => {});
   }
 
   async answer(head, body) {
@@ -85,6 +86,8 @@ export class Server {
         const wrote = this.#counter() !== before;
         this.#reopen();
         if (error instanceof Overtaken) continue;
+        const makesRoom = answer.headers.some(([name]) => name === "Qwirkle-Makes-Room");
+        if (makesRoom && whyUnsaved(error) === "full" && (await this.#vault.freeSpareRoom())) continue;
         this.#tell({ unsaved: whyUnsaved(error) });
         return wrote ? ask(whyUnsaved(error)) : answer;
       }

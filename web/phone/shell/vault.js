@@ -4,6 +4,7 @@
 import { free } from "./memory.js";
 
 const BLOCK = 2 ** 15; // bytes
+const SPARE = 2 ** 22; // bytes; deleting a game writes over all the blocks that held it and its photos
 const [STORE, HEAD] = ["file", "head"];
 
 /** Another tab has saved meanwhile. */
@@ -60,6 +61,19 @@ export class Vault {
     [this.#revision, this.bytes] = [revision, bytes];
   }
 
+  /** Takes room that `freeSpareRoom` can give back when the storage is full. */
+  async keepSpareRoom() {
+    const cache = await caches.open(`spare room for ${this.#name}`);
+    if ((await cache.keys()).length) return;
+    const noise = crypto.getRandomValues(new Uint8Array(BLOCK));
+    await cache.put("spare", new Response(new Blob(Array(SPARE / BLOCK).fill(noise))));
+  }
+
+  /** Resolves to whether there was any. */
+  async freeSpareRoom() {
+    return (await caches.open(`spare room for ${this.#name}`)).delete("spare");
+  }
+
   /** A browser may drop the connection and tell of that only by failing. Reading again does no harm. */
   #read(work) {
     return this.#transact("readonly", work).catch(() => {
@@ -104,5 +118,6 @@ export class NoVault {
   bytes = new Uint8Array();
   isBehind = async () => false;
   load = async () => {};
+  keepSpareRoom = async () => {};
   save = async (bytes) => void (this.bytes = bytes);
 }

@@ -1,0 +1,94 @@
+"""A copy of the program, and a family that has used every part of it."""
+
+import io
+import zipfile
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, replace
+
+from flask.testing import FlaskClient
+
+from scorer import CLASSIC, End, HouseRules, Points
+from tests.scorer.playing import whole_game
+from tests.web.games.test_store import jpeg, photograph
+from web.app import create_app
+from web.games.profiles import Help
+from web.games.service import Games
+from web.games.store import Store
+
+TURNS = whole_game(1)
+
+
+@dataclass
+class Copy:
+    store: Store
+    games: Games
+    client: FlaskClient
+
+    def backup(self, query=""):
+        return self.client.get(f"/api/backup{query}").data
+
+    def take(self, file):
+        answer = self.client.post("/api/import", data=file)
+        assert answer.status_code == 200, answer.json
+        return answer.json
+
+    def tables(self):
+        """Every row of every table, in no order."""
+        with self.store.database.transaction() as db:
+            names = [name for (name,) in db.execute("SELECT name FROM sqlite_master WHERE type = 'table'")]
+            return {name: sorted(db.execute(f"SELECT * FROM {name}"), key=repr) for name in names}
+
+    def choose(self, name, **choices):
+        self.games.choices.change_profile(name, lambda profile: replace(profile, **choices))
+
+    def photograph(self, game_id, turn, mark=b""):
+        photograph(self.games, game_id, TURNS[turn], jpeg() + bytes([turn]) + mark)
+
+
+@contextmanager
+def copy_in(folder, **options):
+    with closing(Store(folder, **options)) as store:
+        games = Games(store)
+        yield Copy(store, games, create_app(games).test_client())
+
+
+def use_everything(copy, other_folder):
+    """Leaves something in every table, and a game under way. Gives that game's id."""
+    games = copy.games
+    deleted = games.start(["Ann", "Ben"], CLASSIC)
+    ended = games.start(["Zoë", "Ben"], CLASSIC, 1, "tap", HouseRules((0, 10), 20))
+    games.delete(deleted)
+    games.change(ended, 0, [Points(4), Points(13, qwirkles=1), Points(6)], "score")
+    games.choices.set_note(ended, "At the lake,\nwith cake")
+    short = games.start(["Ann", "Ben"], CLASSIC)
+    games.change(short, 0, [Points(4), End()])
+    copy.client.post("/ui/paper", json={"date": "2020-12-24", "players": ["Ann", "Ben"], "totals": [120, 98]})
+    copy.choose("Ben", color="teal", picture="owl", hints=Help.PLACE, counts=True)
+    going_on = games.start(["Ann", "Ben"], CLASSIC)
+    games.choices.set_coached(going_on, True)
+    games.choices.set_turn_time(going_on, 60)
+    games.choices.set_paused(going_on, True)
+    with copy_in(other_folder) as other:
+        other.take(copy.backup())
+        other.choose("Ben", picture="fox")
+        other.photograph(going_on, 0, b"from the other side")
+        for turn in range(2):
+            copy.photograph(going_on, turn)
+        copy.take(other.backup())
+    games.choices.count(going_on, games.get(going_on).turns[1].id, 3)
+    for turn in range(2, 4):
+        copy.photograph(going_on, turn)
+    copy.store.write_tile_pictures(going_on, {(-1, 2): jpeg()})
+    return going_on
+
+
+def files_in(backup):
+    with zipfile.ZipFile(io.BytesIO(backup)) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
+
+
+def zipped(files, compression=zipfile.ZIP_DEFLATED):
+    with zipfile.ZipFile(file := io.BytesIO(), "w", compression) as archive:
+        for name, data in files.items():
+            archive.writestr(name, data)
+    return file.getvalue()

@@ -1,0 +1,119 @@
+"""Backing up, importing, and making room."""
+
+import io
+import re
+from collections.abc import Callable
+from dataclasses import asdict, fields
+from datetime import date
+
+from flask import Blueprint, Response, request, url_for
+
+from scorer.formats.archive import LARGEST_EXPORT, DamagedInFile, TooNew
+from scorer.formats.parsing import Malformed, required, text, whole_number
+from scorer.formats.serial import Json
+from scorer.messages import Message, Refusal
+from web.games.room import MEGABYTE, TooLarge, Usage
+from web.games.transfer.importing import Report
+from web.games.transfer.zips import DamagedBackup
+from web.routes.context import body, body_reader, games
+
+blueprint = Blueprint("backup", __name__)
+
+ZIP_START = b"PK"
+MOST_NAMED = 12  # players in a report's address
+
+
+@blueprint.app_template_global()
+def usage() -> Usage:
+    return games().room.usage()
+
+
+@blueprint.app_template_filter()
+def megabytes(size: int) -> float:
+    return size / MEGABYTE
+
+
+@blueprint.get("/api/backup")
+@blueprint.get("/api/games/<game_id>/backup")
+def backup(game_id: str | None = None) -> Response:
+    if game_id:
+        games().shelf.stored(game_id)
+    photos = request.args.get("photos") != "no"
+    name = f"qwirkle-backup-{game_id or date.today()}{'' if photos else '-no-photos'}"
+    answer = Response(games().transfer.backup(game_id, photos), mimetype="application/zip")
+    answer.headers.set("Content-Disposition", "attachment", filename=f"{name}.zip")
+    return answer
+
+
+@blueprint.post("/api/import")
+def take_in() -> Json:
+    """Beyond the first two, a figure is given only if it is not 0."""
+    report = imported()
+    return {"games": 0, "imported": 0} | {name: value for name, value in asdict(report).items() if value}
+
+
+@blueprint.post("/ui/import")
+def take_in_from_page() -> Json:
+    """As `take_in`, without the names of fields and the places of brackets."""
+    try:
+        report = imported()
+    except DamagedInFile as error:
+        raise Malformed(
+            Message("Game %(number)d in the file is damaged, so nothing was imported.", number=error.number)
+        ) from error
+    except (TooNew, DamagedBackup):
+        raise
+    except Malformed as error:
+        raise Malformed(
+            Message(
+                "This is no whole file of games."
+                " Choose one that “Back up everything” or “Export JSON” has made."
+            )
+        ) from error
+    figures = asdict(report) | {"other_choices": report.other_choices[:MOST_NAMED]}
+    query: Json = {name: value for name, value in figures.items() if value} | {"imported": report.imported}
+    return {"address": url_for("history.page", **query)}
+
+
+def report_in_address() -> Report | None:
+    if "imported" not in request.args:
+        return None
+    figures: Json = {one.name: request.args.get(one.name, 0, type=int) for one in fields(Report)}
+    figures["other_choices"] = request.args.getlist("other_choices")[:MOST_NAMED]
+    return Report(**figures)
+
+
+def imported() -> Report:
+    limits, size = games().room.limits, request.content_length or 0
+    if size > limits.file:
+        raise TooLarge(limits.file_too_large)
+    start, read = peeked(body_reader(limits.file), len(ZIP_START))
+    if start == ZIP_START:
+        return games().transfer.import_backup(read)
+    if size > LARGEST_EXPORT:
+        raise TooLarge(Message("The file is larger than %(most)d MB.", most=LARGEST_EXPORT // MEGABYTE))
+    return games().transfer.import_export(read)
+
+
+def peeked(read: Callable[[int], bytes], count: int) -> tuple[bytes, Callable[[int], bytes]]:
+    """The first bytes, and a reader that gives them again."""
+    start = b"".join(read(1) for _ in range(count))
+    again = io.BytesIO(start)
+    return start, lambda size: again.read(size) or read(size)
+
+
+@blueprint.post("/ui/photos/remove")
+def remove_photos() -> Json:
+    kept = str(body().get("keep", "")).strip()
+    if not re.fullmatch(r"[0-9]{1,6}", kept):
+        raise Refusal(Message("Type how many games keep their photos: 0 or more."))
+    return {"address": url_for("history.page", removed=games().room.remove_old_photos(int(kept)))}
+
+
+@blueprint.post("/ui/player/choices")
+def use_other_choices() -> Json:
+    given = body()
+    games().transfer.use_other_profile(
+        text(required(given, "name"), "name"), whole_number(required(given, "number"), "number")
+    )
+    return {}
