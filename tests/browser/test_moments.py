@@ -3,7 +3,6 @@
 from dataclasses import replace
 from datetime import timedelta
 
-import pytest
 from playwright.sync_api import expect
 
 from scorer import CLASSIC, End, Points
@@ -106,9 +105,3 @@ def test_the_timer_shows_one_time_on_every_page(phone, laptop, server):
         expect(laptop.locator(f'[data-seat="{seat}"]')).to_have_attribute("aria-pressed", "true")
     for page in (phone, laptop):
         expect(page.locator("#timer")).to_have_text("0:13")
-
-
-@pytest.mark.parametrize("edition", ["site"])
-def test_the_first_screen_of_a_second_tab_offers_the_latest_game(phone, laptop, server):
-    server.games.start(["Cy", "Di"], CLASSIC)
-    expect(laptop.locator(".resume bdi")).to_have_text(["Cy", "Di"])

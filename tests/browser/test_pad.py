@@ -147,7 +147,12 @@ def test_a_tile_is_corrected_and_a_turn_filled_in(phone, server):
 
 @pytest.mark.everywhere
 def test_two_pages_stay_in_step(phone, laptop, server):
-    laptop.goto(f"/games/{open_game(phone, server)}")
+    open_game(phone, server, players=("Cy", "Di"))
+    laptop.goto("/")
+    expect(laptop.locator(".resume bdi")).to_have_text(["Cy", "Di"])
+    open_game(phone, server)
+    expect(laptop.locator(".resume bdi")).to_have_text(["Ann", "Ben"])
+    laptop.locator(".resume").click()
     score(phone, 7)
     expect_totals(laptop, 7, 0)
     score(laptop, 9)

@@ -63,19 +63,23 @@ function draw() {
 }
 
 /** Nobody scrolls a TV, so a box's text is set as large as it can be while all of it shows. */
-function shrink(box, smallest) {
+function shrink(box, smallest, refit) {
   box.style.fontSize = "";
+  refit?.();
   let size = parseFloat(getComputedStyle(box).fontSize);
-  while (box.scrollHeight > box.clientHeight + 1 && size > smallest) box.style.fontSize = `${(size *= 0.95)}px`;
+  while (box.scrollHeight > box.clientHeight + 1 && size > smallest) {
+    box.style.fontSize = `${(size *= 0.95)}px`;
+    refit?.();
+  }
 }
 
 function fit() {
   if (!table.onDisplay) return;
-  shrink($(".show-result"), SMALLEST.result);
+  shrink($(".show-result"), SMALLEST.result, () => fitNames($(".podium"), $(".awards")));
   shrink($(".show-asides"), SMALLEST.asides);
   $(".show-asides .asks .answers")?.scrollIntoView({ block: "nearest" });
-  if (show.dataset.layout === "points") shrink($(".moment"), SMALLEST.moment);
-  fitNames($("#show-scores"), $("#show-moment"));
+  fitNames($("#show-moment"), $("#show-scores"));
+  if (show.dataset.layout === "points") shrink($(".moment"), SMALLEST.moment, () => fitNames($("#show-moment")));
 }
 
 let before = table.view;

@@ -54,9 +54,13 @@ function draw() {
   $("[data-mode=coach]").hidden = !(view.coached || view.hinted);
   drawPlayer(view.over ? null : (table.chosen ?? view.next));
   drawPanel();
-  fitNames($("#players"), $("#pad"));
+  fit();
   if ($$("#pad [data-turn]").length !== turnsBefore) scrollToLatest();
   if (view.cheer > cheered) cheer(view.cheer);
+}
+
+function fit() {
+  fitNames($("#players"), $("#pad"), $(".podium"), $(".awards"));
 }
 
 function drawPlayer(seat) {
@@ -85,6 +89,7 @@ function open(newMode) {
   back.forgetHash();
   table.board.fit();
   drawPanel();
+  fit();
   scrollToLatest();
 }
 
@@ -167,7 +172,7 @@ table.addEventListener("filmed", () => mode === "points" && !touched && (table.o
 table.addEventListener("change", draw);
 table.intents.addEventListener("change", () => ($("#saving").hidden = !table.intents.saving));
 new ResizeObserver(scrollToLatest).observe($("#pad"));
-addEventListener("resize", () => fitNames($("#players"), $("#pad")));
+addEventListener("resize", fit);
 addEventListener("beforeprint", () => fitNames($("#pad")));
 draw();
 display.start();

@@ -1,29 +1,60 @@
-// Where names do not fit, sets them smaller; and then shows the longest of the server's short forms that does.
+// Keeps names and numbers whole. What does not fit is set smaller, and a name then takes more lines.
+// Only where the style sheet allows a name one line alone, it becomes the longest of the server's short forms that fits.
 
 import { $$ } from "./dom.js";
 
-const SMALLEST = 11; // pixels
-const SHRINKS = [0.85, 0.72, 0.6];
+const READABLE = 11; // pixels
+const SMALLEST = 9; // rather than cut a word or a number
+const ONE_LINE = 0.72; // of its size, to which a name shrinks before it takes a second line
+const STEP = 0.94;
 
-/** Each group is one row of [data-short] names. A row takes forms of one length, which keeps them apart. */
-export function fitNames(...groups) {
-  for (const names of groups.map((group) => $$("[data-short]", group))) {
-    const cut = (name) => name.scrollWidth > name.clientWidth || name.scrollHeight > 1.25 * name.clientHeight; // or a whole line too many
-    for (const name of names) [name.textContent, name.style.fontSize] = [name.title, ""];
-    if (!names.some(cut)) continue;
-    const usual = parseFloat(getComputedStyle(names[0]).fontSize);
-    for (const shrink of SHRINKS) {
-      if (names.some(cut)) for (const name of names) name.style.fontSize = `${Math.max(Math.min(usual, SMALLEST), usual * shrink)}px`;
-    }
-    shorten(names.filter(cut), cut);
+const sizeOf = (element) => parseFloat(getComputedStyle(element).fontSize);
+const tooWide = (element) => element.scrollWidth > element.clientWidth;
+const tooTall = (element) => element.scrollHeight > element.clientHeight + 1;
+
+/** Sets all of them smaller, in step, while `cut` holds for one. They still follow the size of what is around them. */
+function shrink(elements, cut, smallest) {
+  if (!elements.some(cut)) return;
+  const sizes = elements.map((element) => [element, sizeOf(element), sizeOf(element.parentElement)]);
+  const least = smallest / Math.max(...sizes.map(([, size]) => size));
+  for (let scale = 1; scale > least && elements.some(cut); ) {
+    scale = Math.max(least, scale * STEP);
+    for (const [element, size, around] of sizes) element.style.fontSize = `${(scale * Math.max(size, smallest)) / around}em`;
   }
 }
 
-function shorten(long, cut) {
+function shorten(long) {
   const forms = long.map((name) => JSON.parse(name.dataset.short));
-  for (let step = 0; long.some(cut) && step < forms[0].length; step++) {
+  for (let step = 0; long.some(tooWide) && step < forms[0].length; step++) {
     for (const [at, name] of long.entries()) name.textContent = forms[at][step];
   }
   // The browser's own ellipsis does as well where the start tells enough, and the text stays whole.
   for (const name of long) if (name.title.startsWith(name.textContent.replace(/…$/, ""))) name.textContent = name.title;
+}
+
+function fitRow(names) {
+  if (getComputedStyle(names[0]).whiteSpace === "nowrap") {
+    shrink(names, tooWide, READABLE);
+    return shorten(names.filter(tooWide));
+  }
+  for (const name of names) name.style.whiteSpace = "nowrap";
+  shrink(names, tooWide, Math.max(READABLE, ONE_LINE * sizeOf(names[0])));
+  if (names.some(tooWide)) for (const name of names) name.style.fontSize = "";
+  for (const name of names) Object.assign(name.style, { whiteSpace: "", overflowWrap: "normal" });
+  shrink(names, tooWide, READABLE);
+  for (const name of names) shrink([name], tooWide, SMALLEST);
+  for (const name of names.filter(tooWide)) name.style.overflowWrap = "anywhere";
+}
+
+/** Each group is one row of [data-short] names, with their totals; or it is the pad. */
+export function fitNames(...groups) {
+  for (const group of groups.filter(Boolean)) {
+    const [names, totals, cards, turns] = ["[data-short]", ".total, .tally, .gain", ".score", ".points, .running"].map((kind) => $$(kind, group));
+    for (const element of [...names, ...totals, ...cards, ...turns]) element.removeAttribute("style");
+    for (const name of names) name.textContent = name.title;
+    shrink(totals, tooWide, SMALLEST);
+    for (const number of turns.filter(tooWide)) shrink([number], tooWide, SMALLEST);
+    if (names.length) fitRow(names);
+    shrink(cards, tooTall, SMALLEST);
+  }
 }

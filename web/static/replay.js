@@ -27,7 +27,7 @@ function draw() {
       if (answer.board) board.show(answer.board);
       $("#pad").hidden = Boolean(answer.board);
       $("#pad").scrollTop = $("#pad").scrollHeight;
-      fitNames($("#pad"));
+      fitNames($("#pad"), $("#step"));
     }),
   );
 }
