@@ -10,7 +10,7 @@ from tests.browser.acting import expect_totals, open_game, press
 from tests.browser.test_access import inspect
 from tests.scorer.playing import NAMES, place, whole_game
 from tests.web.pages.test_moment import land
-from tests.web.staging import prompt, question, watch
+from tests.web.staging import doubt_two_turns, prompt, question, watch
 from vision.turns.changes import Waited, Whose
 from vision.turns.outlook import Answer, Kind, Prompt
 from web.games.camera_status import CameraStatus
@@ -23,6 +23,9 @@ OUT_OF_REACH = """(elements) => elements.filter((element) => {
     const hit = (y) => document.elementFromPoint((left + right) / 2, y);
     return [top + 3, bottom - 3].some((y) => !element.contains(hit(y)));
 }).map((element) => element.outerHTML.slice(0, 90))"""
+CUT_OFF = """(elements) => elements
+    .filter((one) => one.scrollWidth > one.clientWidth || one.scrollHeight > one.clientHeight)
+    .map((one) => one.textContent)"""
 KEEP_SHOWN = """(notice) => {
     notice.hidden = false;
     Object.defineProperty(notice, "hidden", { set() {} });
@@ -83,14 +86,29 @@ def test_a_question_fits_beside_the_pad_with_its_tiles_on_every_tab(device, serv
     expect_in_reach(page, ".close-up .asked", ".call p", ".call button")
 
 
+def test_the_move_stays_in_reach_beside_a_question_about_older_turns(device, server):
+    page = device("phone", **SMALL, locale="de")
+    game_id = open_game(page, server, players=("Ann", "Großmutter"))
+    doubt_two_turns(server.games, game_id)
+    expect(page.locator("#move")).to_contain_text("Ann: bisher 4.")
+    for tab, size in (("points", (360, 640)), ("camera", (320, 568))):
+        page.set_viewport_size(dict(zip(("width", "height"), size, strict=True)))
+        page.locator(f"[data-mode={tab}]").click()
+        expect_in_reach(page, "#pad .latest", ".call p", ".call button", ".move", ".dock button")
+    inspect(page, ".shares")
+    page.goto("/display")
+    expect_in_reach(page, ".call button", ".move p", "[data-opens=wrong]")
+
+
 def test_joining_fits_and_comes_before_the_warning_of_a_dark_screen(device, server):
     page = device("phone", **SMALL, locale="de")
-    game_id = open_game(page, server, players=NAMES[:4], mode="camera")
+    game_id = open_game(page, server, players=("Maximiliane", "Großmutter", "Großvater", "Jo"), mode="camera")
     page.locator("#camera-sleeps").evaluate(KEEP_SHOWN)
     expect_in_reach(page, "#camera-sleeps button")
     land(server.games, game_id, "+r1 +r2 +r3 +r4 / +b1 +b2 +b3 +b4 / +g1 +g2 +g3 +g4")
     server.games.tell(game_id, [Waited(30)])
     expect_in_reach(page, ".call input", ".call select", ".call p", ".call button")
+    assert page.locator(".call bdi, #pad").evaluate_all(CUT_OFF) == []
     expect(page.locator(".notice").filter(visible=True)).to_have_count(1)
 
 

@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 from scorer.messages import Message
-from vision.turns.changes import Closed
+from tests.scorer.playing import move
+from vision.turns.changes import Arm, Closed, Landed, Seen, Waited
 from vision.turns.outlook import Answer, Kind, Prompt
 from vision.watch.view import View, ViewState
 from web.following.state import State
@@ -14,6 +15,24 @@ from web.games.sheet import Write
 def watch(games, game_id, state=ViewState.SEEING, **view):
     games.play_with_camera(game_id)
     games.show_camera(game_id, CameraStatus(State.WATCHING, View(state, **view)))
+
+
+def doubt_two_turns(games, game_id):
+    """The engine asks who laid a column of two and one of three, while a red clover is being laid."""
+
+    def landed(drawing, since, at, arm=None):
+        seen = tuple(Seen((x, y - 2), ((tile, 1.0),)) for (x, y), tile in move(drawing))
+        return Landed(seen, since, at, arm)
+
+    watch(games, game_id)
+    games.caught_up(game_id)
+    for changes in (
+        [landed(". / . / +r1 +r2", 1, 1, Arm(90)), Waited(12)],
+        [landed(". +p2 / . +o2 / . / +b1 / +g1 / +y1", 12, 52), Waited(62)],
+        [landed(". / . / . . +r3", 63, 63, Arm(270)), Waited(75)],
+        [landed(". / . / . . . +r4", 85, 85, Arm(90))],
+    ):
+        games.tell(game_id, changes)
 
 
 def prompt(games, game_id, *prompts, move=()):

@@ -13,7 +13,7 @@ from scorer.game.play import place_objection, seat_objection
 from scorer.game.table import Turn
 from scorer.messages import Message, Refusal
 from scorer.rules.moves import next_places
-from scorer.rules.referee import Verdict
+from scorer.rules.referee import GOING_OUT_BONUS, Verdict
 from scorer.rules.supply import still_to_come
 from scorer.tiles import ALL_TILES, Move, Tile, rim
 from web.games.sheet import Sheet
@@ -75,6 +75,7 @@ def draft(sheet: Sheet, target: Target, fields: Json) -> Json:
         "game": game,
         "sketch": sketch,
         "verdict": verdict,
+        "bonus": 0 if old or refusal or not move else bonus_for(game, Place(move, seat)),
         "hidden": hidden,
         "refusal": refusal,
         "warnings": warnings,
@@ -94,6 +95,11 @@ def draft(sheet: Sheet, target: Target, fields: Json) -> Json:
         "board": board_html(drawing, tappable=True),
         "regions": {name: render_template(f"parts/{name}.html", **values) for name in ("offered", "draft")},
     }
+
+
+def bonus_for(game: Game, place: Place) -> int:
+    after = outcome_of(game, place)
+    return GOING_OUT_BONUS if after and after.went_out is not None else 0
 
 
 def outcome_of(game: Game, event: Event) -> Game | None:

@@ -1,7 +1,7 @@
 """A board as the templates draw it."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 from flask import Flask
 
@@ -11,6 +11,7 @@ from scorer.names import COLOR_NAMES, SHAPE_NAMES, tile_name
 from scorer.rules.referee import GOING_OUT_BONUS, QWIRKLE_POINTS, Fault, Verdict
 from scorer.tiles import Board, Cell, Color, Move, Tile
 from web.pages.i18n import say
+from web.pages.looks import Look
 from web.pages.short_names import short_forms
 
 LETTERS = {
@@ -64,6 +65,7 @@ class Square:
 class Drawing:
     squares: tuple[Square, ...]
     bounds: tuple[int, int, int, int]  # left, top, width and height, in cells
+    laid_by: Mapping[Cell, tuple[str, Look]] = field(default_factory=dict)  # where a question is about that
 
     @property
     def counting(self) -> bool:
@@ -101,7 +103,7 @@ def close_up(drawing: Drawing, mark: str) -> Drawing | None:
         return None
     columns, rows = (range(min(axis) - 1, max(axis) + 2) for axis in zip(*cells, strict=True))
     squares = tuple(one for one in drawing.squares if one.cell[0] in columns and one.cell[1] in rows)
-    return Drawing(squares, (columns.start, rows.start, len(columns), len(rows)))
+    return replace(drawing, squares=squares, bounds=(columns.start, rows.start, len(columns), len(rows)))
 
 
 def samples(drawing: Drawing, marks: Iterable[str]) -> dict[str, Drawing]:

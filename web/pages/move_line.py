@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from scorer.game.pad import turn_word
 from scorer.messages import Message
+from vision.turns.outlook import Kind, Prompt
 from web.games.notices import Notice
 from web.games.sheet import Sheet
 
@@ -16,17 +17,26 @@ class MoveLine:
 
 
 def move_line(sheet: Sheet) -> MoveLine | None:
-    """A foul or a question takes its place."""
+    """A foul or a question about the move takes its place. One about earlier turns stands beside it."""
     game, notice = sheet.game, sheet.move_notice
-    if game.over or (sheet.notice and sheet.notice.calls):
+    call = sheet.notice.prompt if sheet.notice and sheet.notice.calls else None
+    if game.over or (call and not about_earlier_turns(sheet, call)):
         return None
     if notice:
         earlier = len(game.turns) - (0 if sheet.outlook.move else 1)
         named = any(answer.player is not None for answer in notice.prompt.answers)
-        first_round = named and earlier < len(game.order)
+        first_round = named and not call and earlier < len(game.order)
         return MoveLine(notice.prompt.message, notice, notice.prompt.player if first_round else None)
-    if not sheet.camera or not game.turns:
+    if call or not sheet.camera or not game.turns:
         return None
     turn = game.turns[-1]
     what = "?" if turn in sheet.hidden else turn_word(turn) or turn.points
     return MoveLine(Message("%(name)s: %(what)s", name=game.players[turn.player], what=what))
+
+
+def about_earlier_turns(sheet: Sheet, call: Prompt) -> bool:
+    """Beside a refused photo, which marks no tile, the last turn's points would seem to be that photo's."""
+    move = dict(sheet.outlook.move).keys()
+    return (
+        call.kind not in (Kind.FOUL, Kind.JOIN) and bool(move or call.cells) and move.isdisjoint(call.cells)
+    )

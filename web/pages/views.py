@@ -1,6 +1,7 @@
 """The parts of a game's page that follow the game, rendered once however many pages ask."""
 
 import threading
+from dataclasses import replace
 from typing import Any
 
 from flask import current_app, render_template
@@ -21,6 +22,7 @@ from web.pages.looks import looks
 from web.pages.moment import Stage, frame, moment, shows_board
 from web.pages.move_line import move_line
 from web.pages.records import fallen, headlines
+from web.pages.shares import shares_by_answer, shares_on_pad
 from web.pages.speech import announcements, spoken
 from web.routes.context import games
 
@@ -75,6 +77,7 @@ def render(sheet: Sheet, records: list[Broken]) -> Json:
         "counts": outcome(game).counts and not undecided,
         "banner": banner(sheet),
         "move_line": move_line(sheet),
+        "shares": shares_by_answer(sheet),
         "close_up": close_up(drawing, "asked"),
         "headlines": headlines(sheet, records),
         **ending(sheet),
@@ -132,6 +135,12 @@ def demo_photo(sheet: Sheet) -> int | None:
 
 
 def sheet_drawing(sheet: Sheet) -> Drawing:
+    players = list(zip(sheet.game.players, looks(sheet.profiles), strict=True))
+    laid_by = {cell: players[seat] for cell, seat in shares_on_pad(sheet).items() if cell in sheet.asked}
+    return replace(marked_board(sheet), laid_by=laid_by)
+
+
+def marked_board(sheet: Sheet) -> Drawing:
     game, outlook, notice = sheet.game, sheet.outlook, sheet.notice
     doubt = notice.prompt.cells if notice and notice.calls else ()
     marks = {"doubt": doubt, "asked": sheet.asked, **view_marks(sheet)}

@@ -13,7 +13,7 @@ from tests.scorer.playing import place
 from tests.vision.tables import tile
 from tests.web.following.test_waiting import send
 from tests.web.pages.test_moment import REDS, land, played
-from tests.web.staging import prompt, question, watch
+from tests.web.staging import doubt_two_turns, prompt, question, watch
 from vision.turns.changes import Closed, Photographed, Seen, Waited, Whose
 from vision.turns.outlook import Answer, Kind, Prompt
 from vision.watch.view import ViewState
@@ -100,6 +100,27 @@ def test_only_the_most_pressing_notice_shows_and_marks_its_tiles(games, client):
     assert view(client, game_id)["board"].count("in question") == 1
 
 
+def test_a_question_about_two_turns_shows_whose_each_tile_is_by_each_answer(games, client):
+    doubt_two_turns(games, game_id := games.start(["Ann", "Ben"], CLASSIC))
+    shown = view(client, game_id)
+    owners = dict(re.findall(r'aria-label="(\w+) [^"]*in question, (\w+)"', shown["board"]))
+    assert owners == {"purple": "Ben", "orange": "Ben", "blue": "Ann", "green": "Ann", "yellow": "Ann"}
+    answers = shown["regions"]["notices"].split("data-choice=")[2:]
+    assert [" ".join(map("".join, re.findall(r">([AB])<|shape (\w+)", one))) for one in answers] == [
+        "B purple orange A blue green yellow",
+        "B blue green yellow A purple orange",
+    ]
+
+
+def test_only_a_question_about_the_move_takes_the_moves_line(games, client):
+    doubt_two_turns(games, game_id := games.start(["Ann", "Ben"], CLASSIC))
+    assert words(client, game_id, "move") == "Ann: 4 so far. Wrong?"
+    assert "That was Ben" in buttons(view(client, game_id)["regions"]["remedies"])
+    outlook = games.sheet(game_id).outlook
+    prompt(games, game_id, question("This?", cells=[(3, 0)]), outlook.under_way, move=outlook.move)
+    assert words(client, game_id, "move") == ""
+
+
 def test_answers_keep_their_places_whichever_is_the_likeliest(games, client):
     game_id, shown = played(games, [SIX_REDS]).id, []
     for names in (["Ann", "Ben"], ["Ben", "Ann"]):
@@ -120,6 +141,14 @@ def test_a_photos_move_is_told_once_and_one_in_two_lines_can_be_taken_back(games
     assert page.count("Ann scores") == 1
     send(client, game_id, 2)
     assert buttons(view(client, game_id)["regions"]["notices"])[-1] == "Take it back"
+    assert 'class="shares"' in view(client, game_id)["regions"]["notices"]
+
+
+def test_a_refused_photo_does_not_stand_beside_the_last_turns_points(games, client):
+    game_id = games.start(["Ann", "Ben"], CLASSIC)
+    send(client, game_id, 0)
+    prompt(games, game_id, question("No tiles."), games.sheet(game_id).move_notice.prompt)
+    assert words(client, game_id, "move") == ""
 
 
 def correction():

@@ -163,10 +163,13 @@ def test_the_coach_asks_for_the_tiles_that_were_drawn(table, hints):
     assert ask("b5 g6 y6 y5 p5 p6", step="move")["said"].startswith("Trade these.")
 
 
-def test_a_hint_that_goes_out_counts_the_six(table):
-    ask = table([SetBag(0), place("+r1 +r2 +r3"), place(". / +b1")], Help.MOVE)
-    assert "scores 18, with the 6 for going out" in ask("r4 r5 r6", step="nudge")["said"]
-    assert ask("r4 r5 r6", step="move")["said"].startswith("18 12 + 6 = 18 It goes out")
+def test_a_hint_that_goes_out_counts_the_six(table, client, games):
+    ask = table([SetBag(1), place("+r1 +r2 +r3 +r4"), place(". / +b1")], Help.MOVE)
+    assert "scores 12, with the 6 for going out" in ask("g1 y1 o1", step="nudge")["said"]
+    hint = ask("g1 y1 o1", step="move")
+    assert hint["said"].startswith("12 6 + 6 = 12 It goes out")
+    laid = client.post(f"/ui/games/{games.current()}/draft", json={"sketch": {"move": hint["move"]}}).json
+    assert words(laid["regions"]["draft"]) == "Points: 3 + 3 + 6 = 12 Score 12 for Ann"
 
 
 def test_the_legend_shows_each_mark_that_is_on_the_board(table):
