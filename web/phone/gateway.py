@@ -4,6 +4,7 @@ import gc
 import io
 import json
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
@@ -29,6 +30,20 @@ UNSAVED = {
     "full": Message("Not saved: this device's storage is full. Free some space, then try again."),
     "failing": Message("Not saved: the browser's storage does not answer. Close this tab and open it again."),
 }
+
+
+class Upload(io.RawIOBase):
+    """Reads a request's body from the browser's own array, so that Python holds only a piece of it."""
+
+    def __init__(self, array: Any) -> None:
+        self._array = array
+        self._position = 0
+
+    def readinto(self, buffer: Any) -> int:
+        piece: bytes = self._array.subarray(self._position, self._position + len(buffer)).to_bytes()
+        buffer[: len(piece)] = piece
+        self._position += len(piece)
+        return len(piece)
 
 
 class Gateway:
@@ -58,16 +73,21 @@ class Gateway:
     def close(self) -> None:
         self._host.close()
 
-    def answer(self, head: str, body: Any, picture: Any = None, unsaved: str = "") -> tuple[str, bytes]:
-        """The heads are JSON. With `unsaved`, the request is only told why its effect could not be kept."""
+    def answer(self, head: str, body: Any, picture: Any = None, unsaved: str = "") -> Iterator[str | bytes]:
+        """The answer's head, and then its body in pieces, because Python never gives memory back here.
+
+        The heads are JSON. With `unsaved`, the request is only told why its effect could not be kept.
+        """
         assert self.app
-        environ = _environ(json.loads(head), self._root, body.to_bytes()) | {"qwirkle.unsaved": unsaved}
+        environ = _environ(json.loads(head), self._root, body) | {"qwirkle.unsaved": unsaved}
         self._host.picture = picture
         try:
-            response = self.app.response_class.from_app(self.app, environ, buffered=True)
+            response = self.app.response_class.from_app(self.app, environ)
         finally:
             self._host.picture = None
-        return json.dumps({"status": response.status_code, "headers": list(response.headers)}), response.data
+        with response:
+            yield json.dumps({"status": response.status_code, "headers": list(response.headers)})
+            yield from response.iter_encoded()
 
     def tick(self) -> None:
         self._host.tick()
@@ -101,7 +121,7 @@ def _adapted(app: Flask) -> Flask:
     return app
 
 
-def _environ(head: dict[str, Any], root: str, body: bytes) -> dict[str, Any]:
+def _environ(head: dict[str, Any], root: str, body: Any) -> dict[str, Any]:
     headers = {f"HTTP_{name.upper().replace('-', '_')}": value for name, value in head["headers"].items()}
     return {
         **headers,
@@ -110,10 +130,10 @@ def _environ(head: dict[str, Any], root: str, body: bytes) -> dict[str, Any]:
         "PATH_INFO": unquote(head["path"], "latin-1"),
         "QUERY_STRING": head["query"],
         "CONTENT_TYPE": headers.get("HTTP_CONTENT_TYPE", ""),
-        "CONTENT_LENGTH": str(len(body)),
+        "CONTENT_LENGTH": str(body.length),
         "SERVER_NAME": "localhost",
         "SERVER_PORT": "443",
         "wsgi.url_scheme": "https",
-        "wsgi.input": io.BytesIO(body),
+        "wsgi.input": Upload(body),
         "wsgi.errors": sys.stderr,
     }

@@ -9,7 +9,7 @@ async function fileAt(url) {
   const response = await parent.fetch(url);
   if (!response.ok) throw new Refusal(response.status, await response.json());
   const [, name] = /filename="?([^";]+)/.exec(response.headers.get("Content-Disposition")) ?? [];
-  return new File([await response.arrayBuffer()], name ?? "qwirkle", { type: response.headers.get("Content-Type").split(";")[0] });
+  return new File([await response.blob()], name ?? "qwirkle", { type: response.headers.get("Content-Type").split(";")[0] });
 }
 
 on(document, "click", "a[href]", (link, event) => {

@@ -1,5 +1,7 @@
 // Takes the app's requests, from this page, its frame and the service worker, to Python.
 
+import { free } from "./memory.js";
+
 const HOME = new URL(".", location).pathname;
 
 export const demo = new URLSearchParams(location.search).has("demo");
@@ -35,7 +37,9 @@ export function serve(starting, watch) {
     if (routeOf(new URL(url)) === null) return fromNetwork(request);
     const answered = await answer({ url, method, headers, body: await request.arrayBuffer() });
     if (!answered) throw new TypeError("The score pad has stopped.");
-    return new Response(answered.body.length ? answered.body : null, answered);
+    const response = new Response(answered.body.length ? answered.body : null, answered);
+    free(answered.body); // the response has its own copy
+    return response;
   };
 
   navigator.serviceWorker.onmessage = async ({ data, ports: [port] }) => port?.postMessage(await answer(data).catch(() => null));

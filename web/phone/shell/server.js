@@ -17,6 +17,26 @@ export class Trouble extends Error {
 
 const whyUnsaved = (error) => (error?.name === "QuotaExceededError" ? "full" : "failing");
 
+/** Python's bytes as an array, and its text as it is. */
+function takenOver(piece) {
+  if (typeof piece === "string") return piece;
+  const array = piece.toJs();
+  piece.destroy();
+  return array;
+}
+
+function joined(pieces) {
+  if (pieces.length === 1) return pieces[0];
+  const whole = new Uint8Array(pieces.reduce((sum, { length }) => sum + length, 0));
+  let at = 0;
+  for (const piece of pieces) {
+    whole.set(piece, at);
+    at += piece.length;
+    free(piece);
+  }
+  return whole;
+}
+
 export class Server {
   #python;
   #gateway;
@@ -45,9 +65,9 @@ export class Server {
     const picture = await pictureIn(body, head.headers["content-type"]);
     const ask = (unsaved = "") => {
       const answer = this.#gateway.answer(JSON.stringify(head), body, picture ?? undefined, unsaved);
-      const [json, bytes] = answer.toJs();
+      const [json, ...pieces] = Array.from(answer, takenOver);
       answer.destroy();
-      return { ...JSON.parse(json), body: bytes };
+      return { ...JSON.parse(json), body: joined(pieces) };
     };
     let answer = await this.#inTurn(() => this.#saved(ask));
     if (answer.headers.some(([name]) => name === "Qwirkle-Needs") && (await this.#addCameraParts())) {
