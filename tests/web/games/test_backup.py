@@ -10,12 +10,14 @@ from zlib import crc32
 import pytest
 
 from scorer import CLASSIC, Points
+from scorer.game.events import Redo
 from tests.web.damage import spoiled, spoiled_bytes
 from tests.web.family import TURNS, copy_in, files_in, use_everything, zipped
 from tests.web.games.test_store import FIXTURES
 from web.games.database import FILE_NAME
 from web.games.profiles import Help, Profile
 from web.games.room import MEGABYTE
+from web.games.stored import append_events, event_rows
 from web.games.transfer.backup import CONTENTS
 from web.phone.browser import LIMITS
 
@@ -255,6 +257,14 @@ def test_a_game_that_both_played_on_is_kept_twice_and_no_more_often(here, there,
     for copy in (here, there):
         assert sorted(copy.games.get(one).totals for one in copy.games.shelf.ids()) == sorted(versions)
         assert (len(copy.tables()["photos"]), copy.games.current()) == (5, shared)
+
+
+def test_a_game_that_goes_on_against_the_rules_does_not_spoil_the_whole_one(here, there, shared):
+    with there.store.database.transaction() as db:
+        append_events(db, shared, event_rows(2, [Redo()]))
+    whole = here.games.get(shared)
+    assert here.take(there.backup()).items() >= {"kept_twice": 1, "damaged": 1}.items()
+    assert here.games.shelf.played(shared).game == whole
 
 
 NOTES = {

@@ -24,7 +24,7 @@ def is_same_game(one: StoredGame, other: StoredGame) -> bool:
     try:
         start, others = (
             replace(game, id="", events=game.events[:shared], note="")
-            for game in (one.parsed(), other.parsed())
+            for game in (one.played().saved, other.played().saved)
         )
     except DamagedGame:
         return False
@@ -86,11 +86,9 @@ def merged_logs(
 
 def joined_notes(ours: str, theirs: str) -> str:
     """Each paragraph once, however often two copies exchange their notes."""
-    if ours == theirs:
+    if not (added := lacking(ours, theirs)):
         return ours
-    if not lacking(theirs, ours):
-        return theirs if lacking(ours, theirs) else ours
-    note = "\n\n".join([ours, *lacking(ours, theirs)])
+    note = "\n\n".join([ours, *added]) if lacking(theirs, ours) else theirs
     if len(note) > LONGEST_JOINED_NOTE:
         raise Refusal(
             Message(
