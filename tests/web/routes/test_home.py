@@ -14,8 +14,8 @@ def resumed_totals(client):
 
 def test_the_resume_card_keeps_points_that_wait_to_be_counted(client, games):
     game_id = games.start(["Ann", "Ben"], CLASSIC)
-    game = games.change(game_id, 0, [place("+r1 +r2 +r3"), Points(4)])
     games.choices.change_profile("Ann", lambda old: old.changed({"counts": True}))
+    game = games.change(game_id, 0, [place("+r1 +r2 +r3"), Points(4)])
     assert resumed_totals(client) == ["0", "4"]
     games.choices.count(game_id, game.turns[0].id, 3)
     assert resumed_totals(client) == ["3", "4"]
