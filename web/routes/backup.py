@@ -12,6 +12,7 @@ from scorer.formats.archive import LARGEST_EXPORT, DamagedInFile, TooNew
 from scorer.formats.parsing import Malformed, required, text, whole_number
 from scorer.formats.serial import Json
 from scorer.messages import Message, Refusal
+from scorer.names import name_fault
 from web.games.room import MEGABYTE, TooLarge, Usage
 from web.games.transfer.importing import Report
 from web.games.transfer.zips import DamagedBackup
@@ -113,7 +114,7 @@ def remove_photos() -> Json:
 @blueprint.post("/ui/player/choices")
 def use_other_choices() -> Json:
     given = body()
-    games().transfer.use_other_profile(
-        text(required(given, "name"), "name"), whole_number(required(given, "number"), "number")
-    )
+    if fault := name_fault(name := text(required(given, "name"), "name"), 0):
+        raise fault
+    games().transfer.use_other_profile(name, whole_number(required(given, "number"), "number"))
     return {}
