@@ -27,7 +27,7 @@ class Odds:
     trade_again: float = 0.04  # after their last turn was one too
     # Between two players, a trade in reply to the opening looks just like a wrong arm in the opening. This is
     # low, so that the likelier story moves one turn and not the whole game, and high enough to be asked.
-    first_reply: float = 0.0007
+    first_reply: float = 0.0003
     passes: float = 0.015  # once the bag is empty
     hidden_turn: float = 0.6  # or seems to; times the share of places beside the board that are out of sight
 
@@ -66,7 +66,6 @@ class Odds:
     # An arm reaches to the bag. These weigh against a draw that ends the last turn.
     late_draw: float = 0.3  # it is for the turn before, and the next player has begun already
     false_draw: float = 0.01  # it is no draw, nor a trade
-    draws_within: float = 8  # seconds after a turn's last tile
 
     # Turns that were typed as points.
     miscount: float = 0.02  # the number is off by one
@@ -101,7 +100,6 @@ class Odds:
     other_sleeve: float = 0.2  # bare skin shows, or a shadow falls on it; high, so that the side counts more
     stray: float = 0.01  # one tile is put down to an arm that was only passing; at least
     helped: float = 0.008  # a whole turn is laid by an arm that is not the player's usual one
-    wrong_seat: float = 0.02  # a seat that rests on one turn is not where that player sits
     shared_seat: float = 0.1  # a player's arms look like another player's
     fading: float = 0.88  # the weight of each older turn in a seat, since people shift their chairs
 
@@ -112,6 +110,7 @@ class Odds:
 
 
 ODDS = Odds()
+DRAWS_WITHIN = 8.0  # seconds after a turn's last tile, in which its player draws
 QUIET = 7.0  # seconds without a change, after which a move is written down, unless the table sets others
 
 

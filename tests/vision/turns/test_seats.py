@@ -19,7 +19,8 @@ def seat(*sides, sleeve=None):
     ids=["the middle", "across zero", "a stray", "the later of two", "a chair was moved"],
 )
 def test_a_seat_is_where_most_of_its_turns_came_from(sides, expected):
-    assert (seat(*sides).side + 180) % 360 - 180 == pytest.approx(expected)
+    (_, likeliest), *_ = seat(*sides)
+    assert (likeliest.side + 180) % 360 - 180 == pytest.approx(expected)
 
 
 def test_the_side_outweighs_a_sleeve_that_looks_like_the_other_players():

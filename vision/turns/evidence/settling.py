@@ -6,6 +6,7 @@ from dataclasses import replace
 from scorer.game.table import Turn
 from scorer.tiles import Cell
 from vision.turns.evidence.open_turns import Evidence, Source, cells_of
+from vision.turns.odds import DRAWS_WITHIN
 
 
 def settle(evidence: Evidence, cells: frozenset[Cell]) -> Evidence:
@@ -48,6 +49,10 @@ def _forget(evidence: Evidence, cells: frozenset[Cell]) -> Evidence:
     steps = evidence.steps
     last = max((at for at, step in enumerate(steps) if step.cells & cells and not step.unseen), default=-1)
     faint = {cell for step in steps[: last + 1] for cell in step.cells if cell not in evidence.tiles}
-    kept = (step for at, step in enumerate(steps) if step.cells or at > last)
+    ended = max((step.at for step in steps if step.cells & cells), default=0)
+    # Without its turn, the draw that ended the last of them would look like a trade.
+    draws = (step for step in steps[last + 1 :] if step.source is Source.DRAW)
+    draw = next((step for step in draws if step.at < ended + DRAWS_WITHIN), None)
+    kept = (step for at, step in enumerate(steps) if step.cells or (at > last and step is not draw))
     kept = (replace(step, player=None) if step.cells & cells else step for step in kept)
     return replace(evidence, steps=tuple(kept)).ignoring(faint).without(cells)

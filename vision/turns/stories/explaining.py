@@ -7,7 +7,7 @@ from scorer.rules.referee import judge_in_play
 from scorer.rules.splits import in_one_line
 from scorer.tiles import HAND_SIZE, Board, neighbors
 from vision.turns.evidence.open_turns import MOST_CHECKED, Step
-from vision.turns.odds import Pause
+from vision.turns.odds import DRAWS_WITHIN, Pause
 from vision.turns.stories.beginnings import begin_turns, begin_typed_turn, end_turn
 from vision.turns.stories.outset import Outset
 from vision.turns.stories.seats import weigh_arms
@@ -74,7 +74,7 @@ class Explainer:
         yield by(story.next, story.times(odds.false_draw))
         if story.turn and story.turn.cells:
             yield by(story.turn.player, ended)
-        if story.ended and step.at - story.ended_at < odds.draws_within:
+        if story.ended and step.at - story.ended_at < DRAWS_WITHIN:
             yield by(story.ended[-1].player, story.times(odds.late_draw))
         if ended.bag != 0 and not ended.owed:
             traded = ended._replace(next=outset.following(ended.next), traded=(*ended.traded, ended.next))

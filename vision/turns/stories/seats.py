@@ -17,18 +17,26 @@ Arms: TypeAlias = tuple[Arm, ...]  # of one turn
 Look: TypeAlias = tuple[float, float, float]  # a sleeve's brightness and two tints, as logarithms
 
 REMEMBERED = 12  # turns of each player
-SAME_SIDE = 35  # degrees; arms further from a seat are strays, and teach nothing about it
+SAME_SIDE = 35  # degrees; arms further from a chair are strays, and teach nothing about it
+MOST_SIDES = 2  # that are kept in mind for one player
+NEGLIGIBLE = 0.001  # times the likeliest side's probability
 ASSUMED = 3  # arms' worth of weight for the spreads that are assumed at first
 BLACK_LEVEL = 25  # added to each channel, so that the noise in a black sleeve is no colour
 
 
-class Seat(NamedTuple):
+class Chair(NamedTuple):
+    """One side of the table, and how the arms from there looked."""
+
     side: float
     side_spread: float
     look: Look | None
     shade_spread: float
     tint_spread: float
-    turns: int  # that were laid from there
+
+
+# Where a player may sit, each with its probability, the likeliest first. None is a side that no arm came from.
+Seat: TypeAlias = tuple[tuple[float, Chair | None], ...]
+UNKNOWN: Seat = ((1.0, None),)
 
 
 def arms_by_player(turns: Sequence[Turn], arms: Mapping[Cell, Arm | None], count: int) -> list[list[Arms]]:
@@ -41,73 +49,87 @@ def arms_by_player(turns: Sequence[Turn], arms: Mapping[Cell, Arm | None], count
 
 
 @lru_cache(maxsize=256)
-def learn_seat(turns: tuple[Arms, ...], odds: Odds) -> Seat | None:
-    """The side from which most of these turns were laid, and how the arms from there looked."""
-    if not turns:
-        return None
-    weighted = [
-        (arm, odds.fading**age / len(arms)) for age, arms in enumerate(reversed(turns)) for arm in arms
-    ]
+def learn_seat(turns: tuple[Arms, ...], odds: Odds) -> Seat:
+    """A side is as likely as it is that all arms from elsewhere were not the player's own."""
 
-    def support(side: float) -> float:
-        return sum(weight for arm, weight in weighted if abs(_apart(arm.side, side)) < SAME_SIDE)
+    def chance(own: Arms) -> float:
+        weight = 1.0
+        for age, arms in enumerate(reversed(turns)):
+            strays = [max(arm.stray, odds.stray) for arm in arms if arm not in own]
+            weight *= (math.prod(strays) + odds.helped * (len(strays) == len(arms))) ** odds.fading**age
+        return weight
 
-    middle = max((arm.side for arm, _ in weighted), key=support)
-    usual = [arm for arm, _ in weighted if abs(_apart(arm.side, middle)) < SAME_SIDE]
-    side = middle + sum(_apart(arm.side, middle) for arm in usual) / len(usual)
-    looks = [_look(arm.sleeve) for arm in usual if arm.sleeve]
-    shade, blue, red = (sorted(column)[len(looks) // 2] for column in zip(*looks or [(0, 0, 0)], strict=True))
-    return Seat(
-        side,
-        _spread([_apart(arm.side, side) for arm in usual], odds.side_spread),
-        (shade, blue, red) if looks else None,
-        _spread([look[0] - shade for look in looks], odds.shade_spread),
-        _spread([math.dist(look[1:], (blue, red)) / math.sqrt(2) for look in looks], odds.tint_spread),
-        sum(not set(arms).isdisjoint(usual) for arms in turns),
-    )
+    left, sides = [arm for arms in turns for arm in arms], list[Arms]([()])
+    while left and len(sides) <= MOST_SIDES:
+        near = (tuple(one for one in left if abs(_apart(one.side, arm.side)) < SAME_SIDE) for arm in left)
+        sides.append(max(dict.fromkeys(near), key=chance))
+        left = [arm for arm in left if arm not in sides[-1]]
+    weighed = sorted(((chance(arms), arms) for arms in sides), key=lambda side: -side[0])
+    weighed = [side for side in weighed if side[0] > weighed[0][0] * NEGLIGIBLE]
+    total = sum(weight for weight, _ in weighed)
+    return tuple((weight / total, _chair(arms, odds) if arms else None) for weight, arms in weighed)
 
 
 @lru_cache(maxsize=4096)
-def weigh_arms(arms: Arms, player: int, seats: tuple[Seat | None, ...], odds: Odds) -> float:
+def weigh_arms(arms: Arms, player: int, seats: tuple[Seat, ...], odds: Odds) -> float:
     """The log likelihood of a turn's arms for that player, against arms from anywhere."""
     if not arms:
         return 0
-    others = [seat for at, seat in enumerate(seats) if seat and at != player]
+    others = [seat for at, seat in enumerate(seats) if at != player and seat != UNKNOWN]
     # A stray arm is most often another player's.
-    strays = [(1 + sum(likeness(arm, seat, odds) for seat in others)) / (1 + len(others)) for arm in arms]
+    strays = [
+        (1 + sum(share * _likeness(arm, chair, odds) for seat in others for share, chair in seat))
+        / (1 + len(others))
+        for arm in arms
+    ]
     wrong = [max(arm.stray, odds.stray) for arm in arms]
 
-    def laid_from(seat: Seat | None, skip: int = -1) -> float:
+    def laid_from(chair: Chair | None, skip: int = -1) -> float:
         return math.prod(
-            (1 - wrong[at]) * likeness(arm, seat, odds) + wrong[at] * strays[at]
+            (1 - wrong[at]) * _likeness(arm, chair, odds) + wrong[at] * strays[at]
             for at, arm in enumerate(arms)
             if at != skip
         )
 
-    elsewhere = sum(laid_from(learn_seat(((arm,),), odds), at) for at, arm in enumerate(arms)) / len(arms)
-    another = sum(map(laid_from, others)) / len(others) if others else elsewhere
-    if not (seat := seats[player]):
-        return math.log((1 - odds.shared_seat) * elsewhere + odds.shared_seat * another)
-    unusual = odds.helped + odds.wrong_seat / seat.turns**2
-    return math.log((1 - unusual) * laid_from(seat) + unusual * (elsewhere + another) / 2)
+    def laid_by(seat: Seat, unknown: float) -> float:
+        return sum(share * (laid_from(chair) if chair else unknown) for share, chair in seat)
+
+    elsewhere = sum(laid_from(_chair((arm,), odds), at) for at, arm in enumerate(arms)) / len(arms)
+    another = sum(laid_by(seat, elsewhere) for seat in others) / len(others) if others else elsewhere
+    own = laid_by(seats[player], (1 - odds.shared_seat) * elsewhere + odds.shared_seat * another)
+    return math.log((1 - odds.helped) * own + odds.helped * (elsewhere + another) / 2)
+
+
+@lru_cache(maxsize=1024)
+def _chair(arms: Arms, odds: Odds) -> Chair:
+    side = arms[0].side + sum(_apart(arm.side, arms[0].side) for arm in arms) / len(arms)
+    looks = [_look(arm.sleeve) for arm in arms if arm.sleeve]
+    shade, blue, red = (sorted(column)[len(looks) // 2] for column in zip(*looks or [(0, 0, 0)], strict=True))
+    return Chair(
+        side,
+        _spread([_apart(arm.side, side) for arm in arms], odds.side_spread),
+        (shade, blue, red) if looks else None,
+        _spread([look[0] - shade for look in looks], odds.shade_spread),
+        _spread([math.dist(look[1:], (blue, red)) / math.sqrt(2) for look in looks], odds.tint_spread),
+    )
 
 
 @lru_cache(maxsize=4096)
-def likeness(arm: Arm, seat: Seat | None, odds: Odds) -> float:
-    """How much likelier the arm is from that seat than from anybody."""
-    if seat is None:
+def _likeness(arm: Arm, chair: Chair | None, odds: Odds) -> float:
+    """How much likelier the arm is from that chair than from anybody."""
+    if chair is None:
         return 1
-    apart, (wide_share, wide) = _apart(arm.side, seat.side), odds.other_hand
-    bell = (1 - wide_share) * _bell(apart, seat.side_spread) + wide_share * _bell(apart, wide)
+    apart, (wide_share, wide) = _apart(arm.side, chair.side), odds.other_hand
+    bell = (1 - wide_share) * _bell(apart, chair.side_spread) + wide_share * _bell(apart, wide)
     side = odds.other_side + 360 * bell
-    if arm.sleeve is None or seat.look is None:
+    if arm.sleeve is None or chair.look is None:
         return side
-    spreads = (seat.shade_spread, seat.tint_spread, seat.tint_spread)
+    spreads = (chair.shade_spread, chair.tint_spread, chair.tint_spread)
     tints, shades = odds.sleeve_range
     sleeve = math.prod(
         _bell(seen - usual, spread) / _bell(0, max(spread, among_all))
         for seen, usual, spread, among_all in zip(
-            _look(arm.sleeve), seat.look, spreads, (shades, tints, tints), strict=True
+            _look(arm.sleeve), chair.look, spreads, (shades, tints, tints), strict=True
         )
     )
     return side * (odds.other_sleeve + (1 - odds.other_sleeve) * sleeve)

@@ -47,7 +47,7 @@ class Story(NamedTuple):
     hands: tuple[int, ...] | None
     points: tuple[int, ...]  # of its own turns, for each player
     usual: float  # the points of a turn, lately
-    seats: tuple[Seat | None, ...]
+    seats: tuple[Seat, ...]
     owed: tuple[Owed, ...]
     clock: Clock
     over: bool = False
