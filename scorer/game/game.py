@@ -28,6 +28,7 @@ class Moment:
     last_id: int = 0  # the highest ever given to an entry
     before: Moment | None = None
     undone: Moment | None = None
+    steps: int = 0  # of undo, back to the start
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +53,11 @@ class Game(Table):
     @property
     def can_undo(self) -> bool:
         return self._moment.before is not None
+
+    @property
+    def steps(self) -> int:
+        """How many times in a row it can be undone."""
+        return self._moment.steps
 
     @property
     def can_redo(self) -> bool:
@@ -101,9 +107,8 @@ class Game(Table):
                     checks[revision] = Check(at, resumes=isinstance(event, Edit))
                 joins = isinstance(event, Retell) and event.joins
                 before, undone = (moment.before, moment.undone) if joins else (moment, None)
-            moment = Moment(
-                record.revision, moment.version + 1, moment.last_id + ids_taken(event), before, undone
-            )
+            last_id, steps = moment.last_id + ids_taken(event), before.steps + 1 if before else 0
+            moment = Moment(record.revision, moment.version + 1, last_id, before, undone, steps)
         return self._at(moment, record, still_due(checks, record.revision))
 
     def before_turn(self, index: int) -> Game:

@@ -4,7 +4,8 @@ import math
 from dataclasses import dataclass, replace
 from enum import StrEnum, auto
 
-from scorer.game.events import Event
+from scorer.game.events import Event, Retell
+from scorer.game.game import Game
 from scorer.messages import Message
 from scorer.rules.referee import Verdict
 from scorer.tiles import Cell, Move, Tile
@@ -79,6 +80,11 @@ class Outlook:
     @property
     def question(self) -> Prompt | None:
         return next((prompt for prompt in self.prompts if prompt.kind.asks), None)
+
+
+def that_is_right(game: Game, key: str) -> Answer:
+    """It changes no turn, yet is a step of undo: an Undo after a wrong tap must not take a turn off."""
+    return Answer(Message("That is right"), (Retell(len(game.record), ()),), (Closed(key),))
 
 
 def key_of(kind: Kind, about: str) -> str:

@@ -23,6 +23,13 @@ def test_a_seat_is_where_most_of_its_turns_came_from(sides, expected):
     assert (likeliest.side + 180) % 360 - 180 == pytest.approx(expected)
 
 
+def test_two_arms_that_disagree_leave_both_sides_open():
+    seats = learn_seat(((Arm(0), Arm(120)),), ODDS), seat(240)
+    first, second, neither = (weigh_arms((Arm(side),), 0, seats, ODDS) for side in (0, 120, 240))
+    assert first == pytest.approx(second, abs=0.1)
+    assert second > neither + 1
+
+
 def test_the_side_outweighs_a_sleeve_that_looks_like_the_other_players():
     seats = seat(0, 5, -5, sleeve=DARK), seat(180, 175, 185, sleeve=PALE)
     own, other = (weigh_arms((Arm(0, PALE),), player, seats, ODDS) for player in (0, 1))

@@ -21,8 +21,8 @@ def start_from_pad(evidence: Evidence, game: Game) -> Evidence:
     pad stay pending if a camera saw them. Those of a photo are forgotten.
     """
     before, board = evidence.game, game.board
-    if game.version == before.version and game.record == before.record:
-        return evidence
+    if game.record == before.record:
+        return evidence if game.version == before.version else replace(evidence, game=game)
     before_undo = evidence.before_undo or evidence
     if evidence.before_undo and game == before_undo.game:
         return replace(before_undo, game=game, now=evidence.now)

@@ -16,7 +16,7 @@ from scorer.rules.splits import in_one_line
 from scorer.tiles import Board, Move
 from vision.turns.changes import Closed, Released
 from vision.turns.evidence.open_turns import cells_of
-from vision.turns.outlook import Answer, Kind, Prompt, key_of
+from vision.turns.outlook import Answer, Kind, Prompt, key_of, that_is_right
 from vision.turns.questions.about_the_move import ASK_AFTER, which_tile
 from vision.turns.questions.agenda import Agenda
 from vision.turns.questions.doubts import doubt_question, joined, turns_label
@@ -122,7 +122,7 @@ def cut_off_turns(now: Situation, _: Agenda) -> Iterator[Matter]:
         )
         cells = tuple(sorted(cell for turn in turns for cell in turn.cells))
         prompt = Prompt(Kind.UNSEEN, str(min(turns[0].cells)), message, cells=cells)
-        yield Matter(prompt.or_leave(Message("That is right")))
+        yield Matter(replace(prompt, answers=(that_is_right(game, prompt.key),)))
 
 
 def doubtful_turns(now: Situation, agenda: Agenda) -> Iterator[Matter]:

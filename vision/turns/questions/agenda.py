@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from scorer.game.events import Adopt, Entry, Event
 from scorer.game.game import Game
@@ -14,6 +15,13 @@ from vision.turns.questions.situation import Situation
 NEWS_LASTS = 2  # turns on the pad
 
 
+class Answered(NamedTuple):
+    """The game as an answer left it."""
+
+    steps: int
+    record: tuple[Entry, ...]
+
+
 @dataclass(frozen=True)
 class Agenda:
     doubts: tuple[Doubt, ...] = ()  # the oldest first
@@ -21,14 +29,13 @@ class Agenda:
     news_until: int = 0  # turns on the pad
     adopted: Entry | None = None  # by which the engine joined the game, until a person gives the totals
     closed: frozenset[str] = frozenset()  # the keys of prompts that the table does not want
-    answered: Mapping[str, tuple[Entry, ...]] = field(
-        default_factory=dict
-    )  # with the record before each answer
+    answered: Mapping[str, Answered] = field(default_factory=dict)  # by key, where Undo takes an answer back
 
     def close(self, key: str, asked_of: Game, game: Game) -> "Agenda":
-        """An answer that has changed the game is taken back by an undo, and the question is open again."""
-        answered = {key: asked_of.record} if game.record != asked_of.record else {}
-        return replace(self, closed=self.closed | {key}, answered={**self.answered, **answered})
+        answered = {other: answer for other, answer in self.answered.items() if other != key}
+        if game.steps > asked_of.steps:
+            answered[key] = Answered(game.steps, game.record)
+        return replace(self, closed=self.closed | {key}, answered=answered)
 
     def reopen(self, about: str) -> "Agenda":
         """What was closed about a move is shown again when that move changes."""
@@ -37,8 +44,9 @@ class Agenda:
     def after_edits(self, last: Situation | None, evidence: Evidence, adopting: Sequence[Event]) -> "Agenda":
         """When people settle turns early, what was in doubt about those is still to be asked."""
         game = evidence.game
-        undone = {key for key, record in self.answered.items() if game.can_redo and record == game.record}
-        agenda = replace(self, closed=self.closed - undone)
+        undone = {key for key, answer in self.answered.items() if game.steps < answer.steps}
+        redone = {key for key, answer in self.answered.items() if (game.steps, game.record) == answer}
+        agenda = replace(self, closed=(self.closed - undone) | redone)
         if adopting:
             adopted = next(entry for entry in reversed(game.record) if isinstance(entry.event, Adopt))
             agenda = replace(agenda, adopted=adopted)
