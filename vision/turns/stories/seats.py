@@ -34,7 +34,7 @@ class Chair(NamedTuple):
     tint_spread: float
 
 
-# Where a player may sit, each with its probability, the likeliest first. None is a side that no arm came from.
+# Where a player may sit, each with its probability, the likeliest first. None is any other side.
 Seat: TypeAlias = tuple[tuple[float, Chair | None], ...]
 UNKNOWN: Seat = ((1.0, None),)
 
