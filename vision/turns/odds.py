@@ -22,13 +22,13 @@ class Odds:
     """The shape of a turn was fitted to simulated games. The rest are judgements of a family's table."""
 
     # A player lays nothing.
-    trade: float = 0.013
-    early_trade: float = 0.03  # while the board is small, so that often nothing fits
-    trade_again: float = 0.04  # after their last turn was one too
+    trade: float = 0.02
+    early_trade: float = 0.035  # while the board is small, so that often nothing fits
+    trade_again: float = 0.085  # after their last turn was one too
     # Between two players, a trade in reply to the opening looks just like a wrong arm in the opening. This is
     # low, so that the likelier story moves one turn and not the whole game, and high enough to be asked.
-    first_reply: float = 0.0003
-    passes: float = 0.015  # once the bag is empty
+    first_reply: float = 0.0002
+    passes: float = 0.005  # once the bag is empty; on so large a board, nearly every tile fits somewhere
     hidden_turn: float = 0.6  # or seems to; times the share of places beside the board that are out of sight
 
     # The shape of a turn, as log odds. People take the most points that they see.
@@ -58,14 +58,15 @@ class Odds:
     stands: float = 0.01  # play goes on over any of these three
     bridged: float = 0.3  # a gap is filled by a tile that the camera cannot see
     miscounted_bag: float = 0.002  # a player lays more than they should hold, or plays on after the end
-    break_at_the_end: float = 0.1  # with the bag empty, the table falls still though nobody has gone out
+    break_at_the_end: float = 0.03  # with the bag empty, the table falls still though nobody has gone out
     tried_elsewhere: float = 0.15  # a tile that is tried does not go on the turn's line
     try_in_vain: float = 0.005  # a player tries a tile, and then lays none
     false_try: float = 0.001  # a tile seemed to land and leave, and was no part of any turn
 
-    # An arm reaches to the bag. These weigh against a draw that ends the last turn.
-    late_draw: float = 0.3  # it is for the turn before, and the next player has begun already
-    false_draw: float = 0.01  # it is no draw, nor a trade
+    # An arm reaches to the bag.
+    draw: Spread = Spread(1, 4, 0.7)  # noqa: RUF009  # the pause after the turn's last tile
+    late_draw: float = 0.3  # the next player has begun already
+    false_draw: float = 0.0015  # it is no draw, nor a trade; for each second
 
     # Turns that were typed as points.
     miscount: float = 0.02  # the number is off by one
@@ -100,17 +101,16 @@ class Odds:
     other_sleeve: float = 0.2  # bare skin shows, or a shadow falls on it; high, so that the side counts more
     stray: float = 0.01  # one tile is put down to an arm that was only passing; at least
     helped: float = 0.008  # a whole turn is laid by an arm that is not the player's usual one
-    shared_seat: float = 0.1  # a player's arms look like another player's
+    shared_seat: float = 0.04  # a player's arms look like another player's
     fading: float = 0.88  # the weight of each older turn in a seat, since people shift their chairs
 
     # Probabilities that the pad's totals are wrong, from which the table is asked.
-    worth_asking: float = 0.05
+    worth_asking: float = 0.04
     unclear_photo: float = 0.15  # the same, for a photo that shows typed turns
     worth_offering: float = 0.01  # from which another story is one of the answers
 
 
 ODDS = Odds()
-DRAWS_WITHIN = 8.0  # seconds after a turn's last tile, in which its player draws
 QUIET = 7.0  # seconds without a change, after which a move is written down, unless the table sets others
 
 

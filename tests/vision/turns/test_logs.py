@@ -7,6 +7,7 @@ import pytest
 
 from scorer.game.events import Delete
 from scorer.game.game import Game
+from scorer.game.mending import give_turn
 from tests.vision.test_corpus import CORPUS
 from tests.vision.turns.test_cases import Case, sights
 from vision.replay import Replay
@@ -63,7 +64,13 @@ def test_an_entry_that_no_longer_fits_is_named_and_the_rest_is_played():
 
 @pytest.mark.skipif(not TRUE_ANSWERS.exists(), reason="the files of known faults are absent")
 def test_true_answers_move_no_turn_that_was_right():
-    assert played(*parse_report(json.loads(TRUE_ANSWERS.read_bytes()))).game.totals == (45, 33, 46)
+    """No arm was seen for one turn beside a trade, and the log holds no word on it. So that is asked too."""
+    replay = played(*parse_report(json.loads(TRUE_ANSWERS.read_bytes())))
+    game, (question,) = replay.game, [one for one in replay.engine.outlook.prompts if one.kind.asks]
+    marked = next(
+        at for at, turn in enumerate(game.turns) if turn.tiles and turn.tiles[0][0] in question.cells
+    )
+    assert game.apply(give_turn(game, marked, 0)).totals == (45, 33, 46)
 
 
 def test_a_foul_that_lasts_while_its_move_grows_is_listed_once():

@@ -6,7 +6,8 @@ from dataclasses import replace
 from scorer.game.table import Turn
 from scorer.tiles import Cell
 from vision.turns.evidence.open_turns import Evidence, Source, cells_of
-from vision.turns.odds import DRAWS_WITHIN
+
+DRAWS_WITHIN = 8.0  # seconds after a turn's last tile; a later reach to the bag may be the next player's
 
 
 def settle(evidence: Evidence, cells: frozenset[Cell]) -> Evidence:

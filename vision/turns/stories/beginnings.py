@@ -1,6 +1,5 @@
 """How one turn of a story ends, and the ways in which the next can begin."""
 
-import math
 from collections.abc import Iterator
 
 from vision.turns.stories.outset import Outset, usual_after
@@ -25,7 +24,7 @@ def end_turn(story: Story, outset: Outset) -> Story:
         seats = (*seats[: turn.player], learn_seat(settled + own, outset.odds), *seats[turn.player + 1 :])
     return story._replace(
         ended=ended,
-        ended_at=story.clock[-1][0] if story.clock else -math.inf,
+        ended_at=story.clock[-1][0] if story.clock else None,
         turn=None,
         weight=0,
         usual=usual_after(story.usual, turn.points, outset.odds),

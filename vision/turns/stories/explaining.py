@@ -7,14 +7,14 @@ from scorer.rules.referee import judge_in_play
 from scorer.rules.splits import in_one_line
 from scorer.tiles import HAND_SIZE, Board, neighbors
 from vision.turns.evidence.open_turns import MOST_CHECKED, Step
-from vision.turns.odds import DRAWS_WITHIN, Pause
+from vision.turns.odds import Pause
 from vision.turns.stories.beginnings import begin_turns, begin_typed_turn, end_turn
 from vision.turns.stories.outset import Outset
 from vision.turns.stories.seats import weigh_arms
 from vision.turns.stories.story import Laying, Story
 from vision.turns.stories.verdicts import Cells, Verdicts
 from vision.turns.stories.weights import with_turn
-from vision.turns.timing import advance_clock, between_turns
+from vision.turns.timing import Clock, advance_clock, between_turns
 
 IN_HAND = 0.3  # seconds for which a cell is hidden, at least, before and after its tile lands
 FIRST_IS_BEST = 1.002  # for each point; it only settles a tie between two orders of the same turns
@@ -67,18 +67,23 @@ class Explainer:
         ended = end_turn(story, outset)
 
         def by(player: int, story: Story) -> Story:
-            return story.times(
-                math.exp(weigh_arms((step.arm,) if step.arm else (), player, story.seats, odds))
-            )
+            arms = (step.arm,) if step.arm else ()
+            return story.times(math.exp(weigh_arms(arms, player, story.seats, odds)))
+
+        def after(clock: Clock, pause: Pause) -> float:
+            return advance_clock(clock, step.at - 0.5, step.at + 0.5, pause, 0, outset.tempo, odds)[0]
 
         yield by(story.next, story.times(odds.false_draw))
         if story.turn and story.turn.cells:
-            yield by(story.turn.player, ended)
-        if story.ended and step.at - story.ended_at < DRAWS_WITHIN:
-            yield by(story.ended[-1].player, story.times(odds.late_draw))
+            yield by(story.turn.player, ended.times(after(story.clock, (odds.draw,))))
+        if story.ended_at is not None:
+            late = odds.late_draw * after(((story.ended_at, 1.0),), (odds.draw,))
+            yield by(story.ended[-1].player, story.times(late))
         if ended.bag != 0 and not ended.owed:
-            traded = ended._replace(next=outset.following(ended.next), traded=(*ended.traded, ended.next))
-            yield by(ended.next, traded._replace(clock=((step.at, 1.0),)).times(odds.trade))
+            traded = ended.times(odds.trade * after(story.clock, between_turns(odds, 0)))._replace(
+                next=outset.following(ended.next), traded=(*ended.traded, ended.next), clock=((step.at, 1.0),)
+            )
+            yield by(ended.next, traded)
 
     def _choices(self, story: Story, step: Step, cells: Cells, left: Cells) -> list[Cells]:
         """All of a step's tiles that are left, and each run of them in one line that touches the board."""

@@ -55,7 +55,7 @@ class Story(NamedTuple):
     ended: tuple[Laying, ...] = ()
     turn: Laying | None = None  # the last one, while it may still grow
     traded: tuple[int, ...] = ()  # who was seen to trade since the last turn
-    ended_at: float = -math.inf  # when the turn before it ended
+    ended_at: float | None = None  # when the turn before it ended, if a camera saw that
     weight: float = 0  # the part of the score that is for that turn
     score: float = 0  # the log of its probability, times that of the evidence
 
