@@ -1,5 +1,6 @@
 """How a photo differs from the known board."""
 
+import math
 from dataclasses import dataclass, field
 from itertools import compress
 
@@ -21,6 +22,7 @@ from vision.turns.changes import SURE, Seen
 
 NO_TILE = 0.05  # probability of a tile below which one that should be there may be gone
 SYMBOL = 0.8  # tile widths; with this much of it in the frame, a tile can be read
+COVER_REACHES = 1.5  # cells from a tile that it hides
 MOST_ODDS = 6  # guesses that are passed on for a doubtful tile
 LEGIBLE = 0.5  # share of the known tiles in sight that must be read surely before the new ones are believed
 
@@ -103,7 +105,10 @@ def _bare(pyramid: Pyramid, model: Model, plane: Plane, seen: Group, missing: li
         & (looks.odds[:, NOTHING] > looks.odds[:, COVERED])
         & framed(poses, pyramid.size)
     )
-    usual = like_the_table(pyramid, poses, plane.poses(rim(seen) - set(missing)))
+    # Whatever hides the missing tiles hides the cells near them too, so those cannot say what the table is.
+    around = rim(seen) - set(missing)
+    clear = [cell for cell in around if all(math.dist(cell, other) > COVER_REACHES for other in missing)]
+    usual = like_the_table(pyramid, poses, plane.poses(clear or around))
     return frozenset(compress(missing, empty & usual))
 
 

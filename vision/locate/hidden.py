@@ -21,6 +21,7 @@ HIDDEN = 0.7  # probability that a cell is covered, from which a tile may lie un
 AT_A_HAND = 1.1  # from a standing tile's symbol; such a cell may show a part of the hand
 BEHIND_A_HAND = 0.8  # the same; the hand covers the middle of such a cell
 IN_FRONT = 0.3  # below the board's nearest tile; a hand that is lower in the picture can hide a tile
+BACKS = FACE * (1.5, 0.7) + (0, 0.3)  # points that a hand's backs cover, if they hide a cell's middle
 
 BLINDING = 225  # grey level in every channel, at which a symbol no longer shows
 GLIMPSE = 0.22  # share of a cell that must be in the frame to show that it is empty
@@ -43,6 +44,7 @@ def hidden_cells(
         looks = model.look(pyramid, poses[inside].unmirrored().upright(), on_grid=True)
         usual = like_the_table(pyramid, poses[inside], around[framed(around, pyramid.size)])
         hidden[inside] = ((looks.odds[:, COVERED] > HIDDEN) & ~usual) | (looks.presence > FAINT)
+        hidden[inside] |= _behind_black(pyramid, poses[inside], seen, around)
     in_front = _in_front(held, seen)
     hidden &= ~near(poses, held[~in_front], AT_A_HAND)  # the line ends where it meets that hand
     hidden |= near(poses, held[in_front], BEHIND_A_HAND) | _in_glare(pyramid, poses, seen)
@@ -65,6 +67,18 @@ def _ends_of_lines(taken: Set[Cell], new: Set[Cell]) -> set[Cell]:
             line = run_through(taken, cell, (dx, dy))
             ends |= {(line[0][0] - dx, line[0][1] - dy), (line[-1][0] + dx, line[-1][1] + dy)}
     return ends
+
+
+def _behind_black(pyramid: Pyramid, poses: Poses, seen: Group, around: Poses) -> np.ndarray:
+    """For each cell, whether the backs of a hand stand before it: black from its middle down the picture.
+
+    The side of a tile is black too, but not so tall. That of a cube has a symbol.
+    """
+    black = UNLIKE_BLACK * np.median([one.ink[3:6].max() for one in seen.values()]) + NOISE / 2
+    if np.median(pyramid.sample(around, FACE).max(axis=2)) < 2 * black:  # as a shadow on this table
+        return np.zeros(len(poses), bool)
+    upright = Poses(poses.centres, np.linalg.norm(poses.bases, 2, axis=(1, 2))[:, None, None] * np.eye(2))
+    return (pyramid.sample(upright, BACKS).max(axis=2) < black).mean(axis=1) > MOSTLY
 
 
 def _in_glare(pyramid: Pyramid, poses: Poses, seen: Group) -> np.ndarray:

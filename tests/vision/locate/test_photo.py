@@ -231,6 +231,22 @@ def test_a_hand_on_edge_in_front_of_the_board_can_hide_a_tile(model):
     assert (tiles_in(change.tiles).keys(), change.hidden) == ({(0, 1)}, ((0, 2),))
 
 
+@pytest.mark.parametrize(("elevation", "y"), [(35, 2.85), (45, 2.7), (25, 3.3)])
+def test_so_can_the_back_of_one(elevation, y, model):
+    held = hand(list(row("b1 g2 y3 b4 o5 g6").values()), (0.5, y), np.pi, standing=True)
+    scene = replace(small_table(), pieces=tuple(held))
+    photo = photo_of(OPENING | SECOND, scene, elevation=elevation, azimuth=0)
+    change = locate(photo, model, pad(OPENING), None).change
+    assert (tiles_in(change.tiles).keys(), change.hidden) == ({(0, 1)}, ((0, 2),))
+
+
+@pytest.mark.parametrize("cubes", [False, True], ids=["tiles", "cubes"])
+def test_the_black_side_of_the_last_tile_hides_nothing(cubes, model):
+    photo = photo_of(OPENING | SECOND, small_table(cubes), elevation=25, azimuth=0)
+    change = locate(photo, model, pad(OPENING), None).change
+    assert (tiles_in(change.tiles), change.hidden) == (SECOND, ())
+
+
 def test_the_cloth_in_a_hole_is_hardly_a_tile_but_a_tile_there_is_one(model):
     block = {(x, y): ALL_TILES[6 * y + x] for x in range(5) for y in range(5)}
     holed = {cell: one for cell, one in block.items() if cell not in {(1, 1), (3, 1), (2, 3)}}
