@@ -20,7 +20,6 @@ from vision.watch.watcher import Watcher
 CUBES_EVERY = 5  # games
 SPARE_QUESTIONS = 2
 LATE = 3  # seconds after a foul was taken back, in which a call is still about it
-BLINDING = (Mishap.CARTON, Mishap.OUTGROWN, Mishap.PHONE_TAKEN)
 
 
 class Screening(NamedTuple):
@@ -85,6 +84,10 @@ def compare_with_script(
 
 def _blind_spells(script: Script) -> list[tuple[float, float]]:
     """The times at which it is true to say that the camera cannot see the whole board."""
-    incidents = [script.incident] if script.incident and script.mishap in BLINDING else []
-    spells: list[Hidden | Incident] = [*script.spells, *incidents]
+    spells = list(script.spells)
+    match script.incident:
+        case Incident(Mishap.CARTON | Mishap.PHONE_TAKEN, at, until):
+            spells.append(Hidden(at, until))
+        case Incident(Mishap.OUTGROWN, _, until):  # the camera stands too near from the start
+            spells.append(Hidden(0, until))
     return [(spell.at, spell.until + SLIDE_TIME) for spell in spells]
