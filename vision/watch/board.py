@@ -32,6 +32,7 @@ from vision.watch.schedule import due_rows
 from vision.watch.survey import Survey
 
 REVIEW_EVERY = 0.45  # seconds between two reviews of the cells that show neither the table nor a tile
+TRIED_FOR = 20.0  # seconds after it was laid, in which a tile is far likelier taken back than covered
 ASKEW = 0.75  # tile widths from its cell, within which a tile spoils the reading of that cell
 
 
@@ -92,21 +93,19 @@ class WatchedBoard:
         area.place(tiles)
         for cell, sighting in tiles.items():
             self._add_tile(cell, sighting, known, survey.showed_at or 0, surveyed=True)
-        self._check_unseen_tiles(area.lying.keys() - tiles.keys(), survey)
+        self._check_unseen_tiles(area.lying.keys() - tiles.keys(), survey, known)
         cover = under_covers(area)
         touching = rim([*area.lying, *tiles])
         for cell in area.unknown - tiles.keys():
-            one = area.cells[cell]
-            plain = (belief := one.newcomer or one.tile) and belief.beyond_doubt
             # A tile that the survey has seen apart from the board is in somebody's hand.
-            if not (cell in touching and (plain or cell in cover or hand_beside(area, cell))):
+            if not (cell in touching and (self._is_plain(cell) or cell in cover or hand_beside(area, cell))):
                 area.look(cell, Shows.TABLE)
         take_for_table(area, left_lying(area, cover))
         self._unexplained, self._surveyed_at = set(), area.now
         self._decide()
         return tiles
 
-    def _check_unseen_tiles(self, unseen: set[Cell], survey: Survey) -> None:
+    def _check_unseen_tiles(self, unseen: set[Cell], survey: Survey, known: Known) -> None:
         """A known tile is gone when its cell alone and the whole frame show the table, with no hand near."""
         area = self.area
         hidden = unseen & area.by_state[CellState.HIDDEN]
@@ -117,7 +116,8 @@ class WatchedBoard:
         for cell in unseen - under_covers(area):
             state, row = area.cells[cell].state, area.row[cell]
             if state is CellState.BLANK and self._is_let_alone(cell):
-                area.look(cell, Shows.TABLE if cell in survey.bare else Shows.COVER)
+                tried = cell in known.open and area.now - area.cells[cell].laid_since < TRIED_FOR
+                area.look(cell, Shows.TABLE if tried or cell in survey.bare else Shows.COVER)
             elif state is CellState.SETTLING and left_alone(area, cell):
                 area.look(cell, Shows.UNCLEAR)
             elif state is CellState.UNCLEAR and cell in survey.bare:
@@ -163,11 +163,12 @@ class WatchedBoard:
     ) -> None:
         area, odds = self.area, sighting.odds.ravel()
         expected = area.lying.get(cell)
-        # Light can change a colour, but no shape.
+        # Light can change a colour, but no shape. And it does not clear the cell in between.
         as_known = expected is not None and not (
             sighting.sure
             and (
-                (cell not in known.open and sighting.tile.shape != expected.shape)
+                (not area.cells[cell].tile and sighting.tile != expected)
+                or (cell not in known.open and sighting.tile.shape != expected.shape)
                 or (cell in known.open and known.replaced_by(as_seen(cell, odds)))
             )
         )
@@ -208,7 +209,15 @@ class WatchedBoard:
         area = self.area
         if (newcomer := area.cells[cell].newcomer) and newcomer.surveyed:
             return True
-        beliefs = {one: area.cells[one].newcomer or area.cells[one].tile for one in area.unknown}
-        plain = [one for one, belief in beliefs.items() if belief and belief.beyond_doubt]
+        plain = list(filter(self._is_plain, area.unknown))
         group = next((group for group in groups(plain) if cell in group), set())
         return any(other in area.lying for one in group for other in neighbors(one))
+
+    def _is_plain(self, cell: Cell) -> bool:
+        """Whether a new tile needs no survey. Under a shadow, the front of a cube reads as one."""
+        one = self.area.cells[cell]
+        if one.newcomer:
+            return one.newcomer.beyond_doubt and not self.area.thumbnails.middle_as_before(
+                self.area.row[cell]
+            )
+        return bool(one.tile and one.tile.beyond_doubt)

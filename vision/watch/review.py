@@ -28,8 +28,11 @@ def review(area: Area, surveyed_at: float) -> set[Cell]:
     _note_obstacles(area, cover)
     if not area.in_sight:
         return set()
+    # A blank tile may be behind something plain. So may any cell whose own table has never been seen.
+    tile_is_blank = not by_state[CellState.BLANK].isdisjoint(area.lying)
+    waiting = thumbnails.unread | (~thumbnails.changed & tile_is_blank)
     for cell in by_state[CellState.BLANK] - cover - area.lying.keys():
-        if not thumbnails.unread[area.row[cell]]:
+        if not waiting[area.row[cell]]:
             area.look(cell, Shows.TABLE)
     things = left_lying(area, cover)
     touching = {cell for cell in things if area.is_touching[area.row[cell]]}

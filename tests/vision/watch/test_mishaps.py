@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import cv2
+import numpy as np
 import pytest
 
 from scorer.tiles import ALL_TILES
@@ -13,6 +15,7 @@ from vision.render.layouts import hand
 from vision.render.pieces import Piece
 from vision.turns.changes import Landed, Lifted, Obscured, Seen
 from vision.turns.known import Known
+from vision.watch.glance import glance
 from vision.watch.view import ViewState
 from vision.watch.visibility import CLEAR_THE_TABLE
 from vision.watch.watcher import Watcher
@@ -124,6 +127,47 @@ def test_an_obstacle_that_hides_no_tile_but_places_for_some(model):
     assert table.view.hidden.isdisjoint(table.film.board)
     table.put(table.film.board | row("b2", x=1, y=1), then=3, covers=())
     assert [(one.since, one.arm) for one in table.heard(Landed)] == [(pytest.approx(came, abs=0.5), None)]
+
+
+def test_a_plain_carton_that_stands_there_before_the_camera_starts(model):
+    board = row("r1 r2 r3 r4 r5", x=-1) | column("b1 g1", x=-1, y=1)
+    film, watcher, changes = Film(small_table()), Watcher(model, seen_at=0.1), []
+    film.board = board
+    corners = np.array([(1.5, -2.6, 0), (6, -2.6, 0), (6, 2.6, 0), (1.5, 2.6, 0)]) * PITCH
+    carton = film.scene.view.project(corners).astype(np.int32)
+    for frame, now in film.wait(13):
+        changes += watcher.see(cv2.fillPoly(frame.copy(), [carton], (200, 230, 235)), now, Known(board))
+    assert [type(change) for change in changes] == [Obscured]
+    assert {(2, 0), (3, 0), (3, 1), (4, 0)} <= watcher.view.hidden
+
+
+def test_the_front_of_a_cube_under_a_shadow_is_no_tile(model, monkeypatch):
+    def glance_in_shadow(pyramid, model, cells, poses, *board):
+        """It takes the front for a top, as it does from some angles. The whole frame tells better."""
+        found, top = glance(pyramid, model, cells, poses, *board), table.watcher.sight.board[2, 0]
+        misread.extend(cell for cell in cells if cell == (2, 1))
+        return found._replace(tiles=found.tiles | dict.fromkeys(set(misread) & set(cells), top))
+
+    scene, misread = small_table(cubes=True), []
+    table = Table(model, BOARD, scene=replace(scene, view=replace(scene.view, elevation=45)))
+    monkeypatch.setattr("vision.watch.board.glance", glance_in_shadow)
+    ((x, y),) = table.watcher._tracker.board.area.poses_of([(2, 1)]).centres.astype(int)
+    shade = np.ones((420, 560, 1))
+    shade[y - 30 : y + 30, x - 6 : x + 30] = 0.55
+    table.watch(((frame * shade).astype(np.uint8), now) for frame, now in table.film.wait(3))
+    assert misread
+    assert table.changes == []
+
+
+def test_a_tile_is_taken_back_from_a_cell_that_is_unlike_the_table(model, monkeypatch):
+    """As one is that shows a cube's flank, or the shadow of a hand that has been sorted meanwhile."""
+    table = Table(model, BOARD)
+    monkeypatch.setattr("vision.locate.difference.like_the_table", lambda *_: False)
+    monkeypatch.setattr("vision.watch.review._bare_again", lambda *_: [])
+    table.lay(row("r4", x=3))
+    table.watch(table.film.take([(3, 0)], NEAR))
+    table.wait(3)
+    assert [type(change) for change in table.changes] == [Landed, Lifted]
 
 
 def test_the_flanks_of_cubes_on_a_dark_table_are_no_obstacle(model):
