@@ -21,6 +21,7 @@ from vision.watch.thumbnails import Thumbnails
 MIDDLE = 0.3  # tile widths; a cell with this much of its middle in the picture is worth reading
 MOST = 0.5  # share of the tiles that must be out of sight for the board to be mostly hidden
 LANDMARKS = 2  # tiles that look as before, which show that the board is where it was
+FOOLED = 3.0  # seconds for which a cell that keeps moving may only seem to be at rest
 MOST_UNCOVERED = 100  # cells that are remembered; more than one obstacle hides
 # The first look at a cell, which is by its thumbnail alone.
 FIRST_LOOKS = (Shows.AS_BEFORE, Shows.CHANGE, Shows.OUTSIDE)
@@ -129,12 +130,9 @@ class Area:
         self._first_looks[row] = self.thumbnails.away[row] if self.readable[row] else 2
 
     def _last_seen(self, row: int, shows: Shows) -> float:
-        """A new tile on a cell that seems at rest has been overlooked since the cell last began to move."""
-        return (
-            min(self._before, float(self.thumbnails.stirred_at[row]))
-            if shows is Shows.NEW_TILE
-            else self._before
-        )
+        if shows is Shows.NEW_TILE:  # on a cell that seems at rest: overlooked since it last began to move
+            return min(self._before, float(self.thumbnails.stirred_at[row]))
+        return min(self._before, max(self._before - FOOLED, float(self.thumbnails.rested_at[row])))
 
     def _set(self, cell: Cell, new: WatchedCell) -> None:
         if old := self.cells.get(cell):

@@ -18,11 +18,11 @@ import numpy as np
 from vision.geometry.poses import Poses
 from vision.read.reading import Photo
 from vision.turns.changes import Arm, Drew
+from vision.watch.backdrop import MOST_COVERED, Backdrop
 
 # In seconds.
 LOOK_EVERY, LOOKS = 0.29, 3  # a hand that shows in one place in so many looks has stopped there
 LONGEST_LOOK = 1.0  # that one look stands for, when frames come late
-SAMPLED_EVERY, SAMPLES = 3.0, 5  # looks whose median is the table with everyone at rest
 SAME_TURN = 4.5  # between two tiles; this only serves to find the bag, so it may often be wrong
 SOON = 8.0  # after a turn's last tile, in which its player draws
 BUSY = 3.5  # of an average turn for which a place is covered; hands rest there, or sort their tiles
@@ -41,12 +41,6 @@ IN_BAG = 0.4  # share of the bag's middle that a hand covers
 OTHER_SEAT = 45  # degrees between the sides of two arms
 LEAST_STRAY = 0.1  # probability that an arm on its way to the bag seems to come from a neighbour's seat
 MOST_ARMS = 10  # that are remembered for one place
-MOST_COVERED = 0.45  # share of the picture; more is a change of light, or something before the lens
-
-# In steps of `LOGS`, of which 64 make a factor of e.
-DIFFERS = 13  # a channel of a pixel that is not the table at rest
-SHADOW_DEPTH, SHADOW_TINT = 54, 8  # a shadow darkens all channels alike, by at most this much
-LOGS = (64 * np.log(np.arange(256) / 16 + 1)).astype(np.int16)  # noise in the dark does not count
 
 SHRINK = 2  # pixels of the small frame for each pixel of a look
 
@@ -73,18 +67,9 @@ class Traffic:
 
 
 class BagWatcher:
-    """Make a new one with each new `Movers`, since both remember steady pixels:
+    """Make a new one with each new `Movers`, since both remember steady pixels."""
 
-        bag = BagWatcher(movers.arm)
-
-    Then, for every frame:
-
-        movers.take(small, now)
-        if drew := bag.take(small, now, tiles):
-            ...  # tell the turn engine, after this frame's `Landed`
-    """
-
-    def __init__(self, find_arm: Callable[[Poses, float], Arm | None]) -> None:
+    def __init__(self, find_arm: Callable[[Poses, float, float, np.ndarray], Arm | None]) -> None:
         self._find_arm = find_arm
         self._looker = Looker()
         self._turns: deque[Traffic] = deque(maxlen=MOST_TURNS + 1)  # the last one is under way
@@ -109,7 +94,7 @@ class BagWatcher:
         if self._place is None or not _covers(look.stopped, self._place):
             return None
         arrived, self._hand_at = now - self._hand_at > SAME_VISIT, now
-        return self._note_reach(self._place, now) if arrived else None
+        return self._note_reach(self._place, now, tiles) if arrived else None
 
     def _note_landing(self, look: Look, now: float, tiles: Poses) -> None:
         if now - self._landed_at > SAME_TURN:
@@ -127,8 +112,8 @@ class BagWatcher:
         stops |= look.stopped
         turn.seconds += look.covered * np.float32(look.seconds)
 
-    def _note_reach(self, place: Poses, now: float) -> Drew | None:
-        arm = self._find_arm(place, now)
+    def _note_reach(self, place: Poses, now: float, tiles: Poses) -> Drew | None:
+        arm = self._find_arm(place, now, now, tiles.centres.mean(axis=0))
         arm = arm and arm._replace(stray=max(arm.stray, LEAST_STRAY))
         last, self._last = self._last, Drew(round(now, 2), arm)
         other_player = arm and last.arm and _other_seat(arm, last.arm)
@@ -198,10 +183,9 @@ class Looker:
     """Compares a few frames a second with the table at rest."""
 
     def __init__(self) -> None:
-        self._samples: deque[np.ndarray] = deque(maxlen=SAMPLES)
+        self._backdrop = Backdrop()
         self._masks: deque[np.ndarray] = deque(maxlen=LOOKS)
-        self._at_rest = np.empty(0, np.int16)
-        self._looked_at = self._sampled_at = -inf
+        self._looked_at = -inf
 
     def take(self, small: Photo, now: float) -> Look | None:
         """None for the frames between two looks, and while most of the picture has changed."""
@@ -209,31 +193,10 @@ class Looker:
             return None
         seconds, self._looked_at = min(now - self._looked_at, LONGEST_LOOK), now
         shrunk = cv2.resize(small, None, fx=1 / SHRINK, fy=1 / SHRINK, interpolation=cv2.INTER_AREA)
-        logs = np.array(cv2.split(cv2.LUT(shrunk, LOGS)))
-        if now - self._sampled_at >= SAMPLED_EVERY:
-            self._samples.append(logs)
-            self._at_rest, self._sampled_at = _median(list(self._samples)), now
-        covered = _things(logs - self._at_rest)
+        self._backdrop.take(shrunk, now)
+        covered = self._backdrop.compare(shrunk).things()
         if np.count_nonzero(covered) > MOST_COVERED * covered.size:
             self._masks.append(np.zeros_like(covered))
             return None
         self._masks.append(covered)
         return Look(covered, np.logical_and.reduce(self._masks), seconds)
-
-
-def _median(pictures: list[np.ndarray]) -> np.ndarray:
-    """By a sorting network, which is far quicker than NumPy's median along a short axis."""
-    for sweep in range(len(pictures)):
-        for at in range(sweep % 2, len(pictures) - 1, 2):
-            pair = pictures[at : at + 2]
-            pictures[at : at + 2] = np.minimum(*pair), np.maximum(*pair)
-    return pictures[len(pictures) // 2]
-
-
-def _things(ratios: np.ndarray) -> np.ndarray:
-    """The pixels that differ from the table at rest, and not by a shadow. `ratios` are (3, height, width)."""
-    some = np.sort(ratios[:, ::4, ::4].reshape(3, -1))
-    ratios -= some[:, some.shape[1] // 2, None, None]  # a camera adjusts its exposure when an arm comes in
-    most, least = ratios.max(axis=0), ratios.min(axis=0)
-    darker = (least < -DIFFERS) & ((least < -SHADOW_DEPTH) | (most - least > SHADOW_TINT))
-    return (most > DIFFERS) | darker

@@ -35,20 +35,21 @@ class Footage:
         self.hands, self._bag = Hands(self.steadier), BagWatcher(self._movers.arm)
         self._steady_frame()
 
-    def _steady_frame(self) -> None:
+    def _steady_frame(self, blind: bool = False) -> None:
         self._small_frame = self.steadier.take(self.frame)
-        self._movers.take(self._small_frame, self.now)
+        self._movers.take(self._small_frame, self.now, blind)
 
     def mirror(self) -> None:
         self.frame, self.mirrored = cv2.flip(self.frame, 1), not self.mirrored
         self.start_afresh()
 
-    def take(self, frame: Photo, now: float) -> None:
+    def take(self, frame: Photo, now: float, blind: bool = False) -> None:
+        """`blind` says that the board is out of sight."""
         self.frame, self.now = cv2.flip(frame, 1) if self.mirrored else frame, now
         if self.steadier.size != frame.shape[1::-1]:
             self.start_afresh()
         else:
-            self._steady_frame()
+            self._steady_frame(blind)
         small = self._small_frame
         height, width = small.shape[:2]
         top, left = round(MARGIN * height), round(MARGIN * width)
@@ -63,8 +64,9 @@ class Footage:
     def changed_since_mark(self) -> bool:
         return _differ(self._middle, self._marked)
 
-    def arm(self, tiles: Poses, showed_at: float) -> Arm | None:
-        return self._movers.arm(self._small(tiles), showed_at)
+    def arm(self, tiles: Poses, since: float, at: float, board: Poses) -> Arm | None:
+        """The arm that laid the tiles between these times. Its side is that from the middle of `board`."""
+        return self._movers.arm(self._small(tiles), since, at, self._small(board).centres.mean(axis=0))
 
     def draw(self, tiles: Poses) -> Drew | None:
         """A reach to the bag. Call it once for each frame, with all the board's tiles."""

@@ -35,6 +35,7 @@ class Reporter:
         self._board, self._area, self._footage = board, board.area, footage
         self._differs_since: dict[Cell, float] = {}
         self._told: set[Cell] = set()  # tiles that it has told of, and that the turn engine has not listed
+        self._vacated: set[Cell] = set()  # known cells that have shown the table, and not their tile since
 
     @property
     def differing(self) -> frozenset[Cell]:
@@ -54,7 +55,9 @@ class Reporter:
         area, now = self._area, self._area.now
         self._told &= area.unknown
         missing = {cell for cell in area.lying if not area.cells[cell].tile} - known.denied
-        others = self._other_tiles(known)
+        swapped = self._swapped(known)
+        self._vacated = missing | swapped
+        others = self._other_tiles(known) | {cell: _tile(area, cell).seen(cell) for cell in swapped}
         doubted = self._doubted()
         self._differs_since = {
             cell: self._differs_since.get(cell, now) for cell in (*missing, *others, *doubted)
@@ -69,7 +72,8 @@ class Reporter:
         arrived = {
             cell: seen
             for cell, seen in others.items()
-            if cell not in self._told and (cell not in area.lying or known.replaced_by(seen))
+            if cell not in self._told
+            and (cell not in area.lying or cell in swapped or known.replaced_by(seen))
         }
         disorder = Disorder(
             {cell: now - self._differs_since[cell] for cell in missing},
@@ -80,14 +84,26 @@ class Reporter:
         real = without_knocks(disorder, known)
         landed = self._ready({cell: arrived[cell] for cell in real.landed})
         # An arm over a bare cell may be putting its tile back, unless it has laid another.
+        bare = real.lifted if landed else real.lifted & area.by_state[CellState.EMPTY]
+        # A swapped tile is lifted first. With the next frame, the new one lands as any other does.
         news = known.news(
-            [*landed, *better], real.lifted if landed else real.lifted & area.by_state[CellState.EMPTY]
+            [*(seen for seen in landed if seen.cell not in swapped), *better],
+            bare | swapped.intersection(seen.cell for seen in landed),
         )
         self._told |= {seen.cell for seen in news.landed}
         area.layout.forget([cell for cell in news.lifted if cell in missing])
         changes: list[Observed] = [Lifted(news.lifted, round(now, 2))] if news.lifted else []
         changes += [Reread(news.reread)] if news.reread else []
         return [*changes, *map(self._landed, _by_interval(area, news.landed))]
+
+    def _swapped(self, known: Known) -> set[Cell]:
+        """Where the table has shown, and then another tile. The light explains no new colour there."""
+        return {
+            cell
+            for cell in self._vacated & known.open.keys() & self._area.lying.keys()
+            if (tile := _tile(self._area, cell)).sure
+            and tile.likeliest not in (self._area.lying[cell], known.open[cell].tile)
+        }
 
     def _other_tiles(self, known: Known) -> dict[Cell, Seen]:
         """The tiles in sight that the turn engine lacks, or has as others."""
@@ -152,7 +168,8 @@ class Reporter:
         area, cells = self._area, [seen.cell for seen in tiles]
         intervals = [_interval(area, cell) for cell in cells]
         since, at = min(since for since, _ in intervals), max(at for _, at in intervals)
-        arm = self._footage.arm(area.layout.poses(cells), at) if at - since < UNSEEN else None
+        poses = area.layout.poses(cells)
+        arm = self._footage.arm(poses, since, at, area.steady_tiles + poses) if at - since < UNSEEN else None
         return Landed(tuple(tiles), round(since, 2), round(at, 2), arm)
 
 

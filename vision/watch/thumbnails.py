@@ -72,7 +72,7 @@ class Thumbnails:
             self.stirred_at[moved[self.moved_at[moved] < now - PAUSE]] = now
             self.moved_at[moved] = now
         self._now, self.away, self.unread = taken, away > CHANGED, unread > CHANGED
-        self.rested_at[~self.away] = now
+        self.rested_at[~self.away & (self.moved_at < now)] = now  # an arm can pass for the table
 
     def mark_read(self, rows: Rows, now: float) -> None:
         self._read[rows], self.unread[rows], self.read_at[rows] = self._now[rows], False, now

@@ -51,7 +51,7 @@ class Watcher:
     def see(self, frame: Photo, now: float, known: Known) -> list[Observed]:
         """Takes the next frame. `now` is in seconds, on a clock that never goes back."""
         footage, tracker = self._footage, self._tracker
-        footage.take(frame, now)
+        footage.take(frame, now, blind=tracker.state is Tracking.LOST)
         if survey := tracker.follow(known):
             self.sight = Sight(footage.frame, survey.reading, survey.tiles, footage.mirrored)
         changes = tracker.report(known)

@@ -22,7 +22,7 @@ class Table:
 
     def __init__(self):
         self.now, self.tiles, self.turns, self.side, self.draws = 0.0, 0, 0, WEST, []
-        self._bag = BagWatcher(lambda place, at: Arm(self.side))
+        self._bag = BagWatcher(lambda *_: Arm(self.side))
 
     def wait(self, seconds, hand=None, color=SKIN):
         small = np.full((90, 160, 3), TABLE, np.uint8)

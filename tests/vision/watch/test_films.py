@@ -103,6 +103,14 @@ def test_a_tile_tried_and_taken_back(evening):
     evening.ends_with(("Ann", 2), ("Ben", 2))
 
 
+def test_a_scored_tile_gives_way_to_its_look_alike(evening):
+    evening.lay(row("b1", y=1), FAR)
+    evening.take_back([(0, 1)], then=1.6)
+    evening.lay(row("p1", y=1), FAR)
+    evening.ends_with(("Ann", 2), ("Ben", 2))
+    assert evening.game.board[0, 1] == tile("p1")
+
+
 def test_a_cell_that_looks_as_before_is_bare_though_no_reading_says_so(evening, monkeypatch):
     monkeypatch.setattr("vision.watch.glance.NO_TILE", -1)  # as on a checked cloth
     monkeypatch.setattr("vision.locate.difference.NO_TILE", -1)

@@ -23,7 +23,8 @@ def errors_in(path):
         if reaches and now >= reaches[0]["at"] + LANDS_AFTER:
             reach, *reaches = reaches
             tile = Poses(np.array([reach["pixel"]], float), labels["pitch"] * np.eye(2)[None])
-            arm = footage.arm(footage.steadier.steady(tile), reach["at"])
+            middle = Poses(np.divide([frame.shape[1::-1]], 2), tile.bases)  # the labels' sides are from there
+            arm = footage.arm(footage.steadier.steady(tile), reach["at"], reach["at"], middle)
             yield abs((arm.side - reach["side"] + 180) % 360 - 180) if arm else 180
 
 
