@@ -41,6 +41,8 @@ def test_a_hint_grows_and_the_next_player_does_not_see_the_hand(device, server):
     phone.reload()
     press(phone, "I am Ann: show my tiles")
     expect(hand).to_have_accessible_name("green 4-point star")
+    expect(phone.locator("#advice")).to_have_text("Add the tile that you drew.")
+    phone.keyboard.type("y1")
     expect(phone.locator("#advice")).to_have_text("A hint, please!")
 
 

@@ -64,8 +64,9 @@ def test_a_whole_game_by_tiles_to_the_automatic_six(phone, server):
                 press(phone, "Show the whole board")
             board[cell] = waiting.pop(cell)
             lay(phone, cell, board[cell])
+        points += 6 * (number == len(turns) - 1)
         phone.get_by_role("button", name=f"Score {points} for {['Ann', 'Ben'][number % 2]}").click()
-        totals[number % 2] += points + 6 * (number == len(turns) - 1)
+        totals[number % 2] += points
     expect_totals(phone, *totals)
     expect(phone.locator(".ending")).to_contain_text("went out and gets 6 more")
 
