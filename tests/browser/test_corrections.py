@@ -127,7 +127,7 @@ def test_the_referee_takes_a_tile_back_and_mends_a_misread_one(phone):
     square(phone, cell).click()
     expect(phone.locator("#board .tile")).to_have_count(count)
     phone.locator("#board .tile").first.click()
-    expect(phone.locator("#ruling")).to_contain_text("Is this tile wrong?")
+    expect(phone.locator("#ruling")).to_contain_text("Yes, legal. Points: 2")
     pick(phone, tile("p6"))
     expect(phone.locator("#board .new")).to_have_count(0)
     expect(phone.locator("#board .tile").first).to_have_attribute(
