@@ -47,6 +47,9 @@ def test_the_referee_follows_the_game_and_warns_of_typed_turns(phone, server):
     lay(phone, (-1, 0), tile("r6"))
     expect(phone.locator("#ruling")).to_contain_text("Points: 3")
     server.games.change(game_id, 1, [place(". . +r3 +r4 +r5")])
+    expect(phone.locator("#board .tile")).to_have_count(5)  # the question was for the turn before
+    expect(phone.locator("#board .new")).to_have_count(0)
+    lay(phone, (-1, 0), tile("r6"))
     expect(phone.locator("#ruling")).to_contain_text("Points: 12")
     server.games.change(game_id, 2, [Points(4)])
     expect(phone.locator("#ruling")).to_contain_text("lacks the tiles of 1 turn")

@@ -25,6 +25,7 @@ export function showMostPressing() {
   const notices = RANKING.flatMap((selector) => $$(selector));
   const shown = notices.find((notice) => notice.getClientRects().length);
   for (const notice of notices) notice.toggleAttribute("data-queued", notice !== shown);
+  root.toggleAttribute("data-empty-pad", Boolean($("#pad .opening")));
   root.toggleAttribute("data-noticed", Boolean(shown));
   root.toggleAttribute("data-called", Boolean(shown?.matches(".calls")));
   root.toggleAttribute("data-joining", shown?.dataset.kind === "join");
