@@ -115,18 +115,19 @@ class WatchedBoard:
         sighted = poses_of(one for group in survey.reading.groups for one in group.values())
         for cell in unseen - under_covers(area):
             state, row = area.cells[cell].state, area.row[cell]
+            askew = near(area.poses[row : row + 1], sighted, ASKEW)[0]
+            # One tile alone that has never been made out may only glare.
+            may_glare = not area.thumbnails.changed[row] and unseen.isdisjoint(neighbors(cell))
             if state is CellState.BLANK and self._is_let_alone(cell):
                 tried = cell in known.open and area.now - area.cells[cell].laid_since < TRIED_FOR
-                area.look(cell, Shows.TABLE if tried or cell in survey.bare else Shows.COVER)
+                otherwise = Shows.UNCLEAR if askew else Shows.TABLE if tried else Shows.COVER
+                area.look(cell, Shows.TABLE if cell in survey.bare else otherwise)
             elif state is CellState.SETTLING and left_alone(area, cell):
                 area.look(cell, Shows.UNCLEAR)
             elif state is CellState.UNCLEAR and cell in survey.bare:
                 area.look(cell, Shows.NO_TILE)
-            elif state is CellState.UNCLEAR:
-                askew = near(area.poses[row : row + 1], sighted, ASKEW)[0]
-                # One tile alone that has never been made out may only glare.
-                if not askew and (area.thumbnails.changed[row] or not unseen.isdisjoint(neighbors(cell))):
-                    area.look(cell, Shows.COVER)
+            elif state is CellState.UNCLEAR and not askew and not may_glare:
+                area.look(cell, Shows.COVER)
 
     def wants_survey(self) -> bool:
         """Whether some cell shows something that only the whole frame can confirm."""

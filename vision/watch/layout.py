@@ -26,9 +26,6 @@ class Layout:
         self._poses = Poses(centres, bases)
         self._plane = Plane.through(list(self._tiles), self._poses)
 
-    def __contains__(self, cell: Cell) -> bool:
-        return cell in self._tiles
-
     def forget(self, cells: Collection[Cell]) -> None:
         if rest := {cell: pose for cell, pose in self._tiles.items() if cell not in cells}:
             self._tiles = rest

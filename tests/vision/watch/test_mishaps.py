@@ -203,6 +203,7 @@ def test_a_tile_laid_while_the_phone_was_away(model):
 
 KNOCKS = {
     "askew": {(2, 0): (2.7, -0.6, 0.6), (1, 2): (1.8, 2.5, -0.5)},
+    "half off their cells": {(2, 0): (2.45, -0.3, 0.5), (1, 2): (1.4, 2.35, 0.7), (0, 2): (-0.3, 2.45, -0.5)},
     "onto the next cell": {(1, 2): (1, 1, 0)},
     "onto a cell where it fits": {(0, 2): (0, -1, 0), (2, 0): (2.6, 0.7, 0.4)},
 }
