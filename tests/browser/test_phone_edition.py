@@ -228,6 +228,7 @@ def test_full_storage_is_named_and_loses_nothing(phone, server, leave_room):
     press(phone, "Score")
     expect_pad(phone, "4", "5")
     expect(phone.shell.locator("#note")).to_be_hidden()
+    expect(phone.locator("#points-panel")).not_to_contain_text("Not saved")
 
 
 def test_with_full_storage_a_game_can_be_deleted_to_play_on(phone, server, request):

@@ -1,5 +1,6 @@
 // Keeps names and numbers whole. What does not fit is set smaller, and a name then takes more lines.
-// Only where the style sheet allows a name one line alone, it becomes the longest of the server's short forms that fits.
+// A word that is still too long is broken; or, where the style sheet allows an ellipsis, the names become the longest of
+// the server's short forms that fit.
 
 import { $$ } from "./dom.js";
 
@@ -32,18 +33,22 @@ function shorten(long) {
   for (const name of long) if (name.title.startsWith(name.textContent.replace(/…$/, ""))) name.textContent = name.title;
 }
 
+function restyle(names, style) {
+  for (const name of names) Object.assign(name.style, style);
+}
+
 function fitRow(names) {
-  if (getComputedStyle(names[0]).whiteSpace === "nowrap") {
-    shrink(names, tooWide, READABLE);
-    return shorten(names.filter(tooWide));
-  }
-  for (const name of names) name.style.whiteSpace = "nowrap";
+  restyle(names, { whiteSpace: "nowrap" });
   shrink(names, tooWide, Math.max(READABLE, ONE_LINE * sizeOf(names[0])));
-  if (names.some(tooWide)) for (const name of names) name.style.fontSize = "";
-  for (const name of names) Object.assign(name.style, { whiteSpace: "", overflowWrap: "normal" });
+  if (names.some(tooWide)) restyle(names, { fontSize: "" });
+  restyle(names, { whiteSpace: "normal", overflowWrap: "normal" });
   shrink(names, tooWide, READABLE);
-  for (const name of names) shrink([name], tooWide, SMALLEST);
-  for (const name of names.filter(tooWide)) name.style.overflowWrap = "anywhere";
+  for (const name of names.filter(tooWide)) shrink([name], tooWide, SMALLEST);
+  if (!names.some(tooWide)) return;
+  if (getComputedStyle(names[0]).textOverflow !== "ellipsis") return restyle(names.filter(tooWide), { overflowWrap: "anywhere" });
+  restyle(names, { whiteSpace: "nowrap", fontSize: "" });
+  shrink(names, tooWide, READABLE);
+  shorten(names.filter(tooWide));
 }
 
 /** Each group is one row of [data-short] names, with their totals; or it is the pad. */

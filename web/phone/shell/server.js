@@ -118,6 +118,7 @@ export class Server {
     if (!(await this.#vault.isBehind())) return;
     await this.#vault.load();
     this.#reopen();
+    this.#tell({ unsaved: null }); // another tab has saved, so the storage works again
   }
 
   async #save() {
