@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import groupby
+from itertools import groupby, takewhile
 
 from scorer.game.editing import enter, ids_taken
 from scorer.game.events import Edit, Entry, Event, Play, Redo, Retell, Ruling, Undo
@@ -111,12 +111,19 @@ class Game(Table):
             moment = Moment(record.revision, moment.version + 1, last_id, before, undone, steps)
         return self._at(moment, record, still_due(checks, record.revision))
 
-    def before_turn(self, index: int) -> Game:
-        """The game as that turn found it; past the last turn, as the next one will."""
+    def before_turn(self, index: int, known: Game | None = None) -> Game:
+        """The game as that turn found it; past the last turn, as the next one will.
+
+        A `known` earlier stage of the game saves playing it from its start.
+        """
         if not 0 <= index < len(self.turns):
             return self
-        entries = self.record[: Record(self.record, self._moment.revision).position(index)]
-        return replace(played(self.opening, entries), record=entries)
+        turn_id = self.turns[index].id
+        entries = tuple(takewhile(lambda entry: entry.id != turn_id, self.record))
+        start = known if known and known.record == entries[: len(known.record)] else self.opening
+        if start is known and len(known.record) == len(entries):
+            return known
+        return replace(played(start, entries, done=len(start.record)), record=entries)
 
     def stages(self) -> Iterator[Game]:
         """The game at its start, and after each entry of its record."""

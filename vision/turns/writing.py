@@ -6,7 +6,7 @@ from dataclasses import replace
 from scorer.game.events import NEW, Entry, Event, Pass, Place, Play, Points, Reroll, Retell, Trade
 from scorer.game.game import Game
 from scorer.game.mending import lays_nothing
-from scorer.game.play import advance, drawn, objection
+from scorer.game.play import drawn, objection
 from scorer.game.record import shared_start
 from scorer.game.run import played
 from scorer.game.table import Table, Turn
@@ -84,7 +84,7 @@ def retell_turns(
         first -= 1
     while last + 1 < len(game.turns) and is_inferred(game.turns[last + 1]):
         last += 1
-    before = game_before(game, first, known)
+    before = game.before_turn(first, known)
     start, ids = len(before.record), {turn.id for turn in game.turns[first : last + 1]}
     old = [entry for entry in game.record if entry.id in ids]
     new = [entry for group in _entries(before, turns, game.board, old) for entry in group]
@@ -94,17 +94,6 @@ def retell_turns(
             pinned = Entry(following.id, replace(following.play, player=following.player))
             rest = [pinned if entry.id == following.id else entry for entry in rest]
     return Retell(start, (*new, *rest))
-
-
-def game_before(game: Game, index: int, known: Game | None) -> Game:
-    """As `Game.before_turn`. A `known` earlier stage of the game saves playing it from its start."""
-    if index == len(game.turns):
-        return game
-    if not known or len(known.turns) > index or known.record != game.record[: len(known.record)]:
-        return game.before_turn(index)
-    while (entry := game.record[len(known.record)]).id != game.turns[index].id:
-        known = replace(advance(known, entry), record=(*known.record, entry))
-    return known
 
 
 def no_tiles(table: Table, bag: int | None, player: int | None = None) -> Play:

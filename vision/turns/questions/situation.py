@@ -19,7 +19,7 @@ from vision.turns.stories.outset import Outset
 from vision.turns.stories.search import Search
 from vision.turns.stories.story import Laying, Story, shares
 from vision.turns.stories.weights import bridged
-from vision.turns.writing import as_one_step, game_before, write_story
+from vision.turns.writing import as_one_step, write_story
 
 STILL_TABLE = 90.0  # seconds after the last change, from which no more play is expected
 NOTICED_WITHIN = 20.0  # seconds that a camera may take to say that it cannot see a cell
@@ -43,7 +43,7 @@ class Situation:
     @classmethod
     def of(cls, evidence: Evidence, odds: Odds, last: "Situation | None") -> "Situation":
         """The `last` situation only saves work."""
-        before = game_before(evidence.game, evidence.settled, last.before if last else None)
+        before = evidence.game.before_turn(evidence.settled, last.before if last else None)
         outset = Outset.of(evidence, before, odds)
         search = last.search if last and last.search.outset == outset else Search(outset)
         return cls(evidence, before, search.through(evidence.steps, evidence.tiles))
@@ -53,7 +53,7 @@ class Situation:
         if not written:
             return self
         game = self.game.apply(*written)
-        before = game_before(game, self.evidence.settled, self.before)
+        before = game.before_turn(self.evidence.settled, self.before)
         return replace(self, evidence=self.evidence.having_written(game), before=before)
 
     @property
