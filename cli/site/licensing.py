@@ -14,6 +14,7 @@ def licences(packages: dict[str, Package]) -> bytes:
     parts = [
         ("Qwirkle table companion", own.encode()),
         ("Works inside other works", (TEXTS / "inside.txt").read_bytes()),
+        *((path.stem, path.read_bytes()) for path in sorted((TEXTS / "inside").iterdir())),
     ]
     for package in packages.values():
         parts += [(f"{package.name} {package.version}{note}", text) for note, text in _of(package)]
