@@ -14,6 +14,7 @@ from web.games.service import Games
 from web.games.store import Store
 
 if TYPE_CHECKING:
+    from vision.read.model import Model
     from vision.read.reading import Photo
     from web.host.feed import Feed
 
@@ -30,13 +31,16 @@ class Host(Protocol):
     def decode(self, data: bytes, most_pixels: int) -> Photo:
         """An uploaded picture, upright and in sRGB. Raises `BadPhoto`."""
 
+    def model(self) -> Model:
+        """With the fastest way to multiply matrices that this device has."""
+
     def repeat(self, seconds: float, work: Callable[[], object]) -> None:
         """Does the work that often, for as long as the store is open."""
 
 
 def open_games(host: Host, open_feed: Callable[[], Feed | None] = lambda: None) -> tuple[Games, Followers]:
     games = Games(host.open_store(), hub=host.open_hub())
-    followers = Followers(games, open_feed(), decode=host.decode)
+    followers = Followers(games, open_feed(), decode=host.decode, model=host.model)
     due = time.monotonic() + ROUND
 
     def check() -> None:

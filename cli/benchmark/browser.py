@@ -41,12 +41,15 @@ class StaticHost:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.withheld: set[str] = set()  # files that it pretends not to have
+        self.stalled: set[str] = set()  # files that it sends only once `released` is set
+        self.released = threading.Event()
         self.sent: list[str] = []
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), partial(_Handler, self))
         self.url = f"http://127.0.0.1:{self._server.server_port}{SUB_PATH.replace(' ', '%20')}"
         threading.Thread(target=self._server.serve_forever, args=[0.05], daemon=True).start()
 
     def stop(self) -> None:
+        self.released.set()
         self._server.shutdown()
         self._server.server_close()
 
@@ -59,6 +62,8 @@ class _Handler(SimpleHTTPRequestHandler):
     def do_GET(self) -> None:
         before, _, path = self.path.partition(SUB_PATH.replace(" ", "%20"))
         name = path.partition("?")[0]
+        if name in self._host.stalled:
+            self._host.released.wait()
         if before or name in self._host.withheld:
             self.send_error(404)
             return

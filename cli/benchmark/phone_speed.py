@@ -29,7 +29,6 @@ LOAD = """async (bytes) => {
   python.globals.set("picture", await pictureIn(new Uint8Array(bytes), "image/jpeg"));
   python.runPython(`
 import time
-from vision.read.model import load_model
 from vision.read.reader import read
 from web.phone.browser import Browser
 host = Browser(None)
@@ -37,7 +36,7 @@ host.picture = picture
 photo = host.decode(b"decoded", 10**8)
 `);
 }"""
-READ = "start = time.perf_counter(); read(photo, load_model()); time.perf_counter() - start"
+READ = "start = time.perf_counter(); read(photo, host.model()); time.perf_counter() - start"
 
 
 def in_turn(times: int, *measures: Callable[[], float]) -> list[float]:
@@ -93,4 +92,4 @@ def full_read(page: Page, jpeg: bytes) -> tuple[int, float, float]:
     cv2.setNumThreads(1)
     there, here = in_turn(READS, lambda: page.evaluate("(code) => python.runPython(code)", READ), natively)
     cv2.setNumThreads(threads)
-    return page.evaluate("python.runPython('len(read(photo, load_model()).board)')"), there, here
+    return page.evaluate("python.runPython('len(read(photo, host.model()).board)')"), there, here

@@ -7,15 +7,15 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from cli.site.adapting import script_and_binary, with_less_memory
+from cli.site.adapting import script_and_binary
 from cli.site.contents import PROJECT, WITH_THE_CAMERA, files_in, library_files, own_files
 from cli.site.licensing import licences
 from cli.site.packages import Files, Package, fetch, program, run
-from cli.site.publishing import PAGE, SERVICE_WORKER, check_free, published, write
+from cli.site.publishing import LOST_PAGE, PAGE, SERVICE_WORKER, check_free, published, write
 
 PYODIDE = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "pyodide-lock.json", "python_stdlib.zip")
-ORT_SCRIPT, ORT_BINARY = "dist/ort-wasm-simd-threaded.mjs", "dist/ort-wasm-simd-threaded.wasm"
-AT_THE_TOP = (PAGE, SERVICE_WORKER, "manifest.json")
+ORT = ("dist/ort-wasm-simd-threaded.mjs", "dist/ort-wasm-simd-threaded.wasm")
+AT_THE_TOP = (PAGE, LOST_PAGE, SERVICE_WORKER, "manifest.json")
 
 
 def build(folder: Path, report: Callable[[str], object] = lambda step: None) -> int:
@@ -59,12 +59,10 @@ def pad_files(pyodide: Files, app: Files) -> Files:
 def camera_files(packages: dict[str, Package], app: Files) -> Files:
     (opencv,) = packages["@techstark/opencv-js"].read("dist/opencv.js").values()
     (encoder,) = packages["jpeg-js"].read("lib/encoder.js").values()
-    ort = packages["onnxruntime-web"].read(ORT_SCRIPT, ORT_BINARY)
     runtime = {
         **script_and_binary(opencv),
-        ORT_SCRIPT: with_less_memory(ort[ORT_SCRIPT]),
-        ORT_BINARY: ort[ORT_BINARY],
-        "jpeg.js": encoder + b"\nexport { JPEGEncoder };\n",
+        **packages["onnxruntime-web"].read(*ORT),
+        "jpeg.js": encoder,
         "camera.pack": pack(app, camera=True),
     }
     game = PROJECT / "sample_images" / "game"

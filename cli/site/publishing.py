@@ -11,7 +11,7 @@ from jinja2 import Environment
 from cli.site.packages import Files
 from web.pages.i18n import LANGUAGES, catalogue
 
-SERVICE_WORKER, PAGE = "service-worker.js", "index.html"
+SERVICE_WORKER, PAGE, LOST_PAGE = "service-worker.js", "index.html", "lost.html"
 FOLDERS = ("runtime", "samples", "shell", "static")
 TYPES = {
     ".css": "text/css",
@@ -28,7 +28,7 @@ TYPES = {
 
 
 def published(pad: Files, camera: Files) -> Files:
-    """The site's files. `pad` holds the page's template, and the service worker without its list."""
+    """The site's files. `pad` holds the two pages' templates, and the service worker without its list."""
     site, listed = {}, {}
     for part, files in (("pad", pad), ("camera", camera)):
         for name, data in files.items():
@@ -39,15 +39,18 @@ def published(pad: Files, camera: Files) -> Files:
                 "from": source,
                 "bytes": len(site[source]),
                 "sha256": hashlib.sha256(site[source]).hexdigest(),
+                "unpacked": hashlib.sha256(data).hexdigest(),
                 "type": TYPES.get(PurePosixPath(name).suffix, "application/octet-stream"),
                 "part": part,
             }
     version = hashlib.sha256(json.dumps(listed).encode()).hexdigest()[:16]
     site[PAGE] = _page(pad[PAGE], version)
     listed[PAGE] |= {"bytes": len(site[PAGE]), "sha256": hashlib.sha256(site[PAGE]).hexdigest()}
-    del listed[SERVICE_WORKER]
+    del listed[SERVICE_WORKER], listed[LOST_PAGE]
+    lost = json.dumps(_page(site.pop(LOST_PAGE), version).decode())
     listing = json.dumps({"version": version, "files": listed})
-    site[SERVICE_WORKER] = f"const SITE = {listing};\n".encode() + site.pop(SERVICE_WORKER)  # now the last
+    head = f"const SITE = {listing};\nconst LOST_PAGE = {lost};\n"
+    site[SERVICE_WORKER] = head.encode() + site.pop(SERVICE_WORKER)  # now the last
     return site
 
 

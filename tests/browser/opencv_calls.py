@@ -56,6 +56,7 @@ CALLS = {
         0.02,
     ),
     "circle": (lambda: cv2.circle(GREY.copy(), (30, 20), 9, (7,), cv2.FILLED), 0),
+    "connectedComponents": (lambda: cv2.connectedComponents(MASK), 0),
     "connectedComponentsWithStats": (lambda: cv2.connectedComponentsWithStats(MASK), 1e-6),
     "convertScaleAbs": (lambda: cv2.convertScaleAbs(GREY, alpha=1.2), 1),
     "copyTo": (lambda: cv2.copyTo(COLOR, MASK, 0 * COLOR), 0),
@@ -76,7 +77,6 @@ CALLS = {
     "imencode": (lambda: cv2.imencode(".jpg", COLOR, [cv2.IMWRITE_JPEG_QUALITY, 80])[1].ravel()[:10], 0),
     "invertAffineTransform": (lambda: cv2.invertAffineTransform(MOTION), 1e-9),
     "LUT": (lambda: cv2.LUT(COLOR, np.arange(256, dtype=np.float32) / 4), 0),
-    "matmul": (lambda: np.matmul(X / 96, np.sin(X + Y).T[:, :50]), 1e-4),  # NumPy's, which is replaced too
     "max": (lambda: cv2.max(GREY, MOVED), 0),
     "mean": (lambda: cv2.mean(COLOR), 1e-6),
     "merge": (lambda: cv2.merge([GREY, MOVED, MASK]), 0),

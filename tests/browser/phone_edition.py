@@ -12,7 +12,7 @@ from scorer.formats.journal import event_json
 HARMLESS = ("expect_download", "keyboard", "mouse", "reload", "screenshot", "touchscreen", "wait_for_timeout")
 LEAVE_THE_APP = """async () => {
   const frame = document.querySelector("iframe");
-  frame.contentWindow.location.replace("about:blank");
+  frame.contentWindow.location.replace("about:blank#away");
   await new Promise((resolve) => frame.addEventListener("load", resolve, { once: true }));
   sessionStorage.clear();
 }"""

@@ -18,7 +18,7 @@ ASKED_FOR = """
 const open = navigator.mediaDevices.getUserMedia.bind(navigator.mediaDevices);
 navigator.mediaDevices.getUserMedia = (wish) => ((window.asked = wish.video), open(wish));
 """
-LISTEN = "window.heard = []; speechSynthesis.speak = ({ text }) => text && heard.push(text);"
+LISTEN = "window.heard = []; parent.speechSynthesis.speak = ({ text }) => text && heard.push(text);"
 
 
 @pytest.fixture

@@ -5,12 +5,13 @@ import re
 import shutil
 import time
 from contextlib import closing
+from hashlib import sha256
 
 import pytest
 from playwright.sync_api import expect
 
-from cli.benchmark.browser import as_camera, hosting
-from cli.benchmark.phone_games import by_photos, write_film
+from cli.benchmark.browser import hosting
+from cli.benchmark.phone_games import by_photos
 from cli.benchmark.phone_tab import ASK, Phone, ask, visit
 from cli.site.publishing import listing_of
 from scorer import CLASSIC
@@ -18,14 +19,11 @@ from tests.browser.acting import expect_pad, expect_totals, open_game, pause, pr
 from tests.browser.conftest import PATIENCE, SCREENS
 from tests.browser.phone_edition import Framed
 from tests.browser.test_access import TOO_SMALL, TOO_WIDE
-from tests.browser.test_camera import LISTEN, RATE
 from tests.browser.test_photos import TURNS, totals_after
-from tests.vision.tables import row, small_table
 from tests.vision.test_corpus import CORPUS
 from tests.web.calling import SAMPLE_PHOTOS
 from tests.web.family import copy_in, use_everything
 from vision.images.photos import photos_in
-from vision.render.film import Film
 from web.phone.browser import LIMITS
 
 SHARING = """
@@ -63,10 +61,36 @@ DEAF_WORKER = """() => {
 SAVE_PICTURE = """document.createElement("canvas").toBlob((png) => {
   Object.assign(document.createElement("a"), { href: URL.createObjectURL(png), download: "pad.png" }).click();
 })"""
-HURRY = """if (window === top) {
-  const later = setTimeout;
-  window.setTimeout = (work, delay, ...rest) => later(work, delay === 2000 ? 200 : delay, ...rest);
-}"""  # through the demo's pauses
+AS_AN_IPHONE = """
+Object.defineProperty(navigator, "userAgent", { value: "Mozilla/5.0 (iPhone; CPU iPhone OS 18_0)" });
+Object.defineProperty(navigator, "standalone", { get: () => Boolean(sessionStorage.standalone) });
+"""
+CALLING_OFF = """() => {
+  navigator.canShare = () => true;
+  navigator.share = async () => {
+    document.body.dataset.calledOff = "";
+    throw new DOMException("", "AbortError");
+  };
+}"""
+COUNT_LOCKS = """() => {
+  window.locks = 0;
+  navigator.wakeLock.request = async () =>
+    (locks++, Object.assign(new EventTarget(), { release: () => locks-- }));
+}"""
+CUT_PYTHON_SHORT = """async () => {
+  const cache = await caches.open((await caches.keys()).find((name) => name.startsWith("files")));
+  const key = (await cache.keys()).find(({ url }) => url.includes("pyodide.asm.wasm"));
+  const whole = await cache.match(key);
+  await cache.put(key, new Response((await whole.blob()).slice(0, 1e6), { headers: whole.headers }));
+}"""
+CLEAR_CACHES = "async () => Promise.all((await caches.keys()).map((name) => caches.delete(name)))"
+# It overwrites the head of the file's last page, and gives the bytes that are then stored.
+SPOIL_THE_GAMES = """async () => {
+  await device.vault.load();
+  const bytes = device.vault.bytes.slice().fill(255, -4096, -4000);
+  await device.vault.save(bytes);
+  return [...bytes];
+}"""
 HINDRANCES = {
     "too old": "delete window.DecompressionStream;",
     "not a private one": "delete Navigator.prototype.serviceWorker;",
@@ -112,10 +136,89 @@ def test_the_first_visit_answers_at_once_and_does_not_wait_for_the_camera(newcom
     assert set(host.sent) <= {"service-worker.js", *(one["from"] for one in listed.values())}
 
 
+def test_the_keypad_does_not_wait_for_a_photo_that_waits_for_its_download(newcomer, host):
+    host.stalled = {"runtime/opencv.wasm.packed"}
+    newcomer.shell.goto(host.url)
+    line = newcomer.get_by_text(re.compile(r"Stay online for photos and the camera: \d+ of \d+ MB"))
+    expect(line).to_be_in_viewport()
+    start_game(newcomer, "Ann", "Ben")
+    press(newcomer, "Photo")
+    newcomer.get_by_label("Choose photos").set_input_files(SAMPLE_PHOTOS[:2])
+    expect(newcomer.shell.locator("#note")).to_contain_text("Getting the camera's parts ready")
+    press(newcomer, "Points")
+    score(newcomer, TURNS[0]["points"])
+    expect_totals(newcomer, *totals_after(1))
+    host.released.set()
+    expect_totals(newcomer, *totals_after(2))
+
+
+def test_a_first_visit_that_ended_early_takes_up_the_sites_next_version(newcomer, host, site, tmp_path):
+    host.withheld = {"licences.txt"}
+    newcomer.shell.goto(host.url)
+    expect(newcomer.get_by_text(re.compile(r"stopped at \d+ of \d+ MB. It needs"))).to_be_in_viewport()
+    folder, old = next_version(site, tmp_path / "next"), listing_of(site)["licences.txt"]["sha256"]
+    (folder / "licences.txt").write_bytes(b"other")
+    script = (folder / "service-worker.js").read_text(encoding="utf-8")
+    (folder / "service-worker.js").write_text(script.replace(old, sha256(b"other").hexdigest()), "utf-8")
+    host.folder, host.withheld = folder, set()
+    newcomer.shell.evaluate("dispatchEvent(new Event('online'))")
+    expect(newcomer.get_by_text("A newer version has arrived")).to_be_visible()
+    press(newcomer, "Try again")
+    expect(newcomer.shell.locator("[data-version]")).to_have_attribute("data-version", "next")
+    expect(newcomer.get_by_text("works without the internet")).to_be_in_viewport()
+
+
+def test_files_that_are_damaged_or_cleared_on_the_device_are_fetched_again(newcomer, host):
+    visit(shell := newcomer.shell, host.url)
+    shell.evaluate(CUT_PYTHON_SHORT)
+    shell.reload()
+    expect(shell.get_by_role("alert")).to_contain_text("A file of the program was damaged")
+    press(shell, "Try again")
+    expect(ready := newcomer.get_by_text("works without the internet")).to_be_visible()
+    assert host.sent.count("runtime/pyodide.asm.wasm.packed") == 2
+
+    host.withheld = {"runtime/pad.pack.packed"}
+    shell.evaluate(CLEAR_CACHES)
+    shell.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+    expect(newcomer.get_by_text("It needs the internet")).to_be_visible()
+    host.withheld = set()
+    shell.evaluate("dispatchEvent(new Event('online'))")
+    expect(ready).to_be_visible()
+    assert host.sent.count("runtime/opencv.wasm.packed") == 2
+
+    host.stop()
+    shell.evaluate(CLEAR_CACHES)
+    shell.reload()
+    expect(shell.get_by_text("files are no longer on this device")).to_contain_text("Try again")
+
+
+def test_a_damaged_database_is_kept_until_the_family_deletes_it(phone, server):
+    server.start(["Ann", "Ben"], CLASSIC)
+    spoilt = bytes(phone.shell.evaluate(SPOIL_THE_GAMES))
+    server.start(["Cy", "Di"], CLASSIC)
+    phone.goto("/")
+    with phone.expect_download() as download:
+        press(phone, "Save the damaged file")
+    assert download.value.path().read_bytes() == spoilt
+    pause(phone)
+    press(phone, "Delete the damaged file")
+    expect(phone.locator("#damaged-file")).to_be_hidden()
+
+
+def test_the_screen_is_kept_on_through_the_page_that_outlasts_a_game(phone, server):
+    phone.shell.evaluate(COUNT_LOCKS)
+    open_game(phone, server)
+    expect_totals(phone, 0, 0)
+    assert phone.shell.evaluate("locks") == 1
+    phone.goto("/")
+    assert phone.shell.evaluate("locks") == 0
+
+
 def test_a_first_visit_that_breaks_off_shows_how_far_it_got_and_goes_on(newcomer, host):
     host.withheld = {"runtime/pad.pack.packed"}
     newcomer.shell.goto(host.url)
     expect(newcomer.shell.get_by_role("alert")).to_contain_text("could not be fetched")
+    expect(newcomer.shell.locator("#status")).to_contain_text(re.compile(r"\d+ of \d+ MB"))
     expect(newcomer.shell.locator("#start progress")).to_have_attribute("value", re.compile(r"^0\.\d*[1-9]"))
     host.withheld = set()
     press(newcomer.shell, "Try again")
@@ -271,6 +374,8 @@ def test_a_page_may_fill_the_screen_and_save_a_picture(phone):
 def test_the_notices_inside_the_packages_are_passed_on(site):
     notices = (site / "licences.txt").read_text(encoding="utf-8")
     assert [name for name in ("Eigen", "pocketfft", "Rubik", "Pallets") if name not in notices] == []
+    holders = ("Rich Felker", "Anthony Green", "Expat maintainers", "Stefan Krah", "Meta Platforms", "INRIA")
+    assert [name for name in (*holders, "SIL OPEN FONT LICENSE") if name not in notices] == []
 
 
 @pytest.mark.parametrize(("sentence", "script"), HINDRANCES.items(), ids=HINDRANCES)
@@ -281,15 +386,48 @@ def test_a_browser_that_cannot_run_it_is_told(newcomer, host, sentence, script):
 
 
 def test_the_first_screen_says_whether_games_are_kept_for_good(phone):
-    warning = phone.get_by_text("has not promised to keep them")
-    phone.add_init_script("navigator.storage.persist = async () => sessionStorage.promised === 'yes';")
+    warning = phone.get_by_text("has not promised to keep your games")
+    # Firefox asks the player, and does not answer before they do.
+    phone.add_init_script("navigator.storage.persist = () => new Promise((go) => (window.promise = go));")
     phone.reload()
-    expect(warning).to_be_visible()
+    expect(warning).to_be_in_viewport()
     assert (phone.evaluate(TOO_SMALL), phone.evaluate(TOO_WIDE)) == ([], [])
-    phone.evaluate("sessionStorage.promised = 'yes'")
-    phone.reload()
+    phone.shell.evaluate("promise(true)")
     expect(phone.get_by_text("works without the internet")).to_be_visible()
     expect(warning).to_be_hidden()
+
+
+def test_an_iphone_is_led_to_the_home_screen_with_its_games(phone, server):
+    card, count = phone.locator("#to-home-screen"), phone.locator("#without-backup b")
+    phone.add_init_script(AS_AN_IPHONE)
+    phone.shell.evaluate(f"() => {{ device.kept = false; {AS_AN_IPHONE} }}")
+    phone.goto("/")
+    expect(card.locator(".taps")).to_be_in_viewport(ratio=1)
+    expect(card).to_contain_text("First, add this to the Home Screen")
+    assert (phone.evaluate(TOO_SMALL), phone.evaluate(TOO_WIDE)) == ([], [])
+    start_game(phone, "Ann", "Ben")  # the card holds nobody up
+    score(phone, 4)
+    expect_totals(phone, 4, 0)
+    game = f"api/games/{phone.locator('#game').get_attribute('data-id')}"
+    ask(phone.shell, f"{game}/end", {"version": 1})
+    phone.shell.evaluate(CALLING_OFF)
+    expect(offer := phone.locator("#result").get_by_text("Back up everything")).to_be_in_viewport()
+    offer.click()
+    expect(phone.shell.locator("[data-called-off]")).to_be_attached()
+    phone.goto("/")
+    expect(count).to_have_text("1 game has no backup.")
+    assert (phone.evaluate(TOO_SMALL), phone.evaluate(TOO_WIDE)) == ([], [])
+    phone.shell.evaluate(f"() => {{ {SHARING} }}")
+    card.get_by_text("First save a backup").click()
+    expect(count).to_be_hidden()
+    ask(phone.shell, f"{game}/undo", {"version": 2})
+    phone.goto("/")
+    expect(count).to_be_visible()
+
+    phone.evaluate("sessionStorage.standalone = 'yes'")
+    phone.goto("/")
+    expect(count).to_have_text("1 game has no backup.")
+    expect(card.or_(count).filter(visible=True)).to_have_count(0)
 
 
 def test_everything_goes_from_a_computer_to_a_phone_and_by_the_share_sheet_to_another(phone, tmp_path):
@@ -309,40 +447,6 @@ def test_everything_goes_from_a_computer_to_a_phone_and_by_the_share_sheet_to_an
         shared = phone.shell.locator("[data-shared]").get_attribute("data-shared")
         new.take(bytes(map(int, shared.split(","))))
         assert new.tables() == old.tables()
-
-
-def test_the_demo_leaves_nothing_behind(phone):
-    phone.add_init_script(HURRY)
-    phone.get_by_role("link", name="Watch a demo").click()
-    expect(phone.locator("#pad .points").nth(5)).to_be_attached()
-    expect(phone.locator("#players [href='#picture-owl']")).to_be_attached()
-    expect(phone.locator("#winner")).to_be_visible()
-    expect_totals(phone, *totals_after(len(TURNS)))
-    phone.shell.get_by_role("link", name="Leave the demo").click()
-    expect(phone.locator("#new-game")).to_be_visible()
-    assert ask(phone.shell, "api/export.json")["games"] == []
-
-
-def test_the_camera_scores_and_speaks_with_the_server_gone(playwright, host, tmp_path):
-    film = Film(small_table(), RATE)
-    film.board = row("r1 r2 r3")
-    write_film(film.wait(1), video := tmp_path / "table.mjpeg")
-    with closing(Phone(playwright, tmp_path / "profile", *as_camera(video))) as phone:
-        phone.page.add_init_script(LISTEN + "localStorage.speaks = 'true';")
-        visit(phone.page, host.url)
-        host.stop()
-        start_game(page := Framed(phone.page, host.url), "Ann", "Ben")
-        press(page, "Camera")
-        press(page, "Start the camera")
-        expect(page.locator(".viewfinder .found")).to_have_count(3)
-        with phone.page.expect_download() as report:
-            page.get_by_text("Save frame for a bug report").click()
-        assert report.value.suggested_filename == "qwirkle-frame.zip"
-        press(page, "Play")
-        press(page, "Yes, score 3")  # nobody was seen to lay it
-        expect_totals(page, 3, 0)
-        expect(page.locator("#camera-status")).to_have_text("Watching: all 3 tiles match.")
-        assert page.evaluate("heard")[:2] == ["Are these tiles the opening?", "Ann scores 3."]
 
 
 @pytest.mark.skipif(

@@ -21,6 +21,14 @@ DECODE = """async (bytes) => {
   return [...(await pictureIn(new Uint8Array(bytes), "image/jpeg")).pixels];
 }"""
 
+PRODUCTS = """
+import numpy as np
+from web.phone.browser import Browser
+from web.phone.products import _multiplier, multiply
+one, other = (np.sin(np.arange(96 * rows, dtype="f")).reshape(rows, 96) for rows in (72, 50))
+other = other.T
+"""
+
 
 @pytest.fixture(scope="module")
 def python(visited):
@@ -42,6 +50,13 @@ def test_every_function_gives_the_same(python):
             elif (apart := np.abs(np.subtract(values, true)).max()) > tolerance:
                 differing.append((name, apart))
     assert differing == []
+
+
+def test_the_hosts_product_is_numpys_and_leaves_that_alone(python):
+    python(PRODUCTS)
+    assert python("float(np.abs(multiply(one, other) - one @ other).max())") < 1e-4
+    assert python("_multiplier.cache_info().currsize") == 1
+    assert python("isinstance(np.matmul, np.ufunc) and Browser(None).model()._multiply is multiply")
 
 
 def test_every_constant_is_the_same(python):

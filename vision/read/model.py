@@ -1,6 +1,7 @@
 """The trained model: a small network describes a patch, and scikit-learn's weights say what it shows."""
 
 import threading
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
@@ -21,6 +22,8 @@ CHUNK = 64  # patches; more no longer fit the processor's cache
 BATCH = 4  # patches; always this many, because the network plans its work anew for each other number
 BATCH_SHAPE = (BATCH, *FOLDED)
 MOST_CORRECTION = 0.6  # to a pose, as `distortion` measures it; a patch of no tile may ask for any
+
+Multiply = Callable[[np.ndarray, np.ndarray], np.ndarray]  # the product of two matrices
 
 
 @dataclass(frozen=True)
@@ -63,7 +66,8 @@ NO_LOOKS = Looks(NO_POSES, np.empty((0, COVERED + 1)), np.empty(0), np.empty(0))
 
 
 class Model:
-    def __init__(self, folder: Path = WEIGHTS) -> None:
+    def __init__(self, folder: Path = WEIGHTS, multiply: Multiply = np.matmul) -> None:
+        self._multiply = multiply
         self._network = cv2.dnn.readNetFromONNX(np.fromfile(folder / NETWORK_FILE, np.uint8))
         self._busy = threading.Lock()  # a network holds its input between two calls
         with np.load(folder / LAYERS_FILE) as stored:
@@ -118,8 +122,7 @@ class Model:
         """A stack of dense layers, rectified between them."""
         depth = 0
         while (weights := self._layers.get(f"{name}.{depth}")) is not None:
-            # By name, not as `@`: the phone edition puts a faster one in its place.
-            values = np.matmul(np.maximum(values, 0) if depth else values, weights[:-1]) + weights[-1]
+            values = self._multiply(np.maximum(values, 0) if depth else values, weights[:-1]) + weights[-1]
             depth += 1
         return values
 
@@ -134,8 +137,8 @@ def logistic(scores: np.ndarray) -> np.ndarray:
 
 
 @cache
-def load_model() -> Model:
+def load_model(multiply: Multiply = np.matmul) -> Model:
     # Once glibc has seen a block this large, it keeps a frame's buffers for the next frame, and does not
     # hand them back to the system in between. The block is never touched, so it costs no memory.
     np.empty(24 * 2**20, np.uint8)
-    return Model()
+    return Model(multiply=multiply)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from scorer.messages import Message, Refusal
 from vision.read.advice import NO_TILES, TOO_DARK
-from vision.read.model import load_model
+from vision.read.model import Model, load_model
 from vision.read.reading import Photo
 from vision.turns.changes import Obscured, Waited, Withdrawn
 from vision.watch.view import View, ViewState
@@ -38,14 +38,17 @@ class Recording:
 class Follower:
     """It holds only what can be seen again. All that the table has said is in the game's log."""
 
-    def __init__(self, games: Games, game_id: str, clock: Callable[[], float]) -> None:
+    def __init__(
+        self, games: Games, game_id: str, clock: Callable[[], float], model: Callable[[], Model] = load_model
+    ) -> None:
         self.game_id = game_id
         self.device: str | None = None  # whose frames count
         self.state = State.OFF
         self.sight: Sight | None = None
         self._games = games
         self._clock = clock
-        self._photos = Photos(games, game_id)
+        self._model = model
+        self._photos = Photos(games, game_id, model)
         self._lock = threading.RLock()  # for the state and the status; never held while a picture is read
         self._reading_frame = threading.Lock()  # only this game's next frame waits for it
         engine = games.sheet(game_id).engine
@@ -120,7 +123,7 @@ class Follower:
     def _new_watcher(self) -> Watcher:
         game = self._games.get(self.game_id)
         leftover = {} if game.board else self._games.board_before(self.game_id)
-        return Watcher(load_model(), self._board_seen_at, leftover=leftover)
+        return Watcher(self._model(), self._board_seen_at, leftover=leftover)
 
     def _watch(self, watcher: Watcher, frame: Photo, now: float) -> None:
         known = self._games.caught_up(self.game_id).engine.known

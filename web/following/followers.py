@@ -22,6 +22,7 @@ from web.games.sheet import Sheet
 from web.games.shelf import NoSuchGame
 
 if TYPE_CHECKING:
+    from vision.read.model import Model
     from vision.read.reading import Photo, Reading
     from web.following.follower import Follower
     from web.host.feed import Feed
@@ -51,6 +52,12 @@ def decode_here(data: bytes, most_pixels: int) -> Photo:
     return decode(data, most_pixels)
 
 
+def model_here() -> Model:
+    from vision.read.model import load_model
+
+    return load_model()
+
+
 class Followers:
     def __init__(
         self,
@@ -58,8 +65,10 @@ class Followers:
         feed: Feed | None = None,
         clock: Callable[[], float] = time.monotonic,
         decode: Callable[[bytes, int], Photo] = decode_here,
+        model: Callable[[], Model] = model_here,
     ) -> None:
         self._decode = decode
+        self._model = model
         self.feed = feed
         self._games = games
         self._clock = clock
@@ -81,15 +90,14 @@ class Followers:
             if game_id not in followers:
                 if len(followers) == MOST_FOLLOWERS:
                     self._forget(min(followers, key=lambda key: followers[key].state is State.WATCHING))
-                followers[game_id] = Follower(self._games, game_id, self._clock)
+                followers[game_id] = Follower(self._games, game_id, self._clock, self._model)
             return followers[game_id]
 
     def read(self, data: bytes) -> Reading:
         """What a photo shows, apart from any game."""
-        from vision.read.model import load_model
         from vision.read.reader import read
 
-        return read(self._decode_photo(data), load_model())
+        return read(self._decode_photo(data), self._model())
 
     def take_photo(self, game_id: str, data: bytes) -> tuple[Sheet, Outcome]:
         if self._games.get(game_id).over:

@@ -1,12 +1,13 @@
 """Scores one game's photos. A photo that is refused, asked about or undone leaves nothing behind."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from scorer.tiles import Cell, Tile
 from vision.geometry.plane import Plane
 from vision.images.evidence import board_picture, tile_picture
 from vision.locate.photo import locate
-from vision.read.model import load_model
+from vision.read.model import Model
 from vision.read.reading import Group, Photo
 from vision.turns.changes import Edited
 from vision.turns.outlook import Kind, Prompt
@@ -25,7 +26,8 @@ class Shot:
 
 
 class Photos:
-    def __init__(self, games: Games, game_id: str) -> None:
+    def __init__(self, games: Games, game_id: str, model: Callable[[], Model]) -> None:
+        self._model = model
         self._games = games
         self._game_id = game_id
         self._shots: tuple[Shot, ...] = ()  # the oldest first
@@ -35,7 +37,7 @@ class Photos:
         attempts: list[tuple[Outcome, tuple[Shot, ...]]] = []
 
         def plan(sheet: Sheet) -> Write:
-            write, outcome, shots = _scoring(sheet, photo, self._shots)
+            write, outcome, shots = _scoring(sheet, photo, self._shots, self._model())
             attempts.append((outcome, shots))
             return write
 
@@ -49,12 +51,14 @@ def glimpse_of(photo: Photo, tiles: Group) -> Glimpse:
     return Glimpse(board_picture(photo, tiles) if tiles else None, doubts)
 
 
-def _scoring(sheet: Sheet, photo: Photo, shots: tuple[Shot, ...]) -> tuple[Write, Outcome, tuple[Shot, ...]]:
+def _scoring(
+    sheet: Sheet, photo: Photo, shots: tuple[Shot, ...], model: Model
+) -> tuple[Write, Outcome, tuple[Shot, ...]]:
     """What the photo makes of the sheet, what it came to, and the shots that count afterwards."""
     caught_up = writing(sheet, (), [Edited()] if sheet.lags else ())
     before = caught_up.sheet
     shots = tuple(shot for shot in shots if shot.new <= before.game.board.items())
-    located = locate(photo, load_model(), before.engine.known, shots[-1].plane if shots else None)
+    located = locate(photo, model, before.engine.known, shots[-1].plane if shots else None)
     if not located.change:
         assert located.refusal
         return (

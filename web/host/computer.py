@@ -6,6 +6,7 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 
 from vision.images.photos import decode
+from vision.read.model import Model, load_model
 from vision.read.reading import Photo
 from web.games.hub import Hub
 from web.games.store import Store
@@ -25,6 +26,9 @@ class Computer:
 
     def decode(self, data: bytes, most_pixels: int) -> Photo:
         return decode(data, most_pixels)
+
+    def model(self) -> Model:
+        return load_model()
 
     def repeat(self, seconds: float, work: Callable[[], object]) -> None:
         def rounds(stop: threading.Event) -> None:

@@ -18,6 +18,7 @@ from web.games.room import MEGABYTE, Limits
 from web.games.store import Store
 
 if TYPE_CHECKING:
+    from vision.read.model import Model
     from vision.read.reading import Photo
 
 # The whole database lies in memory. Games go on growing when photos no longer do, so an import has more room.
@@ -68,6 +69,12 @@ class Browser:
         photo = np.empty((picture.height, picture.width, 3), np.uint8)
         picture.pixels.assign_to(photo.reshape(-1))
         return photo
+
+    def model(self) -> Model:
+        from vision.read.model import load_model
+        from web.phone.products import multiply
+
+        return load_model(multiply)
 
     def repeat(self, seconds: float, work: Callable[[], object]) -> None:
         self._due[seconds, work] = time.monotonic() + seconds

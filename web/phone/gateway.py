@@ -9,26 +9,37 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
-from flask import Flask, Response, make_response, request
+from flask import Flask, Response, request
 from flask.typing import ResponseReturnValue
 from jinja2 import FileSystemBytecodeCache
+from werkzeug.exceptions import HTTPException
 
 from scorer.messages import Message, Refusal
 from web.app import create_app, use_games
-from web.games.database import FILE_NAME, StoreError
+from web.games.database import FILE_NAME
 from web.hosting import open_games
 from web.pages.i18n import say
 from web.phone.browser import Browser
+from web.routes.context import CAMERA_ROUTES
 from web.routes.errors import answer
 
 FOLDER = Path("/games")
 COMPILED_TEMPLATES = Path(__file__).parent / "compiled"  # `qwirkle site` fills it
-LATER = ("cv2", "numpy")  # they come with the camera's parts
 MAKE_ROOM = ("history.delete", "backup.remove_photos")  # these may use the spare room of full storage
 SWEEP = 10  # seconds. Python collects by the number of objects, and a page never gets memory back
-UNSAVED = {
-    "full": Message("Not saved: this device's storage is full. Free some space, then try again."),
-    "failing": Message("Not saved: the browser's storage does not answer. Close this tab and open it again."),
+HINDRANCES = {
+    "full": (507, Message("Not saved: this device's storage is full. Free some space, then try again.")),
+    "failing": (
+        507,
+        Message("Not saved: the browser's storage does not answer. Close this tab and open it again."),
+    ),
+    "no camera": (
+        503,
+        Message(
+            "The camera's parts are not on this device yet. The first screen says why."
+            " The keypad works without them."
+        ),
+    ),
 }
 
 
@@ -73,13 +84,28 @@ class Gateway:
     def close(self) -> None:
         self._host.close()
 
-    def answer(self, head: str, body: Any, picture: Any = None, unsaved: str = "") -> Iterator[str | bytes]:
+    def was_rebuilt(self) -> bool:
+        """Whether `open` found the file damaged. The shell has those bytes too, and must keep them."""
+        copies = list(self._folder.glob("*.damaged-*"))
+        for copy in copies:
+            copy.unlink()
+        return bool(copies)
+
+    def needs_camera(self, method: str, path: str) -> bool:
+        assert self.app
+        try:
+            endpoint, _ = self.app.url_map.bind("").match(unquote(path), method)
+        except HTTPException:
+            return False
+        return self.app.view_functions[endpoint] in CAMERA_ROUTES
+
+    def answer(self, head: str, body: Any, picture: Any = None, hindrance: str = "") -> Iterator[str | bytes]:
         """The answer's head, and then its body in pieces, because Python never gives memory back here.
 
-        The heads are JSON. With `unsaved`, the request is only told why its effect could not be kept.
+        The heads are JSON. With a word of `HINDRANCES`, the request is only told why it cannot be served.
         """
         assert self.app
-        environ = _environ(json.loads(head), self._root, body) | {"qwirkle.unsaved": unsaved}
+        environ = _environ(json.loads(head), self._root, body) | {"qwirkle.hindrance": hindrance}
         self._host.picture = picture
         try:
             response = self.app.response_class.from_app(self.app, environ)
@@ -100,23 +126,17 @@ def _adapted(app: Flask) -> Flask:
     app.jinja_env.bytecode_cache = FileSystemBytecodeCache(str(COMPILED_TEMPLATES))
 
     @app.before_request
-    def refuse_unsaved() -> None:
-        if why := request.environ["qwirkle.unsaved"]:
-            raise StoreError(UNSAVED[why])
+    def refuse_hindered() -> ResponseReturnValue | None:
+        if not (hindrance := request.environ["qwirkle.hindrance"]):
+            return None
+        status, message = HINDRANCES[hindrance]
+        return answer({"error": say(message)}, status)
 
     @app.after_request
     def mark_making_room(response: Response) -> Response:
         if request.endpoint in MAKE_ROOM:
             response.headers["Qwirkle-Makes-Room"] = "yes"
         return response
-
-    @app.errorhandler(ModuleNotFoundError)
-    def ask_for_parts(error: ModuleNotFoundError) -> ResponseReturnValue:
-        """The worker loads them and asks again. Only if it cannot does anyone read this."""
-        if error.name not in LATER:
-            raise error
-        message = Message("The camera's parts are not on this device yet. Go online once, then try again.")
-        return make_response(answer({"error": say(message)}, 503)), {"Qwirkle-Needs": "camera"}
 
     return app
 

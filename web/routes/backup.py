@@ -46,6 +46,12 @@ def backup(game_id: str | None = None) -> Response:
     return answer
 
 
+@blueprint.get("/ui/backup/marks")
+def marks() -> Json:
+    """A page notes these when it has handed over a backup. Only it can know that the file was taken."""
+    return games().transfer.marks()
+
+
 @blueprint.post("/api/import")
 def take_in() -> Json:
     """Beyond the first two, a figure is given only if it is not 0."""

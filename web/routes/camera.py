@@ -28,7 +28,7 @@ from web.following.state import State
 from web.pages.drawing import LETTERS
 from web.pages.i18n import say
 from web.pages.views import view
-from web.routes.context import action, body, followers, games, raw_body, version
+from web.routes.context import action, body, followers, games, needs_camera, raw_body, version
 from web.routes.pad import jpeg
 
 if TYPE_CHECKING:
@@ -54,6 +54,7 @@ def state(game_id: str) -> Json:
 
 
 @blueprint.post("")
+@needs_camera
 def control(game_id: str) -> Json:
     fields = body()
     if "device" in fields:
@@ -71,6 +72,7 @@ def control(game_id: str) -> Json:
 
 
 @blueprint.post("/frame")
+@needs_camera
 def frame(game_id: str) -> Json:
     device = device_name(request.args.get("device", ""))
     if device == SERVER:
@@ -80,6 +82,7 @@ def frame(game_id: str) -> Json:
 
 
 @blueprint.get("/picture")
+@needs_camera
 def picture(game_id: str) -> Response:
     from vision.images.evidence import aiming_picture
 
@@ -88,6 +91,7 @@ def picture(game_id: str) -> Response:
 
 
 @blueprint.get("/report")
+@needs_camera
 def report(game_id: str) -> Response:
     """It holds the whole frame, so it goes only to the device that took it."""
     from web.following.frame_report import frame_report

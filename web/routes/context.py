@@ -3,6 +3,7 @@
 import re
 import tempfile
 from collections.abc import Callable
+from typing import TypeVar
 
 from flask import current_app, request
 from werkzeug.exceptions import RequestEntityTooLarge
@@ -15,10 +16,19 @@ from web.games.service import Games
 
 LARGEST_BODY = 256 * 2**10  # bytes; a full board is about 7 kB
 LARGEST_UPLOAD = 80 * 2**20
+CAMERA_ROUTES: set[Callable[..., object]] = set()
+
+Route = TypeVar("Route", bound=Callable[..., object])
 
 
 class NoRoom(Refusal):
     """An upload cannot be put down."""
+
+
+def needs_camera(route: Route) -> Route:
+    """Declares that a route uses NumPy or OpenCV. A phone loads those before it calls the route."""
+    CAMERA_ROUTES.add(route)
+    return route
 
 
 def games() -> Games:

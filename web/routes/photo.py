@@ -13,7 +13,7 @@ from scorer.tiles import HAND_SIZE, Board, Tile
 from vision.images.exif import HEAD, time_taken
 from vision.images.order import in_order
 from web.pages.i18n import say
-from web.routes.context import LARGEST_UPLOAD, followers, games, uploaded_photo
+from web.routes.context import LARGEST_UPLOAD, followers, games, needs_camera, uploaded_photo
 from web.routes.referee import MOST_GROUPS
 
 if TYPE_CHECKING:
@@ -23,6 +23,7 @@ blueprint = Blueprint("photo", __name__)
 
 
 @blueprint.post("/api/games/<game_id>/photo")
+@needs_camera
 def score(game_id: str) -> Json:
     sheet, outcome = followers().take_photo(game_id, uploaded_photo())
     return {
@@ -34,6 +35,13 @@ def score(game_id: str) -> Json:
     }
 
 
+@blueprint.get("/ui/photos/ready")
+@needs_camera
+def ready() -> Json:
+    """Answers as soon as photos can be read."""
+    return {}
+
+
 @blueprint.post("/ui/photos/order")
 def order() -> Json:
     """In which order some photos were taken, from the first bytes of each."""
@@ -43,6 +51,7 @@ def order() -> Json:
 
 
 @blueprint.post("/ui/referee/photo")
+@needs_camera
 def position() -> Json:
     from vision.locate.register import opening
     from vision.read.reading import stands
@@ -66,6 +75,7 @@ def position() -> Json:
 
 
 @blueprint.post("/ui/games/<game_id>/hand")
+@needs_camera
 def hand(game_id: str) -> Json:
     """The tiles that are certain, and for each of the others all that it may be."""
     from vision.read.hand import possible_colors, possible_shapes
@@ -79,6 +89,7 @@ def hand(game_id: str) -> Json:
 
 
 @blueprint.post("/ui/games/<game_id>/holding")
+@needs_camera
 def holding(game_id: str) -> Json:
     """Names the tiles, and does nothing else."""
     from vision.read.hand import possible_colors, possible_shapes

@@ -1,4 +1,5 @@
 // Keeps the screen on. Safari allows that only inside a tap, and forgets it with each page.
+// So the phone edition asks through the page around this one, which lasts; elsewhere `parent` is this page.
 
 export const screen = new (class extends EventTarget {
   #wanted = false;
@@ -9,6 +10,7 @@ export const screen = new (class extends EventTarget {
     super();
     for (const type of ["click", "keydown"]) addEventListener(type, () => this.#ask(), true);
     document.addEventListener("visibilitychange", () => this.#ask());
+    addEventListener("pagehide", () => this.#release());
   }
 
   get atRisk() {
@@ -19,7 +21,11 @@ export const screen = new (class extends EventTarget {
     if (wanted === this.#wanted) return;
     this.#wanted = wanted;
     if (wanted) this.#ask();
-    else this.#lock?.then((lock) => lock?.release());
+    else this.#release();
+  }
+
+  #release() {
+    this.#lock?.then((lock) => lock?.release());
   }
 
   #ask() {
@@ -28,8 +34,8 @@ export const screen = new (class extends EventTarget {
       this.#lock = null;
       this.dispatchEvent(new Event("change"));
     };
-    if (!navigator.wakeLock) return lost();
-    this.#lock = navigator.wakeLock.request("screen").then((lock) => {
+    if (!parent.navigator.wakeLock) return lost();
+    this.#lock = parent.navigator.wakeLock.request("screen").then((lock) => {
       lock.addEventListener("release", lost);
       this.dispatchEvent(new Event("change"));
       return lock;

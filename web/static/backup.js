@@ -1,5 +1,6 @@
 // Importing a file, removing old photos, and taking up a player's choices from another copy.
 
+import { importing } from "./backed-up.js";
 import { $, on } from "./dom.js";
 import { ask, attempt, complain, takeFiles } from "./net.js";
 
@@ -11,7 +12,7 @@ on(document, "change", "[name=import]", async (input) => {
   if (file.size > input.dataset.most) return complain(input, input.dataset.tooLarge);
   complain(input, "");
   [input.disabled, $("#files .busy").hidden] = [true, false];
-  await attempt(input, async () => location.replace((await ask("/ui/import", file)).address));
+  await attempt(input, async () => location.replace((await importing(() => ask("/ui/import", file))).address));
   [input.disabled, $("#files .busy").hidden] = [false, true];
 });
 

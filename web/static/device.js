@@ -1,6 +1,7 @@
-// What only the phone edition's pages do: hand over files, and say how safe the games are on this device.
+// What only the phone edition's pages do: hand over files, and know whether the browser keeps the games.
 
-import { $$, on } from "./dom.js";
+import { backingUp } from "./backed-up.js";
+import { on } from "./dom.js";
 import { handOver } from "./files.js";
 import { address } from "./host.js";
 import { attempt, Refusal } from "./net.js";
@@ -15,12 +16,15 @@ async function fileAt(url) {
 on(document, "click", "a[href]", (link, event) => {
   if (!["/api/", "/ui/"].some((files) => link.pathname.startsWith(address(files)))) return;
   event.preventDefault();
-  attempt(link, async () => handOver(await fileAt(link.href)));
+  const take = async () => handOver(await fileAt(link.href));
+  attempt(link, link.pathname === address("/api/backup") ? () => backingUp(take) : take);
 });
 
-function reveal(selector) {
-  for (const line of $$(selector)) line.hidden = false;
-}
+/** An iPad says that it is a Mac. On both, every browser has Safari's engine and its rules. */
+export const onIphone = /iPhone|iPad/.test(navigator.userAgent) || (/Macintosh/.test(navigator.userAgent) && navigator.maxTouchPoints > 1);
+/** Safari does not tidy away what an app on the home screen has stored. */
+export const onIphoneHomeScreen = onIphone && Boolean(parent.navigator.standalone);
 
-parent.kept.then((kept) => kept || reveal("[data-unkept]"));
-parent.stocked.then(() => reveal("[data-stocked]"));
+const showKept = () => document.body.toggleAttribute("data-unkept", !(parent.device.kept || onIphoneHomeScreen));
+addEventListener("device", showKept);
+showKept();

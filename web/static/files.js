@@ -2,18 +2,20 @@
 
 export const canShare = (file) => Boolean(parent.navigator.canShare?.({ files: [file] }));
 
-/** Whether the share sheet has dealt with it. Some refuse a kind of file only when they are given one. */
-function shared(file) {
-  return parent.navigator.share({ files: [file] }).then(() => true, ({ name }) => ["AbortError", "InvalidStateError"].includes(name));
-}
-
 export function download(file) {
   const link = Object.assign(parent.document.createElement("a"), { href: parent.URL.createObjectURL(file), download: file.name });
   link.click();
   parent.setTimeout(parent.URL.revokeObjectURL, 60_000, link.href);
 }
 
-/** By the share sheet where there is one, and else as a download. */
+/** By the share sheet where there is one, and else as a download. Resolves to false if the player calls it off. */
 export async function handOver(file) {
-  if (!(canShare(file) && (await shared(file)))) download(file);
+  try {
+    if (canShare(file)) return (await parent.navigator.share({ files: [file] }), true);
+  } catch ({ name }) {
+    // Some sheets refuse a kind of file only when they are given one.
+    if (["AbortError", "InvalidStateError"].includes(name)) return false;
+  }
+  download(file);
+  return true;
 }

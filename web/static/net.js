@@ -58,6 +58,13 @@ export async function insist(...request) {
   }
 }
 
+/** On a phone, waits for the download of the camera's parts, while the place's "busy" line shows. */
+export async function untilPhotosCanBeRead(place) {
+  if (!onDevice || ["checking", "ready"].includes(parent.device.supply.state)) return;
+  $(".busy", place).hidden = false;
+  await ask("/ui/photos/ready").finally(() => ($(".busy", place).hidden = true));
+}
+
 /** Sends a photo, while the place's "busy" line shows. */
 export async function askAboutPhoto(url, file, place) {
   const form = new FormData();

@@ -1,7 +1,7 @@
 // Scoring a move from a photo. What the photo shows comes back to every page as a notice.
 
 import { $, memory, on } from "./dom.js";
-import { ask, askAboutPhoto, attempt, inOrder, takeFiles } from "./net.js";
+import { ask, askAboutPhoto, attempt, inOrder, takeFiles, untilPhotosCanBeRead } from "./net.js";
 import { table } from "./table.js";
 
 const panel = $("#photo-panel");
@@ -31,6 +31,7 @@ function showUnread() {
 }
 
 async function read(files) {
+  await untilPhotosCanBeRead(panel); // before it takes its place among the turns, or typed ones would wait too
   const ordered = await asTaken(files);
   waiting = [...ordered, ...waiting.slice(files.length)];
   for (const file of ordered) {

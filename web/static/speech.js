@@ -4,6 +4,8 @@ import { $$, memory, on } from "./dom.js";
 import { table } from "./table.js";
 
 const NOVELTIES = /^(Albert|Bad News|Bahh|Bells|Boing|Bubbles|Cellos|Fred|Good News|Jester|Junior|Organ|Ralph|Superstar|Trinoids|Whisper|Wobble|Zarvox)\b/;
+// Safari lets a page speak only after a tap on it. The phone edition's outer page outlasts a rematch.
+const { speechSynthesis, SpeechSynthesisUtterance } = parent;
 const wanted = memory("speaks");
 let said = new Set();
 
@@ -28,7 +30,7 @@ function announce(aloud) {
 function showSetting() {
   for (const box of $$("[data-speaks]")) {
     box.checked = Boolean(wanted.get());
-    box.disabled = !window.speechSynthesis;
+    box.disabled = !speechSynthesis;
   }
 }
 

@@ -1,19 +1,24 @@
 """What goes to the phone can run there. These need no browser."""
 
 import ast
+import gc
 import inspect
 import re
 import subprocess
 import sys
 import tomllib
+from contextlib import closing
 from pathlib import Path
 
 import cv2
 
 import web
-from cli.site.contents import own_files
+from cli.site.contents import UNUSED, own_files
 from cli.site.packages import PINS
 from web.phone import opencv
+from web.phone.gateway import Gateway
+from web.routes.context import CAMERA_ROUTES
+from web.routes.photo import ready
 
 WEB = Path(web.__file__).parent
 
@@ -61,6 +66,42 @@ def test_no_module_starts_by_importing_what_stays_at_home():
     }
     assert ("web/app.py", "flask") in imported
     assert [one for one in imported if one[1] not in own and one[1].partition(".")[0] not in libraries] == []
+
+
+def test_no_part_of_numpy_is_used_that_stays_at_home():
+    used = {
+        node.attr
+        for tree in shipped().values()
+        for node in ast.walk(tree)
+        if isinstance(node, ast.Attribute) and isinstance(node.value, ast.Name) and node.value.id == "np"
+    }
+    assert "linalg" in used
+    assert [name for name in used if UNUSED.match(f"numpy/{name}/__init__.py")] == []
+
+
+def test_only_final_releases_are_pinned():
+    pins = tomllib.loads(PINS.read_text(encoding="utf-8"))
+    versions = [version for registry in pins.values() for version, _ in registry.values()]
+    assert [one for one in versions if not re.fullmatch(r"[\d.]+(-release\.\d+)?", one)] == []
+
+
+def test_every_route_that_reads_pictures_declares_it(tmp_path):
+    """Such a route imports inside its function, or asks the followers for one of them."""
+    reads = re.compile(
+        r"^ +from (vision|web.following)|uploaded_photo|photographed_hand"
+        r"|followers\(\)\.(of|start|switch|take|play|read)",
+        re.M,
+    )
+    with closing(Gateway("", tmp_path)) as gateway:
+        gateway.open()
+        routes = gateway.app.view_functions.values()
+        assert {route for route in routes if reads.search(inspect.getsource(route))} == CAMERA_ROUTES - {
+            ready
+        }
+        assert gateway.needs_camera("POST", "/api/games/x/photo")
+        assert not gateway.needs_camera("POST", "/api/games/x/turns")
+        assert not gateway.needs_camera("GET", "/nowhere")
+    gc.unfreeze()
 
 
 def test_the_pad_needs_none_of_the_cameras_parts():

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager
 from dataclasses import replace
+from zlib import crc32
 
 from scorer.formats.archive import parse_export
 from scorer.game.standings import Outcome, outcome
@@ -43,6 +44,12 @@ class Transfer:
             )
         bundles = filter(None, map(self._bundle, ids))
         return write_backup(bundles if photos else map(without_photos, bundles), people)
+
+    def marks(self) -> dict[str, str]:
+        """For each game in which something was played, a text that changes with its turns and its note."""
+        with self._database.transaction() as db:
+            rows = db.execute("SELECT id, checksum, CAST(note AS BLOB) FROM games WHERE version > 0")
+            return {game_id: f"{checksum} {crc32(note)}" for game_id, checksum, note in rows}
 
     def import_backup(self, read: Callable[[int], bytes]) -> Report:
         """The backup is read twice. The first time proves it whole, and keeps nobody waiting."""

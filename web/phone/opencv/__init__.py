@@ -153,6 +153,11 @@ def findContours(image: Mat, mode: int, method: int) -> tuple[list[Mat], Mat | N
     return [points[start:end] for start, end in zip([0, *ends], ends, strict=False)], hierarchy
 
 
+def connectedComponents(image: Mat) -> tuple[int, Mat]:
+    count, labels = call("connectedComponents", image, OUT)
+    return count, labels
+
+
 def connectedComponentsWithStats(image: Mat) -> tuple[int, Mat, Mat, Mat]:
     count, labels, stats, centroids = call("connectedComponentsWithStats", image, OUT, OUT, OUT)
     return count, labels, stats, centroids

@@ -14,6 +14,20 @@ export function routeOf({ origin, pathname }) {
   return pathname.startsWith(`${HOME}api/`) ? pathname.slice(HOME.length - 1) : null;
 }
 
+/** WebKit cannot read a request whose form holds a file that a script has made, but it can read a Blob. */
+function asBlob(form) {
+  const boundary = crypto.randomUUID();
+  const quoted = (text) => `"${text.replace(/["\r\n]/g, encodeURIComponent)}"`;
+  const parts = [...form].flatMap(([name, value]) => [
+    `--${boundary}\r\nContent-Disposition: form-data; name=${quoted(name)}`,
+    typeof value === "string" ? "" : `; filename=${quoted(value.name)}\r\nContent-Type: ${value.type || "application/octet-stream"}`,
+    "\r\n\r\n",
+    value,
+    "\r\n",
+  ]);
+  return new Blob([...parts, `--${boundary}--\r\n`], { type: `multipart/form-data; boundary=${boundary}` });
+}
+
 /** `starting` resolves to the worker. Requests wait for it, so they work from the first moment. `watch` sees each. */
 export function serve(starting, watch) {
   async function answer({ url, method, headers, body }) {
@@ -32,13 +46,14 @@ export function serve(starting, watch) {
 
   const fromNetwork = window.fetch;
   window.fetch = async (resource, options) => {
-    const request = new Request(resource, options);
+    const isForm = options?.body?.[Symbol.toStringTag] === "FormData"; // perhaps the frame's, which is another class
+    const request = new Request(resource, isForm ? { ...options, body: asBlob(options.body) } : options);
     const { url, method, headers } = request;
     if (routeOf(new URL(url)) === null) return fromNetwork(request);
     const answered = await answer({ url, method, headers, body: await request.arrayBuffer() });
     if (!answered) throw new TypeError("The score pad has stopped.");
-    const response = new Response(answered.body.length ? answered.body : null, answered);
-    free(answered.body); // the response has its own copy
+    const response = new Response(answered.body.length ? new Blob([answered.body]) : null, answered);
+    free(answered.body); // the Blob has its own copy, which WebKit's Response would not have made
     return response;
   };
 

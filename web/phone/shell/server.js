@@ -46,7 +46,7 @@ export class Server {
   #last = Promise.resolve();
   #cameraParts = null;
 
-  /** `tell` takes what the shell should show: {waiting} for the camera's parts, and {unsaved}. */
+  /** `tell` takes what the shell should show: {waiting} for the camera's parts, {unloaded} if they fail, and {unsaved}. */
   constructor(python, root, vault, tell) {
     [this.#python, this.#vault, this.#tell] = [python, vault, tell];
     this.#gateway = python.pyimport("web.phone.gateway").Gateway(root);
@@ -62,17 +62,15 @@ export class Server {
   }
 
   async answer(head, body) {
+    const lacking = this.#gateway.needs_camera(head.method, head.path) && !(await this.#addCameraParts());
     const picture = await pictureIn(body, head.headers["content-type"]);
-    const ask = (unsaved = "") => {
-      const answer = this.#gateway.answer(JSON.stringify(head), body, picture ?? undefined, unsaved);
+    const ask = (hindrance = lacking ? "no camera" : "") => {
+      const answer = this.#gateway.answer(JSON.stringify(head), body, picture ?? undefined, hindrance);
       const [json, ...pieces] = Array.from(answer, takenOver);
       answer.destroy();
       return { ...JSON.parse(json), body: joined(pieces) };
     };
-    let answer = await this.#inTurn(() => this.#saved(ask));
-    if (answer.headers.some(([name]) => name === "Qwirkle-Needs") && (await this.#addCameraParts())) {
-      answer = await this.#inTurn(() => this.#saved(ask));
-    }
+    const answer = await this.#inTurn(() => this.#saved(ask));
     for (const array of [picture?.pixels, body]) free(array);
     return answer;
   }
@@ -122,7 +120,7 @@ export class Server {
   }
 
   async #save() {
-    if (this.#counter() !== String(this.#vault.bytes.subarray(...COUNTER))) {
+    if (this.#vault.isDamaged || this.#counter() !== String(this.#vault.bytes.subarray(...COUNTER))) {
       await this.#vault.save(this.#python.FS.readFile(this.#gateway.file));
       this.#tell({ unsaved: null });
     }
@@ -146,6 +144,7 @@ export class Server {
     FS.writeFile(file, this.#vault.bytes);
     const fault = this.#gateway.open();
     if (fault) throw new Trouble("unreadable", fault);
+    this.#vault.isDamaged = this.#gateway.was_rebuilt();
   }
 
   /** Resolves to whether they are there. Other requests go on meanwhile. */
@@ -156,7 +155,7 @@ export class Server {
         await addCameraParts(this.#python);
         return true;
       } catch (error) {
-        if (error instanceof WebAssembly.CompileError) this.#tell({ note: "old" });
+        this.#tell({ unloaded: error instanceof WebAssembly.CompileError ? "old" : "other" });
         console.warn(error);
         this.#cameraParts = null;
         return false;

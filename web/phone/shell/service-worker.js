@@ -1,5 +1,5 @@
 // Keeps the site's files on the device, and hands the app's requests to a tab in which Python runs.
-// `qwirkle site` puts SITE in front: {version, files: {name: {from, bytes, sha256, type, part}}}.
+// `qwirkle site` puts LOST_PAGE in front, and SITE: {version, files: {name: {from, bytes, sha256, unpacked, type, part}}}.
 //
 // The version that is served is noted beside the files, and need not be this script's own. A browser changes its
 // service worker whenever it likes, and a start must not wait for that. So a later version's pages may meet this
@@ -7,6 +7,7 @@
 
 const HOME = new URL(registration.scope);
 const POLICY = "default-src 'self'; script-src 'self' 'unsafe-eval'"; // for the worker: nothing goes elsewhere
+const STALLED = 20000; // milliseconds without a byte, after which a download is given up
 const shelf = () => caches.open(`files of ${HOME.pathname}`);
 const moment = () => new Promise((resolve) => setTimeout(resolve, 500));
 const fetching = new Map();
@@ -31,22 +32,36 @@ async function missing(site) {
 }
 
 async function download(site, name) {
-  const response = await fetch(keyOf(site, name), { cache: "no-store" });
-  if (!response.ok) throw new Error(`${name}: ${response.status}`);
-  const [reader, pieces, watching] = [response.body.getReader(), [], await tabs()];
-  for (let piece, got = 0; (piece = (await reader.read()).value); ) {
-    pieces.push(piece);
-    got += piece.length;
-    for (const tab of watching) tab.postMessage({ name, got });
+  const limit = new AbortController();
+  const wait = () => setTimeout(() => limit.abort(), STALLED);
+  let timer = wait();
+  try {
+    const response = await fetch(keyOf(site, name), { cache: "no-store", signal: limit.signal });
+    if (!response.ok) throw new Error(`${name}: ${response.status}`);
+    const [reader, pieces, watching] = [response.body.getReader(), [], await tabs()];
+    for (let piece, got = 0; (piece = (await reader.read()).value); ) {
+      clearTimeout(timer);
+      timer = wait();
+      pieces.push(piece);
+      got += piece.length;
+      for (const tab of watching) tab.postMessage({ name, got });
+    }
+    return new Blob(pieces);
+  } catch (error) {
+    throw limit.signal.aborted ? new Error(`${name} has stopped arriving`) : error;
+  } finally {
+    clearTimeout(timer);
   }
-  return new Blob(pieces);
+}
+
+async function sha256(body) {
+  const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", await body.arrayBuffer()));
+  return [...digest].map((byte) => byte.toString(16).padStart(2, "0")).join("");
 }
 
 /** Some hosts add lines of their own to a page, so that is known by its version. */
 async function isRight(site, name, blob) {
-  if (name === "index.html") return (await blob.text()).includes(site.version);
-  const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", await blob.arrayBuffer()));
-  return [...digest].map((byte) => byte.toString(16).padStart(2, "0")).join("") === site.files[name].sha256;
+  return name === "index.html" ? (await blob.text()).includes(site.version) : (await sha256(blob)) === site.files[name].sha256;
 }
 
 async function keep(site, name) {
@@ -98,6 +113,7 @@ async function respond(request, { pathname, search }) {
   const [site, path] = [await served(), pathname.slice(HOME.pathname.length)];
   const [, root, route] = path.match(/^(app|demo)(\/.*)/) ?? path.match(/^()(api\/.*)/) ?? [];
   const name = route?.startsWith("/static/") ? route.slice(1) : path || "index.html";
+  if (name === "index.html") return file(site, name).catch(() => new Response(LOST_PAGE, { headers: { "Content-Type": "text/html" } }));
   if (Object.hasOwn(site.files, name)) return file(site, name);
   if (!route) return fetch(request);
   if (request.destination === "document") return Response.redirect(`${HOME}#${root === "app" ? route + search : ""}`);
@@ -148,6 +164,22 @@ const QUESTIONS = {
     return { ...site, missing: await missing(site) };
   },
   keep: async (name) => Boolean(await file(await served(), name)),
+  /** Any page of the same host can clear the files, and with them the note of which version is served. */
+  async missing() {
+    if (!(await noted(SERVED))) await note(SERVED, await served());
+    return missing(await served());
+  },
+  /** Drops the files that are no longer as they were fetched, and names them. */
+  async damaged() {
+    const [site, cache, dropped] = [await served(), await shelf(), []];
+    for (const [name, { unpacked }] of Object.entries(site.files)) {
+      const kept = name !== "index.html" && (await cache.match(keyOf(site, name)));
+      if (!kept || (await sha256(kept).catch(() => null)) === unpacked) continue;
+      await cache.delete(keyOf(site, name));
+      dropped.push(name);
+    }
+    return dropped;
+  },
 };
 
 addEventListener("message", (event) => {

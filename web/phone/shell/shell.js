@@ -3,15 +3,33 @@
 import { playDemo } from "./demo.js";
 import { watchPhotos } from "./photos.js";
 import { demo, root, routeOf, serve } from "./requests.js";
-import { fetchPart, takeStock } from "./stock.js";
+import { dropDamaged, fetchPart, isRenewed, takeStock } from "./stock.js";
+import { Supply } from "./supply.js";
+import { Vault } from "./vault.js";
 
-const RETRY = 15000; // milliseconds, until the camera's parts are asked for again
 const TOLD_FOR = 30000; // milliseconds, that a photo was dropped
 
-const { say, stop } = window.words;
+const { say, stop, megabytes, goingOn } = window.words;
 const $ = (selector) => document.querySelector(selector);
 const frame = $("iframe");
 const notes = {};
+let firstRoute = null;
+let hasFailed = false;
+
+// For the app's pages. They get the event "device" when it has changed: a listener here would keep them in memory.
+const device = (window.device = { kept: false, supply: null, vault: new Vault(`games of ${root}`) });
+
+function deviceChanged() {
+  const { state, got, total } = device.supply;
+  Object.assign($("#rest"), { hidden: state !== "fetching", value: got / (total || 1) });
+  frame.contentWindow.dispatchEvent(new Event("device"));
+}
+
+/** Firefox asks the player, who may never answer. */
+async function askToKeep() {
+  device.kept = Boolean(await navigator.storage?.persist?.().catch(() => false));
+  deviceChanged();
+}
 
 function tell(news) {
   const { unsaved, waiting, note, dropped } = Object.assign(notes, news);
@@ -26,15 +44,31 @@ function failing(word) {
   };
 }
 
+/** A file that was damaged on this device can look like any other failure. Later failures follow from the first. */
+async function failed(word, detail) {
+  if (hasFailed) return;
+  hasFailed = true;
+  const damaged = await dropDamaged().catch(() => []);
+  stop(damaged.length ? "damaged" : word, damaged.join(", ") || detail);
+}
+
+async function heard(news) {
+  if (news.failed) return failed(news.failed, news.detail);
+  tell(news);
+  if (news.unloaded && !(await dropDamaged()).length && news.unloaded === "old") tell({ note: "old" });
+  if (news.unloaded || news.waiting === false) device.supply.complete();
+}
+
 function startWorker() {
   const worker = new Worker("shell/worker.js", { type: "module" });
-  worker.onerror = ({ message }) => stop("broken", message);
-  worker.onmessage = ({ data }) => (data.failed ? stop(data.failed, data.detail) : tell(data));
+  worker.onerror = ({ message }) => failed("broken", message);
+  worker.onmessage = ({ data }) => heard(data);
   worker.postMessage({ root, demo });
   return worker;
 }
 
 function open(route) {
+  firstRoute ??= route;
   const url = new URL(root + route, location);
   const target = routeOf(url) === null ? `${root}/` : url.href;
   frame.contentWindow.location.replace(target);
@@ -46,8 +80,10 @@ const wanted = () => (/^#\/(?!api\/|ui\/|static\/)/.test(location.hash) ? locati
 /** This page's address follows the frame's, so that a reload comes back to the same place. */
 function follow() {
   const page = frame.contentDocument;
-  if (!page) return stop("broken");
-  if (page.URL === "about:blank") return;
+  if (!page) return failed("broken");
+  // After a reload, WebKit's history remembers the empty frame in place of the page that was then opened in it.
+  if (page.URL === "about:blank" && !frame.hidden) return open(firstRoute);
+  if (routeOf(page.location) === null) return;
   if (!demo) history.replaceState(null, "", `#${routeOf(page.location)}${page.location.search}`);
   document.title = page.title;
   document.documentElement.dataset.theme = page.documentElement.dataset.theme;
@@ -55,24 +91,13 @@ function follow() {
   frame.contentWindow.focus();
 }
 
-async function fetchRest(stock) {
-  for (const bar = $("#rest"); ; await new Promise((resolve) => setTimeout(resolve, RETRY))) {
-    try {
-      return await fetchPart(stock, "camera", (share) => Object.assign(bar, { hidden: false, value: share }));
-    } catch (error) {
-      console.warn(error); // whoever needs them is told
-    } finally {
-      bar.hidden = true;
-    }
-  }
-}
-
 async function fetchPad() {
   const stock = await takeStock(document.body.dataset.version).catch(failing("offline"));
-  await fetchPart(stock, "pad", (share) => {
-    say($("#status"), "fetching");
-    $("#start progress").value = share;
-  }).catch(failing("offline"));
+  await fetchPart(stock, "pad", (got, total) => {
+    say($("#status"), "fetching", megabytes(got, total));
+    $("#start progress").value = got / total;
+    goingOn();
+  }).catch(async (error) => failing((await isRenewed()) ? "renewed" : "offline")(error));
   say($("#status"), "starting");
   $("#start progress").removeAttribute("value");
   return stock;
@@ -82,10 +107,15 @@ async function run() {
   const fetched = fetchPad();
   serve(fetched.then(startWorker), watchPhotos((dropped) => tell({ dropped })));
   const stock = await fetched;
-  // The app's pages tell of these two: whether the browser keeps the games for good, and works without a network.
-  window.kept = Promise.resolve(navigator.storage?.persist?.()).catch(() => false);
-  window.stocked = new Promise((resolve) => frame.addEventListener("load", resolve)).then(() => fetchRest(stock));
+  device.supply = new Supply(stock, deviceChanged);
+  askToKeep();
+  addEventListener("appinstalled", askToKeep);
+  // A page that has loaded also looks for files that have gone, since it may say that all are here.
+  const complete = () => frame.hidden || device.supply.complete();
   frame.addEventListener("load", follow);
+  frame.addEventListener("load", complete);
+  addEventListener("online", complete);
+  document.addEventListener("visibilitychange", complete);
   addEventListener("hashchange", () => open(wanted()));
   $("#demo").hidden = !demo;
   await (demo ? playDemo(stock.files, open).catch(failing("offline")) : open(wanted()));

@@ -5,6 +5,7 @@ const AT_ONCE = 4; // files
 const PATIENCE = 5000; // milliseconds
 
 const never = new Promise(() => {});
+const patience = () => new Promise((resolve) => setTimeout(resolve, PATIENCE));
 const event = (target, type) => new Promise((resolve) => target.addEventListener(type, resolve, { once: true }));
 
 async function ask(worker, ...question) {
@@ -15,14 +16,16 @@ async function ask(worker, ...question) {
   return data.answer;
 }
 
-/** A service worker that the browser replaces meanwhile never answers, so its successor is asked. */
-async function askForStock(registration) {
+/** A service worker that the browser ends or replaces meanwhile never answers, so the question is repeated. */
+async function insist(worker, ...question) {
   for (const asked = []; ; ) {
-    asked.push(ask(registration.active, "stock"));
-    const stock = await Promise.race([...asked, new Promise((resolve) => setTimeout(resolve, PATIENCE))]);
-    if (stock) return stock;
+    asked.push(ask(worker(), ...question).then((answer) => ({ answer })));
+    const reply = await Promise.race([...asked, patience()]);
+    if (reply) return reply.answer;
   }
 }
+
+const askController = (...question) => insist(() => serviceWorker.controller, ...question);
 
 /** An update that has arrived whole is taken now, before anything is under way. Resolves to what is here. */
 export async function takeStock(version) {
@@ -33,24 +36,39 @@ export async function takeStock(version) {
     const worker = registration.installing ?? registration.waiting;
     while (!registration.active && worker.state !== "redundant") await event(worker, "statechange");
   }
-  const stock = await askForStock(registration);
+  const stock = await insist(() => registration.active, "stock");
   if (!serviceWorker.controller) await event(serviceWorker, "controllerchange");
   if (stock.version === version) return stock;
-  await ask(serviceWorker.controller, "keep", "index.html");
+  await askController("keep", "index.html");
   location.reload();
   return never;
 }
 
-/** Fetches what is missing of one part, and tells which share of it is here. */
+/** Whether the site has a later version, all of which has now arrived. The files of this one may be gone there. */
+export async function isRenewed() {
+  const registration = await serviceWorker.getRegistration();
+  await Promise.race([registration.update().catch(() => {}), patience()]);
+  const worker = registration.installing;
+  while (worker?.state === "installing") await event(worker, "statechange");
+  return Boolean(registration.waiting);
+}
+
+// An earlier version's service worker does not know these two questions.
+export const missingNow = async (stock) => (await askController("missing")) ?? stock.missing;
+export const dropDamaged = async () => (await askController("damaged")) ?? [];
+
+/** Fetches what is missing of one part. `progress` is told how many of how many bytes are here. */
 export async function fetchPart({ files, missing }, part, progress) {
-  const names = missing.filter((name) => files[name].part === part);
-  const got = new Map(names.map((name) => [name, 0]));
+  const all = Object.keys(files).filter((name) => files[name].part === part);
+  const names = all.filter((name) => missing.includes(name));
+  const got = new Map(all.map((name) => [name, names.includes(name) ? 0 : files[name].bytes]));
   const sum = (numbers) => [...numbers].reduce((all, one) => all + one, 0);
-  const total = sum(names.map((name) => files[name].bytes));
-  const note = ({ data }) => got.has(data.name) && progress(sum(got.set(data.name, data.got).values()) / total);
+  const total = sum(all.map((name) => files[name].bytes));
+  const note = ({ data }) => got.has(data.name) && progress(sum(got.set(data.name, data.got).values()), total);
+  if (names.length) progress(sum(got.values()), total);
   const work = async () => {
     for (let name; (name = names.shift()); ) {
-      await ask(serviceWorker.controller, "keep", name);
+      await askController("keep", name);
       note({ data: { name, got: files[name].bytes } });
     }
   };

@@ -6,6 +6,7 @@ import { free } from "./memory.js";
 const BLOCK = 2 ** 15; // bytes
 const SPARE = 2 ** 22; // bytes; deleting a game writes over all the blocks that held it and its photos
 const [STORE, HEAD] = ["file", "head"];
+const DAMAGED = IDBKeyRange.bound(["damaged"], ["damaged", []]); // the keys of files that have been rebuilt
 
 /** Another tab has saved meanwhile. */
 export class Overtaken extends Error {}
@@ -26,6 +27,8 @@ function differ(one, other) {
 export class Vault {
   /** The file as it was last loaded or saved. */
   bytes = new Uint8Array();
+  /** Whether `bytes` had to be rebuilt. The next save then keeps them beside the new file. */
+  isDamaged = false;
   #name;
   #connection = null;
   #revision;
@@ -50,6 +53,7 @@ export class Vault {
     const revision = crypto.randomUUID();
     await this.#transact("readwrite", async (store) => {
       if ((await result(store.get(HEAD)))?.revision !== this.#revision) throw new Overtaken();
+      if (this.isDamaged) store.put(this.bytes, ["damaged", Date.now()]);
       for (let at = 0; at < bytes.length; at += BLOCK) {
         const block = bytes.subarray(at, at + BLOCK);
         if (differ(block, this.bytes.subarray(at, at + BLOCK))) store.put(block.slice(), at / BLOCK);
@@ -58,7 +62,20 @@ export class Vault {
       store.put({ revision, length: bytes.length }, HEAD);
     });
     free(this.bytes);
-    [this.#revision, this.bytes] = [revision, bytes];
+    [this.#revision, this.bytes, this.isDamaged] = [revision, bytes, false];
+  }
+
+  /** The key of the oldest damaged file that is kept, if there is one. */
+  damagedKey() {
+    return this.#read((store) => result(store.getKey(DAMAGED)));
+  }
+
+  damagedFile(key) {
+    return this.#read((store) => result(store.get(key)));
+  }
+
+  forgetDamaged(key) {
+    return this.#transact("readwrite", (store) => result(store.delete(key)));
   }
 
   /** Takes room that `freeSpareRoom` can give back when the storage is full. */
