@@ -11,6 +11,7 @@ from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 import pytest
+from playwright.sync_api import Error
 
 from cli.benchmark.phone_tab import Phone, app_in
 
@@ -28,25 +29,27 @@ SCRIPT = """async (given) => {
   return (%s) ?? null;
 }"""
 TEXTS = "$$(given).map((one) => one.textContent.trim())"
+ALL_TEXT = "[document, app.document].map((page) => page.body.innerText)"
 IS_LOADED = "!document.querySelector('iframe').hidden && app.document.readyState === 'complete'"
 
 
 class Tab:
-    """An engine supplies `open`, `_evaluate`, `_click` and `_fill`. Selectors are for the frame."""
+    """What is the same in all engines. Selectors are for the app in the frame."""
 
     def run(self, script, given=None):
         return self._evaluate(SCRIPT % script, given)
 
     def until(self, script, given=None, wanted=True):
         deadline = time.monotonic() + PATIENCE
-        while (found := self.run(script, given)) != wanted:
-            assert time.monotonic() < deadline, (
-                script,
-                given,
-                found,
-                self.run("[document, app.document].map((page) => page.body.innerText)"),
-            )
-            time.sleep(0.2)
+        while True:
+            try:
+                found = self.run(script, given)
+            except self.Interrupted as error:  # the page was being replaced
+                found = error
+            if found == wanted:
+                return
+            assert time.monotonic() < deadline, (script, given, found, self.run(ALL_TEXT))
+            time.sleep(0.25)
 
     def expect(self, selector, *texts):
         """Without texts, only that it shows."""
@@ -67,6 +70,8 @@ class Tab:
 
 
 class PlaywrightTab(Tab):
+    Interrupted = Error
+
     def __init__(self, page):
         self._page = page
 
@@ -89,6 +94,12 @@ class PlaywrightTab(Tab):
 
 class SeleniumTab(Tab):
     def __init__(self, driver):
+        from selenium.common import exceptions
+
+        self.Interrupted, self._Redrawn = (
+            exceptions.WebDriverException,
+            exceptions.StaleElementReferenceException,
+        )
         self._driver = driver
         driver.set_script_timeout(PATIENCE)
 
@@ -102,8 +113,11 @@ class SeleniumTab(Tab):
         return self._driver.execute_script(f"return ({function})(arguments[0])", given)
 
     def _click(self, selector):
-        with self._found(selector) as element:
-            element.click()
+        try:
+            with self._found(selector) as element:
+                element.click()
+        except self._Redrawn:
+            self.tap(selector)
 
     def _fill(self, selector, value):
         with self._found(selector) as element:
@@ -113,8 +127,10 @@ class SeleniumTab(Tab):
     def _found(self, selector):
         place = self.run("[...app.document.querySelectorAll(given)].indexOf($(given))", selector)
         self._driver.switch_to.frame(0)
-        yield self._driver.find_elements("css selector", selector)[place]
-        self._driver.switch_to.default_content()
+        try:
+            yield self._driver.find_elements("css selector", selector)[place]
+        finally:
+            self._driver.switch_to.default_content()
 
 
 def program(*names):
