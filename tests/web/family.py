@@ -61,10 +61,10 @@ def use_everything(copy, other_folder):
     games.change(ended, 0, [Points(4), Points(13, qwirkles=1), Points(6)], "score")
     games.choices.set_note(ended, "At the lake,\nwith cake")
     short = games.start(["Ann", "Ben"], CLASSIC)
-    games.change(short, 0, [Points(4), End()])
     copy.client.post("/ui/paper", json={"date": "2020-12-24", "players": ["Ann", "Ben"], "totals": [120, 98]})
     copy.choose("Ben", color="teal", picture="owl", hints=Help.PLACE, counts=True)
     going_on = games.start(["Ann", "Ben"], CLASSIC)
+    games.change(short, 0, [Points(4), TURNS[0], End(1)])  # it waits for Ben's count
     games.choices.set_coached(going_on, True)
     games.choices.set_turn_time(going_on, 60)
     games.choices.set_paused(going_on, True)

@@ -1,15 +1,18 @@
 """What people choose or say beside a game's events. None of it changes a score, or is a step of undo."""
 
 from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from dataclasses import replace
 
+from scorer.game.game import Game
+from scorer.game.table import Ending
 from scorer.messages import Message, Refusal
 from web.games.desk import Desk
 from web.games.profiles import Profile
 from web.games.sheet import Sheet
 from web.games.shelf import Shelf
 from web.games.store import TURN_TIMES, Store
+from web.games.stored import DamagedGame
 
 
 class NoteChanged(Refusal):
@@ -58,17 +61,33 @@ class Choices:
     def change_profile(self, name: str, change: Callable[[Profile], Profile]) -> None:
         with self._lock:
             (old,) = self.profiles([name])
-            if (new := change(old)).counts and not old.counts:
+            if (new := change(old)).counts != old.counts:
                 self._leave_shown(name)
             self._store.profiles.save(name, new)
             for sheet in self._desk.sheets:
-                chosen = replace(sheet, profiles=self.profiles(sheet.game.players))
+                profiles, counted = self.profiles(sheet.game.players), self._store.counted(sheet.id)
+                chosen = replace(sheet, profiles=profiles, counted=counted)
                 self._desk.show(self.still_shown(sheet, chosen))
+
+    def awaited(self, before: Sheet, game: Game) -> int | None:
+        """The id of the turn that has ended the game, if its player has yet to count it."""
+        if not (game.over and game.turns) or game.ending is Ending.STOPPED:
+            return None
+        turn = game.turns[-1]
+        if not (turn.verdict and turn.points) or turn.id in before.shown or turn.id in before.counted:
+            return None
+        (profile,) = self.profiles([game.players[turn.player]])
+        return turn.id if profile.counts or turn.id in (one.id for one in before.hidden) else None
+
+    def stop_waiting(self, game_id: str) -> None:
+        """Shows the game's last move, should its result wait for that."""
+        if (turn_id := self._store.awaited(game_id)) is not None:
+            with suppress(DamagedGame):
+                self.count(game_id, turn_id, None)
 
     def still_shown(self, before: Sheet, sheet: Sheet) -> Sheet:
         """Points that the table has seen are not hidden again, by a correction or by a choice."""
-        seen = {turn.id for turn in before.game.turns if turn.points} - {turn.id for turn in before.hidden}
-        again = [turn.id for turn in sheet.hidden if turn.id in seen]
+        again = [turn.id for turn in sheet.hidden if turn.id in before.shown]
         for turn_id in again:
             self._store.write_count(sheet.id, turn_id, None)
         return replace(sheet, counted={**sheet.counted, **dict.fromkeys(again)}) if again else sheet

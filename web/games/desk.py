@@ -113,6 +113,7 @@ class Desk:
             turn_time=self._store.turn_time(game_id),
             note=saved.note,
             counted=self._store.counted(game_id),
+            awaited=self._store.awaited(game_id),
             glimpse=Glimpse(doubts=self._store.tile_pictures(game_id)),
             camera=CameraStatus() if is_camera_game(log) else None,
         )

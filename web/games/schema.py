@@ -165,6 +165,9 @@ MIGRATIONS = [
     -- Of a game's setup and events. It is NULL until `checking.py` has seen a game of an earlier version.
     ALTER TABLE games ADD COLUMN checksum INTEGER;
 
+    -- The turn that ended the game, while it waits to be counted. Until then the game has no results.
+    ALTER TABLE games ADD COLUMN awaited INTEGER;
+
     -- Where an import met two photos, logs or counts for one thing: the one that is not in use, as a file.
     CREATE TABLE set_aside (
         game TEXT NOT NULL REFERENCES games ON DELETE CASCADE,

@@ -86,6 +86,8 @@ class Games:
         with self._lock:
             if action and (known := self._store.started_by(action)):
                 return known
+            if last := self._store.current():
+                self.choices.stop_waiting(last)  # or it would never count in History
             self._store.profiles.welcome(saved.players)
             self._store.start(saved, outcome(game), action)
             self.changes, self.playing = self.changes + 1, True
@@ -272,12 +274,14 @@ class Games:
             raise Refusal(Message("A game on paper stays finished. To remove it, delete it in History."))
         if (events or log) and not has_room(before, sheet):
             raise Refusal(Message("This game has too many entries. Start a new one."))
+        if events:
+            sheet = replace(sheet, awaited=self.choices.awaited(before, sheet.game))
         if events or log:
             seen = before.outlook.move or any(isinstance(one.change, Observed) for one in log)
             gained, picture = gained_tiles(before.game, sheet.game) if seen else [], sheet.glimpse.board
             photos = dict.fromkeys(gained, picture) if gained and picture else {}
             self._store.append(
-                sheet.id, before.game.version, events, outcome(sheet.game), log, photos, action
+                sheet.id, before.game.version, events, outcome(sheet.game), log, photos, action, sheet.awaited
             )
         if sheet.glimpse.doubts != before.glimpse.doubts:
             with suppress(StoreError):  # the write has been saved, and a question can do without its picture

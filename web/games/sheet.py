@@ -8,7 +8,7 @@ from typing import NamedTuple
 from scorer.game.entering import as_meant
 from scorer.game.events import End, Event
 from scorer.game.game import Game
-from scorer.game.table import Ending, Turn
+from scorer.game.table import Turn
 from scorer.messages import Message, Refusal
 from scorer.tiles import Cell
 from vision.turns.changes import Change, Edited
@@ -38,6 +38,7 @@ class Sheet:
     turn_time: int = 0  # seconds; 0 without a timer
     note: str = ""
     counted: Mapping[int, int | None] = field(default_factory=dict)  # what was said for a turn, by its id
+    awaited: int | None = None  # the id of the turn that ended the game, if that had yet to be counted
     latest: Event | None = None  # the last one written since the game was opened
     glimpse: Glimpse = field(default_factory=Glimpse)
     remark: Prompt | None = None  # on the last photo; it lapses with the next write
@@ -60,8 +61,8 @@ class Sheet:
     def hidden(self) -> tuple[Turn, ...]:
         """The turns that wait to be counted, the oldest first. A player's next turn shows their last."""
         turns = self.game.turns
-        if self.game.over:  # the move that has just ended it waits, and the result with it
-            turns = turns[-1:] if self.latest and self.game.ending is not Ending.STOPPED else ()
+        if self.game.over:  # only the move that ended it may wait, and the result with it
+            return tuple(turn for turn in turns if turn.id == self.awaited and turn.id not in self.counted)
         last = {turn.player: turn for turn in turns}
         return tuple(
             turn
@@ -69,6 +70,11 @@ class Sheet:
             if turn is last[turn.player] and self.profiles[turn.player].counts
             if turn.verdict and turn.points and turn.id not in self.counted
         )
+
+    @property
+    def shown(self) -> set[int]:
+        """The ids of the turns whose points the table has seen."""
+        return {turn.id for turn in self.game.turns if turn.points} - {turn.id for turn in self.hidden}
 
     @property
     def move_to_count(self) -> bool:

@@ -125,6 +125,7 @@ class Store:
         log: Sequence[Logged],
         photos: Mapping[int, bytes],
         action: str | None = None,
+        awaited: int | None = None,
     ) -> None:
         """Saves the events that follow `version`, more of the log, and photos by their turns' ids."""
         check_readable(events)
@@ -133,6 +134,7 @@ class Store:
                 db.execute("INSERT INTO actions VALUES (?, ?)", [game_id, action])
             if events:
                 append_events(db, game_id, event_rows(version, events))
+                db.execute("UPDATE games SET awaited = ? WHERE id = ?", [awaited, game_id])
                 write_outcome(db, game_id, outcome)
             write_log(
                 db, game_id, [(one.version, one.wrote, compact(change_json(one.change))) for one in log]
@@ -183,9 +185,20 @@ class Store:
             found = db.execute("SELECT turn, said FROM counted WHERE game = ? ORDER BY rowid", [game_id])
             return {turn: said if isinstance(said, int) else None for turn, said in found}
 
+    def awaited(self, game_id: str) -> int | None:
+        """The id of the turn that ended the game, while it waits to be counted."""
+        with self._transaction() as db:
+            row = db.execute("SELECT awaited FROM games WHERE id = ?", [game_id]).fetchone()
+        return row[0] if row else None
+
     def write_count(self, game_id: str, turn_id: int, said: int | None) -> None:
+        """A game that has waited for this count is summed up anew."""
         with self._transaction() as db:
             db.execute("INSERT OR IGNORE INTO counted VALUES (?, ?, ?)", [game_id, turn_id, said])
+            db.execute(
+                "UPDATE games SET awaited = NULL, outcome = NULL WHERE id = ? AND awaited = ?",
+                [game_id, turn_id],
+            )
 
     def is_on(self, game_id: str, switch: Switch) -> bool:
         with self._transaction() as db:

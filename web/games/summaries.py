@@ -4,7 +4,7 @@ import json
 import sqlite3
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import asdict, astuple, dataclass
+from dataclasses import asdict, astuple, dataclass, replace
 from datetime import UTC, date, datetime
 from zlib import crc32
 
@@ -61,8 +61,8 @@ class Summaries:
     def get(self, game_id: str) -> Summary | None:
         """None if the game has to be played through first."""
         with self._transaction() as db:
-            started, players, variant, outcome, damaged, note = db.execute(
-                "SELECT started, players, variant, outcome, damaged, CAST(note AS TEXT)"
+            started, players, variant, outcome, damaged, note, awaited = db.execute(
+                "SELECT started, players, variant, outcome, damaged, CAST(note AS TEXT), awaited"
                 " FROM games WHERE id = ?",
                 [game_id],
             ).fetchone()
@@ -75,7 +75,7 @@ class Summaries:
             return None if outcome is None else Summary(game_id, time, names, None, None)
         with suppress(*UNREADABLE):
             if time and names:
-                ended = parse_outcome(outcome)
+                ended = parse_outcome(outcome) if awaited is None else undecided(parse_outcome(outcome))
                 day = day_of(parse_time(started), ended.on_paper)
                 note = parse_note(note, LONGEST_JOINED_NOTE)
                 return Summary(game_id, time, names, parse_variant(variant), ended, day, note)
@@ -113,7 +113,7 @@ def write_outcome(db: sqlite3.Connection, game_id: str, outcome: Outcome | None)
             " player, name, total, head_start, won, qwirkles, best_turn, to_target)"
             f" SELECT id, started, variant, {AT},"
             " :player, :name, :scored, :total - :scored, :won, :qwirkles, :best_turn, :to_target"
-            " FROM games WHERE id = :game",
+            " FROM games WHERE id = :game AND awaited IS NULL",
             [
                 asdict(result)
                 | {"player": result.name.casefold(), "scored": result.scored}
@@ -122,6 +122,12 @@ def write_outcome(db: sqlite3.Connection, game_id: str, outcome: Outcome | None)
                 if not result.left
             ],
         )
+
+
+def undecided(outcome: Outcome) -> Outcome:
+    """A game is listed as not finished while its last move waits to be counted."""
+    results = tuple(replace(result, won=False) for result in outcome.results)
+    return replace(outcome, over=False, counts=False, results=results)
 
 
 def outcome_text(outcome: Outcome) -> str:

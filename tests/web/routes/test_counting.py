@@ -9,6 +9,7 @@ from scorer import CLASSIC, End, HouseRules, Points, Undo
 from scorer.game.events import Rename, Replace, Resume
 from tests.scorer.playing import place
 from tests.web.calling import SAMPLE_PHOTOS, tiles
+from tests.web.family import copy_in
 from vision.turns.changes import Arm, Landed, Seen, Waited
 from web.games.service import Games
 
@@ -113,6 +114,60 @@ def test_the_winning_move_waits_for_its_count_and_the_podium_with_it(client, gam
     assert "Ben, how many points" in waiting and "wins" not in waiting and "5" not in waiting
     client.post(f"/ui/games/{game_id}/turns/2/count", json={"said": 5})
     assert "Ben wins with 5 points" in told(client, game_id)
+
+
+def won_by_ben(copy):
+    """A game whose winning move, a 5, waits for its count."""
+    copy.choose("Ben", counts=True)
+    game_id = copy.games.start(["Ann", "Ben"], CLASSIC, rules=HouseRules(play_to=5))
+    copy.games.change(game_id, 0, [OPENING, BENS])
+    return game_id
+
+
+def in_history(copy):
+    """The totals on the game's card, how many wins it shows, and the players' best turns."""
+    page = copy.client.get("/history").text
+    card = re.findall(r'<article class="card past">.*?</article>', page, re.S)[-1]
+    best = {one.name: one.best_turn for one in copy.games.shelf.standings()}
+    return re.findall(r"<b>(\d+)</b>", card), card.count('class="won"'), best
+
+
+WAITING, DECIDED = (["3", "0"], 0, {}), (["5", "3"], 1, {"Ann": 3, "Ben": 5})
+
+
+def test_the_winning_move_waits_in_history_too_and_after_a_restart_or_a_backup(tmp_path):
+    with copy_in(tmp_path / "old") as old:
+        game_id = won_by_ben(old)
+        assert in_history(old) == WAITING
+    with copy_in(tmp_path / "old") as old, copy_in(tmp_path / "new") as new:
+        new.take(waiting := old.backup())
+        for copy in (old, new):
+            assert (in_history(copy), copy.games.sheet(game_id).decided) == (WAITING, False)
+        new.games.choices.count(game_id, 2, 5)
+        new.take(waiting)
+        old.take(new.backup())
+        for copy in (old, new):
+            assert (in_history(copy), copy.games.sheet(game_id).decided) == (DECIDED, True)
+
+
+@pytest.mark.parametrize(
+    "then",
+    [lambda copy: copy.choose("Ben", counts=False), lambda copy: copy.games.start(["Cy", "Di"], CLASSIC)],
+    ids=["counting is turned off", "a new game"],
+)
+def test_a_winning_move_that_is_never_counted_does_not_wait_for_ever(tmp_path, then):
+    with copy_in(tmp_path) as copy:
+        game_id = won_by_ben(copy)
+        then(copy)
+        assert (in_history(copy), copy.games.sheet(game_id).decided) == (DECIDED, True)
+
+
+def test_an_imported_export_does_not_wait(tmp_path):
+    with copy_in(tmp_path / "old") as old, copy_in(tmp_path / "new") as new:
+        game_id = won_by_ben(old)
+        new.choose("Ben", counts=True)
+        new.take(old.client.get("/api/export.json").data)
+        assert (in_history(new), new.games.sheet(game_id).decided) == (DECIDED, True)
 
 
 def test_a_game_that_ended_earlier_hides_nothing(games):

@@ -82,6 +82,7 @@ def bundle_json(bundle: Bundle) -> Json:
         "log": bundle.log,
         "actions": sorted(bundle.actions),
         "counted": list(bundle.counted.items()),
+        "awaited": bundle.awaited,
     }
 
 
@@ -161,6 +162,7 @@ def parse_bundle(game_id: str, fields: Json, files: Mapping[str, bytes]) -> Bund
         {cell(int(turn)): jpeg for turn, jpeg in within("photos/")},
         {(cell(int(x)), cell(int(y))): jpeg for (x, y), jpeg in tiles},
         {cell(unquote(name)): content for name, content in within("set-aside/", "")},
+        number(fields["awaited"]),
     )
 
 

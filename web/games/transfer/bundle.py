@@ -38,6 +38,7 @@ class Bundle:
     photos: Mapping[int, bytes] = field(default_factory=dict)
     tile_pictures: Mapping[Cell, bytes] = field(default_factory=dict)
     set_aside: Mapping[str, bytes] = field(default_factory=dict)  # files by their names
+    awaited: int | None = None  # the turn that ended the game, while it waits to be counted
 
     def rows(self) -> dict[str, Sequence[tuple[object, ...]]]:
         """For each table but those of `game`, without the game's id."""
@@ -61,6 +62,7 @@ def read_bundle(db: sqlite3.Connection, game_id: str) -> Bundle | None:
         db.execute(f"SELECT {', '.join(kind._fields)} FROM games WHERE id = ?", [game_id]).fetchone()
         for kind in (Origin, Settings)
     )
+    (awaited,) = db.execute("SELECT CAST(awaited AS INTEGER) FROM games WHERE id = ?", [game_id]).fetchone()
     # The casts give a damaged value its type again.
     turn, jpeg = "CAST(turn AS INTEGER)", "CAST(jpeg AS BLOB)"
     tiles = select(f"CAST(x AS INTEGER), CAST(y AS INTEGER), {jpeg}", "tile_pictures")
@@ -74,6 +76,7 @@ def read_bundle(db: sqlite3.Connection, game_id: str) -> Bundle | None:
         dict(select(f"{turn}, {jpeg}", "photos")),
         {(x, y): picture for x, y, picture in tiles},
         dict(select("CAST(name AS TEXT), CAST(content AS BLOB)", "set_aside")),
+        awaited,
     )
 
 
@@ -84,6 +87,8 @@ def write_changes(db: sqlite3.Connection, before: Bundle, after: Bundle) -> None
         "UPDATE games SET note = ?, coach = ?, paused = ?, turn_time = ? WHERE id = ?",
         [after.game.note, *after.settings, game_id],
     )
+    if after.awaited != before.awaited:  # the game is summed up anew
+        db.execute("UPDATE games SET awaited = ?, outcome = NULL WHERE id = ?", [after.awaited, game_id])
     for table, rows in after.rows().items():
         if rows != old[table]:
             db.execute(f"DELETE FROM {table} WHERE game = ?", [game_id])

@@ -104,12 +104,12 @@ class Import:
     def _merge(self, ours: Bundle, theirs: Bundle, outcome: Outcome | None) -> None:
         game_id, after = ours.game.id, merged(ours, theirs)
         further = theirs.game.events[len(ours.game.events) :]
-        if further:
-            append_events(self._db, game_id, further)
-            write_outcome(self._db, game_id, outcome)
         if further or after != ours:
             write_changes(self._db, ours, after)
             self._note_change(theirs, game_id, outcome if further else None)
+        if further:
+            append_events(self._db, game_id, further)
+            write_outcome(self._db, game_id, outcome)
         self.report.extended += bool(further)
         self.report.completed += not further and after != ours
         self.report.notes_joined += after.game.note not in (ours.game.note, theirs.game.note)

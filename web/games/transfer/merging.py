@@ -55,6 +55,7 @@ def merged(ours: Bundle, theirs: Bundle) -> Bundle:
         photos=photos,
         tile_pictures=ours.tile_pictures if log == ours.log else theirs.tile_pictures,  # of open questions
         set_aside=set_aside,
+        awaited=None if leader.awaited in counted else leader.awaited,
     )
 
 
