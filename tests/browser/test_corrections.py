@@ -1,6 +1,7 @@
 """Corrections and counting do what the table means, and say first what they will do."""
 
 import re
+from dataclasses import replace
 
 from playwright.sync_api import expect
 
@@ -31,6 +32,8 @@ def test_a_blank_number_gets_a_plain_sentence(phone, server):
     form.get_by_label("Points").fill("")
     press(phone, "Save")
     expect(form.get_by_role("alert")).to_have_text("Type a whole number that is not too large.")
+    form.get_by_label("Points").fill("6")
+    expect(form.get_by_role("alert")).to_be_hidden()
 
 
 def test_correcting_a_turn_that_was_deleted_says_so(phone, server):
@@ -67,6 +70,37 @@ def test_a_typed_turn_is_filled_in_around_a_later_one(phone, server):
     expect(phone.locator("#draft b").last).to_have_text("4")
     press(phone, "Fill in turn 1")
     expect_totals(phone, 3, 4)
+
+
+def test_fill_in_is_offered_for_as_long_as_the_board_lacks_tiles(phone, server):
+    server.games.choices.change_profile("Ann", lambda profile: replace(profile, counts=True))
+    game_id = open_game(phone, server, [Points(2), Points(3)], mode="tiles")
+    press(phone, "Fill in")
+    expect(phone.locator("[data-cancel]")).to_be_visible()
+    for x in (0, 1):
+        lay(phone, (x, 0), tile(f"r{x + 1}"))
+    press(phone, "Fill in turn 1")
+    lacking = phone.get_by_text("The board lacks the tiles of 1 turn.")
+    expect(lacking).to_be_visible()
+    server.games.change(game_id, 3, [place("r1 r2 / +b1")])
+    expect(phone.locator("#counting button")).to_be_visible()
+    expect(lacking).to_be_visible()
+
+
+def test_a_chosen_cell_lapses_with_its_turn(phone, server):
+    game_id = open_game(phone, server, mode="tiles")
+    cursor = phone.locator("#board .cursor")
+    expect(cursor).to_be_visible()
+    press(phone, "Photo")
+    server.games.change(game_id, 0, [place("+r1 +r2")])
+    press(phone, "Tiles")
+    expect(phone.locator("#draft")).to_contain_text("Tap where Ben laid a tile.")
+    square(phone, (2, 0)).click()
+    expect(cursor).to_be_visible()
+    server.games.change(game_id, 1, [place("r1 r2 +r3")])
+    expect(phone.locator("#draft")).to_contain_text("Tap where Ann laid a tile.")
+    square(phone, (2, 0)).click()
+    expect(phone.locator("#draft")).to_contain_text("Is this tile wrong?")
 
 
 def test_a_seat_is_handed_over_on_every_page(phone, laptop, server):

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from flask import render_template
 
 from scorer.formats.journal import event_json
+from scorer.formats.parsing import fields_of
 from scorer.formats.serial import Json, move_json
 from scorer.game.entering import as_meant
 from scorer.game.events import Correct, Event, Fill, Place, Points, Replace
@@ -16,6 +17,7 @@ from scorer.rules.moves import next_places
 from scorer.rules.referee import GOING_OUT_BONUS, Verdict
 from scorer.rules.supply import still_to_come
 from scorer.tiles import ALL_TILES, Move, Tile, rim
+from web.games.notices import digest
 from web.games.sheet import Sheet
 from web.pages.drawing import draw_move
 from web.pages.sketch import Sketch, acted, sketch_json
@@ -46,7 +48,8 @@ def draft(sheet: Sheet, target: Target, fields: Json) -> Json:
     # An old turn's tiles must go around those of the turns after it, which are therefore on show.
     later = {cell: tile for turn in game.turns[len(table.turns) + 1 :] for cell, tile in turn.tiles}
     lying = {**later, **table.board}
-    sketch = acted(fields, lying)
+    moment = digest(len(table.turns), sorted(lying.items()))
+    sketch = acted(chosen_for(moment, fields), lying)
     move, verdict = sketch.move, table.judge(sketch.move)
 
     left = still_to_come([*lying.values(), *sketch.new.values()], game.variant)
@@ -91,10 +94,18 @@ def draft(sheet: Sheet, target: Target, fields: Json) -> Json:
         "offered": offered(places.get(sketch.cursor, frozenset()) if sketch.cursor else frozenset()),
     }
     return {
-        "sketch": sketch_json(sketch),
+        "sketch": {**sketch_json(sketch), "moment": moment},
         "board": board_html(drawing, tappable=True),
         "regions": {name: render_template(f"parts/{name}.html", **values) for name in ("offered", "draft")},
     }
+
+
+def chosen_for(moment: str, fields: Json) -> Json:
+    """A cell or tile that was chosen for another turn or board lapses. The tiles that were laid stay."""
+    given = fields_of(fields.get("sketch", {}), "sketch")
+    if given.get("moment", moment) == moment:
+        return fields
+    return {**fields, "sketch": {"move": given.get("move", [])}}
 
 
 def bonus_for(game: Game, place: Place) -> int:

@@ -39,6 +39,10 @@ class Sketch:
         )
         return self.doubts.intersection(judged)
 
+    def with_a_start(self) -> "Sketch":
+        """On a bare table, the first tile's cell is chosen already."""
+        return self if self.board or self.new or self.cursor else replace(self, cursor=MIDDLE)
+
     def tap(self, cell: Cell) -> "Sketch":
         if self.tool is Tool.MOVE and cell in self.board:
             new, asked = {**self.new, cell: self.board[cell]}, self.asked | {cell}
@@ -128,7 +132,7 @@ def acted(fields: Json, game_board: Board | None = None) -> Sketch:
         frozenset(map(parse_cell, list_of(given.get("doubts", []), "doubts", MOST_TILES))),
     )
     asked = frozenset(map(parse_cell, list_of(given.get("asked", []), "asked", MOST_TILES)))
-    sketch = replace(sketch, asked=asked.intersection(sketch.new))
+    sketch = replace(sketch, asked=asked.intersection(sketch.new)).with_a_start()
     if "tap" in action:
         sketch = sketch.tap(parse_cell(action["tap"]))
     elif "press" in action and sketch.cursor:
@@ -143,7 +147,7 @@ def acted(fields: Json, game_board: Board | None = None) -> Sketch:
         sketch = replace(sketch, cursor=parse_cell(action["select"]), held=None)
     elif "trust" in action:
         sketch = sketch.trusted()
-    return sketch if sketch.board or sketch.new or sketch.cursor else replace(sketch, cursor=MIDDLE)
+    return sketch.with_a_start()
 
 
 def sketch_json(sketch: Sketch) -> Json:

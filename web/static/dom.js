@@ -14,9 +14,13 @@ export function on(within, type, selector, handle) {
   });
 }
 
+export function clearErrors(within) {
+  for (const line of $$(".error", within)) line.textContent = "";
+}
+
 export function openDialog(dialog) {
   $("dialog[open]")?.close();
-  for (const line of $$(".error", dialog)) line.textContent = "";
+  clearErrors(dialog);
   dialog.showModal();
 }
 

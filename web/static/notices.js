@@ -15,7 +15,8 @@ const RANKING = [
   "#camera-sleeps",
   "#notices .misfits",
   ".game:not([data-podium]) #news > *",
-  "#notices .notice",
+  ".game:not([data-showing=tiles]) .needs-board", // in Tiles it waits for no other, since a move's points depend on it
+  "#notices .notice:not(.needs-board)",
   "#show-tap",
 ];
 

@@ -1,6 +1,6 @@
 // The form for a game that was played on paper.
 
-import { $, $$, memory, on, randomId } from "./dom.js";
+import { $, $$, clearErrors, memory, on, randomId } from "./dom.js";
 import { complain, insist } from "./net.js";
 
 const form = $("#paper form");
@@ -30,6 +30,7 @@ function tidy() {
 const details = () => ({ date: form.date.value, variant: form.variant.value, note: form.note.value });
 
 function changed() {
+  clearErrors(form);
   tidy();
   actionId = randomId();
   typed.set({ ...details(), seats: rows().map(valuesOf), actionId });

@@ -2,7 +2,7 @@
 
 import "./back.js";
 import "./devices.js";
-import { $, memory, on, openDialog } from "./dom.js";
+import { $, clearErrors, memory, on, openDialog } from "./dom.js";
 import { cookiePath } from "./host.js";
 import "./taps.js";
 
@@ -13,6 +13,7 @@ if (!$("#game")) memory("display", "sessionStorage").set(null);
 
 on(document, "click", "[data-opens]", ({ dataset }) => openDialog(document.getElementById(dataset.opens)));
 on(document, "click", "[data-closes]", (button) => button.closest("dialog").close());
+on(document, "input", "dialog", clearErrors); // a refusal was about what the fields held then
 let pressedBeside = false;
 on(document, "pointerdown", "dialog", (dialog, { clientX, clientY, target }) => {
   const { left, right, top, bottom } = dialog.getBoundingClientRect();

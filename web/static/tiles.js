@@ -2,6 +2,7 @@
 
 import { $, fill, memory, on } from "./dom.js";
 import { ask, attempt, complain, inOrder } from "./net.js";
+import { showMostPressing } from "./notices.js";
 import { sketchControls } from "./picker.js";
 import { table } from "./table.js";
 
@@ -25,6 +26,7 @@ async function draw(action) {
   if (action?.tap) showAll(false);
   fill(answer.regions);
   $(".palette", panel).toggleAttribute("data-offers", Boolean($("#offered button")));
+  showMostPressing();
   if (!panel.hidden) table.board.show(answer.board);
 }
 
