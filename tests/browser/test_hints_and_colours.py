@@ -9,6 +9,7 @@ import numpy as np
 from PIL import Image
 from playwright.sync_api import expect
 
+from scorer.formats import notation
 from scorer.game.events import Adopt
 from scorer.tiles import ALL_TILES, Color, Shape
 from tests.browser.acting import open_game, press, square
@@ -18,6 +19,12 @@ from tests.web.calling import SAMPLE_PHOTOS
 from web.games.profiles import Help
 
 COLUMNS = 18  # of a full board; the tiles are then about 18 pixels across
+# The squares that have a corner under something else, or outside the board's frame.
+COVERED = """(squares) => squares.filter((square) => {
+    const { left, right, top, bottom } = square.getBoundingClientRect();
+    const corners = [left + 3, right - 3].flatMap((x) => [top + 3, bottom - 3].map((y) => [x, y]));
+    return corners.some((corner) => !document.elementFromPoint(...corner).closest("#board"));
+}).map((square) => square.ariaLabel)"""
 
 
 def test_a_hint_grows_and_the_next_player_does_not_see_the_hand(device, server):
@@ -44,6 +51,18 @@ def test_a_hint_grows_and_the_next_player_does_not_see_the_hand(device, server):
     expect(phone.locator("#advice")).to_have_text("Add the tile that you drew.")
     phone.keyboard.type("y1")
     expect(phone.locator("#advice")).to_have_text("A hint, please!")
+
+
+def test_a_hinted_move_does_not_lie_under_a_button(phone, server):
+    red, *greens = map(notation.tile, ("r3", "g3", "g2"))
+    stairs = {(step // 2 + step % 2, step // 2): greens[step % 2] for step in range(1, 44)}
+    game_id = open_game(phone, server, [Adopt({(0, 0): red, **stairs}, (0, 0))])
+    server.games.choices.set_coached(game_id, True)
+    press(phone, "Coach")
+    expect(phone.locator("#hand .slot")).to_have_count(6)
+    phone.keyboard.type("r1r4")
+    expect(phone.locator("#board .new")).to_have_count(2)
+    assert phone.locator("#board .new").evaluate_all(COVERED) == []
 
 
 def test_a_tap_lights_a_colour_until_the_second(laptop, server):

@@ -9,6 +9,7 @@ const LEGIBLE = 22; // pixels: and one this large, read
 const SMALLEST = 8 / CELL;
 const LARGEST = 160 / CELL;
 const LARGEST_FITTED = 76 / CELL;
+const GAP = 4; // pixels between a marked square and a button
 const SLOP = 8; // pixels that a tap may wander
 
 /**
@@ -69,6 +70,7 @@ export class BoardView extends EventTarget {
     if (first?.matches(".new:not(.cursor)")) this.#fillFrame();
     this.#bringIntoView($$(this.#steady ? ".faulty, .cursor" : ".faulty", this.#frame).map(middleOf));
     this.#look();
+    if (!this.#steady && !first?.matches(".cursor")) this.#uncover($$(".new, .here, .faulty, .asked", this.#frame));
   }
 
   fit() {
@@ -106,6 +108,20 @@ export class BoardView extends EventTarget {
     const { x, y, scale } = this.#eye;
     const outside = (middle) => Math.abs(middle[0] - x) * scale > clientWidth / 2 || Math.abs(middle[1] - y) * scale > clientHeight / 2;
     if (squares.some(outside)) this.#eye = this.#viewOf(squares, scale);
+  }
+
+  /** Moves a zoomed view sideways, if one of the squares lies under the buttons in a corner. */
+  #uncover(squares) {
+    if (!this.#frame.hasAttribute("data-zoomed")) return;
+    const boxOf = (element) => element.getBoundingClientRect();
+    const [left, right] = [".lit-name", ".zoom"].map((buttons) => boxOf($(buttons, this.#frame.parentElement)));
+    const beside = (buttons) => squares.map(boxOf).filter(({ top, bottom }) => top < buttons.bottom && bottom > buttons.top);
+    const toRight = Math.max(0, ...beside(left).map((square) => left.right + GAP - square.left));
+    const toLeft = Math.max(0, ...beside(right).map((square) => square.right + GAP - right.left));
+    if (toRight === toLeft) return;
+    const view = this.#view;
+    this.#eye = { ...view, x: view.x + (toLeft - toRight) / view.scale };
+    this.#look();
   }
 
   get #wholeView() {
