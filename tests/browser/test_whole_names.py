@@ -3,13 +3,17 @@
 import pytest
 from playwright.sync_api import expect
 
-from scorer import CLASSIC, End, Points
+from scorer import CLASSIC, End, HouseRules, Points
 from scorer.game.events import Adopt
 from tests.browser.test_access import TOO_WIDE
 from tests.browser.test_layout import BROKEN, NAMES
 from tests.scorer.playing import whole_game
 
 GRANDMOTHERS = ("Großmutter Hildegard", "Großmutter Maria", "Maximiliane")
+FAMILY = (
+    *("Maximiliane", "Großmutter Erna", "Großmutter Ilse", "Kim"),
+    *("Hans-Joachim", "Wolfgang", "Bo", "Annemarie"),
+)
 # The texts that are shortened or tiny, or that reach out of their card, a box that clips them or the screen.
 CUT = """(texts) => texts.filter((text) => {
     const range = new Range();
@@ -80,6 +84,27 @@ def test_on_the_pad_the_display_and_the_podium(device, server, names):
     expect_whole(page, *cards, *podium)
     page.evaluate("location.hash = 'display'")
     expect_whole(page, *podium)
+
+
+def test_on_the_other_pages(device, server):
+    page = device("laptop", locale="de", reduced_motion="reduce")
+    page.context.new_cdp_session(page).send("Page.setFontSizes", {"fontSizes": {"standard": 32}})
+    ended = server.games.start(FAMILY, CLASSIC, rules=HouseRules((0, 0, 0, 0, 20, 0, 0, 0)))
+    server.games.change(ended, 0, [Adopt({}, (120,) * 8), *[Points(12, qwirkles=1)] * 8, End(4)])
+    going_on = server.games.start(FAMILY, CLASSIC)
+    words = "main :is(bdi, b, h2, h3, p, a.button):not(:empty):visible"
+    for path, selector in [
+        ("/history", words),
+        ("/player?name=Hans-Joachim", words),
+        ("/", "main :is(bdi, h2, .links > *, nav > *):visible"),
+    ]:
+        page.goto(path)
+        expect_whole(page, selector)
+    page.set_viewport_size({"width": 320, "height": 640})
+    for path in (f"/games/{going_on}#tiles", "/referee"):
+        page.goto(path)
+        expect(page.locator("#board .cursor")).to_be_visible()
+        assert page.evaluate(TOO_WIDE) == [], path
 
 
 def test_in_the_picture_to_share(device, server):
