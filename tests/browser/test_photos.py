@@ -54,7 +54,7 @@ def test_a_skipped_photo_asks_and_a_file_that_is_no_photo_says_so(laptop, server
 
 
 def test_photos_that_were_left_unread_are_named(laptop, server):
-    open_game(laptop, server, mode="photo")
+    game_id = open_game(laptop, server, mode="photo")
     laptop.evaluate(THIRD_PHOTO_HANGS)
     laptop.get_by_label("Choose photos").set_input_files(SAMPLE_PHOTOS[:5])
     expect(laptop.locator("[data-hanging]")).to_be_attached()
@@ -64,7 +64,10 @@ def test_photos_that_were_left_unread_are_named(laptop, server):
         f"Photos that were not read: 3 of 5. Choose them again, from {SAMPLE_PHOTOS[2].name} on."
     )
     expect(left).to_be_visible()
-    laptop.get_by_label("Choose photos").set_input_files(SAMPLE_PHOTOS[2:5])
+    late = {"name": "late.jpg", "mimeType": "image/jpeg", "buffer": SAMPLE_PHOTOS[2].read_bytes()}
+    laptop.request.post(f"/api/games/{game_id}/photo", multipart={"photo": late})  # it does arrive after all
+    expect(left).to_contain_text(f"2 of 5. Choose them again, from {SAMPLE_PHOTOS[3].name} on.")
+    laptop.get_by_label("Choose photos").set_input_files(SAMPLE_PHOTOS[3:5])
     expect_totals(laptop, *totals_after(5))
     expect(left).to_be_hidden()
 

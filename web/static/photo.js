@@ -19,15 +19,19 @@ async function asTaken(files) {
 const unread = memory(`unread-${table.id}`);
 let chosen = []; // since the page last had nothing to read
 let waiting = [];
+let sentAt; // how many turns the pad had when the first of those was sent, until its answer comes
 
 function noteUnread() {
-  unread.set(waiting.length && chosen.length > 1 ? { left: waiting.length, all: chosen.length, name: waiting[0].name } : null);
+  unread.set(waiting.length && chosen.length > 1 ? { names: waiting.map(({ name }) => name), all: chosen.length, sentAt } : null);
 }
 
 function showUnread() {
-  const [line, note] = [$("[data-unread]", panel), unread.get()];
-  line.hidden = !note || waiting.length > 0;
-  if (note) $("span", line).textContent = line.dataset.unread.replace(/\{(\w+)\}/g, (_, field) => note[field]);
+  const line = $("[data-unread]", panel);
+  const { names = [], all, sentAt: turnsThen } = unread.get() ?? {};
+  const left = table.view.turns > turnsThen ? names.slice(1) : names; // a photo on its way is read without its page
+  const note = { left: left.length, all, name: left[0] };
+  line.hidden = !left.length || waiting.length > 0;
+  $("span", line).textContent = line.dataset.unread.replace(/\{(\w+)\}/g, (_, field) => note[field]);
 }
 
 async function read(files) {
@@ -36,8 +40,13 @@ async function read(files) {
   waiting = [...ordered, ...waiting.slice(files.length)];
   for (const file of ordered) {
     noteUnread();
-    const upload = () => askAboutPhoto(`/api/games/${table.id}/photo`, file, panel).finally(() => table.refresh());
-    await table.intents.sendPhoto(upload).catch((refusal) => {
+    const upload = () => {
+      sentAt = table.view.turns;
+      noteUnread();
+      return askAboutPhoto(`/api/games/${table.id}/photo`, file, panel).finally(() => table.refresh());
+    };
+    await table.intents.sendPhoto(upload).finally(() => (sentAt = undefined)).catch((refusal) => {
+      if (refusal.status) noteUnread(); // one that got no answer may still be read
       if (chosen.length > 1) refusal.message = `${file.name}: ${refusal.message}`;
       throw refusal;
     });
@@ -63,6 +72,7 @@ on(panel, "click", "[data-unread] button", () => {
   showUnread();
 });
 addEventListener("storage", showUnread);
+table.addEventListener("change", showUnread);
 showUnread();
 
 export const photo = {
