@@ -50,7 +50,7 @@ def test_a_first_evening(request, engine, site, tmp_path):
     with hosting(site) as host:
         with ENGINES[engine](request, profile) as tab:
             tab.open(host.url)
-            tab.expect("[data-stocked]")
+            expect_first_screen(tab)
             assert tab.run("$('[data-stocked]').getBoundingClientRect().bottom < innerHeight")
             assert tab.run(IS_ONE_LINE, "#new-game legend")
             by_keypad_and_back(tab)
@@ -58,12 +58,18 @@ def test_a_first_evening(request, engine, site, tmp_path):
         with ENGINES[engine](request, profile) as tab:
             tab.open(host.url)
             tab.expect(".resume li b", 7, 0)
-            tab.expect("[data-stocked]")
+            expect_first_screen(tab)
             tab.run(SHARE_SHEET)
             by_photos(tab)
             by_camera(tab)
             backup_and_import(tab, tmp_path / "backup.zip")
             demo(tab)
+
+
+def expect_first_screen(tab):
+    """With all of its notices, since one that comes later would move a button from under the tap."""
+    tab.expect("[data-stocked]")
+    tab.until("app.document.querySelector('#without-backup b').textContent !== ''")
 
 
 def start_game(tab, way):
@@ -74,7 +80,7 @@ def start_game(tab, way):
 
 def go_home(tab):
     tab.tap(".bar a")
-    tab.expect("#new-game")
+    expect_first_screen(tab)
 
 
 def by_keypad_and_back(tab):
@@ -131,6 +137,7 @@ def backup_and_import(tab, file):
     for game_id in tab.run("fetch('app/ui/backup/marks').then((answer) => answer.json())"):
         tab.run("fetch(`api/games/${given}`, { method: 'DELETE' }).then(({ status }) => status)", game_id)
     assert tab.run(GAMES) == []
+    tab.until("!$('.resume')")
     tab.tap(".more a[href$=history]")
     tab.fill("[name=import]", [file])
     tab.expect("#done")
