@@ -53,6 +53,11 @@ def without_knocks(disorder: Disorder, known: Known) -> Real:
     return Real(lifted, {cell for cell in arrived if lifted.issuperset(origins[cell])})
 
 
+def knocked_from(gone: Board, arrived: Board) -> set[Cell]:
+    """The cells from which any of the tiles that have arrived can have been knocked."""
+    return {origin for cell, tile in arrived.items() for origin in _origins(cell, tile, gone)}
+
+
 def _was_nudged(cell: Cell, disorder: Disorder, lying: Board) -> bool:
     """Whether a tile lies askew just beside a place where it fitted. Nobody takes one back like that."""
     tile = lying[cell]

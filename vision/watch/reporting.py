@@ -17,7 +17,7 @@ from vision.watch.cell import AT_REST, HELD, CellState
 from vision.watch.covers import beside, hand_beside, is_obstacle
 from vision.watch.footage import Footage
 from vision.watch.hands import SAME_PLACE
-from vision.watch.knocks import REACH, Disorder, without_knocks
+from vision.watch.knocks import PUT_BACK, REACH, Disorder, knocked_from, without_knocks
 
 # In seconds.
 TOGETHER = 1.0  # for which a tile waits for others that have shown with it
@@ -36,6 +36,9 @@ class Reporter:
         self._differs_since: dict[Cell, float] = {}
         self._told: set[Cell] = set()  # tiles that it has told of, and that the turn engine has not listed
         self._vacated: set[Cell] = set()  # known cells that have shown the table, and not their tile since
+        self._knocked: dict[
+            Cell, float
+        ] = {}  # known cells, and when their tile last seemed to lie on another
 
     @property
     def differing(self) -> frozenset[Cell]:
@@ -67,6 +70,12 @@ class Reporter:
             for cell in (area.lying.keys() & known.unsure) - others.keys()
             if (tile := area.cells[cell].tile) and tile.read_at == now and tile.readings > 1
         ]
+        # Whatever covers such a cell, such as the arm that comes to put it right, makes its tile no new one.
+        self._knocked = {
+            cell: at
+            for cell, at in self._knocked.items()
+            if cell in area.lying and area.cells[cell].state not in AT_REST and now - at < PUT_BACK
+        }
         if not (missing or others or better):
             return []
         arrived = {
@@ -75,10 +84,13 @@ class Reporter:
             if cell not in self._told
             and (cell not in area.lying or cell in swapped or known.replaced_by(seen))
         }
+        unclear = doubted | self._board.suspects() - missing
+        tiles = {cell: seen.tile for cell, seen in arrived.items()}
+        self._knocked |= dict.fromkeys(knocked_from({cell: area.lying[cell] for cell in unclear}, tiles), now)
         disorder = Disorder(
             {cell: now - self._differs_since[cell] for cell in missing},
-            frozenset(doubted | self._board.suspects() - missing),
-            {cell: seen.tile for cell, seen in arrived.items()},
+            frozenset(unclear | self._knocked.keys()),
+            tiles,
             self._loose,
         )
         real = without_knocks(disorder, known)

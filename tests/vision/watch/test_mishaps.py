@@ -219,6 +219,16 @@ def test_knocked_tiles_differ_until_they_are_put_back_and_that_is_all(knock, mod
     assert (table.changes, table.states, table.view.differing) == ([], [ViewState.SEEING], set())
 
 
+def test_an_arm_over_the_place_of_a_knocked_tile_does_not_make_it_a_new_one(model):
+    table = Table(model, BOARD)
+    knock = {(1, 2): (1, 3, 0), (0, 2): (0.45, 2.2, 0.6)}
+    pieces = tuple(Piece(x * PITCH, y * PITCH, turn, BOARD[cell], 0) for cell, (x, y, turn) in knock.items())
+    table.put({cell: one for cell, one in BOARD.items() if cell not in knock}, then=6, pieces=pieces)
+    table.watch(table.film.point((1, 2), RIGHT, seconds=3))
+    table.put(BOARD, then=4, pieces=())
+    assert table.heard(Landed | Lifted) == []
+
+
 HANDS = {
     "sorted and flat": flat("b1 b2 b3 b4", (-0.5, -2)) + flat("g5 o5", (3.4, -2)),
     "sorted and on edge": flat("b1 b2 b3 b4", (-0.5, -2), True) + flat("g5 o5", (3.4, -2), True),
