@@ -20,6 +20,7 @@ from vision.turns.engine import Engine
 from vision.turns.log import Line
 from vision.turns.old_logs import edits_for, upgrade
 from vision.turns.outlook import Kind
+from vision.turns.questions.situation import STILL_TABLE
 from vision.watch.view import ViewState
 from vision.watch.watcher import Watcher
 
@@ -83,9 +84,11 @@ class Replay:
             self._tell(Waited(round(now, 2)), at)
 
     def end_film(self, now: float) -> None:
-        """The move that is under way is over."""
+        """The move that is under way is over. With the bag empty, so is the game."""
         if self.engine.outlook.move:
             self._tell(Waited(round(now + self.engine.quiet, 2)), round(now, 1))
+        if self.game.bag == 0 and not self.game.over:
+            self._tell(Waited(round(now + STILL_TABLE, 2)), round(now, 1))
 
     def add_log(self, steps: Iterable[Event | Line]) -> None:
         """What people entered and what the engine was told, in the order in which they came."""
