@@ -69,7 +69,12 @@ def compare_with_script(
     notices = sum(any(start <= at <= end for at in noticed) for start, end in _blind_spells(script))
     placing = [turn for turn in pad.turns if turn.tiles]
     blocks = SequenceMatcher(None, list(map(str, true)), list(map(str, seen)), autojunk=False).get_opcodes()
-    wrong_runs = [placing[start:end] for tag, _, _, start, end in blocks if tag != "equal"]
+    # A turn in the wrong place counts where the pad has it, and not again where it is lacking.
+    wrong_runs = [
+        placing[start:end]
+        for tag, first, last, start, end in blocks
+        if tag != "equal" and (start < end or not all(turn in seen for turn in true[first:last]))
+    ]
     return Screening(
         turns=len(true),
         right=sum(turn in seen for turn in true),

@@ -1,5 +1,7 @@
 """How the benchmark of films judges a pad."""
 
+from dataclasses import replace
+
 import pytest
 
 from cli.benchmark.films import compare_with_script, script_for
@@ -34,6 +36,14 @@ def test_a_wrong_turn_needs_a_question_about_its_own_tiles(script, marked, silen
     question = Problem("unsure", Message("Whose turn was that?"), script.length)
     screening = compare_with_script(script, pad, [question], cells_of([turns[marked]] if marked else []))
     assert (screening.right, screening.exact, screening.wrong_in_silence) == (MISSED, False, silent)
+
+
+def test_a_turn_in_the_wrong_place_needs_one_question(script):
+    *first, last = script.game.turns
+    turns = (*first[:-2], last, *first[-2:])
+    pad = replace(script.game, turns=turns)
+    assert compare_with_script(script, pad, []).wrong_in_silence
+    assert not compare_with_script(script, pad, [], cells_of([last])).wrong_in_silence
 
 
 def test_a_turn_that_is_missing_is_wrong_in_silence(script):
