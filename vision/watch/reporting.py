@@ -38,7 +38,7 @@ class Reporter:
         self._vacated: set[Cell] = set()  # known cells that have shown the table, and not their tile since
         self._knocked: dict[
             Cell, float
-        ] = {}  # known cells, and when their tile last seemed to lie on another
+        ] = {}  # known cells, and when their tile last showed on another
 
     @property
     def differing(self) -> frozenset[Cell]:
