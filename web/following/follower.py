@@ -91,6 +91,9 @@ class Follower:
             except Refusal as refusal:  # nothing was saved, so the same tiles must be found again
                 recording.watcher = None
                 status = CameraStatus(State.WATCHING, View(ViewState.LOST, advice=refusal.message))
+            except Exception:  # the watcher must not count tiles as told that never reached the engine
+                recording.watcher = None
+                raise
             with self._lock:
                 if recording is self._recording:
                     self.sight, self._frame_at, self._busy = watcher.sight or self.sight, self._now, 0

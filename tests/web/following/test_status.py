@@ -1,5 +1,7 @@
 """The camera's status, through all that can happen to a camera."""
 
+from itertools import chain
+
 import pytest
 
 from scorer import CLASSIC
@@ -7,6 +9,7 @@ from scorer.game.events import End, Place, Points
 from tests.vision.tables import column, row
 from tests.web.following.test_camera import Phone
 from vision.render.film import NEAR
+from vision.watch.movers import Movers
 from web.following import follower
 
 
@@ -54,6 +57,20 @@ def test_a_busy_program_does_not_blame_the_camera_but_looks_at_the_board_afresh(
     assert "could not see" in phone.said
     assert check(after=20, late=19) == "Watching: all 4 tiles match."
     assert check(after=6, late=0) == "The camera is lost."
+
+
+def test_a_frame_that_fails_loses_no_tile(phone, monkeypatch):
+    def fail(*_):
+        monkeypatch.undo()
+        raise RuntimeError("no arm")
+
+    monkeypatch.setattr(Movers, "arm", fail)
+    frames = chain(phone.film.lay(column("b1 g1", y=1), NEAR), phone.film.wait(3))
+    with pytest.raises(RuntimeError, match="no arm"):
+        for frame, _ in frames:
+            phone.followers.find(phone.id).take_frame(frame)
+    phone.send(phone.film.wait(5))
+    assert phone.status == "Watching: all 4 tiles match."
 
 
 def test_the_referees_page_shows_it_too(phone):
