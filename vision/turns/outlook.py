@@ -60,9 +60,9 @@ class Prompt:
     def key(self) -> str:
         return key_of(self.kind, self.about)
 
-    def or_leave(self, label: Message) -> "Prompt":
+    def or_leave(self, label: Message, game: Game) -> "Prompt":
         """With a last answer that changes nothing, and closes the matter."""
-        return replace(self, answers=(*self.answers, Answer(label, said=(Closed(self.key),))))
+        return replace(self, answers=(*self.answers, leave_as_is(label, game, self.key)))
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,9 +82,9 @@ class Outlook:
         return next((prompt for prompt in self.prompts if prompt.kind.asks), None)
 
 
-def that_is_right(game: Game, key: str) -> Answer:
+def leave_as_is(label: Message, game: Game, key: str) -> Answer:
     """It changes no turn, yet is a step of undo: an Undo after a wrong tap must not take a turn off."""
-    return Answer(Message("That is right"), (Retell(len(game.record), ()),), (Closed(key),))
+    return Answer(label, (Retell(len(game.record), ()),), (Closed(key),))
 
 
 def key_of(kind: Kind, about: str) -> str:

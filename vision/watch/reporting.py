@@ -36,9 +36,7 @@ class Reporter:
         self._differs_since: dict[Cell, float] = {}
         self._told: set[Cell] = set()  # tiles that it has told of, and that the turn engine has not listed
         self._vacated: set[Cell] = set()  # known cells that have shown the table, and not their tile since
-        self._knocked: dict[
-            Cell, float
-        ] = {}  # known cells, and when their tile last showed on another
+        self._knocked: dict[Cell, float] = {}  # known cells, and when their tile last showed on another
 
     @property
     def differing(self) -> frozenset[Cell]:

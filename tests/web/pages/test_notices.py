@@ -8,6 +8,7 @@ from markupsafe import Markup
 
 from scorer import CLASSIC, End, Points
 from scorer.game.events import Join, Leave, Order, Replace, Resume, Swap
+from scorer.game.game import Game
 from scorer.messages import Message
 from tests.scorer.playing import place
 from tests.vision.tables import tile
@@ -125,7 +126,8 @@ def test_answers_keep_their_places_whichever_is_the_likeliest(games, client):
     game_id, shown = played(games, [SIX_REDS]).id, []
     for names in (["Ann", "Ben"], ["Ben", "Ann"]):
         turns = [Answer(Message("%(name)s %(points)d", name=name, points=5)) for name in names]
-        asked = Prompt(Kind.TURNS, "", Message("Whose?"), tuple(turns)).or_leave(Message("As it is"))
+        asked = Prompt(Kind.TURNS, "", Message("Whose?"), tuple(turns))
+        asked = asked.or_leave(Message("As it is"), Game.new(["Ann", "Ben"]))
         prompt(games, game_id, asked)
         shown.append(re.findall(r'choice="(\d)">(.*?)<', view(client, game_id)["regions"]["notices"]))
     assert shown == [

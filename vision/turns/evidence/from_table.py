@@ -45,6 +45,7 @@ def start_from_pad(evidence: Evidence, game: Game) -> Evidence:
             replace(first, player=still_open[0].player),
             *(step for step in steps if step is not first and step.cells),
         ]
+    accepted = evidence.pending and evidence.pending.keys() <= board.keys()
     forgotten = (turn for turn in undone if not any(step.cells & cells_of([turn]) for step in steps))
     after = replace(
         evidence.having_shown(game),
@@ -55,7 +56,7 @@ def start_from_pad(evidence: Evidence, game: Game) -> Evidence:
         before_undo=before_undo if game.can_redo else None,
         chosen=evidence.chosen if same_turns else None,
         photo=photo,
-        cut=evidence.photo if evidence.pending and evidence.pending.keys() <= board.keys() else None,
+        cut=(*evidence.cut, evidence.photo) if accepted and evidence.photo else evidence.cut,
         supplied=frozenset(),
         typed=_typed(evidence, game),
         gone=evidence.gone.intersection(board),

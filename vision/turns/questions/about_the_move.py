@@ -3,12 +3,12 @@
 The first rule that applies keeps the move off the pad, until the table answers or play goes on.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from itertools import takewhile
 
-from scorer.game.events import End, Resume, Ruling
+from scorer.game.events import End, Place, Replace, Resume, Ruling
 from scorer.game.table import Ending
 from scorer.messages import Message
 from scorer.names import tile_name
@@ -125,12 +125,8 @@ def cut_off_photo(now: Situation) -> Matter | None:
 
 def rest_of_a_cut_move(now: Situation) -> Matter | None:
     """New tiles lie just where the photo before could not see, although the table called its move whole."""
-    cut, turn = now.evidence.cut, now.turns[-1]
-    if not cut or now.move.isdisjoint(cut.hidden) or len(now.turns) > 1 or turn.said:
-        return None
-    if cells_of(now.game.turns[-1:]) != {seen.cell for seen in cut.tiles} or not (
-        same := [*same_turn(now, turn)]
-    ):
+    turn = now.turns[-1]
+    if not _where_it_was_cut(now) or len(now.turns) > 1 or turn.said or not (same := [*same_turn(now, turn)]):
         return None
     message = Message("The marked tiles lie where the last photo could not see. Were they part of that turn?")
     return Matter(_question(now, Kind.TURNS, message, [*same, now.accepting(Message("New turn"))]))
@@ -170,7 +166,9 @@ def several_turns(now: Situation) -> Matter | None:
         if len(answers) < MOST_CHOICES and label not in answers and all(turn.verdict.legal for turn in new):
             answers[label] = now.accepting(label, story)
     message = BESIDES_TYPED if typed else SEVERAL_TURNS
-    return Matter(_question(now, Kind.TURNS, message, [*answers.values(), TAKE_BACK]))
+    return Matter(
+        _question(now, Kind.TURNS, message, [*_completing_the_cut_move(now), *answers.values(), TAKE_BACK])
+    )
 
 
 def still_being_laid(now: Situation) -> Matter | None:
@@ -211,6 +209,26 @@ def which_tile(seen: Seen, about: str) -> Prompt:
     if seen.presence < SURELY_A_TILE:
         answers.append(Answer(Message("No tile"), said=(Named(seen.cell),)))
     return Prompt(Kind.TILE, about, Message("Which tile is this?"), tuple(answers), (seen.cell,))
+
+
+def _where_it_was_cut(now: Situation) -> frozenset[Cell]:
+    """The move's tiles that lie where the photo of the pad's last turn could not see."""
+    last = cells_of(now.game.turns[-1:])
+    photos = (photo for photo in now.evidence.cut if {seen.cell for seen in photo.tiles} == last)
+    return now.move.intersection(cell for photo in photos for cell in photo.hidden)
+
+
+def _completing_the_cut_move(now: Situation) -> Iterator[Answer]:
+    """The photo's other tiles are then weighed anew."""
+    if not (rest := _where_it_was_cut(now)):
+        return
+    game, at = now.game, len(now.game.turns) - 1
+    turn = game.turns[at]
+    tiles = (*turn.tiles, *((cell, now.board[cell]) for cell in sorted(rest)))
+    if points := game.before_turn(at).judge(tiles).points:
+        name = game.players[turn.player]
+        label = Message("%(name)s's move went on: %(points)d", name=name, points=points)
+        yield Answer(label, (Replace(at, Place(tiles, turn.play.player)),))
 
 
 def _question(now: Situation, kind: Kind, message: Message, answers: Sequence[Answer]) -> Prompt:

@@ -16,7 +16,7 @@ from scorer.rules.splits import in_one_line
 from scorer.tiles import Board, Move
 from vision.turns.changes import Closed, Released
 from vision.turns.evidence.open_turns import cells_of
-from vision.turns.outlook import Answer, Kind, Prompt, key_of, that_is_right
+from vision.turns.outlook import Answer, Kind, Prompt, key_of
 from vision.turns.questions.about_the_move import ASK_AFTER, which_tile
 from vision.turns.questions.agenda import Agenda
 from vision.turns.questions.doubts import doubt_question, joined, turns_label
@@ -43,7 +43,7 @@ def missing_tiles(now: Situation, _: Agenda) -> Iterator[Matter]:
     answer = Answer(Message("Take them off the pad"), (event,), (Released(), *photo_again))
     message = Message("Tiles of %(name)s's last turn have left the table.", name=game.players[turn.player])
     prompt = Prompt(Kind.MISSING, str(turn.id), message, (answer,), tuple(sorted(cells)))
-    yield Matter(prompt.or_leave(Message("Keep them")), max(MISSING_AFTER, evidence.quiet))
+    yield Matter(prompt.or_leave(Message("Keep them"), game), max(MISSING_AFTER, evidence.quiet))
 
 
 def faint_tiles(now: Situation, _: Agenda) -> Iterator[Matter]:
@@ -79,7 +79,7 @@ def typed_twice(now: Situation, _: Agenda) -> Iterator[Matter]:
             )
             remove = Answer(Message("Yes, take one off"), (_without(game, turn),))
             prompt = Prompt(Kind.PAD, f"twice {turn.id}", message, (remove,))
-            yield Matter(prompt.or_leave(Message("No, two turns")))
+            yield Matter(prompt.or_leave(Message("No, two turns"), game))
 
 
 def miscounts(now: Situation, _: Agenda) -> Iterator[Matter]:
@@ -108,7 +108,8 @@ def miscounts(now: Situation, _: Agenda) -> Iterator[Matter]:
             )
             may_grow = turn is game.turns[-1] and not now.move
             yield Matter(
-                prompt.or_leave(Message("Keep %(points)d", points=turn.points)), now.evidence.quiet * may_grow
+                prompt.or_leave(Message("Keep %(points)d", points=turn.points), game),
+                now.evidence.quiet * may_grow,
             )
 
 
@@ -122,7 +123,7 @@ def cut_off_turns(now: Situation, _: Agenda) -> Iterator[Matter]:
         )
         cells = tuple(sorted(cell for turn in turns for cell in turn.cells))
         prompt = Prompt(Kind.UNSEEN, str(min(turns[0].cells)), message, cells=cells)
-        yield Matter(replace(prompt, answers=(that_is_right(game, prompt.key),)))
+        yield Matter(prompt.or_leave(Message("That is right"), game))
 
 
 def doubtful_turns(now: Situation, agenda: Agenda) -> Iterator[Matter]:

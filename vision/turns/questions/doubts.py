@@ -12,7 +12,7 @@ from scorer.rules.referee import judge_in_play
 from scorer.tiles import Cell
 from vision.turns.changes import Closed
 from vision.turns.evidence.open_turns import Evidence, cells_of
-from vision.turns.outlook import Answer, Kind, Prompt, key_of, that_is_right
+from vision.turns.outlook import Answer, Kind, Prompt, key_of, leave_as_is
 from vision.turns.questions.situation import Situation
 from vision.turns.stories.story import Laying, shares
 from vision.turns.writing import retell_turns
@@ -118,7 +118,7 @@ def doubt_question(doubt: Doubt, game: Game) -> Prompt | None:
         else Message("Who laid the marked tiles? The pad says: %(turns)s.", turns=label(now))
     )
     key = key_of(Kind.TURNS, doubt.about)
-    answers = {label(now): that_is_right(game, key)}
+    answers = {label(now): leave_as_is(Message("That is right"), game, key)}
     for other in others:
         event = retell_turns(game, places[0], places[-1], other, doubt.before)
         answers.setdefault(label(other), Answer(label(other), (event,), (Closed(key),)))

@@ -100,7 +100,7 @@ def _offer(game: Game, turn: NamedTurn, seat: int, message: Message, answer: Ans
     about, cells = f"seats {min(turn.cells)}", tuple(sorted(turn.cells))
     open_again = [Whose(seat, cells)] if turn.at >= len(game.turns) - 1 else []
     answer = replace(answer, said=(Closed(key_of(Kind.PAD, about)), *open_again))
-    return Prompt(Kind.PAD, about, message, (answer,), cells).or_leave(Message("No, only this turn"))
+    return Prompt(Kind.PAD, about, message, (answer,), cells).or_leave(Message("No, only this turn"), game)
 
 
 def _without_inferred(game: Game, start: int) -> list[Entry]:
