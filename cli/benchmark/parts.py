@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 Rows = Iterator[tuple[str, str]]
 SCENES = 80  # of each kind; twice as many in any light, where the rare errors are
 # The odds and the watcher were tuned on other seeds than these.
-GAMES, FILMS, FIRST_FILM = 1000, 12, 500
+GAMES, FILMS, FIRST_FILM = 1000, 12, 900
 
 
 def accuracy() -> Rows:
