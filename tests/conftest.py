@@ -2,9 +2,15 @@ from contextlib import closing
 
 import pytest
 
+from vision.read.model import load_model
 from web.games.service import Games
 from web.games.store import Store
 from web.host.server import networked_app
+
+
+@pytest.fixture(scope="session")
+def model():
+    return load_model()
 
 
 @pytest.fixture

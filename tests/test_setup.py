@@ -33,6 +33,6 @@ def test_any_other_failure_keeps_pips_own_words(complaint):
 
 def test_the_benchmark_names_the_extra_that_it_needs(monkeypatch):
     monkeypatch.setitem(sys.modules, "psutil", None)
-    monkeypatch.delitem(sys.modules, "cli.benchmark.camera", raising=False)
+    monkeypatch.delitem(sys.modules, "lab.benchmark.camera", raising=False)
     result = CliRunner().invoke(main, ["benchmark", "--only", "camera"])
     assert (result.exit_code, 'pip install ".[benchmark]"' in result.stderr) == (1, True)

@@ -8,9 +8,9 @@ import pytest
 from filelock import FileLock
 from playwright.sync_api import expect, sync_playwright
 
-from cli.benchmark.browser import NO_CHROMIUM, QUIET, find_chromium, hosting
-from cli.benchmark.phone_tab import app_in, visit
 from cli.site.building import build
+from lab.benchmark.browser import NO_CHROMIUM, QUIET, find_chromium, hosting
+from lab.benchmark.phone_tab import app_in, visit
 from tests.browser.phone_edition import OnDevice, Visited
 from web.host.server import serving
 

@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import Error
 
-from cli.benchmark.phone_tab import Phone, app_in
+from lab.benchmark.phone_tab import Phone, app_in
 
 WIDTH, HEIGHT = 360, 680
 PATIENCE = 180  # seconds; on a busy machine, WebKit needs a minute to start Python

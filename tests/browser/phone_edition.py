@@ -4,7 +4,7 @@ import io
 import json
 from contextlib import contextmanager
 
-from cli.benchmark.phone_tab import app_in, ask
+from lab.benchmark.phone_tab import app_in, ask
 from scorer.formats.archive import parse_export
 from scorer.formats.journal import event_json
 

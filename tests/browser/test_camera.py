@@ -4,14 +4,14 @@ from itertools import chain, cycle
 import pytest
 from playwright.sync_api import expect
 
-from cli.benchmark.browser import as_camera
+from lab.benchmark.browser import as_camera
+from lab.render.film import FAR, NEAR, Film
 from scorer import CLASSIC, End, Place, Points
 from tests.browser.acting import expect_pad, expect_totals, open_game, pause, pick, press, square, start_game
 from tests.browser.conftest import PATIENCE, SCREENS
 from tests.browser.test_other_browsers import ONLY_IN_A_TAP
 from tests.vision.tables import column, row, small_table, tile
 from vision.images.photos import to_jpeg
-from vision.render.film import FAR, NEAR, Film
 
 RATE = 5  # frames a second that are drawn; Chromium plays 30
 ASKED_FOR = """

@@ -5,7 +5,7 @@ import zipfile
 
 import pytest
 
-from cli.benchmark.browser import hosting
+from lab.benchmark.browser import hosting
 from tests.browser.engines import ENGINES
 from tests.browser.test_photos import TURNS, totals_after
 from tests.vision.tables import photo_of, row

@@ -10,10 +10,10 @@ from hashlib import sha256
 import pytest
 from playwright.sync_api import expect
 
-from cli.benchmark.browser import hosting
-from cli.benchmark.phone_games import by_photos
-from cli.benchmark.phone_tab import ASK, Phone, ask, visit
 from cli.site.publishing import listing_of
+from lab.benchmark.browser import hosting
+from lab.benchmark.phone_games import by_photos
+from lab.benchmark.phone_tab import ASK, Phone, ask, visit
 from scorer import CLASSIC
 from tests.browser.acting import expect_pad, expect_totals, open_game, pause, press, score, start_game
 from tests.browser.conftest import PATIENCE, SCREENS

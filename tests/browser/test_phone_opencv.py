@@ -10,7 +10,7 @@ import pytest
 from PIL import ExifTags, Image
 from playwright.sync_api import Error
 
-from cli.benchmark.phone_tab import start_python
+from lab.benchmark.phone_tab import start_python
 from tests.browser import opencv_calls
 from tests.browser.opencv_calls import CALLS, outcome
 from tests.web.phone.test_shipping import uses_of_cv2

@@ -10,10 +10,10 @@ from click.testing import CliRunner
 from PIL import Image
 
 from cli.main import main
+from lab.render.film import FAR, NEAR, Film
 from tests.vision.images.videos import write_video
 from tests.vision.tables import column, photo_of, row, small_table
 from vision.images.photos import load, to_jpeg
-from vision.render.film import FAR, NEAR, Film
 
 SAMPLES = Path(__file__).parents[2] / "sample_images"
 TRUTH = json.loads((SAMPLES / "game" / "game.json").read_text())

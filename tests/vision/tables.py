@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
+from lab.render.games import table_for, with_board
+from lab.render.layouts import hand
+from lab.render.scene import shoot
 from scorer.tiles import Color, Shape, Tile
-from vision.render.games import table_for, with_board
-from vision.render.layouts import hand
-from vision.render.scene import shoot
 
 COLORS = {color[0]: color for color in Color}
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from cli.benchmark.reading import labelled_photos, measure
+from lab.benchmark.reading import labelled_photos, measure
 from scorer.game.game import Game
 from scorer.tiles import VARIANTS
 from vision.images.photos import load, photos_in

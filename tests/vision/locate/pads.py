@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
+from lab.render.layouts import laid
 from scorer.rules.referee import judge
 from tests.vision.tables import small_table
-from vision.render.layouts import laid
 from vision.turns.changes import Seen
 from vision.turns.known import Known
 

@@ -5,13 +5,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from lab.render.layouts import hand, strewn
 from tests.vision.locate.pads import pad, table_with, tiles_in, verdict
 from tests.vision.tables import column, photo_of, row, small_table
 from vision.locate import refusals
 from vision.locate.photo import locate
 from vision.locate.register import opening
 from vision.read.reader import read
-from vision.render.layouts import hand, strewn
 
 TWO_THREES = row("o1 o2 o3", x=-2) | row("p3 r3 y5", x=3)
 REDS, GREENS = row("r1 r3 r5"), row("g1 g2", x=3, y=-2)

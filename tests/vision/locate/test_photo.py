@@ -6,6 +6,10 @@ import cv2
 import numpy as np
 import pytest
 
+from lab.render.edition import hsv
+from lab.render.games import table_for, with_board
+from lab.render.layouts import hand
+from lab.render.scene import shoot
 from scorer.tiles import ALL_TILES, Color
 from tests.vision.locate.pads import pad, tiles_in, verdict
 from tests.vision.tables import before_a_hand, column, photo_of, row, small_table, tile
@@ -14,10 +18,6 @@ from vision.locate.difference import compare
 from vision.locate.photo import locate
 from vision.read.reading import Reading
 from vision.read.upright import read_upright
-from vision.render.edition import hsv
-from vision.render.games import table_for, with_board
-from vision.render.layouts import hand
-from vision.render.scene import shoot
 from vision.turns.changes import SURE
 
 OPENING, SECOND, THIRD = row("r1 r2 r3"), column("b1 g1", y=1), row("r4 r5", x=3)

@@ -4,22 +4,22 @@ import cv2
 import numpy as np
 import pytest
 
-from cli.benchmark.reading import Tally, calibration, mark, measure
+from lab.benchmark.reading import Tally, calibration, mark, measure
+from lab.render import lookalikes
+from lab.render.clutter import Arm
+from lab.render.edition import hsv
+from lab.render.games import play_out, table_for, with_board
+from lab.render.labels import labels_of
+from lab.render.layouts import TABLE_SHARES, hand, laid, strewn
+from lab.render.light import Light
+from lab.render.scene import shoot
+from lab.render.sheen import Sheen
 from scorer.tiles import ALL_TILES, Color, Tile
 from tests.vision.tables import before_a_hand, column, photo_of, row, small_table, tile
 from vision.images.annotate import DOUBTFUL, FAULTY, ON_BOARD, annotate
 from vision.read import advice
 from vision.read.outlines import MOST_BLOBS, Outlines
 from vision.read.reader import read
-from vision.render import lookalikes
-from vision.render.clutter import Arm
-from vision.render.edition import hsv
-from vision.render.games import play_out, table_for, with_board
-from vision.render.labels import labels_of
-from vision.render.layouts import TABLE_SHARES, hand, laid, strewn
-from vision.render.light import Light
-from vision.render.scene import shoot
-from vision.render.sheen import Sheen
 
 BOARD = play_out(seed=5, turns=12).board
 TABLE = with_board(table_for(BOARD, (800, 600), seed=5), BOARD)
@@ -183,7 +183,7 @@ def test_a_table_without_face_up_tiles_has_no_board(table, model):
 @pytest.mark.parametrize("seed", range(4))
 @pytest.mark.parametrize("game", [lookalikes.letters, lookalikes.mouldings, lookalikes.stickers])
 def test_another_game_is_no_board(game, seed, model, monkeypatch):
-    monkeypatch.setattr("vision.render.scene.CLUTTER", (game,))
+    monkeypatch.setattr("lab.render.scene.CLUTTER", (game,))
     scene = replace(TABLE, pieces=(), clutter=((-3, 0), (3, 0)), table="white", seed=seed)
     reading = read(shoot(seen_from(scene, target=(0, 0), scale=50)).photo, model)
     assert not reading.board

@@ -8,11 +8,11 @@ from dataclasses import replace
 
 import pytest
 
+from lab.render.games import play_out
 from scorer import Refusal
 from scorer.game.events import Correct, Delete, Place, Points, Reassign, Redo, Trade, Undo
 from scorer.tiles import ALL_TILES
 from tests.vision.turns.table import Table
-from vision.render.games import play_out
 from vision.replay import Replay
 from vision.turns.changes import Arm, Closed, Landed, Lifted, Photographed, Seen, Whose
 from vision.turns.history import parse_report, report_json

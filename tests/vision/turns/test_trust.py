@@ -6,12 +6,12 @@ from copy import copy
 
 import pytest
 
+from lab.render.games import play_out
 from scorer import Refusal
 from scorer.game.events import Points, Redo, Undo
 from scorer.game.mending import give_turn
 from scorer.tiles import ALL_TILES, rim
 from tests.vision.turns.table import Table
-from vision.render.games import play_out
 from vision.turns.changes import Arm, Landed, Photographed, Seen
 
 TURNS = 9

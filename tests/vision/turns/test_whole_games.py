@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import pytest
 
-from cli.benchmark.people import MuteTable, placing_turns, simulate
+from lab.benchmark.people import MuteTable, placing_turns, simulate
+from lab.simulator.script import write_script
+from lab.simulator.witness import changes_of
 from scorer.game.game import Game
-from vision.render.people.script import write_script
-from vision.render.people.witness import changes_of
 from vision.replay import Replay
 from vision.turns.changes import Arm, Lifted, Waited
 

@@ -7,12 +7,12 @@ import cv2
 import numpy as np
 import pytest
 
+from lab.render.film import FAR, LEFT, NEAR, RIGHT, Film
+from lab.render.layouts import hand
+from lab.render.light import Light
 from scorer.game.game import Game
 from tests.vision.tables import before_a_hand, column, row, scores, small_table, tile
 from vision.images.photos import decode, to_jpeg
-from vision.render.film import FAR, LEFT, NEAR, RIGHT, Film
-from vision.render.layouts import hand
-from vision.render.light import Light
 from vision.replay import Replay
 from vision.turns.changes import Named
 from vision.watch.watcher import Watcher

@@ -6,13 +6,13 @@ import cv2
 import numpy as np
 import pytest
 
+from lab.render.film import FAR, LEFT, NEAR, RIGHT, Film
+from lab.render.games import table_for
+from lab.render.layouts import hand
+from lab.render.pieces import Piece
 from scorer.tiles import ALL_TILES
 from tests.vision.tables import column, row, small_table, tile
 from vision.geometry.poses import PITCH
-from vision.render.film import FAR, LEFT, NEAR, RIGHT, Film
-from vision.render.games import table_for
-from vision.render.layouts import hand
-from vision.render.pieces import Piece
 from vision.turns.changes import Landed, Lifted, Obscured, Seen
 from vision.turns.known import Known
 from vision.watch.glance import glance

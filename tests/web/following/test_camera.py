@@ -16,12 +16,12 @@ from click.testing import CliRunner
 from markupsafe import Markup
 
 from cli.main import main
+from lab.render.film import FAR, NEAR, Film
+from lab.render.layouts import hand
 from scorer import CLASSIC, Refusal
 from scorer.game.events import End, Points, Undo
 from tests.vision.tables import column, photo_of, row, scores, small_table, tile
 from vision.images.photos import decode, to_jpeg
-from vision.render.film import FAR, NEAR, Film
-from vision.render.layouts import hand
 from web.app import create_app
 from web.following.followers import Followers
 from web.games.service import Games

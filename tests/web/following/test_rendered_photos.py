@@ -6,12 +6,12 @@ import cv2
 import numpy as np
 import pytest
 
+from lab.render.layouts import hand, laid
+from lab.render.light import Light
 from scorer.game.events import Place, Points
 from scorer.tiles import CLASSIC, CUBES, Color
 from tests.vision.tables import column, photo_of, row, scores, small_table, tile
 from vision.images.photos import decode
-from vision.render.layouts import hand, laid
-from vision.render.light import Light
 from vision.turns.changes import Photographed, Seen
 from web.following.follower import Follower
 

@@ -4,11 +4,11 @@ from itertools import chain
 
 import pytest
 
+from lab.render.film import NEAR
 from scorer import CLASSIC
 from scorer.game.events import End, Place, Points
 from tests.vision.tables import column, row
 from tests.web.following.test_camera import Phone
-from vision.render.film import NEAR
 from vision.watch.movers import Movers
 from web.following import follower
 

@@ -15,7 +15,7 @@ from http.client import HTTPConnection
 
 import pytest
 
-from cli.benchmark.pad import time_best_moves, time_manual_turn
+from lab.benchmark.pad import time_best_moves, time_manual_turn
 from scorer import CLASSIC, Points, Refusal
 from web.games.service import Games
 from web.games.store import Store

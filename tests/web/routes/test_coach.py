@@ -7,6 +7,7 @@ from dataclasses import replace
 import cv2
 import pytest
 
+from lab.render.layouts import hand
 from scorer import CLASSIC, CUBES, End, Points
 from scorer.formats.notation import tile
 from scorer.formats.serial import tile_json
@@ -14,7 +15,6 @@ from scorer.game.events import SetBag
 from scorer.game.house import HouseRules
 from tests.scorer.playing import place
 from tests.vision.tables import photo_of, small_table
-from vision.render.layouts import hand
 from web.games.profiles import Help
 
 FOUR_REDS = place("+r1 +r2"), place(". . +r3 +r4")

@@ -13,7 +13,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from cli.benchmark.growth import export_of
+from lab.benchmark.growth import export_of
 from scorer import CLASSIC, End, Points
 from scorer.formats.archive import MOST_GAMES
 from scorer.formats.journal import MOST_EVENTS

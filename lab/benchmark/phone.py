@@ -1,0 +1,130 @@
+"""The benchmark's rows for the phone edition. It builds the site, and opens it in Chromium."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import click
+from playwright.sync_api import Playwright, sync_playwright
+
+from cli.site.building import build
+from cli.site.publishing import SERVICE_WORKER, listing_of
+from lab.benchmark.browser import as_camera, hosting
+from lab.benchmark.camera import filmed
+from lab.benchmark.phone_games import Played, by_camera, by_photos, write_film
+from lab.benchmark.phone_speed import full_read, later_start, rendered_frame
+from lab.benchmark.phone_tab import Phone, start_python, visit
+from lab.render.games import play_out
+from scorer.formats.parsing import decode_json
+from scorer.formats.serial import Json, game_json
+from vision.images.photos import photos_in
+from vision.images.video import video_frames
+from vision.read.reading import Photo
+
+Rows = Iterator[tuple[str, str]]
+THINKING, DRAWN_RATE = 3, 5  # seconds after each move of the rendered game, and its frames a second
+PHOTO_GAMES = 3  # in one tab
+
+
+@dataclass(frozen=True, slots=True)
+class Bench:
+    playwright: Playwright
+    url: str
+    scratch: Path
+
+    @contextmanager
+    def phone(self, *flags: str) -> Iterator[Phone]:
+        """One that has been to the site before."""
+        with closing(Phone(self.playwright, self.scratch / "profile", *flags)) as phone:
+            visit(phone.page, self.url)
+            yield phone
+
+
+def phone_rows(inputs: Sequence[Path], rendered: bool) -> Rows:
+    with TemporaryDirectory() as folder:
+        size = build(site := Path(folder) / "site")
+        with sync_playwright() as playwright, hosting(site) as host:
+            bench = Bench(playwright, host.url, Path(folder))
+            with bench.phone():
+                pass
+            if rendered:
+                yield (
+                    "phone: download",
+                    f"{size / 1e6:.1f} MB, {before_the_pad(site) / 1e6:.1f} before the pad",
+                )
+                yield from start_rows(bench)
+                yield from reading_rows(bench, {f"{turns} turns": rendered_frame(turns) for turns in (8, 99)})
+                game = play_out(0, 99)
+                frames = filmed(game, THINKING, DRAWN_RATE)
+                truth = game_json("", game) | {"players": game.players}
+                yield from film_rows(bench, "a rendered game", truth, frames, slowings=[False])
+            for path in inputs:
+                yield from rows_of(bench, path)
+
+
+def before_the_pad(site: Path) -> int:
+    names = [one["from"] for one in listing_of(site).values() if one["part"] == "pad"]
+    return sum((site / name).stat().st_size for name in [*names, SERVICE_WORKER])
+
+
+def rows_of(bench: Bench, path: Path) -> Rows:
+    if path.is_file():
+        frames = ((frame, second) for frame, second, _ in video_frames(path))
+        yield from film_rows(bench, path.name, truth_in(path.with_suffix(".json")), frames, [False, True])
+    elif (path / "game.json").exists():
+        truth = truth_in(path / "game.json")
+        with bench.phone() as phone:
+            games = [by_photos(phone, truth, photos_in(path)) for _ in range(PHOTO_GAMES)]
+        yield from game_rows(path.name, truth, games[0])
+        yield kept_row(games)
+    else:
+        yield from reading_rows(bench, {photo.name: photo.read_bytes() for photo in photos_in(path)})
+
+
+def truth_in(path: Path) -> Json:
+    if not path.is_file():
+        raise click.ClickException(
+            f"{path} is missing. It has to name the players, the variant and the turns."
+        )
+    truth: Json = decode_json(path.read_bytes())
+    return truth
+
+
+def start_rows(bench: Bench) -> Rows:
+    with bench.phone() as phone:
+        own, bare = later_start(phone.page, bench.url, bench.scratch / "packages")
+    yield "phone: a later start", f"{own:.2f} s, {own / bare:.2f} times bare Pyodide"
+
+
+def reading_rows(bench: Bench, pictures: dict[str, bytes]) -> Rows:
+    with bench.phone() as phone:
+        start_python(phone.page, bench.url)
+        for name, jpeg in pictures.items():
+            tiles, there, here = full_read(phone.page, jpeg)
+            figures = f"{tiles} tiles in {1000 * there:.0f} ms, {there / here:.1f} times the native read"
+            yield f"phone: reading {name}", figures
+
+
+def film_rows(
+    bench: Bench, name: str, truth: Json, frames: Iterable[tuple[Photo, float]], slowings: Sequence[bool]
+) -> Rows:
+    seconds = write_film(frames, film := bench.scratch / "film.mjpeg")
+    games = []
+    with bench.phone(*as_camera(film)) as phone:
+        for slowed in slowings:
+            games.append(by_camera(phone, truth, seconds, slowed))
+            yield from game_rows(f"{name}{', at half speed' if slowed else ''}", truth, games[-1])
+    yield kept_row(games)
+
+
+def game_rows(name: str, truth: Json, played: Played) -> Rows:
+    yield f"phone: {name}", played.against(truth)
+    yield "  the page", f"at most {played.stall:.0f} ms late; {played.memory}"
+
+
+def kept_row(games: Sequence[Played]) -> tuple[str, str]:
+    """The same game again in the same tab: a high-water mark stays where it is, and a leak goes on."""
+    kept = ", ".join(f"{game.kept:.0f}" for game in games)
+    return "  without garbage", f"{kept} MB after {'each game in one tab' if games[1:] else 'the game'}"

@@ -1,0 +1,120 @@
+"""Whole games in the phone edition: from photos, and with a film as the camera, in real time."""
+
+import re
+import statistics
+import time
+from collections.abc import Iterable, Sequence
+from contextlib import nullcontext
+from pathlib import Path
+from typing import NamedTuple
+
+import psutil
+from playwright.sync_api import Page
+
+from lab.benchmark.phone_tab import Phone, app_in, ask
+from scorer.formats.serial import Json
+from vision.images.photos import to_jpeg
+from vision.read.reading import Photo
+
+PLAYED_RATE = 30  # frames a second
+AFTERWARDS = 15  # seconds of the last frame, in which the last move becomes final
+LAGGING = 45  # seconds more, while turns are missing: a busy computer plays the film too slowly
+FIFTHS = 5
+STALLS = """() => {
+  let last = performance.now();
+  window.longestStall = 0;
+  setInterval(() => {
+    longestStall = Math.max(longestStall, performance.now() - last - 20);
+    last = performance.now();
+  }, 20);
+}"""
+
+
+class Played(NamedTuple):
+    game: Json  # as the HTTP interface gives it
+    stall: float  # the most milliseconds by which the page was late
+    megabytes: list[tuple[float, float]]  # over time, as `memory_of` gives them
+    kept: float  # its own megabytes at the end, once the garbage is collected
+
+    def against(self, truth: Json) -> str:
+        true, seen = (
+            [(one["player"], one["points"]) for one in game["turns"]] for game in (truth, self.game)
+        )
+        totals = [
+            sum(turn["points"] + turn["bonus"] for turn in truth["turns"] if turn["player"] == name)
+            for name in truth["players"]
+        ]
+        shown = [player["total"] for player in self.game["players"]]
+        right = sum(one == other for one, other in zip(true, seen, strict=False))
+        return f"{right} of {len(true)} turns right, totals {shown} for {totals}"
+
+    @property
+    def memory(self) -> str:
+        own, whole = zip(*self.megabytes, strict=True)
+        parts = (own[len(own) * part // FIFTHS : len(own) * (part + 1) // FIFTHS] for part in range(FIFTHS))
+        course = ", ".join(f"{statistics.median(part):.0f}" for part in parts if part)
+        return f"{course} MB in its fifths, at most {max(own):.0f}; {max(whole):.0f} with what it shares"
+
+
+def ended(phone: Phone, game_id: str, megabytes: list[tuple[float, float]]) -> Played:
+    game, stall = ask(phone.page, f"api/games/{game_id}"), phone.page.evaluate("longestStall")
+    phone.collect_garbage()
+    return Played(game, stall, megabytes, memory_of(phone.tab())[0])
+
+
+def memory_of(tab: psutil.Process) -> tuple[float, float]:
+    """Its own megabytes, and those with the browser's code and the caches that the browser may drop."""
+    used = tab.memory_info()
+    return (used.rss - getattr(used, "shared", 0)) / 1e6, used.rss / 1e6
+
+
+def write_film(frames: Iterable[tuple[Photo, float]], path: Path) -> float:
+    """As the browser's camera plays it. Returns its seconds."""
+    written, jpeg = 0, b""
+    with path.open("wb") as film:
+        for frame, second in frames:
+            jpeg, copies = to_jpeg(frame, 90), max(0, round(second * PLAYED_RATE) - written)
+            film.write(jpeg * copies)
+            written += copies
+        for _ in range(AFTERWARDS + LAGGING + 5):  # it would start again at its end
+            film.write(jpeg * PLAYED_RATE)
+    return written / PLAYED_RATE
+
+
+def open_game(page: Page, truth: Json, mode: str) -> str:
+    game_id: str = ask(page, "api/games", {"players": truth["players"], "variant": truth["variant"]})["id"]
+    page.evaluate("(route) => (location.hash = route)", f"/games/{game_id}#{mode}")
+    page.wait_for_url(re.compile(f"#/games/{game_id}$"))  # the shell has followed its frame
+    app_in(page).locator(f"#{mode}-panel").wait_for()
+    page.evaluate(STALLS)
+    return game_id
+
+
+def by_photos(phone: Phone, truth: Json, photos: Sequence[Path]) -> Played:
+    page, megabytes = phone.page, []
+    game_id = open_game(page, truth, "photo")
+    for photo in photos:
+        app_in(page).get_by_label("Take a photo").set_input_files(photo)
+        app_in(page).locator("#saving").wait_for(state="hidden")
+        megabytes.append(memory_of(phone.tab()))
+    return ended(phone, game_id, megabytes)
+
+
+def by_camera(phone: Phone, truth: Json, seconds: float, slowed: bool = False) -> Played:
+    page, megabytes = phone.page, []
+    game_id, tab = open_game(page, truth, "camera"), phone.tab()
+
+    def lacks_turns() -> bool:
+        return len(ask(page, f"api/games/{game_id}")["turns"]) < len(truth["turns"])
+
+    with phone.at_half_speed() if slowed else nullcontext():
+        app_in(page).get_by_role("button", name="Start the camera").click()
+        end = time.monotonic() + seconds + AFTERWARDS
+        app_in(page).get_by_role("button", name="Play", exact=True).click()
+        while time.monotonic() < end or (time.monotonic() < end + LAGGING and lacks_turns()):
+            page.wait_for_timeout(1000)
+            megabytes.append(memory_of(tab))
+    played = ended(phone, game_id, megabytes)
+    ask(page, f"app/ui/games/{game_id}/camera", {"state": "off"})
+    page.wait_for_timeout(3000)  # the page closes its camera, so that the film starts anew for the next game
+    return played

@@ -1,0 +1,1 @@
+"""The subcommands of `qwirkle` that belong to the lab."""

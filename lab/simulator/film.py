@@ -1,0 +1,56 @@
+"""Films a script: a whole game with the people in view, cheaply enough to follow many of them."""
+
+from collections.abc import Iterator
+from math import ceil
+
+import numpy as np
+
+from lab.render.view import View
+from lab.simulator.acts import Incident, Mishap, Script
+from lab.simulator.framing import view_elsewhere, view_for, view_too_near
+from lab.simulator.handling import in_hand, pulled_back
+from lab.simulator.room import Room, room_for, spots_during
+from lab.simulator.sensor import Sensor
+from lab.simulator.shot import Shot
+from vision.read.reading import Photo
+
+SIZE = (1280, 720)
+
+
+def stage_of(script: Script, seed: int, size: tuple[int, int] = SIZE) -> tuple[Room, View]:
+    """The table of that film, and its camera at the end. A cell lies at `PITCH` times its coordinates."""
+    rng = np.random.default_rng([seed, 0])
+    room = room_for(script, rng)
+    return room, view_for(room, size, rng)
+
+
+def first_view(script: Script, seed: int, room: Room, last: View) -> View:
+    """The camera at the start. It is the `last` one, unless a mishap moves it."""
+    match script.incident:
+        case Incident(Mishap.OUTGROWN) as incident:
+            return view_too_near(room, last, *spots_during(script, incident))
+        case Incident(Mishap.PHONE_TAKEN):
+            return view_elsewhere(room, last, np.random.default_rng([seed, 2]))
+    return last
+
+
+def film_of(
+    script: Script, seed: int, size: tuple[int, int] = SIZE, rate: float = 10, start: float = 0
+) -> Iterator[tuple[Photo, float]]:
+    """The frames with their seconds, `rate` of them a second, from `start` on. Each is a new array."""
+    room, view = stage_of(script, seed, size)
+    early_view = first_view(script, seed, room, view)
+    shot = Shot(script, room, view, seed)
+    early_shot = shot if early_view is view else Shot(script, room, early_view, seed)
+
+    def picture(time: float) -> Photo:
+        match script.incident:
+            case Incident(Mishap.OUTGROWN, _, until) if time >= until:
+                return pulled_back(shot.picture(time), early_view, view, time - until)
+            case Incident(Mishap.PHONE_TAKEN, at, until):
+                return in_hand((early_shot if time < until else shot).picture(time), time, at, until)
+        return early_shot.picture(time)
+
+    sensor = Sensor(size, rate, shot.rng)
+    for number in range(ceil(start * rate), ceil(script.length * rate)):
+        yield sensor.frame(picture(number / rate)), number / rate

@@ -1,0 +1,97 @@
+"""The scikit-learn half of the model: shape, pose, colour and presence, each stored as plain arrays."""
+
+import warnings
+
+import numpy as np
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.linear_model import LogisticRegression, Ridge
+from sklearn.neural_network import MLPClassifier
+
+from lab.train.examples import Examples
+from lab.train.retakes import retake
+from vision.read.model import NOTHING
+
+Layers = dict[str, np.ndarray]
+
+RETAKES = 8  # pictures made of each scene's inks
+COLOR_EPOCHS, PICTURE_EPOCHS = 16, 25
+MEMBERS = 4  # perceptrons that weigh the picture; each is sure of other mistakes
+COLOR_DECAY, PICTURE_DECAY = (
+    0.02,
+    0.3,
+)  # of the weights; few scenes mislead, and they must not be learnt by heart
+# The network is less reliable on real photos than on rendered ones, so half of its verdicts are blurred by
+# this much, in units of the first of `surroundings.clues`.
+WAVERING = 0.6
+
+
+def fit_shape_and_pose(features: np.ndarray, examples: Examples) -> Layers:
+    """Give it scenes that the network has not seen: then a probability of 0.9 is right nine times in ten."""
+    shape = LogisticRegression(C=0.1, max_iter=300).fit(features, examples["labels"])
+    tiles = examples["labels"] < NOTHING
+    pose = Ridge().fit(features[tiles], examples["poses"][tiles])
+    edge = LogisticRegression(C=0.1, max_iter=300).fit(features, examples["on_edge"])
+    heads = {"shape": shape, "pose": pose, "edge": edge}
+    return {f"{name}.0": _layer(head.coef_.T, head.intercept_) for name, head in heads.items()}
+
+
+def fit_color(examples: Examples, seed: int) -> Layers:
+    rng = np.random.default_rng(seed)
+    starts = np.flatnonzero(np.diff(examples["scenes"])) + 1
+    scenes = zip(np.split(examples["inks"], starts), np.split(examples["colors"], starts), strict=True)
+    rows = [retake(measured, colors, rng) for measured, colors in scenes for _ in range(RETAKES)]
+    inputs, labels = (np.concatenate(column) for column in zip(*rows, strict=True))
+    return _perceptron("color", inputs, labels, (128, 64), COLOR_EPOCHS, COLOR_DECAY, seed)
+
+
+def fit_picture(finds: Examples, seed: int) -> Layers:
+    """Give it finds from scenes that nothing else has seen, so that its probabilities hold on new ones."""
+    rng, members = np.random.default_rng(seed), []
+    for member in range(MEMBERS):
+        clues = finds["clues"].copy()
+        clues[:, 0] += rng.normal(0, WAVERING, len(clues)) * (rng.random(len(clues)) < 0.5)
+        members.append(
+            _perceptron(
+                "picture", clues, finds["labels"], (48, 24), PICTURE_EPOCHS, PICTURE_DECAY, seed + member
+            )
+        )
+    return _averaged(members)
+
+
+def _averaged(members: list[Layers]) -> Layers:
+    """Perceptrons of three layers side by side, as one that gives the mean of their scores."""
+    names = list(members[0])
+    first, middle, last = (np.array([member[name] for member in members]) for name in names)
+    apart = np.block(
+        [[one * (row == column) for column in range(len(members))] for row, one in enumerate(middle[:, :-1])]
+    )
+    layers = (
+        np.hstack(list(first)),
+        _layer(apart, middle[:, -1].ravel()),
+        _layer(np.vstack(list(last[:, :-1])) / len(members), last[:, -1].mean(axis=0)),
+    )
+    return dict(zip(names, layers, strict=True))
+
+
+def _perceptron(
+    name: str,
+    inputs: np.ndarray,
+    labels: np.ndarray,
+    widths: tuple[int, ...],
+    epochs: int,
+    decay: float,
+    seed: int,
+) -> Layers:
+    model = MLPClassifier(
+        widths, alpha=decay, batch_size=min(512, len(labels)), max_iter=epochs, random_state=seed
+    )
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # it stops early on purpose
+        model.fit(inputs, labels)
+        model.set_params(solver="sgd", learning_rate_init=0.002, max_iter=2, warm_start=True)
+        model.fit(inputs, labels)  # small steps at the end, so that the last batches leave no mark
+    pairs = enumerate(zip(model.coefs_, model.intercepts_, strict=True))
+    return {f"{name}.{depth}": _layer(*pair) for depth, pair in pairs}
+
+
+def _layer(weights: np.ndarray, biases: np.ndarray) -> np.ndarray:
+    return np.vstack([weights, biases]).astype(np.float32)
