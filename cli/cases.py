@@ -6,9 +6,9 @@ from typing import Any, TypeVar
 
 import click
 
-from cli.complaints import complain
+from cli.errors import complain
 from scorer.formats.parsing import LARGEST_JSON, Case, decode_json, parse_case
-from scorer.formats.serial import Json
+from scorer.formats.public_json import Json
 from scorer.messages import Message, Refusal
 
 T = TypeVar("T")

@@ -9,7 +9,7 @@ from rich.text import Text
 from cli.cases import answer_cases
 from cli.terminal import board_picture, verdict_text
 from scorer.formats.parsing import Case, parse_new_tiles, required
-from scorer.formats.serial import Json, verdict_json
+from scorer.formats.public_json import Json, verdict_json
 from scorer.game.table import warnings
 from scorer.messages import Message
 from scorer.rules.referee import Verdict, judge

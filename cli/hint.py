@@ -9,9 +9,9 @@ from rich.text import Text
 
 from cli.cases import answer_cases
 from cli.terminal import board_picture, tile_text
-from scorer.coach import Hint, Rolling, Swap, View, advise, best_moves, swap
+from scorer.coach import Exchange, Hint, PlayerView, Rolling, advise, best_moves, swap
 from scorer.formats.parsing import Case, Malformed, list_of, one_of, parse_hand, required, whole_number
-from scorer.formats.serial import Json, move_json, tile_json
+from scorer.formats.public_json import Json, move_json, tile_json
 from scorer.messages import Message
 from scorer.names import FEWEST_PLAYERS, MOST_PLAYERS
 
@@ -19,10 +19,10 @@ ROLLING = {rolling.replace("_", ""): rolling for rolling in Rolling}  # as `one_
 
 
 @dataclass(frozen=True, slots=True)
-class Answer:
+class CaseHints:
     case: Case
     hints: tuple[Hint, ...]
-    swap: Swap | None
+    swap: Exchange | None
     reason: Message | None = None  # of the strategy
 
 
@@ -43,19 +43,19 @@ def command(file: str, strategy: bool, top: int, every: bool, as_json: bool) -> 
     answer_cases(file, solve, to_json if as_json else None, show)
 
 
-def by_points(case: Case, count: int | None) -> Answer:
+def by_points(case: Case, count: int | None) -> CaseHints:
     hand = parse_hand(required(case.fields, "hand"))
     bag = max(0, whole_number(case.fields["bag"], "bag")) if "bag" in case.fields else None
     hints = best_moves(case.board, hand, case.variant, count, bag)
-    return Answer(case, hints, swap(case.board, hand, case.variant, bag) if hand and not hints else None)
+    return CaseHints(case, hints, swap(case.board, hand, case.variant, bag) if hand and not hints else None)
 
 
-def by_strategy(case: Case, count: int | None) -> Answer:
+def by_strategy(case: Case, count: int | None) -> CaseHints:
     advice = advise(parse_view(case), count)
-    return Answer(case, advice.hints, advice.swap, advice.reason)
+    return CaseHints(case, advice.hints, advice.swap, advice.reason)
 
 
-def parse_view(case: Case) -> View:
+def parse_view(case: Case) -> PlayerView:
     fields, variant = case.fields, case.variant
     hand = parse_hand(required(fields, "hand"))
     bag = number_between(fields["bag"], "bag", 0, variant.pieces) if "bag" in fields else None
@@ -64,7 +64,7 @@ def parse_view(case: Case) -> View:
     players = number_between(fields.get("players", fewest), "players", fewest, MOST_PLAYERS)
     rolling = one_of(ROLLING, fields.get("rolling", "free") if variant.rolls else "free", "rolling", Rolling)
     try:
-        return View(case.board, hand, variant, bag, players, tuple(map(parse_hand, others)), rolling)
+        return PlayerView(case.board, hand, variant, bag, players, tuple(map(parse_hand, others)), rolling)
     except Malformed as error:
         raise Malformed(Message('In "others": %(cause)s', cause=error.message)) from error
 
@@ -77,7 +77,7 @@ def number_between(value: object, what: str, least: int, most: int) -> int:
     )
 
 
-def to_json(answer: Answer) -> Json:
+def to_json(answer: CaseHints) -> Json:
     found: Json = {
         "moves": [
             {
@@ -100,7 +100,7 @@ def to_json(answer: Answer) -> Json:
     return found
 
 
-def show(answer: Answer) -> None:
+def show(answer: CaseHints) -> None:
     best = dict(answer.hints[0].tiles) if answer.hints and not answer.swap else {}
     rich.print(board_picture({**answer.case.board, **best}, best))
     if change := answer.swap:

@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from cli.complaints import printable
+from cli.errors import printable
 from scorer.messages import Refusal
 
 # Each subcommand, and the package that has a module of its name.

@@ -7,14 +7,14 @@ from pathlib import Path
 
 import click
 
-from cli.complaints import complain, printable
+from cli.errors import complain, printable
 from scorer.messages import Message, Refusal
 from vision.images.annotate import annotate
 from vision.images.photos import open_picture, photos_in, to_jpeg
 from vision.read.model import load_model
 from vision.read.reader import read
 from vision.read.reading import Photo, Reading
-from vision.read.serial import reading_json
+from vision.read.reading_json import reading_json
 
 
 @click.command("read")

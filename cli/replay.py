@@ -7,20 +7,20 @@ import click
 import rich
 from rich.text import Text
 
-from cli.album import Album
 from cli.cases import json_in
-from cli.complaints import complain, printable
+from cli.errors import complain, printable
+from cli.photo_order import Album
 from cli.progress import progress_bar
 from cli.read import files_for
 from cli.terminal import board_picture, score_table
-from scorer.formats.serial import Json, turn_json
+from scorer.formats.public_json import Json, turn_json
 from scorer.game.game import Game
 from scorer.messages import Refusal
 from scorer.tiles import VARIANTS
 from vision.images.video import PartlyPlayed, is_video, minutes_and_seconds
 from vision.read.model import load_model
 from vision.replay import Problem, Replay
-from vision.turns.history import parse_report
+from vision.turns.logged_game import parse_report
 from vision.turns.odds import QUIET
 
 PLAYERS = "Player 1,Player 2"

@@ -12,7 +12,7 @@ from pathlib import Path
 import click
 from platformdirs import user_data_path
 
-from cli.complaints import printable
+from cli.errors import printable
 
 PORT = 8036
 

@@ -5,7 +5,7 @@ The names in `__all__` are the project's public Python interface.
 
 from scorer.game.events import End, Pass, Place, Points, Redo, Reroll, Trade, Undo
 from scorer.game.game import Game
-from scorer.game.house import HouseRules
+from scorer.game.house_rules import HouseRules
 from scorer.game.table import IllegalMove
 from scorer.messages import Refusal
 from scorer.rules.referee import Reason, Verdict, judge

@@ -19,7 +19,7 @@ from vision.turns.changes import Change, Paced, Photographed, Waited
 from vision.turns.engine import Engine
 from vision.turns.log import Line
 from vision.turns.old_logs import edits_for, upgrade
-from vision.turns.outlook import Kind
+from vision.turns.prompts import Kind
 from vision.turns.questions.situation import STILL_TABLE
 from vision.watch.view import ViewState
 from vision.watch.watcher import Watcher
@@ -80,12 +80,12 @@ class Replay:
         self._note_blindness(watcher.view.advice if blind else None, at)
         for change in changes:
             self._tell(change, at)
-        if now >= self.engine.outlook.due:
+        if now >= self.engine.feedback.due:
             self._tell(Waited(round(now, 2)), at)
 
     def end_film(self, now: float) -> None:
         """The move that is under way is over. With the bag empty, so is the game."""
-        if self.engine.outlook.move:
+        if self.engine.feedback.move:
             self._tell(Waited(round(now + self.engine.quiet, 2)), round(now, 1))
         if self.game.bag == 0 and not self.game.over:
             self._tell(Waited(round(now + STILL_TABLE, 2)), round(now, 1))
@@ -112,14 +112,14 @@ class Replay:
 
     def _tell(self, change: Change, at: Moment | None) -> None:
         self.engine = self.engine.take(change, self.game)[0]
-        self.game, outlook = self.engine.game, self.engine.outlook
+        self.game, feedback = self.engine.game, self.engine.feedback
         at = round(self.engine.now, 1) if at is None else at
         for turn in self.game.turns:
             self._shown.setdefault(frozenset(dict(turn.tiles)), at)
-        for prompt in outlook.prompts:
+        for prompt in feedback.prompts:
             if prompt.kind is Kind.MOVE and prompt.verdict:
                 self._shown.setdefault(frozenset(prompt.turn), at)
-        problems = [prompt for prompt in outlook.prompts if prompt.kind is Kind.FOUL or prompt.kind.asks]
+        problems = [prompt for prompt in feedback.prompts if prompt.kind is Kind.FOUL or prompt.kind.asks]
         for prompt in problems:
             self.asked_about.update(prompt.cells if prompt.kind.asks else ())
             # To ask whether a move goes on out of sight is part of saying that the board cannot be seen.
@@ -129,7 +129,7 @@ class Replay:
                     Problem("unsure" if prompt.kind.asks else "illegal", prompt.message, at, reasons)
                 )
         # A camera's call pauses for a moment whenever the move changes, and is still the same one.
-        lasting = self._open if outlook.move and not isinstance(change, Photographed) else set()
+        lasting = self._open if feedback.move and not isinstance(change, Photographed) else set()
         self._open = lasting | {prompt.key for prompt in problems}
 
     def _note_blindness(self, why: Message | None, at: Moment) -> None:

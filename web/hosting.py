@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Protocol
 
 from scorer.messages import Refusal
 from web.following.followers import Followers
-from web.games.hub import Hub
+from web.games.event_stream import Hub
 from web.games.service import Games
 from web.games.store import Store
 

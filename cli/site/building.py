@@ -7,9 +7,9 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from cli.site.adapting import script_and_binary
 from cli.site.contents import PROJECT, WITH_THE_CAMERA, files_in, library_files, own_files
 from cli.site.licensing import licences
+from cli.site.opencv_split import script_and_binary
 from cli.site.packages import Files, Package, fetch, program, run
 from cli.site.publishing import LOST_PAGE, PAGE, SERVICE_WORKER, check_free, published, write
 

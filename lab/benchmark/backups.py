@@ -18,7 +18,7 @@ from urllib.request import ProxyHandler, Request, build_opener
 
 import psutil
 
-from scorer.formats.archive import SavedGame
+from scorer.formats.exports import SavedGame
 from scorer.game.events import Event
 from scorer.game.game import Game
 from scorer.game.standings import outcome
@@ -32,7 +32,7 @@ PLAYERS = ("Ann", "Ben")
 DIRECT = build_opener(ProxyHandler({}))
 
 
-class Server(NamedTuple):
+class ServerProcess(NamedTuple):
     url: str
     process: psutil.Process
 
@@ -67,14 +67,14 @@ def fill(folder: Path, events: Sequence[Event], count: int) -> None:
 
 
 @contextmanager
-def server_on(folder: Path) -> Iterator[Server]:
+def server_on(folder: Path) -> Iterator[ServerProcess]:
     context = get_context("spawn")
     here, there = context.Pipe()
     process = context.Process(target=serve, args=(folder, there))
     process.start()
     there.close()
     try:
-        yield Server(here.recv(), psutil.Process(process.pid))
+        yield ServerProcess(here.recv(), psutil.Process(process.pid))
     finally:
         here.close()
         process.join()
@@ -86,7 +86,7 @@ def serve(folder: Path, parent: Connection) -> None:
         parent.poll(None)  # until it closes its end
 
 
-def measured(server: Server, work: Callable[[], None]) -> str:
+def measured(server: ServerProcess, work: Callable[[], None]) -> str:
     """The server's time on the processor, the time on the clock, and the most memory of its whole process."""
     before, start, peak = sum(server.process.cpu_times()[:2]), time.perf_counter(), 0
     with ThreadPoolExecutor() as pool:

@@ -4,7 +4,7 @@ from collections.abc import Sequence, Set
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from lab.benchmark.people import placing_turns
+from lab.benchmark.simulated_games import placing_turns
 from lab.simulator.acts import Hidden, Incident, Mishap, Script
 from lab.simulator.film import film_of
 from lab.simulator.mishaps import with_mishap

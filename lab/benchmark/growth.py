@@ -14,8 +14,8 @@ from tempfile import TemporaryDirectory
 from flask.testing import FlaskClient
 
 from lab.benchmark.pad import random_moves
-from scorer.formats.archive import MOST_GAMES, Played, SavedGame, export_json
-from scorer.formats.journal import MOST_EVENTS
+from scorer.formats.event_json import MOST_EVENTS
+from scorer.formats.exports import MOST_GAMES, LoadedGame, SavedGame, export_json
 from scorer.game.events import End, Event, Place, Points, Replace
 from scorer.game.game import Game
 from scorer.tiles import CLASSIC
@@ -82,7 +82,7 @@ def export_of(events: Sequence[Event], copies: int) -> bytes:
         SavedGame(f"g{number}", first + timedelta(hours=number), PLAYERS, CLASSIC, 0, tuple(events))
         for number in range(copies)
     )
-    return b"".join(export_json(Played(one, game) for one in saved))
+    return b"".join(export_json(LoadedGame(one, game) for one in saved))
 
 
 def round_trip(export: bytes) -> None:

@@ -15,7 +15,7 @@ from urllib.parse import urlsplit
 
 from lab.benchmark.camera import filming, reaching_arms
 from scorer.coach import best_moves
-from scorer.formats.serial import Json, move_json
+from scorer.formats.public_json import Json, move_json
 from scorer.rules import referee
 from scorer.rules.moves import legal_moves
 from scorer.tiles import ALL_TILES, CLASSIC, HAND_SIZE, Cell, Move, Tile

@@ -112,7 +112,7 @@ def backup() -> Rows:
 
 
 def turns() -> Rows:
-    from lab.benchmark.people import simulate
+    from lab.benchmark.simulated_games import simulate
     from lab.simulator.habits import USUAL
 
     for title, factor, count in (

@@ -13,12 +13,12 @@ from cli.site.building import build
 from cli.site.publishing import SERVICE_WORKER, listing_of
 from lab.benchmark.browser import as_camera, hosting
 from lab.benchmark.camera import filmed
-from lab.benchmark.phone_games import Played, by_camera, by_photos, write_film
+from lab.benchmark.phone_games import PhoneRun, by_camera, by_photos, write_film
 from lab.benchmark.phone_speed import full_read, later_start, rendered_frame
 from lab.benchmark.phone_tab import Phone, start_python, visit
 from lab.render.games import play_out
 from scorer.formats.parsing import decode_json
-from scorer.formats.serial import Json, game_json
+from scorer.formats.public_json import Json, game_json
 from vision.images.photos import photos_in
 from vision.images.video import video_frames
 from vision.read.reading import Photo
@@ -119,12 +119,12 @@ def film_rows(
     yield kept_row(games)
 
 
-def game_rows(name: str, truth: Json, played: Played) -> Rows:
+def game_rows(name: str, truth: Json, played: PhoneRun) -> Rows:
     yield f"phone: {name}", played.against(truth)
     yield "  the page", f"at most {played.stall:.0f} ms late; {played.memory}"
 
 
-def kept_row(games: Sequence[Played]) -> tuple[str, str]:
+def kept_row(games: Sequence[PhoneRun]) -> tuple[str, str]:
     """The same game again in the same tab: a high-water mark stays where it is, and a leak goes on."""
     kept = ", ".join(f"{game.kept:.0f}" for game in games)
     return "  without garbage", f"{kept} MB after {'each game in one tab' if games[1:] else 'the game'}"

@@ -12,7 +12,7 @@ import psutil
 from playwright.sync_api import Page
 
 from lab.benchmark.phone_tab import Phone, app_in, ask
-from scorer.formats.serial import Json
+from scorer.formats.public_json import Json
 from vision.images.photos import to_jpeg
 from vision.read.reading import Photo
 
@@ -30,7 +30,7 @@ STALLS = """() => {
 }"""
 
 
-class Played(NamedTuple):
+class PhoneRun(NamedTuple):
     game: Json  # as the HTTP interface gives it
     stall: float  # the most milliseconds by which the page was late
     megabytes: list[tuple[float, float]]  # over time, as `memory_of` gives them
@@ -56,10 +56,10 @@ class Played(NamedTuple):
         return f"{course} MB in its fifths, at most {max(own):.0f}; {max(whole):.0f} with what it shares"
 
 
-def ended(phone: Phone, game_id: str, megabytes: list[tuple[float, float]]) -> Played:
+def ended(phone: Phone, game_id: str, megabytes: list[tuple[float, float]]) -> PhoneRun:
     game, stall = ask(phone.page, f"api/games/{game_id}"), phone.page.evaluate("longestStall")
     phone.collect_garbage()
-    return Played(game, stall, megabytes, memory_of(phone.tab())[0])
+    return PhoneRun(game, stall, megabytes, memory_of(phone.tab())[0])
 
 
 def memory_of(tab: psutil.Process) -> tuple[float, float]:
@@ -90,7 +90,7 @@ def open_game(page: Page, truth: Json, mode: str) -> str:
     return game_id
 
 
-def by_photos(phone: Phone, truth: Json, photos: Sequence[Path]) -> Played:
+def by_photos(phone: Phone, truth: Json, photos: Sequence[Path]) -> PhoneRun:
     page, megabytes = phone.page, []
     game_id = open_game(page, truth, "photo")
     for photo in photos:
@@ -100,7 +100,7 @@ def by_photos(phone: Phone, truth: Json, photos: Sequence[Path]) -> Played:
     return ended(phone, game_id, megabytes)
 
 
-def by_camera(phone: Phone, truth: Json, seconds: float, slowed: bool = False) -> Played:
+def by_camera(phone: Phone, truth: Json, seconds: float, slowed: bool = False) -> PhoneRun:
     page, megabytes = phone.page, []
     game_id, tab = open_game(page, truth, "camera"), phone.tab()
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from scorer import CLASSIC, CUBES, End, Game, Pass, Place, Shape, Tile, Trade
-from scorer.coach import Rolling, View, advise, swap, without
+from scorer.coach import PlayerView, Rolling, advise, swap, without
 from scorer.rules.moves import largest_group, legal_moves
 from scorer.rules.referee import GOING_OUT_BONUS
 from scorer.tiles import ALL_TILES, HAND_SIZE, Move, Variant
@@ -24,13 +24,13 @@ class Choice:
 
 
 @dataclass(frozen=True, slots=True)
-class Result:
+class MatchResult:
     lead: int  # the coach's, at the end
     seconds: list[float]  # of processor time, for each time that it was asked
 
 
-class Box:
-    """The bag and both hands. A player is shown only a `View`."""
+class BagAndHands:
+    """The bag and both hands. A player is shown only a `PlayerView`."""
 
     def __init__(self, variant: Variant, seed: int) -> None:
         self.variant, self.chance = variant, random.Random(seed)
@@ -62,12 +62,14 @@ class Box:
         self.bag += tiles
         self.chance.shuffle(self.bag)
 
-    def view(self, game: Game, rolling: Rolling) -> View:
+    def view(self, game: Game, rolling: Rolling) -> PlayerView:
         others = [tuple(self.hands[1 - game.next])] if self.variant.rolls else []
-        return View(game.board, tuple(self.hands[game.next]), self.variant, game.bag, 2, others, rolling)
+        return PlayerView(
+            game.board, tuple(self.hands[game.next]), self.variant, game.bag, 2, others, rolling
+        )
 
 
-def most_points(view: View) -> Choice:
+def most_points(view: PlayerView) -> Choice:
     """Trades only when nothing fits. With cubes, it first rolls all that its best move does not need."""
     move, _ = next(legal_moves(view.board, view.hand, GOING_OUT_BONUS * (view.bag == 0)), ((), 0))
     if view.variant.rolls:
@@ -76,9 +78,9 @@ def most_points(view: View) -> Choice:
     return Choice(move) if move else Choice(give=swap(view.board, view.hand, view.variant, view.bag).give)
 
 
-def play(variant: Variant, seed: int) -> Result:
+def play(variant: Variant, seed: int) -> MatchResult:
     """One game. The coach opens when the seed is even."""
-    game, box, coach = Game.new(("Ann", "Ben"), variant), Box(variant, seed), seed % 2
+    game, box, coach = Game.new(("Ann", "Ben"), variant), BagAndHands(variant, seed), seed % 2
     seconds = []
 
     def ask(rolling: Rolling) -> Choice:
@@ -105,7 +107,7 @@ def play(variant: Variant, seed: int) -> Result:
             game = game.apply(Pass())
         if not game.over and stalled(game):
             game = game.apply(End())
-    return Result(game.totals[coach] - game.totals[1 - coach], seconds)
+    return MatchResult(game.totals[coach] - game.totals[1 - coach], seconds)
 
 
 def stalled(game: Game) -> bool:
@@ -120,7 +122,7 @@ def match_rows() -> Iterator[tuple[str, str]]:
         )
 
 
-def summary(results: Sequence[Result]) -> str:
+def summary(results: Sequence[MatchResult]) -> str:
     leads = [result.lead for result in results]
     won, times = sum(lead > 0 for lead in leads), [1000 * one for result in results for one in result.seconds]
     return (

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from lab.render.view import View
+from lab.render.viewpoint import Viewpoint
 
 FINE = 2  # painted at this multiple of the frame, for smooth edges
 FRACTION_BITS = 4
@@ -11,7 +11,7 @@ TABLE, COVER, FLANK, FIRST_FACE = range(4)  # owners of a pixel; each face has a
 
 
 class Canvas:
-    def __init__(self, view: View, table: np.ndarray) -> None:
+    def __init__(self, view: Viewpoint, table: np.ndarray) -> None:
         self.view = view
         self.pixels = cv2.resize(table, None, fx=FINE, fy=FINE)
         self.owners = np.full(table.shape[:2], TABLE, np.uint16)

@@ -10,7 +10,7 @@ from lab.render.canvas import COVER, Canvas, lift
 from lab.render.edition import SQUARE, hsv, ring
 from lab.render.lookalikes import DISC, LOOKALIKES
 from lab.render.tables import any_color
-from lab.render.view import turn
+from lab.render.viewpoint import turn
 
 
 def sheet(canvas: Canvas, at: np.ndarray, rng: Generator) -> None:
@@ -64,13 +64,13 @@ CLUTTER = (sheet, mug, bag, scraps, *LOOKALIKES)
 
 
 @dataclass(frozen=True)
-class Arm:
+class DrawnArm:
     tip: tuple[float, float]  # where the fingers are
     side: float  # the direction of the shoulder, in radians
     seed: int = 0  # for skin and sleeve
 
 
-def paint_arm(canvas: Canvas, arm: Arm) -> None:
+def paint_arm(canvas: Canvas, arm: DrawnArm) -> None:
     rng = np.random.default_rng(arm.seed)
     skin = hsv(rng.uniform(10, 28), rng.uniform(0.2, 0.6), rng.uniform(0.3, 0.95))
     width, cuff = rng.uniform(0.8, 1.2), rng.uniform(4, 12)

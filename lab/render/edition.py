@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
-from lab.render.view import turn
+from lab.render.viewpoint import turn
 from scorer.tiles import Color, Shape
 
 SQUARE = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) / 2

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from lab.render.canvas import Canvas
-from lab.render.clutter import Arm, paint_arm
+from lab.render.clutter import DrawnArm, paint_arm
 from lab.render.games import with_board
 from lab.render.pieces import Piece, paint_piece
 from lab.render.scene import Scene, shoot
@@ -81,6 +81,6 @@ class Film:
             if holding:
                 paint_piece(canvas, Piece(tip[0], tip[1], 0, holding, seed=0), self.scene.edition, owner=0)
                 tip = tip + 0.9 * np.array([np.cos(side), np.sin(side)])
-            paint_arm(canvas, Arm((tip[0], tip[1]), side, seed=round(10 * side)))
+            paint_arm(canvas, DrawnArm((tip[0], tip[1]), side, seed=round(10 * side)))
             frame = canvas.picture()
         return frame, self.now

@@ -8,7 +8,7 @@ import numpy as np
 from lab.render.edition import random_edition
 from lab.render.layouts import laid
 from lab.render.scene import Scene
-from lab.render.view import View
+from lab.render.viewpoint import Viewpoint
 from scorer.game.events import Place
 from scorer.game.game import Game
 from scorer.rules.moves import legal_moves
@@ -55,7 +55,7 @@ def table_for(
     edition = replace(
         edition, height=1 if cubes else 0.33, gloss=0.05, wear=0.5, flank=0.7, black=np.array([28.0, 26, 25])
     )
-    view = View(size, scale, tuple((low + high) / 2), elevation=66, azimuth=8, focal=1.6)
+    view = Viewpoint(size, scale, tuple((low + high) / 2), elevation=66, azimuth=8, focal=1.6)
     return Scene((), edition, view, seed=seed)
 
 

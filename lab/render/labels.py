@@ -7,7 +7,7 @@ import numpy as np
 
 from lab.render.scene import Shot
 from scorer.formats.parsing import parse_tile
-from scorer.formats.serial import Json, tile_json
+from scorer.formats.public_json import Json, tile_json
 from scorer.messages import Message, Refusal
 from scorer.tiles import Cell, Tile
 from vision.read.reading import Point

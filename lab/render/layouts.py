@@ -6,13 +6,13 @@ from dataclasses import replace
 import numpy as np
 from numpy.random import Generator
 
-from lab.render.clutter import Arm
+from lab.render.clutter import DrawnArm
 from lab.render.edition import random_edition
 from lab.render.light import Light, random_light
 from lab.render.pieces import Piece
 from lab.render.scene import LOW, Scene
 from lab.render.sheen import random_sheen
-from lab.render.view import View, turn
+from lab.render.viewpoint import Viewpoint, turn
 from scorer.tiles import ALL_TILES, Board, Cell, Color, Tile, neighbors
 from vision.geometry.poses import PITCH
 
@@ -127,7 +127,7 @@ def random_scene(rng: Generator) -> Scene:
         pieces += strewn(rng, int(rng.integers(5)), view.reach / 3, pieces, 0.6 if kind != "bare" else 1)
     spots = rng.uniform(-0.5, 0.5, (rng.integers(9), 2)) * view.reach
     spots = spots[np.array([_before_the_lens(view, spot, 5) for spot in spots], bool)]
-    arm = Arm(tuple(rng.normal(0, 2.5, 2)), rng.uniform(0, 6.3), int(rng.integers(2**31)))
+    arm = DrawnArm(tuple(rng.normal(0, 2.5, 2)), rng.uniform(0, 6.3), int(rng.integers(2**31)))
     return Scene(
         pieces=tuple(piece for piece in pieces if _before_the_lens(view, (piece.x, piece.y), 3.5)),
         edition=edition,
@@ -142,7 +142,7 @@ def random_scene(rng: Generator) -> Scene:
     )
 
 
-def _random_view(rng: Generator, height: float) -> View:
+def _random_view(rng: Generator, height: float) -> Viewpoint:
     scale = float(np.exp(rng.uniform(np.log(18), np.log(80))))
     elevation = rng.uniform(33, 90) if rng.random() < 0.8 else rng.uniform(80, 90)
     azimuth = rng.uniform(0, 360) if rng.random() < 0.65 else rng.normal(0, 7)
@@ -153,7 +153,7 @@ def _random_view(rng: Generator, height: float) -> View:
     # A phone that looks straight down cannot tell which way is up, and a flat picture has no up.
     any_way_up = not height or rng.random() < (0.3 if elevation > 65 else 0.15 * (height < 1))
     width = int(np.clip(scale * rng.uniform(13, 24), 400, 880)) // 16 * 16
-    return View(
+    return Viewpoint(
         size=(width, width * 3 // 4),
         scale=max(scale, 18 / np.sin(np.radians(elevation))),
         target=tuple(rng.normal(0, 1, 2)),
@@ -164,18 +164,18 @@ def _random_view(rng: Generator, height: float) -> View:
     )
 
 
-def light_for(view: View, rng: Generator) -> Light:
+def light_for(view: Viewpoint, rng: Generator) -> Light:
     """Any light, with no more blur than leaves something of a foreshortened symbol."""
     light, depth = random_light(rng), min(1, np.sin(np.radians(view.elevation)) / np.sin(np.radians(LOW)))
     return replace(light, blur=light.blur * depth, shake=light.shake * depth)
 
 
-def _low_view(rng: Generator, azimuth: float) -> View:
+def _low_view(rng: Generator, azimuth: float) -> Viewpoint:
     """A laptop on the table, or a phone against the box: upright, near, and with a wide lens."""
     elevation = rng.uniform(17, 34)
     scale = float(np.exp(rng.uniform(np.log(11), np.log(30))) / np.sin(np.radians(elevation)))
     width = int(np.clip(scale * rng.uniform(12, 22), 480, 1040)) // 16 * 16
-    return View(
+    return Viewpoint(
         size=(width, width * 9 // 16),
         scale=scale,
         target=tuple(rng.normal(0, 1, 2)),
@@ -186,12 +186,12 @@ def _low_view(rng: Generator, azimuth: float) -> View:
     )
 
 
-def _before_the_lens(view: View, spot: Iterable[float], room: float) -> bool:
+def _before_the_lens(view: Viewpoint, spot: Iterable[float], room: float) -> bool:
     """Whether a spot on the table is at least `room` tile widths ahead of the camera."""
     return bool(view.matrix[2] @ (*spot, 0, 1) > room)
 
 
-def _shoulder(arm: Arm, view: View) -> np.ndarray:
+def _shoulder(arm: DrawnArm, view: Viewpoint) -> np.ndarray:
     return arm.tip + turn(arm.side)[:, 0] * max(13, 0.8 * view.reach)
 
 

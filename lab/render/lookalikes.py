@@ -7,7 +7,7 @@ from numpy.random import Generator
 from lab.render.canvas import Canvas, lift
 from lab.render.edition import SQUARE, hsv, ring
 from lab.render.tables import any_color
-from lab.render.view import turn
+from lab.render.viewpoint import turn
 
 DISC = ring(np.ones(24))
 # A bold X or a plus sign is a clover to anyone, so they are not offered as something else.

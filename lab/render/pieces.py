@@ -8,7 +8,7 @@ from numpy.random import Generator
 from lab.render.canvas import FLANK, Canvas
 from lab.render.edition import SQUARE, Edition
 from lab.render.sheen import MATT, Sheen
-from lab.render.view import turn
+from lab.render.viewpoint import turn
 from scorer.tiles import Cell, Shape, Tile
 
 UP = np.array([0.0, 0.0, 1.0])

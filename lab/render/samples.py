@@ -9,7 +9,7 @@ import numpy as np
 from lab.render.games import play_out, table_for, with_board
 from lab.render.labels import labels_json, labels_of
 from lab.render.scene import shoot
-from scorer.formats.serial import Json, turn_json
+from scorer.formats.public_json import Json, turn_json
 from vision.images.photos import to_jpeg
 
 SEED, TURNS, SIZE = 19, 12, (1024, 768)

@@ -6,13 +6,13 @@ import cv2
 import numpy as np
 
 from lab.render.canvas import COVER, FIRST_FACE, FLANK, FRACTION_BITS, Canvas, fixed_point, lift
-from lab.render.clutter import CLUTTER, Arm, paint_arm, paint_cover
+from lab.render.clutter import CLUTTER, DrawnArm, paint_arm, paint_cover
 from lab.render.edition import SQUARE, Edition
 from lab.render.light import DAYLIGHT, Light, expose
 from lab.render.pieces import Piece, paint_piece
 from lab.render.sheen import MATT, Sheen
 from lab.render.tables import any_color, table_in_view
-from lab.render.view import View
+from lab.render.viewpoint import Viewpoint
 from vision.read.reading import Photo
 
 LOW = 35  # degrees; from below, the camera sees past the far edge of the table
@@ -22,13 +22,13 @@ LOW = 35  # degrees; from below, the camera sees past the far edge of the table
 class Scene:
     pieces: tuple[Piece, ...]
     edition: Edition
-    view: View
+    view: Viewpoint
     table: str = "wood"
     light: Light = DAYLIGHT
     sheen: Sheen = MATT
     clutter: tuple[tuple[float, float], ...] = ()  # where other things lie
     covers: tuple[tuple[float, float], ...] = ()  # where something lies on the pieces
-    arms: tuple[Arm, ...] = ()
+    arms: tuple[DrawnArm, ...] = ()
     seed: int = 0  # for the table's pattern and the clutter
 
 
@@ -38,7 +38,7 @@ class Face:
 
     piece: Piece
     centre: np.ndarray  # in pixels
-    basis: np.ndarray  # as `View.basis`
+    basis: np.ndarray  # as `Viewpoint.basis`
     visible: float  # the share of its symbol that is in the frame and not covered
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
-from lab.render.view import View
+from lab.render.viewpoint import Viewpoint
 
 
 @dataclass(frozen=True)
@@ -17,7 +17,7 @@ class Sheen:
     tint: tuple[float, float, float] = (1, 1, 1)
     grain: float = 0.1  # the depth of the specks in it, as a share of its level
 
-    def on(self, view: View, centre: np.ndarray, rng: Generator) -> np.ndarray:
+    def on(self, view: Viewpoint, centre: np.ndarray, rng: Generator) -> np.ndarray:
         """The BGR that one top mirrors. No two lie quite level, so each catches its own share."""
         if not self.room and not self.lamp:
             return np.zeros(3)

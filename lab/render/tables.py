@@ -8,7 +8,7 @@ from numpy.random import Generator
 
 from lab.render.canvas import FRACTION_BITS, fixed_point
 from lab.render.edition import hsv, random_outlines, ring
-from lab.render.view import View, turn
+from lab.render.viewpoint import Viewpoint, turn
 
 SIDE = 768  # pixels across a texture, which repeats
 TILES = 24  # tile widths across it
@@ -126,7 +126,7 @@ TABLES: dict[str, Callable[[Generator], np.ndarray]] = {
 }
 
 
-def table_in_view(name: str, view: View, rng: Generator) -> np.ndarray:
+def table_in_view(name: str, view: Viewpoint, rng: Generator) -> np.ndarray:
     texture = np.clip(TABLES[name](rng), 0, 255).astype(np.uint8)
     placing = np.eye(3)
     placing[:2, :2] = turn(rng.uniform(0, np.pi) if rng.random() < 0.6 else 0) / PER_TILE

@@ -8,11 +8,11 @@ from numpy.random import Generator
 
 from lab.render.edition import Edition
 from lab.simulator.acts import Mishap, Script
-from lab.simulator.figures import LEFT, RIGHT, SHOULDER, Figure, bare_looks, held_tile, random_looks
+from lab.simulator.figures import LEFT, RIGHT, SHOULDER, Person, bare_looks, held_tile, random_looks
 from lab.simulator.layers import Layer
 from lab.simulator.motion import tracks
 from lab.simulator.room import Room
-from lab.simulator.sketch import Lighting
+from lab.simulator.strokes import Lighting
 
 BREATH = (3.5, 5)  # seconds from one to the next
 RISE_STEP = 0.12  # tile widths between the three heights of the shoulders, each of which is drawn once
@@ -29,7 +29,7 @@ class Actor:
         reaches = [reach for reach in script.reaches if reach.player == player]
         sleeve = script.people[player].sleeve
         looks = bare_looks(sleeve) if script.mishap is Mishap.BARE_ARMS else random_looks(sleeve, rng)
-        figure = Figure(seat, looks, lighting)
+        figure = Person(seat, looks, lighting)
         self._edition, self._lighting = edition, lighting
         self._tracks = tracks(reaches, seat, room, edition.height, script.length, rng)
         self._body, self._arm = lru_cache(REMEMBERED)(figure.body), lru_cache(REMEMBERED)(figure.arm)

@@ -8,11 +8,11 @@ from numpy.random import Generator
 
 from lab.render.canvas import lift
 from lab.render.edition import SQUARE, hsv, ring
-from lab.render.view import turn
+from lab.render.viewpoint import turn
 from lab.simulator.acts import Incident, Script
 from lab.simulator.layers import Layer
 from lab.simulator.room import Room, spots_during
-from lab.simulator.sketch import Lighting, Sketch
+from lab.simulator.strokes import Lighting, Strokes
 
 # In tile widths.
 WIDTH, DEPTH, HEIGHT = 3.0, 2.4, 7.0  # of a litre of juice
@@ -64,7 +64,7 @@ class Carton:
         return max(places[(to_board >= CLEARANCE) & (to_board < HEIGHT) & (to_racks >= CLEARANCE)], key=harm)
 
     def _draw(self, above: float) -> Layer | None:
-        sketch, eye = Sketch(self._lighting, coarse=1), self._lighting.view.eye
+        sketch, eye = Strokes(self._lighting, coarse=1), self._lighting.view.eye
         bottom, top = (lift(self._place + self._foot, above + height) for height in (0, HEIGHT))
         core = np.array([(*self._place, above + height) for height in (DEPTH / 2, HEIGHT - DEPTH / 2)])
         sketch.solid(core, [DEPTH / 2] * 2, self._paper)  # it casts the shadow, and the faces cover it

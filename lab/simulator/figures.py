@@ -11,7 +11,7 @@ from lab.render.edition import SQUARE, Edition, hsv
 from lab.render.pieces import UP
 from lab.simulator.layers import Layer
 from lab.simulator.room import Seat
-from lab.simulator.sketch import Lighting, Sketch
+from lab.simulator.strokes import Lighting, Strokes
 from scorer.tiles import Tile
 
 LEFT, RIGHT = -1, 1
@@ -35,18 +35,18 @@ class Pose(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Looks:
+class Appearance:
     cloth: np.ndarray
     trim: np.ndarray  # the colour of the pattern
     skin: np.ndarray
     hair: np.ndarray
-    pattern: np.ndarray  # lines as `Sketch.marks` takes them; perhaps none
+    pattern: np.ndarray  # lines as `Strokes.marks` takes them; perhaps none
     folds: np.ndarray  # the same
     cuff: float  # the share of the forearm that the sleeve covers
     girth: float  # 1 for a grown-up
 
 
-def random_looks(sleeve: tuple[int, int, int], rng: Generator) -> Looks:
+def random_looks(sleeve: tuple[int, int, int], rng: Generator) -> Appearance:
     cloth, tan = np.array(sleeve, float), rng.random()
     across, bow = np.linspace(-0.9, 0.9, 5), np.array([0, 0.03, 0.04, 0.03, 0])
     rings = [np.column_stack([along + bow, across]) for along in np.linspace(0.05, 0.9, rng.integers(5, 10))]
@@ -57,7 +57,7 @@ def random_looks(sleeve: tuple[int, int, int], rng: Generator) -> Looks:
         )
         for along in rng.uniform(0.1, 0.85, 4)
     ]
-    return Looks(
+    return Appearance(
         cloth=cloth,
         trim=cloth * 0.8 + rng.choice([-12, 45]) * rng.uniform(0.7, 1.3, 3),
         skin=hsv(rng.uniform(14, 26), 0.26 + 0.3 * tan, 0.93 - 0.58 * tan),
@@ -69,7 +69,7 @@ def random_looks(sleeve: tuple[int, int, int], rng: Generator) -> Looks:
     )
 
 
-def bare_looks(sleeve: tuple[int, int, int]) -> Looks:
+def bare_looks(sleeve: tuple[int, int, int]) -> Appearance:
     """In short sleeves. All who wear this colour look the same, down to their skin."""
     return replace(random_looks(sleeve, np.random.default_rng(sleeve)), cuff=0)
 
@@ -84,10 +84,10 @@ def silhouette(seat: Seat) -> np.ndarray:
     return np.array(head + [seat.at(0, right, up) for right in (-7, 7) for up in (0, SHOULDER[2] + 2)])
 
 
-class Figure:
+class Person:
     """Draws one person. `rise` lifts the shoulders with a breath, and `sway` moves them to the right."""
 
-    def __init__(self, seat: Seat, looks: Looks, lighting: Lighting) -> None:
+    def __init__(self, seat: Seat, looks: Appearance, lighting: Lighting) -> None:
         self._seat, self._looks, self._lighting = seat, looks, lighting
         self._shoulders = {hand: self._place(SHOULDER, hand) for hand in (LEFT, RIGHT)}
         self._right = seat.at(0, 1) - seat.at(0, 0)
@@ -101,7 +101,7 @@ class Figure:
 
     def body(self, leans: tuple[Point, Point], rise: float, sway: float) -> Layer | None:
         """`leans` are those of the left shoulder and the right one."""
-        looks, sketch = self._looks, Sketch(self._lighting)
+        looks, sketch = self._looks, Strokes(self._lighting)
         shift = self._right * sway + (0, 0, rise)
         shoulders = np.array([self._shoulders[LEFT], self._shoulders[RIGHT]]) + leans + shift
         hips = np.array([self._place(HIP, LEFT), self._place(HIP, RIGHT)])
@@ -116,7 +116,7 @@ class Figure:
         return sketch.layer()
 
     def arm(self, hand: int, pose: Pose, rise: float) -> Layer | None:
-        looks, sketch, girth = self._looks, Sketch(self._lighting), self._looks.girth
+        looks, sketch, girth = self._looks, Strokes(self._lighting), self._looks.girth
         tip = np.array(pose.tip)
         shoulder = self._shoulders[hand] + self.lean(hand, pose.tip) + (0, 0, rise)
         stretch = min(1, max(0, (np.linalg.norm(tip - shoulder) - BENT) / (STRAIGHT - BENT)))
@@ -136,7 +136,7 @@ class Figure:
         """From the camera."""
         return float(np.linalg.norm(point - self._lighting.view.eye))
 
-    def _hand(self, sketch: Sketch, wrist: np.ndarray, tip: np.ndarray, hand: int, pose: Pose) -> None:
+    def _hand(self, sketch: Strokes, wrist: np.ndarray, tip: np.ndarray, hand: int, pose: Pose) -> None:
         skin, girth, way = self._looks.skin, self._looks.girth, tip - wrist
         outward = hand * girth * np.array([-way[1], way[0], 0]) / max(1, np.hypot(*way[:2]))
         knuckles = wrist + 0.55 * way + (0, 0, 0.45)
@@ -153,7 +153,7 @@ class Figure:
         palm = np.array([wrist, index + 0.2 * outward, index + 1.5 * outward])
         sketch.solid(palm, [0.85 * girth, 0.55 * girth, 0.55 * girth], skin)
 
-    def _dress(self, sketch: Sketch, ends: np.ndarray, radii: list[float]) -> None:
+    def _dress(self, sketch: Strokes, ends: np.ndarray, radii: list[float]) -> None:
         looks = self._looks
         if len(looks.pattern):
             sketch.marks(ends, radii, looks.pattern, looks.trim, 0.16)
@@ -166,7 +166,7 @@ class Figure:
 
 def held_tile(tile: Tile, tip: Point, edition: Edition, lighting: Lighting) -> Layer | None:
     """A tile under the fingertips, as sharp as those on the table."""
-    sketch, at, top = Sketch(lighting, coarse=1), np.array(tip[:2]), max(tip[2] - 0.3, edition.height)
+    sketch, at, top = Strokes(lighting, coarse=1), np.array(tip[:2]), max(tip[2] - 0.3, edition.height)
     for height in np.linspace(top - edition.height, top, 6)[:-1]:
         sketch.patch(lift(at + SQUARE, height), edition.black * edition.flank)
     sketch.patch(lift(at + SQUARE, top), edition.black)

@@ -5,26 +5,26 @@ from math import ceil
 
 import numpy as np
 
-from lab.render.view import View
+from lab.render.viewpoint import Viewpoint
 from lab.simulator.acts import Incident, Mishap, Script
+from lab.simulator.film_set import FilmSet
 from lab.simulator.framing import view_elsewhere, view_for, view_too_near
 from lab.simulator.handling import in_hand, pulled_back
 from lab.simulator.room import Room, room_for, spots_during
 from lab.simulator.sensor import Sensor
-from lab.simulator.shot import Shot
 from vision.read.reading import Photo
 
 SIZE = (1280, 720)
 
 
-def stage_of(script: Script, seed: int, size: tuple[int, int] = SIZE) -> tuple[Room, View]:
+def stage_of(script: Script, seed: int, size: tuple[int, int] = SIZE) -> tuple[Room, Viewpoint]:
     """The table of that film, and its camera at the end. A cell lies at `PITCH` times its coordinates."""
     rng = np.random.default_rng([seed, 0])
     room = room_for(script, rng)
     return room, view_for(room, size, rng)
 
 
-def first_view(script: Script, seed: int, room: Room, last: View) -> View:
+def first_view(script: Script, seed: int, room: Room, last: Viewpoint) -> Viewpoint:
     """The camera at the start. It is the `last` one, unless a mishap moves it."""
     match script.incident:
         case Incident(Mishap.OUTGROWN) as incident:
@@ -40,8 +40,8 @@ def film_of(
     """The frames with their seconds, `rate` of them a second, from `start` on. Each is a new array."""
     room, view = stage_of(script, seed, size)
     early_view = first_view(script, seed, room, view)
-    shot = Shot(script, room, view, seed)
-    early_shot = shot if early_view is view else Shot(script, room, early_view, seed)
+    shot = FilmSet(script, room, view, seed)
+    early_shot = shot if early_view is view else FilmSet(script, room, early_view, seed)
 
     def picture(time: float) -> Photo:
         match script.incident:

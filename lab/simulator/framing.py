@@ -8,7 +8,7 @@ import numpy as np
 from numpy.random import Generator
 
 from lab.render.canvas import lift
-from lab.render.view import View
+from lab.render.viewpoint import Viewpoint
 from lab.simulator.figures import silhouette
 from lab.simulator.room import Room
 
@@ -27,7 +27,7 @@ ELSEWHERE = 40  # degrees round the table between two places of the camera, at l
 TRIES = 40  # places for the camera, before settling for less of the people
 
 
-def view_for(room: Room, size: tuple[int, int], rng: Generator) -> View:
+def view_for(room: Room, size: tuple[int, int], rng: Generator) -> Viewpoint:
     """From any side from which the whole board is readable, and nobody at rest is in the way."""
     board = _around(room.spots, BOARD_MARGIN)
     tried = []
@@ -44,10 +44,10 @@ def view_for(room: Room, size: tuple[int, int], rng: Generator) -> View:
     return max(tried, key=lambda one: one[:2])[2]
 
 
-def view_elsewhere(room: Room, view: View, rng: Generator) -> View:
+def view_elsewhere(room: Room, view: Viewpoint, rng: Generator) -> Viewpoint:
     """As `view_for`, but from another side. Where the people leave no such side, from the farthest one."""
 
-    def apart(other: View) -> float:
+    def apart(other: Viewpoint) -> float:
         return abs((other.azimuth - view.azimuth + 180) % 360 - 180)
 
     tried = [view_for(room, view.size, rng)]
@@ -56,15 +56,15 @@ def view_elsewhere(room: Room, view: View, rng: Generator) -> View:
     return max(tried, key=apart)
 
 
-def view_too_near(room: Room, view: View, old: np.ndarray, new: np.ndarray) -> View:
+def view_too_near(room: Room, view: Viewpoint, old: np.ndarray, new: np.ndarray) -> Viewpoint:
     """From about the same side, with the `old` spots in the picture, and some of the `new` ones not."""
     board = _around(old, TO_SPARE)
 
-    def nearer(aside: float) -> View:
+    def nearer(aside: float) -> Viewpoint:
         near = _fitted(replace(view, azimuth=view.azimuth + aside), board)
         return replace(near, scale=min(near.scale, NEARER * view.scale))
 
-    def merit(near: View) -> tuple[bool, float]:
+    def merit(near: Viewpoint) -> tuple[bool, float]:
         pixels = near.project(lift(new))
         outside = max(np.max(-pixels), np.max(pixels - near.size)) / near.scale
         return _is_clear(near, room, board), min(outside, WELL_OUTSIDE)
@@ -73,7 +73,7 @@ def view_too_near(room: Room, view: View, old: np.ndarray, new: np.ndarray) -> V
     return max((_pushed(near, board, *edge) for near in map(nearer, ASIDE) for edge in edges), key=merit)
 
 
-def _pushed(view: View, points: np.ndarray, axis: int, end: int) -> View:
+def _pushed(view: Viewpoint, points: np.ndarray, axis: int, end: int) -> Viewpoint:
     """Aimed so that the points touch one edge of the picture: along x or y, at its start or its end."""
     for _ in range(8):
         pixels, aim = view.project(points)[:, axis], np.array(view.size) / 2
@@ -88,13 +88,13 @@ def _around(spots: np.ndarray, margin: float) -> np.ndarray:
     return lift((spots[:, None] + corners).reshape(-1, 2))
 
 
-def _on_table(view: View, pixel: np.ndarray) -> tuple[float, float]:
+def _on_table(view: Viewpoint, pixel: np.ndarray) -> tuple[float, float]:
     x, y, depth = np.linalg.solve(view.matrix[:, [0, 1, 3]], [*pixel, 1])
     return x / depth, y / depth
 
 
-def _any_view(room: Room, size: tuple[int, int], rng: Generator) -> View:
-    return View(
+def _any_view(room: Room, size: tuple[int, int], rng: Generator) -> Viewpoint:
+    return Viewpoint(
         size,
         scale=SMALLEST_TILE * max(size),
         target=(room.middle[0], room.middle[1]),
@@ -105,7 +105,7 @@ def _any_view(room: Room, size: tuple[int, int], rng: Generator) -> View:
     )
 
 
-def _fitted(view: View, points: np.ndarray) -> View:
+def _fitted(view: Viewpoint, points: np.ndarray) -> Viewpoint:
     """Aimed and brought as near as the points allow. Perspective makes it take a few rounds."""
     space = np.array(view.size) - 2 * BORDER * view.size[1]
     for _ in range(8):
@@ -116,13 +116,13 @@ def _fitted(view: View, points: np.ndarray) -> View:
     return view
 
 
-def _smallest_tile(view: View, room: Room) -> float:
+def _smallest_tile(view: Viewpoint, room: Room) -> float:
     """Pixels across the farthest tile."""
     depths = lift(room.spots) @ view.matrix[2, :3] + view.matrix[2, 3]
     return view.focal * max(view.size) / depths.max()
 
 
-def _is_clear(view: View, room: Room, board: np.ndarray) -> bool:
+def _is_clear(view: Viewpoint, room: Room, board: np.ndarray) -> bool:
     outline = cv2.convexHull(view.project(board).astype(np.float32))
     bodies = (cv2.convexHull(view.project(silhouette(seat)).astype(np.float32)) for seat in room.seats)
     return not any(cv2.intersectConvexConvex(outline, body)[0] > 0 for body in bodies)

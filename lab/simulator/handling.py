@@ -6,7 +6,7 @@ from math import sin
 import cv2
 import numpy as np
 
-from lab.render.view import View
+from lab.render.viewpoint import Viewpoint
 from vision.read.reading import Photo
 
 PULL_TIME = 2.0  # seconds that it takes to move the camera back
@@ -17,7 +17,7 @@ HELD_BLUR = 1 / 16  # in widths of the frame: nothing is in focus
 HELD_TURN = 25  # degrees by which it swings
 
 
-def pulled_back(picture: Photo, near: View, far: View, elapsed: float) -> Photo:
+def pulled_back(picture: Photo, near: Viewpoint, far: Viewpoint, elapsed: float) -> Photo:
     """`picture` is the one from `far`, where the camera arrives when `PULL_TIME` has elapsed."""
     share = elapsed / PULL_TIME
     if share >= 1:

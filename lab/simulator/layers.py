@@ -10,7 +10,7 @@ import numpy as np
 from vision.read.reading import Photo
 
 
-class Box(NamedTuple):
+class PixelBox(NamedTuple):
     """Pixels; the right and the bottom are not included."""
 
     left: int
@@ -19,7 +19,7 @@ class Box(NamedTuple):
     bottom: int
 
     @classmethod
-    def around(cls, pixels: np.ndarray, margin: float) -> "Box":
+    def around(cls, pixels: np.ndarray, margin: float) -> "PixelBox":
         """(n, 2) pixels, with a margin."""
         (left, top), (right, bottom) = pixels.min(axis=0) - margin, pixels.max(axis=0) + margin + 1
         return cls(int(left), int(top), int(right), int(bottom))
@@ -28,13 +28,13 @@ class Box(NamedTuple):
     def empty(self) -> bool:
         return self.right <= self.left or self.bottom <= self.top
 
-    def within(self, other: "Box") -> "Box":
-        return Box(
+    def within(self, other: "PixelBox") -> "PixelBox":
+        return PixelBox(
             max(self[0], other[0]), max(self[1], other[1]), min(self[2], other[2]), min(self[3], other[3])
         )
 
-    def joined(self, other: "Box") -> "Box":
-        return Box(
+    def joined(self, other: "PixelBox") -> "PixelBox":
+        return PixelBox(
             min(self[0], other[0]), min(self[1], other[1]), max(self[2], other[2]), max(self[3], other[3])
         )
 
@@ -47,7 +47,7 @@ class Box(NamedTuple):
 class Layer:
     """A thing and its shadow: what lies below is dimmed by `keep`, and `paint` is added."""
 
-    box: Box
+    box: PixelBox
     keep: np.ndarray  # uint8 (height, width, 3); 255 leaves it as it is
     paint: np.ndarray  # uint8 (height, width, 3)
 
@@ -56,10 +56,10 @@ class Collage:
     def __init__(self, ground: Photo) -> None:
         """`ground` lies below all layers. Its owner may paint on it, and says where."""
         self._ground, self._picture = ground, ground.copy()
-        self._frame = Box(0, 0, ground.shape[1], ground.shape[0])
+        self._frame = PixelBox(0, 0, ground.shape[1], ground.shape[0])
         self._layers: set[Layer] = set()
 
-    def of(self, layers: Sequence[Layer], repainted: Iterable[Box]) -> Photo:
+    def of(self, layers: Sequence[Layer], repainted: Iterable[PixelBox]) -> Photo:
         """The ground with the layers on it, the lowest first. The next call overwrites the result."""
         changed = [*repainted, *(layer.box for layer in self._layers.symmetric_difference(layers))]
         self._layers = set(layers)
@@ -73,9 +73,9 @@ class Collage:
         return self._picture
 
 
-def _merged(boxes: Iterable[Box]) -> list[Box]:
+def _merged(boxes: Iterable[PixelBox]) -> list[PixelBox]:
     """Boxes that cover the given ones, with those that overlap joined."""
-    merged: list[Box] = []
+    merged: list[PixelBox] = []
     for box in boxes:
         if not box.empty:
             for other in [other for other in merged if not other.within(box).empty]:

@@ -9,9 +9,9 @@ from numpy.random import Generator
 
 from lab.render.canvas import lift
 from lab.render.tables import any_color, clouds
-from lab.render.view import View
+from lab.render.viewpoint import Viewpoint
 from lab.simulator.acts import Hidden
-from lab.simulator.layers import Box, Layer
+from lab.simulator.layers import Layer, PixelBox
 from lab.simulator.room import Room
 
 SLIDE_TIME = 0.5  # seconds that it takes to come in before the spell, and to leave after it
@@ -24,7 +24,7 @@ SMALL = 8  # pixels of the frame for each one drawn
 class Obstacle:
     """It comes in from the left or the right, until it covers every cell."""
 
-    def __init__(self, spell: Hidden, room: Room, view: View, rng: Generator) -> None:
+    def __init__(self, spell: Hidden, room: Room, view: Viewpoint, rng: Generator) -> None:
         self._spell, (self._width, height) = spell, view.size
         columns = view.project(lift(room.spots))[:, 0]
         self._from_left = bool(rng.random() < 0.5)
@@ -43,7 +43,7 @@ class Obstacle:
             cv2.resize(part[:, ::step].clip(0, 255).astype(np.uint8), (self._length, height))
             for part in parts
         )
-        self._layer = Layer(Box(0, 0, self._length, height), keep, paint)
+        self._layer = Layer(PixelBox(0, 0, self._length, height), keep, paint)
 
     def layer(self, time: float) -> Layer | None:
         away = max(0, self._spell.at - time, time - self._spell.until) / SLIDE_TIME

@@ -20,13 +20,13 @@ RACK_PITCH = 1.08  # tile widths from one piece of a hand to the next
 
 
 @dataclass(frozen=True, slots=True)
-class Swap:
+class PieceChange:
     at: float
     gone: tuple[Piece, ...]
     new: tuple[Piece, ...]
 
 
-def swaps_of(script: Script, room: Room, rng: Generator) -> list[Swap]:
+def swaps_of(script: Script, room: Room, rng: Generator) -> list[PieceChange]:
     """In time order, from a bare table."""
     swaps = list(_board_swaps(script, rng))
     for player, seat in enumerate(room.seats):
@@ -34,7 +34,7 @@ def swaps_of(script: Script, room: Room, rng: Generator) -> list[Swap]:
     return sorted(swaps, key=lambda swap: swap.at)
 
 
-def _board_swaps(script: Script, rng: Generator) -> Iterator[Swap]:
+def _board_swaps(script: Script, rng: Generator) -> Iterator[PieceChange]:
     seed = int(rng.integers(2**31))
     askew = {reach.cells[0] for reach in script.reaches if reach.deed is Deed.STRAIGHTEN}
     board: dict[Cell, Piece] = {}
@@ -43,18 +43,18 @@ def _board_swaps(script: Script, rng: Generator) -> Iterator[Swap]:
             (cell,) = reach.cells
             (piece,) = laid({cell: reach.tile}, seed)
             board[cell] = _askew(piece, rng) if cell in askew else piece
-            yield Swap(reach.at, (), (board[cell],))
+            yield PieceChange(reach.at, (), (board[cell],))
         elif reach.deed is Deed.LIFT:
-            yield Swap(reach.at, (board.pop(reach.cells[0]),), ())
+            yield PieceChange(reach.at, (board.pop(reach.cells[0]),), ())
         elif reach.deed is Deed.KNOCK:
             before = tuple(board[cell] for cell in reach.cells)
             for cell in reach.cells:
                 board[cell] = _knocked(board.pop(cell), board.values(), rng)
-            yield Swap(reach.until, before, tuple(board[cell] for cell in reach.cells))
+            yield PieceChange(reach.until, before, tuple(board[cell] for cell in reach.cells))
         elif reach.deed is Deed.STRAIGHTEN and (crooked := board[reach.cells[0]]).tile:
             (cell,) = reach.cells
             (board[cell],) = laid({cell: crooked.tile}, seed)
-            yield Swap(reach.at, (crooked,), (board[cell],))
+            yield PieceChange(reach.at, (crooked,), (board[cell],))
 
 
 def _askew(piece: Piece, rng: Generator) -> Piece:
@@ -70,14 +70,14 @@ def _knocked(piece: Piece, others: Iterable[Piece], rng: Generator) -> Piece:
     return replace(piece, x=place.real, y=place.imag, angle=rng.choice((-1, 1)) * rng.uniform(*KNOCK_TURN))
 
 
-def _rack_swaps(script: Script, player: int, seat: Seat, rng: Generator) -> Iterator[Swap]:
+def _rack_swaps(script: Script, player: int, seat: Seat, rng: Generator) -> Iterator[PieceChange]:
     incident = script.incident
     tidy = incident is not None and incident.mishap is Mishap.SORTED_HAND and incident.player == player
     standing, seed = not (script.game.variant.rolls or tidy), int(rng.integers(2**30))
     slots: list[Tile | None] = list(script.dealt[player])
     slots = _sorted(slots) if tidy else slots
     pieces, at = _rack(slots, seat, standing, seed), 0.0
-    yield Swap(at, (), pieces)
+    yield PieceChange(at, (), pieces)
     for reach in script.reaches:
         if reach.player != player or (reach.hand is None and reach.deed is not Deed.SORT):
             continue
@@ -94,7 +94,7 @@ def _rack_swaps(script: Script, player: int, seat: Seat, rng: Generator) -> Iter
             tuple(p for p in one if p not in other) for one, other in ((before, pieces), (pieces, before))
         )
         if gone or new:
-            yield Swap(at, gone, new)
+            yield PieceChange(at, gone, new)
 
 
 def _sorted(slots: Sequence[Tile | None]) -> list[Tile | None]:

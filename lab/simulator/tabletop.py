@@ -13,8 +13,8 @@ from lab.render.clutter import bag, mug, sheet
 from lab.render.edition import SQUARE, Edition, hsv, ring
 from lab.render.pieces import Piece, paint_piece
 from lab.render.tables import clouds, table_in_view
-from lab.render.view import View
-from lab.simulator.layers import Box
+from lab.render.viewpoint import Viewpoint
+from lab.simulator.layers import PixelBox
 from lab.simulator.room import Room
 from vision.read.reading import Photo
 
@@ -27,10 +27,10 @@ FULL_LIGHT = 128  # the level of the lamp's field that leaves a colour as it is
 
 
 @dataclass(frozen=True)
-class _Window(View):
+class _Window(Viewpoint):
     """The same camera, for a picture of only a part of its frame."""
 
-    box: Box = Box(0, 0, 0, 0)  # noqa: RUF009 (a named tuple is immutable)
+    box: PixelBox = PixelBox(0, 0, 0, 0)  # noqa: RUF009 (a named tuple is immutable)
 
     @cached_property
     def matrix(self) -> np.ndarray:
@@ -38,28 +38,28 @@ class _Window(View):
 
 
 class Tabletop:
-    def __init__(self, room: Room, view: View, edition: Edition, rng: Generator) -> None:
+    def __init__(self, room: Room, view: Viewpoint, edition: Edition, rng: Generator) -> None:
         self._room, self._view, self._edition = room, view, edition
-        self._frame = Box(0, 0, *view.size)
+        self._frame = PixelBox(0, 0, *view.size)
         self._bare = _bare_table(room, view, rng)
         lamp = FULL_LIGHT * np.exp(UNEVEN * clouds(rng, (3, 3), view.size))
         self._lamp = cv2.cvtColor(lamp.clip(0, 255).astype(np.uint8), cv2.COLOR_GRAY2BGR)
-        self._pieces: dict[Piece, Box] = {}
+        self._pieces: dict[Piece, PixelBox] = {}
         self.picture = self._developed(self._bare, self._frame)
 
-    def change(self, gone: Iterable[Piece], new: Iterable[Piece]) -> Box:
+    def change(self, gone: Iterable[Piece], new: Iterable[Piece]) -> PixelBox:
         """Swaps pieces that lie close together, and says which part of the picture is new."""
         boxes = [self._pieces.pop(piece) for piece in gone]
         for piece in new:
-            self._pieces[piece] = Box.around(self._view.project(self._extent(piece)), SEAM)
+            self._pieces[piece] = PixelBox.around(self._view.project(self._extent(piece)), SEAM)
             boxes.append(self._pieces[piece])
         corners = np.reshape(boxes, (-1, 2))
-        box, wider = (Box.around(corners, margin).within(self._frame) for margin in (0, SEAM))
+        box, wider = (PixelBox.around(corners, margin).within(self._frame) for margin in (0, SEAM))
         if not box.empty:
             box.of(self.picture)[:] = box.of(self._painted(wider), wider.left, wider.top)
         return box
 
-    def _painted(self, box: Box) -> Photo:
+    def _painted(self, box: PixelBox) -> Photo:
         window = _Window(**asdict(self._view), box=box)
         pieces = [piece for piece, extent in self._pieces.items() if not extent.within(box).empty]
         table = box.of(self._bare)
@@ -75,7 +75,7 @@ class Tabletop:
             cv2.resize(canvas.pixels, table.shape[1::-1], interpolation=cv2.INTER_AREA), box
         )
 
-    def _developed(self, part: Photo, box: Box) -> Photo:
+    def _developed(self, part: Photo, box: PixelBox) -> Photo:
         return cv2.multiply(
             cv2.GaussianBlur(part, (3, 3), LENS_BLUR), box.of(self._lamp), scale=1 / FULL_LIGHT
         )
@@ -87,7 +87,7 @@ class Tabletop:
         return np.vstack([lift(foot, height), lift(foot), lift(foot + height * self._room.slant)])
 
 
-def _bare_table(room: Room, view: View, rng: Generator) -> Photo:
+def _bare_table(room: Room, view: Viewpoint, rng: Generator) -> Photo:
     name = str(rng.choice(list(TABLE_SHARES), p=list(TABLE_SHARES.values())))
     floor = table_in_view("wood", view, rng) * 0.25 + hsv(rng.uniform(0, 360), 0.3, 0.15)
     floor, top = cv2.GaussianBlur(floor.astype(np.uint8), (0, 0), 3), table_in_view(name, view, rng)

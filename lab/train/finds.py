@@ -11,7 +11,7 @@ from numpy.random import Generator
 from lab.render.layouts import hand, light_for, random_scene
 from lab.render.pieces import Piece
 from lab.render.scene import LOW, Scene, Shot, shoot
-from lab.render.view import turn
+from lab.render.viewpoint import turn
 from lab.train.examples import FAR, NEAR, SKIP, Examples, joined
 from scorer.tiles import ALL_TILES
 from vision.read.model import Model

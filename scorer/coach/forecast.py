@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from scorer.coach.deals import Dealer, Deals, Hand
 from scorer.rules.bits import MATES, Bits, each
-from scorer.rules.layout import Lane, Layout, Slot
+from scorer.rules.board_index import BoardIndex, Lane, Slot
 from scorer.rules.referee import FULL_LINE
 from scorer.tiles import HAND_SIZE, Move
 
@@ -34,7 +34,7 @@ def wanted_by(slots: Iterable[Slot]) -> set[Bits]:
 class Forecast:
     """Finds the best move in every deal of the given hands, after any one move on a board."""
 
-    def __init__(self, layout: Layout, dealer: Dealer, hands: Iterable[Hand]) -> None:
+    def __init__(self, layout: BoardIndex, dealer: Dealer, hands: Iterable[Hand]) -> None:
         self.layout, self.dealer = layout, dealer
         self.numbers = {hand: number for number, hand in enumerate(dict.fromkeys(hands))}
         self.holders = dealer.holders(self.numbers)

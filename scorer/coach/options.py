@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from itertools import combinations, islice
 
-from scorer.coach.best import Hint, hints_for, swap
+from scorer.coach.best_moves import Hint, hints_for, swap
 from scorer.coach.counting import without
 from scorer.coach.deals import Hand
-from scorer.coach.view import Rolling, View
+from scorer.coach.player_view import PlayerView, Rolling
 from scorer.rules.bits import Bits
-from scorer.rules.layout import Layout
+from scorer.rules.board_index import BoardIndex
 from scorer.rules.moves import largest_group, moves_in_play, moves_on
 from scorer.rules.referee import GOING_OUT_BONUS
 from scorer.tiles import HAND_SIZE, Move, Tile
@@ -58,7 +58,7 @@ class Worth:
         return sum(self.terms.values())
 
 
-def placings(view: View, layout: Layout, count: int | None) -> list[Option]:
+def placings(view: PlayerView, layout: BoardIndex, count: int | None) -> list[Option]:
     """Moves, the most points first: enough to choose the best `count` from, or all in every order."""
     bag = view.likely_bag
     bonus, shuffles = GOING_OUT_BONUS * (bag == 0), count is None
@@ -77,12 +77,12 @@ def placings(view: View, layout: Layout, count: int | None) -> list[Option]:
     return sorted(options, key=lambda option: -option.points)
 
 
-def hints(view: View, *options: Option) -> tuple[Hint, ...]:
+def hints(view: PlayerView, *options: Option) -> tuple[Hint, ...]:
     moves = ((option.move, option.points) for option in options)
     return hints_for(moves, view.board, view.hand, view.variant, view.likely_bag)
 
 
-def exchanges(view: View, stuck: bool) -> list[Option]:
+def exchanges(view: PlayerView, stuck: bool) -> list[Option]:
     """Ways to spend the turn on trading, or on rolling where that ends the turn."""
     cubes, bag = view.variant.rolls, view.likely_bag
     if not view.board or not bag or (cubes and view.rolling is not Rolling.ENDS_TURN):

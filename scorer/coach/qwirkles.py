@@ -7,7 +7,7 @@ Even if nobody else can hold the tile that it needs, the others can block the li
 from collections.abc import Sequence
 
 from scorer.coach.options import Option
-from scorer.coach.view import View
+from scorer.coach.player_view import PlayerView
 from scorer.rules.referee import QWIRKLE_POINTS, lines_through
 from scorer.tiles import Board, Move, Tile
 
@@ -22,7 +22,7 @@ def qwirkles(board: Board, move: Move) -> list[list[Tile]]:
 class Offer:
     """The Qwirkles that a hand can make now."""
 
-    def __init__(self, view: View, moves: Sequence[Option]) -> None:
+    def __init__(self, view: PlayerView, moves: Sequence[Option]) -> None:
         self.view = view
         self.moves = [one for one in moves if self.taken_by(one)]
         self.lines = [line for one in self.moves for line in qwirkles(view.board, one.move)]

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from scorer.coach.counting import lines_of_five
 from scorer.coach.options import Option, Term, Worth, hints
+from scorer.coach.player_view import PlayerView
 from scorer.coach.qwirkles import Offer, qwirkles
-from scorer.coach.view import View
 from scorer.messages import Message
 from scorer.names import tile_name
 from scorer.rules.bits import BIT, Bits, bits_of
@@ -26,7 +26,7 @@ PLAIN = {
 }
 
 
-def reason(view: View, best: Worth, moves: Sequence[Worth], offer: Offer) -> Message:
+def reason(view: PlayerView, best: Worth, moves: Sequence[Worth], offer: Offer) -> Message:
     """Names the term in which the best move gains most on one that someone counting points might choose."""
     option = best.option
     if offer.moves:
@@ -44,7 +44,7 @@ def reason(view: View, best: Worth, moves: Sequence[Worth], offer: Offer) -> Mes
     return in_detail(view, term, best, other) or safer or PLAIN[term]
 
 
-def about_offer(view: View, option: Option, offer: Offer) -> Message:
+def about_offer(view: PlayerView, option: Option, offer: Offer) -> Message:
     """With a Qwirkle to be had, the reason is about that, whether it is taken or not."""
     made = qwirkles(view.board, option.move)
     if option.goes_out and made:
@@ -57,7 +57,7 @@ def about_offer(view: View, option: Option, offer: Offer) -> Message:
     return Message("It makes more than one Qwirkle!") if made[1:] else Message("It makes a Qwirkle!")
 
 
-def most_points(view: View, option: Option) -> Message:
+def most_points(view: PlayerView, option: Option) -> Message:
     (hint,) = hints(view, option)
     if hint.blocks:
         return Message(
@@ -80,7 +80,7 @@ def most_points(view: View, option: Option) -> Message:
     return Message("No move scores more.")
 
 
-def in_detail(view: View, term: Term, best: Worth, other: Worth) -> Message | None:
+def in_detail(view: PlayerView, term: Term, best: Worth, other: Worth) -> Message | None:
     """The tile or the line behind a term, where there is one."""
     kept = best.option.hand.kept
     if term is Term.RACE and best.out_first and not other.out_first:
@@ -109,7 +109,7 @@ def kept_for(lines: Sequence[Bits], kept: Sequence[Tile]) -> Message | None:
     )
 
 
-def about_qwirkles(view: View, best: Option, other: Option) -> Message | None:
+def about_qwirkles(view: PlayerView, best: Option, other: Option) -> Message | None:
     mine, theirs = hints(view, best, other)
     if blocked := [tile for tile in mine.blocks if tile not in theirs.blocks]:
         return Message(

@@ -2,18 +2,18 @@
 
 from dataclasses import dataclass
 
-from scorer.coach.best import Hint, Swap, swap
+from scorer.coach.best_moves import Exchange, Hint, swap
 from scorer.coach.counting import without
 from scorer.coach.deals import Dealer, Hand
+from scorer.coach.endgame import race
+from scorer.coach.evaluation import Scales
 from scorer.coach.forecast import Forecast
 from scorer.coach.options import Option, exchanges, hints, placings, rolls
+from scorer.coach.player_view import PlayerView, Rolling
 from scorer.coach.qwirkles import Offer
-from scorer.coach.race import race
 from scorer.coach.reasons import reason
-from scorer.coach.view import Rolling, View
-from scorer.coach.weighing import Scales
 from scorer.messages import Message
-from scorer.rules.layout import Layout
+from scorer.rules.board_index import BoardIndex
 from scorer.rules.moves import largest_group
 
 SHORTLIST = 12  # moves that are weighed in full; 28 won no more games
@@ -24,15 +24,15 @@ NOTHING_FITS = Message("As it is, no tile of this hand can be laid.")
 @dataclass(frozen=True, slots=True)
 class Advice:
     hints: tuple[Hint, ...]  # the best first
-    swap: Swap | None  # a trade or a roll that beats them all; always there when nothing fits
+    swap: Exchange | None  # a trade or a roll that beats them all; always there when nothing fits
     reason: Message  # for the swap if there is one, or else for the first hint
 
 
-def advise(view: View, count: int | None = 10) -> Advice:
+def advise(view: PlayerView, count: int | None = 10) -> Advice:
     """The best `count` moves, or all of them, and whether to trade or to roll instead."""
     if not view.hand:
         return Advice((), None, Message("There is no tile in the hand."))
-    layout, dealer = Layout.of(view.board), Dealer(view.hidden(), view.variant.rolls)
+    layout, dealer = BoardIndex.of(view.board), Dealer(view.hidden(), view.variant.rolls)
     scales, moves = Scales(view, layout, dealer), placings(view, layout, count)
     size = len(moves) if count is None else max(count, SHORTLIST)
     offer, options = Offer(view, moves), scales.shortlist(moves, size)
@@ -51,8 +51,8 @@ def advise(view: View, count: int | None = 10) -> Advice:
 
 
 def roll_first(
-    view: View, layout: Layout, dealer: Dealer, moves: list[Option], offer: Offer
-) -> tuple[Swap, Message] | None:
+    view: PlayerView, layout: BoardIndex, dealer: Dealer, moves: list[Option], offer: Offer
+) -> tuple[Exchange, Message] | None:
     """The cubes to roll before placing, if that promises more points."""
     if not view.board:
         if len(largest_group(view.hand)) > 1 or len(view.hand) == 1:
@@ -75,18 +75,18 @@ def roll_first(
     return giving(view, hand), why if moves else NOTHING_FITS
 
 
-def no_move(view: View) -> tuple[Swap, Message]:
+def no_move(view: PlayerView) -> tuple[Exchange, Message]:
     if view.variant.rolls and view.rolling is Rolling.DONE:
-        return Swap(Message("Nothing fits: pass."), (), tuple(view.hand)), NOTHING_FITS
+        return Exchange(Message("Nothing fits: pass."), (), tuple(view.hand)), NOTHING_FITS
     return swap(view.board, view.hand, view.variant, view.likely_bag), NOTHING_FITS
 
 
-def giving(view: View, hand: Hand) -> Swap:
+def giving(view: PlayerView, hand: Hand) -> Exchange:
     advice = Message("Roll these again.") if view.variant.rolls else Message("Trade these.")
-    return Swap(advice, tuple(without(view.hand, hand.kept)), hand.kept)
+    return Exchange(advice, tuple(without(view.hand, hand.kept)), hand.kept)
 
 
-def why_exchange(view: View, moves: list[Option]) -> Message:
+def why_exchange(view: PlayerView, moves: list[Option]) -> Message:
     if not moves:
         return NOTHING_FITS
     if view.counts:

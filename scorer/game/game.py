@@ -8,10 +8,10 @@ from itertools import groupby, takewhile
 
 from scorer.game.editing import enter, ids_taken
 from scorer.game.events import Edit, Entry, Event, Play, Redo, Retell, Ruling, Undo
-from scorer.game.house import PLAIN, HouseRules, check
+from scorer.game.house_rules import PLAIN, HouseRules, check
 from scorer.game.play import advance
+from scorer.game.playback import Check, played
 from scorer.game.record import Record, Revision
-from scorer.game.run import Check, played
 from scorer.game.seating import seat_objection
 from scorer.game.table import Table
 from scorer.messages import Message, Refusal
@@ -20,14 +20,14 @@ from scorer.tiles import CLASSIC, HAND_SIZE, Variant
 
 
 @dataclass(frozen=True, slots=True, eq=False, repr=False)
-class Moment:
+class Snapshot:
     """All that it takes to come back to a game as it once stood."""
 
     revision: Revision = field(default_factory=Revision)
     version: int = 0
     last_id: int = 0  # the highest ever given to an entry
-    before: Moment | None = None
-    undone: Moment | None = None
+    before: Snapshot | None = None
+    undone: Snapshot | None = None
     steps: int = 0  # of undo, back to the start
 
 
@@ -38,7 +38,7 @@ class Game(Table):
     record: tuple[Entry, ...] = field(default=(), repr=False)
     version: int = field(default=0, compare=False)  # how many events were applied; an undo is one more
     _opening: Game | None = field(default=None, compare=False, repr=False)  # None only while it is set up
-    _moment: Moment = field(default=Moment(), compare=False, repr=False)
+    _moment: Snapshot = field(default=Snapshot(), compare=False, repr=False)
 
     @classmethod
     def new(
@@ -108,7 +108,7 @@ class Game(Table):
                 joins = isinstance(event, Retell) and event.joins
                 before, undone = (moment.before, moment.undone) if joins else (moment, None)
             last_id, steps = moment.last_id + ids_taken(event), before.steps + 1 if before else 0
-            moment = Moment(record.revision, moment.version + 1, last_id, before, undone, steps)
+            moment = Snapshot(record.revision, moment.version + 1, last_id, before, undone, steps)
         return self._at(moment, record, still_due(checks, record.revision))
 
     def before_turn(self, index: int, known: Game | None = None) -> Game:
@@ -147,20 +147,20 @@ class Game(Table):
             first=first,
         )
 
-    def _recalled(self, moment: Moment | None) -> Game | None:
+    def _recalled(self, moment: Snapshot | None) -> Game | None:
         if moment is None:
             return None
         record = Record(self.record, self._moment.revision)
         record.turn_to(moment.revision)
         return self._at(moment, record, ())
 
-    def _at(self, moment: Moment, record: Record, checks: Iterable[Check]) -> Game:
+    def _at(self, moment: Snapshot, record: Record, checks: Iterable[Check]) -> Game:
         start = self if record.untouched == len(self.record) else self.opening
         game = played(start, record.entries, checks, done=len(start.record))
         return replace(game, record=tuple(record.entries), version=moment.version, _moment=moment)
 
 
-def stepped(moment: Moment, step: Undo | Redo) -> Moment:
+def stepped(moment: Snapshot, step: Undo | Redo) -> Snapshot:
     if isinstance(step, Undo):
         if moment.before is None:
             raise Refusal(Message("There is nothing to undo."))

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from scorer.game.events import Adopt, Join, Leave, Pass, Play, Rejoin, Rename, Reroll, Swap, Trade
 from scorer.game.game import Game
-from scorer.game.run import strides
+from scorer.game.playback import strides
 from scorer.game.table import Table, Turn
 from scorer.messages import Message
 from scorer.names import tidy
@@ -14,7 +14,7 @@ WORDS = {Trade: Message("trade"), Pass: Message("pass"), Reroll: Message("re-rol
 
 
 @dataclass(frozen=True, slots=True)
-class Box:
+class PadBox:
     index: int
     turn: Turn
     total: int  # the player's, with this turn
@@ -112,19 +112,19 @@ def seat_changes(game: Game) -> list[SeatChange]:
     return found
 
 
-def boxes(game: Game) -> list[Box]:
+def boxes(game: Game) -> list[PadBox]:
     """Every turn with its running total, which also holds any totals that were adopted."""
-    found: list[Box] = []
+    found: list[PadBox] = []
     for table, new in strides(game.opening, game.record):
         if new:
             turn = game.turns[len(found)]
-            found.append(Box(len(found), turn, _score(game, table, turn.player) + turn.bonus))
+            found.append(PadBox(len(found), turn, _score(game, table, turn.player) + turn.bonus))
     return found
 
 
-def rounds(game: Game) -> list[list[Box | None]]:
+def rounds(game: Game) -> list[list[PadBox | None]]:
     """A row for each round and a column for each player; None where a player had no turn."""
-    rows: list[list[Box | None]] = []
+    rows: list[list[PadBox | None]] = []
     last: int | None = None
     breaks = {join.index for join in joins(game)} | {handover.index for handover in handovers(game)}
     breaks |= {change.index for change in seat_changes(game)}

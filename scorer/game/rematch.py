@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from scorer.game.house import HouseRules
+from scorer.game.house_rules import HouseRules
 from scorer.game.table import Table
 
 

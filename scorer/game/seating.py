@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import TypeVar
 
 from scorer.game.events import Join, Leave, Opener, Order, Rejoin, Seating, Swap
-from scorer.game.house import MOST_AGREED
+from scorer.game.house_rules import MOST_AGREED
 from scorer.game.table import GameOver, Table
 from scorer.messages import Message, Refusal
 from scorer.names import FEWEST_PLAYERS, player_names, tidy

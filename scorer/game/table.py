@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from scorer.game.events import Play
-from scorer.game.house import PLAIN, HouseRules
+from scorer.game.house_rules import PLAIN, HouseRules
 from scorer.game.rotation import Rotation, following
 from scorer.messages import Message, Refusal
 from scorer.names import COLOR_NAMES, tile_name

@@ -10,7 +10,7 @@ from heapq import merge
 from typing import NamedTuple
 
 from scorer.rules.bits import EVERY, MATES, TILE, Bits, bits_of, each
-from scorer.rules.layout import ROW, Lane, Layout, Slot
+from scorer.rules.board_index import ROW, BoardIndex, Lane, Slot
 from scorer.rules.referee import (
     board_faults,
     fitting,
@@ -41,11 +41,11 @@ def legal_moves(
 
     Without `shuffles`, the same tiles come on the same cells in only one order.
     """
-    return moves_on(Layout.of(board), hand, whole_hand_bonus, shuffles)
+    return moves_on(BoardIndex.of(board), hand, whole_hand_bonus, shuffles)
 
 
 def moves_on(
-    layout: Layout, hand: Sequence[Tile], whole_hand_bonus: int = 0, shuffles: bool = True
+    layout: BoardIndex, hand: Sequence[Tile], whole_hand_bonus: int = 0, shuffles: bool = True
 ) -> Iterator[tuple[Move, int]]:
     """As `legal_moves`, for a search that keeps a layout from move to move."""
 
@@ -105,7 +105,7 @@ def openings(held: Bits, most: int) -> Iterator[Stretch]:
         yield Stretch(tuple((x, 0) for x in range(length)), (EVERY,) * length, held, line_points(length))
 
 
-def stretches(layout: Layout, held: Bits, most: int, bonuses: Mapping[int, int]) -> Iterator[Stretch]:
+def stretches(layout: BoardIndex, held: Bits, most: int, bonuses: Mapping[int, int]) -> Iterator[Stretch]:
     """Each stretch of at most `most` cells that touches the board and has no cell that nothing fits.
 
     The most points come first, with the bonus for a stretch's size; then the fewest cells.

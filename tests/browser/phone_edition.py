@@ -5,8 +5,8 @@ import json
 from contextlib import contextmanager
 
 from lab.benchmark.phone_tab import app_in, ask
-from scorer.formats.archive import parse_export
-from scorer.formats.journal import event_json
+from scorer.formats.event_json import event_json
+from scorer.formats.exports import parse_export
 
 # What a test may do to a tab that the next test is to use.
 HARMLESS = ("expect_download", "keyboard", "mouse", "reload", "screenshot", "touchscreen", "wait_for_timeout")

@@ -12,7 +12,7 @@ from tests.scorer.playing import NAMES, place, whole_game
 from tests.web.pages.test_moment import land
 from tests.web.staging import doubt_two_turns, prompt, question, watch
 from vision.turns.changes import Waited, Whose
-from vision.turns.outlook import Answer, Kind, Prompt
+from vision.turns.prompts import Answer, Kind, Prompt
 from web.games.camera_status import CameraStatus
 
 SMALL = {"viewport": {"width": 360, "height": 640}, "reduced_motion": "reduce"}

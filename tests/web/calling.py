@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import sample_images
-from scorer.formats.serial import move_json
+from scorer.formats.public_json import move_json
 from tests.scorer.playing import move
 
 SAMPLES = Path(sample_images.__file__).parent

@@ -5,7 +5,7 @@ from dataclasses import replace
 from scorer.messages import Message
 from tests.scorer.playing import move
 from vision.turns.changes import Arm, Closed, Landed, Seen, Waited
-from vision.turns.outlook import Answer, Kind, Prompt
+from vision.turns.prompts import Answer, Kind, Prompt
 from vision.watch.view import View, ViewState
 from web.following.state import State
 from web.games.camera_status import CameraStatus
@@ -40,15 +40,15 @@ def prompt(games, game_id, *prompts, move=()):
     games.caught_up(game_id)
 
     def plan(sheet):
-        outlook = replace(sheet.outlook, prompts=prompts, move=tuple(move))
-        return Write(replace(sheet, engine=Showing(sheet.engine, outlook)), (), ())
+        feedback = replace(sheet.feedback, prompts=prompts, move=tuple(move))
+        return Write(replace(sheet, engine=Showing(sheet.engine, feedback)), (), ())
 
     return games.update(game_id, plan)
 
 
 class Showing:
-    def __init__(self, engine, outlook):
-        self._engine, self.outlook = engine, outlook
+    def __init__(self, engine, feedback):
+        self._engine, self.feedback = engine, feedback
 
     def __getattr__(self, name):
         return getattr(self._engine, name)

@@ -17,12 +17,12 @@ TIME_IN_NAME = re.compile(
 
 
 @dataclass(frozen=True, slots=True)
-class Order:
+class PhotoOrder:
     places: tuple[int, ...]  # in the list that was given, the earliest photo first
     known: bool  # every photo has a time of its own; otherwise the order is partly a guess
 
 
-def in_order(photos: Sequence[tuple[str, datetime | None]], as_given: bool = False) -> Order:
+def in_order(photos: Sequence[tuple[str, datetime | None]], as_given: bool = False) -> PhotoOrder:
     """Each photo is its file's name and its `time_taken`. Chats remove that, but put a time in the name.
 
     Where times do not decide, names do, or with `as_given` the order of the list. A photo without any time
@@ -36,7 +36,7 @@ def in_order(photos: Sequence[tuple[str, datetime | None]], as_given: bool = Fal
     moments = {}
     for place, time in zip(places, times, strict=True):
         moments[place] = latest = time or latest
-    return Order(tuple(sorted(places, key=moments.__getitem__)), len(set(times) - {None}) == len(photos))
+    return PhotoOrder(tuple(sorted(places, key=moments.__getitem__)), len(set(times) - {None}) == len(photos))
 
 
 def order_in_doubt(name: str) -> Message:

@@ -27,7 +27,7 @@ IN_BETWEEN = ((2, 20), (190, 250))
 SHARED = 0.45  # of a doubted colour's probability: nearly half, so that the likeliest tile stays so
 
 
-class Outcome(Enum):
+class MoveKind(Enum):
     FOUL = auto()
     ORDINARY = auto()
     QWIRKLE = auto()
@@ -58,9 +58,9 @@ def doubted_by_the_rules(
             continue
         swapped = move | {cell: Tile(LOOKALIKES[color], move[cell].shape)}
         as_read, otherwise = _outcome(board, move, cell), _outcome(board, swapped, cell)
-        if as_read is Outcome.FOUL and otherwise is not Outcome.FOUL:
+        if as_read is MoveKind.FOUL and otherwise is not MoveKind.FOUL:
             fouls.append(index)
-        elif as_read is Outcome.QWIRKLE and otherwise is Outcome.FOUL and _in_between(tones[index]):
+        elif as_read is MoveKind.QWIRKLE and otherwise is MoveKind.FOUL and _in_between(tones[index]):
             qwirkles.append(index)
     # One question will do for a Qwirkle: about the tile that is least like the others of its colour.
     qwirkles.sort(key=lambda at: -np.linalg.norm(tones[at] - _usual(colors[at], colors, tones)))
@@ -91,10 +91,10 @@ def _told_apart(color: Color, colors: list[Color | None], tones: np.ndarray, boa
     return bool(np.linalg.norm(_usual(color, colors, tones) - _usual(other, colors, tones)) > DISTINCT)
 
 
-def _outcome(board: Board, move: Board, cell: Cell) -> Outcome:
+def _outcome(board: Board, move: Board, cell: Cell) -> MoveKind:
     """Of the lines through one tile of the move, which may not be whole yet."""
     rest = {**board, **{other: tile for other, tile in move.items() if other != cell}}
     verdict = judge_in_play(rest, [(cell, move[cell])])
     if verdict.lines and not verdict.legal:
-        return Outcome.FOUL
-    return Outcome.QWIRKLE if verdict.qwirkles else Outcome.ORDINARY
+        return MoveKind.FOUL
+    return MoveKind.QWIRKLE if verdict.qwirkles else MoveKind.ORDINARY

@@ -20,7 +20,7 @@ from vision.read.patches import Pyramid
 from vision.read.reading import Group, Photo, Reading, Sighting
 from vision.read.upright import read_upright
 from vision.turns.changes import Photographed, Seen
-from vision.turns.known import Known
+from vision.turns.known_tiles import Known
 
 SUSPECT = 0.5  # what is left of the probability of a tile that may be a hole, or part of a hand
 

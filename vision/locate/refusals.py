@@ -10,7 +10,7 @@ from vision.locate.register import agreeing, by_chance, faulty_cells, in_place, 
 from vision.read.inks import chroma
 from vision.read.patches import Pyramid
 from vision.read.reading import Group, Reading, may_be_the_board, straight, tiles_of
-from vision.turns.known import Known
+from vision.turns.known_tiles import Known
 
 NO_COLOR = Message("This photo has too little colour to tell the tiles apart. Take a colour photo.")
 NO_OPENING = Message(

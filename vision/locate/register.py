@@ -20,7 +20,7 @@ from vision.read.reading import (
     straight,
     tiles_of,
 )
-from vision.turns.known import EASILY_CONFUSED
+from vision.turns.known_tiles import EASILY_CONFUSED
 
 PLAUSIBLE = 0.02  # a reading that gives the known tile this probability does not contradict it
 MOST_CONFLICTS = 0.25  # share of the overlap; one is always allowed, for a tile that the table corrected

@@ -27,7 +27,7 @@ Multiply = Callable[[np.ndarray, np.ndarray], np.ndarray]  # the product of two 
 
 
 @dataclass(frozen=True)
-class Looks:
+class Predictions:
     """What the model makes of some patches."""
 
     poses: Poses  # of the tile in each, if there is one
@@ -38,19 +38,19 @@ class Looks:
     def __len__(self) -> int:
         return len(self.odds)
 
-    def __getitem__(self, chosen: Any) -> "Looks":
-        return Looks(self.poses[chosen], self.odds[chosen], self.aligned[chosen], self.on_edge[chosen])
+    def __getitem__(self, chosen: Any) -> "Predictions":
+        return Predictions(self.poses[chosen], self.odds[chosen], self.aligned[chosen], self.on_edge[chosen])
 
-    def __add__(self, other: "Looks") -> "Looks":
-        return Looks(
+    def __add__(self, other: "Predictions") -> "Predictions":
+        return Predictions(
             self.poses + other.poses,
             np.concatenate([self.odds, other.odds]),
             np.concatenate([self.aligned, other.aligned]),
             np.concatenate([self.on_edge, other.on_edge]),
         )
 
-    def with_odds(self, odds: np.ndarray) -> "Looks":
-        return Looks(self.poses, odds / odds.sum(axis=1, keepdims=True), self.aligned, self.on_edge)
+    def with_odds(self, odds: np.ndarray) -> "Predictions":
+        return Predictions(self.poses, odds / odds.sum(axis=1, keepdims=True), self.aligned, self.on_edge)
 
     @cached_property
     def presence(self) -> np.ndarray:
@@ -62,7 +62,7 @@ class Looks:
         return self.odds[:, :NOTHING].max(axis=1)
 
 
-NO_LOOKS = Looks(NO_POSES, np.empty((0, COVERED + 1)), np.empty(0), np.empty(0))
+NO_LOOKS = Predictions(NO_POSES, np.empty((0, COVERED + 1)), np.empty(0), np.empty(0))
 
 
 class Model:
@@ -73,7 +73,7 @@ class Model:
         with np.load(folder / LAYERS_FILE) as stored:
             self._layers = dict(stored)
 
-    def look(self, pyramid: Pyramid, poses: Poses, on_grid: bool) -> Looks:
+    def look(self, pyramid: Pyramid, poses: Poses, on_grid: bool) -> Predictions:
         if not len(poses):
             return NO_LOOKS
         features = self.features(cut(pyramid, poses), circumstances(poses, on_grid))
@@ -86,7 +86,7 @@ class Model:
             @ rotation(np.arctan2(sine, cosine) / 4)
         )
         on_edge = logistic(self._run("edge", features)[:, 0])
-        return Looks(
+        return Predictions(
             Poses(centres, bases).upright(), self.classify(features), np.hypot(cosine, sine), on_edge
         )
 

@@ -16,7 +16,7 @@ from vision.read.model import NOTHING, Model
 from vision.read.palette import doubted
 from vision.read.patches import Pyramid
 from vision.read.reading import OPENING_STANDS, Group, Photo, Reading, Sighting, may_be_the_board
-from vision.read.search import PRESENT, SAME_PLACE, Survey, near, search
+from vision.read.search import PRESENT, SAME_PLACE, TileSearch, near, search
 from vision.read.surroundings import clues
 
 UNCLEAR = PRESENT / 5  # probability of a tile: too faint to report, but enough to hold a board together
@@ -49,7 +49,7 @@ def read_pyramid(pyramid: Pyramid, model: Model) -> Reading:
     return read_survey(pyramid, model, search(pyramid, model))
 
 
-def read_survey(pyramid: Pyramid, model: Model, survey: Survey) -> Reading:
+def read_survey(pyramid: Pyramid, model: Model, survey: TileSearch) -> Reading:
     """As `read`, for a caller that has searched the photo already."""
     tiles = _weigh_against_picture(pyramid, model, survey)
     grids = _grids_of(tiles, survey)
@@ -76,7 +76,7 @@ def sightings(
     return list(map(Sighting, tiles, confidence, presence, standing, pixels, poses.bases, odds, measured))
 
 
-def _weigh_against_picture(pyramid: Pyramid, model: Model, survey: Survey) -> _Tiles:
+def _weigh_against_picture(pyramid: Pyramid, model: Model, survey: TileSearch) -> _Tiles:
     finds = survey.finds
     if not len(finds):
         return _Tiles(finds.poses, np.empty(0), np.empty(0), np.empty(0), survey.unclear)
@@ -95,7 +95,7 @@ def _weigh_against_picture(pyramid: Pyramid, model: Model, survey: Survey) -> _T
     )
 
 
-def _grids_of(tiles: _Tiles, survey: Survey) -> list[Grid]:
+def _grids_of(tiles: _Tiles, survey: TileSearch) -> list[Grid]:
     """A hand on edge just behind or beside the board seems to touch it, but gets a grid of its own."""
     everything = np.arange(len(tiles.poses))
     grids = _grids_among(everything, tiles, survey)
@@ -105,7 +105,7 @@ def _grids_of(tiles: _Tiles, survey: Survey) -> list[Grid]:
     return [grid for part in parts for grid in _grids_among(part, tiles, survey)]
 
 
-def _grids_among(chosen: np.ndarray, tiles: _Tiles, survey: Survey) -> list[Grid]:
+def _grids_among(chosen: np.ndarray, tiles: _Tiles, survey: TileSearch) -> list[Grid]:
     """An unclear cell is no tile, but it holds together the tiles on either side of it."""
     return [
         Grid(chosen[grid.members[real]], grid.cells[real], grid.poses[real])

@@ -7,7 +7,7 @@ import numpy as np
 from vision.geometry.grid import NO_GRIDS, Grid, Grids
 from vision.geometry.poses import NO_POSES, Poses
 from vision.read import inks
-from vision.read.model import COVERED, NO_LOOKS, Looks, Model
+from vision.read.model import COVERED, NO_LOOKS, Model, Predictions
 from vision.read.outlines import LEAST_CONTRAST, PROBES, Outlines, contrast
 from vision.read.patches import Pyramid
 from vision.read.surface import like_the_table
@@ -18,15 +18,15 @@ AMPLE_TILE = 15  # across a tile in the copy that is searched; with less, stars 
 SMALLEST_TILE = 11  # across a tile in the photo itself; below it, any speck passes for a symbol
 SMALLEST_BLOB = 0.8 * SMALLEST_TILE  # lower, because a blob gives its tile's size only roughly
 
-# Probabilities that there is a tile, as `Looks.presence` gives them.
+# Probabilities that there is a tile, as `Predictions.presence` gives them.
 PRESENT = 0.5  # likelier than not
 WORTH_A_LOOK = 0.03  # low, because a second look or the whole picture may still confirm it
 HIDDEN = 0.5  # probability that a cell is covered: likelier than not
 
-# Probabilities that there is a tile and that its shape is right, as `Looks.certainty` gives them.
+# Probabilities that there is a tile and that its shape is right, as `Predictions.certainty` gives them.
 CERTAIN = 0.995  # such a tile gets no second look if it has neighbours
 RELIABLE = 0.9  # such a tile's size and place can be built on
-WELL_ALIGNED = 0.7  # as `Looks.aligned`; with vaguer edges, a tile gains from a look along the grid
+WELL_ALIGNED = 0.7  # as `Predictions.aligned`; with vaguer edges, a tile gains from a look along the grid
 
 # The weight of a second look against the first, from 0 to 1.
 TRUST = 0.65  # along a grid it sees the tile straight on, so it counts for more
@@ -51,27 +51,27 @@ MOST_ROUNDS = 6  # each finds tiles one cell further out, and a line has six
 
 
 @dataclass(frozen=True, slots=True)
-class Survey:
-    finds: Looks  # what may be a tile, by its own patch
-    rejected: Looks  # the blobs that lie on no find
+class TileSearch:
+    finds: Predictions  # what may be a tile, by its own patch
+    rejected: Predictions  # the blobs that lie on no find
     blobs: Poses  # all of them, as their outlines gave them
     unclear: Poses  # cells beside the grids that are covered, or gaps
     grids: Grids  # of the finds that are likelier than not
     inks: np.ndarray  # of the finds and then of the rejected blobs, as `inks.measure` gives them
 
 
-def search(pyramid: Pyramid, model: Model) -> Survey:
+def search(pyramid: Pyramid, model: Model) -> TileSearch:
     finds, blobs = _first_look(pyramid, model)
     grids = NO_GRIDS.of(finds.poses)
     finds = _second_look(pyramid, model, finds, grids)
     finds, unclear, grids = _look_along_grids(pyramid, model, finds, blobs, grids)
     rejected = blobs[~near(blobs.poses, finds.poses, SAME_PLACE)]
-    return Survey(
+    return TileSearch(
         finds, rejected, blobs.poses, unclear, grids, inks.measure(pyramid, finds.poses + rejected.poses)
     )
 
 
-def _first_look(pyramid: Pyramid, model: Model) -> tuple[Looks, Looks]:
+def _first_look(pyramid: Pyramid, model: Model) -> tuple[Predictions, Predictions]:
     """The likely tiles, and all blobs. It goes on to a finer copy only if the tiles prove small or few."""
     tiles = seen = NO_LOOKS
     for level in range(pyramid.working_level, pyramid.level_within(FINEST_SIDE) - 1, -1):
@@ -91,7 +91,7 @@ def _first_look(pyramid: Pyramid, model: Model) -> tuple[Looks, Looks]:
     return tiles, seen
 
 
-def _quick_look(pyramid: Pyramid, model: Model, outlines: Outlines) -> tuple[Looks, Looks, bool]:
+def _quick_look(pyramid: Pyramid, model: Model, outlines: Outlines) -> tuple[Predictions, Predictions, bool]:
     """As `_first_look`, from a few thresholds, and whether that is enough. If not, just the certain tiles.
 
     Where hardly one of many tiles is found by a single threshold, hardly one is found by none.
@@ -109,13 +109,13 @@ def _quick_look(pyramid: Pyramid, model: Model, outlines: Outlines) -> tuple[Loo
     return _one_each(looks[looks.presence > WORTH_A_LOOK]), replace(looks, poses=blobs), bool(enough)
 
 
-def _ample(tiles: Looks, level: int) -> bool:
+def _ample(tiles: Predictions, level: int) -> bool:
     """Whether the tiles are large enough in this copy of the photo."""
     across = tiles.poses.detail[tiles.certainty > RELIABLE]
     return bool(len(across) > 1 and np.median(across) >= AMPLE_TILE * 2**level)
 
 
-def _second_look(pyramid: Pyramid, model: Model, tiles: Looks, grids: Grids) -> Looks:
+def _second_look(pyramid: Pyramid, model: Model, tiles: Predictions, grids: Grids) -> Predictions:
     """Looks again at whatever is in doubt or stands alone, straightened by the plane of its grid."""
     bases, alone = tiles.poses.bases.copy(), np.ones(len(tiles), bool)
     doubted = tiles.certainty < CERTAIN
@@ -131,8 +131,8 @@ def _second_look(pyramid: Pyramid, model: Model, tiles: Looks, grids: Grids) -> 
 
 
 def _look_along_grids(
-    pyramid: Pyramid, model: Model, tiles: Looks, blobs: Looks, grids: Grids
-) -> tuple[Looks, Poses, Grids]:
+    pyramid: Pyramid, model: Model, tiles: Predictions, blobs: Predictions, grids: Grids
+) -> tuple[Predictions, Poses, Grids]:
     """The tiles with those found beside their grids, the cells there that are gaps or covered, the grids."""
     looked = unclear = NO_POSES
     for _ in range(MOST_ROUNDS):
@@ -148,7 +148,9 @@ def _look_along_grids(
     return tiles, unclear, grids
 
 
-def _cells_beside(pyramid: Pyramid, tiles: Looks, grids: Grids, looked: Poses) -> tuple[Poses, np.ndarray]:
+def _cells_beside(
+    pyramid: Pyramid, tiles: Predictions, grids: Grids, looked: Poses
+) -> tuple[Poses, np.ndarray]:
     """The cells beside the grids that are worth a look, and which of them are gaps in one board."""
     rows = [grid for grid in grids if len(grid.members) > 1]
     around = sum((grid.beside() for grid in rows), NO_POSES)
@@ -163,7 +165,7 @@ def _cells_beside(pyramid: Pyramid, tiles: Looks, grids: Grids, looked: Poses) -
     return cells[wanted], (link & _between(cells, rows))[wanted]
 
 
-def _with_first_look(looks: Looks, blobs: Looks) -> Looks:
+def _with_first_look(looks: Predictions, blobs: Predictions) -> Predictions:
     """Along a grid, flanks and dots look more like tiles than they did alone. The first look still counts."""
     if not len(looks) or not len(blobs):
         return looks
@@ -174,7 +176,7 @@ def _with_first_look(looks: Looks, blobs: Looks) -> Looks:
     )
 
 
-def _combined(first: np.ndarray, second: Looks, trust: np.ndarray) -> Looks:
+def _combined(first: np.ndarray, second: Predictions, trust: np.ndarray) -> Predictions:
     return second.with_odds((first + 1e-9) ** (1 - trust[:, None]) * second.odds ** trust[:, None])
 
 
@@ -185,7 +187,7 @@ def _between(cells: Poses, grids: list[Grid]) -> np.ndarray:
     return sum((near(cells, grid.poses, TOUCHING) for grid in grids), np.zeros(len(cells))) > 1
 
 
-def _one_each(looks: Looks) -> Looks:
+def _one_each(looks: Predictions) -> Predictions:
     """Of the looks that overlap, the most certain."""
     close = looks.poses.distances(looks.poses.centres) < SAME_PLACE
     if np.count_nonzero(close) == len(looks):

@@ -8,9 +8,9 @@ import numpy as np
 
 from scorer.tiles import Shape
 from vision.geometry.poses import PITCH, Poses, distortion
-from vision.read.model import COVERED, NOTHING, Looks, logistic
+from vision.read.model import COVERED, NOTHING, Predictions, logistic
 from vision.read.patches import Pyramid
-from vision.read.search import SAME_BLOB, Survey
+from vision.read.search import SAME_BLOB, TileSearch
 
 SUREST = 12  # log odds; the network's are not told apart beyond it
 TRUSTED = 4  # log odds from which a find is something to hold the others against
@@ -33,7 +33,7 @@ PLAIN = [
 ]  # what else has these shapes, too
 
 
-def clues(survey: Survey, pyramid: Pyramid) -> np.ndarray:
+def clues(survey: TileSearch, pyramid: Pyramid) -> np.ndarray:
     """(n, k) numbers of about unit size. The first is the network's own verdict."""
     picture = _Picture(survey.finds, survey.rejected, survey.inks)
     columns = [
@@ -56,7 +56,7 @@ def clues(survey: Survey, pyramid: Pyramid) -> np.ndarray:
 class _Picture:
     """n finds among k blobs, which begin with the finds themselves. Each method gives some clues."""
 
-    def __init__(self, finds: Looks, rejected: Looks, measured: np.ndarray) -> None:
+    def __init__(self, finds: Predictions, rejected: Predictions, measured: np.ndarray) -> None:
         self.finds, self.blobs, self.count = finds, finds + rejected, len(finds)
         measured = measured.astype(np.float32)
         self.symbols, self.grounds = measured[: self.count, :3], measured[: self.count, 3:6]

@@ -14,7 +14,7 @@ from vision.read.model import Model
 from vision.read.patches import Pyramid
 from vision.read.reader import read_survey
 from vision.read.reading import Group, Photo, Reading, may_stand, poses_of
-from vision.read.search import SAME_CELL, Survey, near, search
+from vision.read.search import SAME_CELL, TileSearch, near, search
 from vision.read.surroundings import SAME_INK, tints
 
 # In tile widths, from the middle of a top to that of its flank.
@@ -99,7 +99,7 @@ def _read_turned(photo: Photo, model: Model, quarters: int) -> Upright:
     return Upright(quarters, pyramid, reading, _signs(survey, reading))
 
 
-def _signs(survey: Survey, reading: Reading) -> Signs:
+def _signs(survey: TileSearch, reading: Reading) -> Signs:
     blobs = survey.finds + survey.rejected
     lying = [seen for group in reading.groups if not may_stand(group) for seen in group.values()]
     rows = [seen for group in reading.groups if len(group) > 1 for seen in group.values()]

@@ -107,7 +107,7 @@ class Drew:
 
 @dataclass(frozen=True, slots=True)
 class Waited:
-    """Nothing has changed until now. It is worth saying only from `Outlook.due` on."""
+    """Nothing has changed until now. It is worth saying only from `Feedback.due` on."""
 
     at: float
 

@@ -12,12 +12,12 @@ from vision.turns.evidence.joining import adopt_before_typed, adopt_if_in_play, 
 from vision.turns.evidence.open_turns import Evidence
 from vision.turns.evidence.recording import record_change
 from vision.turns.evidence.settling import settle, settle_marked
-from vision.turns.known import Known
+from vision.turns.known_tiles import Known
 from vision.turns.odds import ODDS, Odds
-from vision.turns.outlook import Outlook
+from vision.turns.prompts import Feedback
 from vision.turns.questions.about_the_move import withheld_tiles
 from vision.turns.questions.agenda import Agenda
-from vision.turns.questions.looking_out import TICK, look_out, look_out_to_join
+from vision.turns.questions.presenting import TICK, look_out, look_out_to_join
 from vision.turns.questions.situation import Situation
 from vision.turns.writing import write_story
 
@@ -28,14 +28,14 @@ class Engine:
 
     evidence: Evidence
     agenda: Agenda
-    outlook: Outlook
+    feedback: Feedback
     odds: Odds = ODDS
     situation: Situation | None = field(default=None, compare=False)  # after the last change
 
     @classmethod
     def start(cls, game: Game, odds: Odds = ODDS) -> "Engine":
         """All that is on the pad so far is settled."""
-        return cls(start_from_pad(Evidence(game.opening, 0), game), Agenda(), Outlook(game.next), odds)
+        return cls(start_from_pad(Evidence(game.opening, 0), game), Agenda(), Feedback(game.next), odds)
 
     def take(self, change: Change, game: Game) -> tuple["Engine", tuple[Event, ...]]:
         """The engine after the change, and the events that it adds to the game as that now stands."""
@@ -77,7 +77,7 @@ class Engine:
         """Whether it has seen or heard anything that an entry on the pad could bear on."""
         evidence = self.evidence
         seen = evidence.steps or evidence.arms or evidence.gone
-        return bool(seen or self.outlook.prompts or self.agenda.doubts) or evidence.chosen is not None
+        return bool(seen or self.feedback.prompts or self.agenda.doubts) or evidence.chosen is not None
 
     @property
     def holds(self) -> bool:
@@ -97,7 +97,7 @@ class Engine:
     def _record(self, change: Change, evidence: Evidence) -> tuple[Evidence, Agenda]:
         agenda, last = self.agenda, self.situation
         if isinstance(change, Closed):
-            asked = (one.cells for one in self.outlook.prompts if one.key == change.key and one.kind.asks)
+            asked = (one.cells for one in self.feedback.prompts if one.key == change.key and one.kind.asks)
             return settle_marked(evidence, frozenset(next(asked, ()))), agenda.close(
                 change.key, self.game, evidence.game
             )

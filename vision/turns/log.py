@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
-from scorer.formats.journal import FORMS, Form, parse_typed, typed_json
+from scorer.formats.event_json import FORMS, Form, parse_typed, typed_json
 from scorer.formats.parsing import (
     MOST_TILES,
     Malformed,
@@ -20,7 +20,7 @@ from scorer.formats.parsing import (
     required,
     text,
 )
-from scorer.formats.serial import Json, cell_json, tile_json
+from scorer.formats.public_json import Json, cell_json, tile_json
 from scorer.messages import Message
 from scorer.tiles import ALL_TILES
 from vision.turns import changes

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import TypeAlias
 
+from scorer.game.corrections import AFTER, BEFORE, give_turn, move_tiles, split_turn
 from scorer.game.events import Event
 from scorer.game.game import Game
-from scorer.game.mending import AFTER, BEFORE, give_turn, move_tiles, split_turn
 from scorer.tiles import Cell
 from vision.turns.changes import Change, Edited, Photographed, Seen, Whose
 from vision.turns.engine import Engine

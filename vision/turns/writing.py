@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import replace
 
+from scorer.game.corrections import lays_nothing
 from scorer.game.events import NEW, Entry, Event, Pass, Place, Play, Points, Reroll, Retell, Trade
 from scorer.game.game import Game
-from scorer.game.mending import lays_nothing
 from scorer.game.play import drawn, objection
+from scorer.game.playback import played
 from scorer.game.record import shared_start
-from scorer.game.run import played
 from scorer.game.table import Table, Turn
 from scorer.rules.referee import judge_in_play
 from scorer.tiles import Board, Cell, Move

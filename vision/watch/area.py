@@ -13,9 +13,9 @@ from vision.geometry.poses import CORNERS, Poses
 from vision.locate.difference import framed
 from vision.read.reading import Group, Photo, poses_of
 from vision.watch.belief import Belief, TileReading
-from vision.watch.cell import AT_REST, CellState, Look, Shows, WatchedCell, step
-from vision.watch.layout import Layout, around
-from vision.watch.steadier import Steadier
+from vision.watch.cell import AT_REST, CellLook, CellState, Shows, WatchedCell, step
+from vision.watch.cell_positions import CellPositions, around
+from vision.watch.stabilizer import Steadier
 from vision.watch.thumbnails import Thumbnails
 
 MIDDLE = 0.3  # tile widths; a cell with this much of its middle in the picture is worth reading
@@ -52,7 +52,7 @@ class Area:
 
     def _start(self, tiles: Group, steadier: Steadier) -> None:
         self.steadier = steadier
-        self.layout = Layout(list(tiles), steadier.steady(poses_of(tiles.values())))
+        self.layout = CellPositions(list(tiles), steadier.steady(poses_of(tiles.values())))
         self.thumbnails = Thumbnails()
         self.order: list[Cell] = []
         self.row: dict[Cell, int] = {}
@@ -114,7 +114,7 @@ class Area:
 
     def look(self, cell: Cell, shows: Shows, reading: TileReading | None = None) -> None:
         old, row = self.cells[cell], self.row[cell]
-        new = step(old, Look(shows, self.now, self._last_seen(row, shows), reading))
+        new = step(old, CellLook(shows, self.now, self._last_seen(row, shows), reading))
         self._set(cell, new)
         if old.state is CellState.HIDDEN and new.state in AT_REST and shows is not Shows.TABLE:
             self.uncovered.append(Uncovered(cell, old.seen_at, self.now))

@@ -18,7 +18,7 @@ import numpy as np
 from vision.geometry.poses import Poses
 from vision.read.reading import Photo
 from vision.turns.changes import Arm, Drew
-from vision.watch.backdrop import MOST_COVERED, Backdrop
+from vision.watch.background import MOST_COVERED, Backdrop
 
 # In seconds.
 LOOK_EVERY, LOOKS = 0.29, 3  # a hand that shows in one place in so many looks has stopped there
@@ -45,7 +45,7 @@ MOST_ARMS = 10  # that are remembered for one place
 SHRINK = 2  # pixels of the small frame for each pixel of a look
 
 
-class Look(NamedTuple):
+class Foreground(NamedTuple):
     """What is not the table at rest, as two masks."""
 
     covered: np.ndarray
@@ -96,7 +96,7 @@ class BagWatcher:
         arrived, self._hand_at = now - self._hand_at > SAME_VISIT, now
         return self._note_reach(self._place, now, tiles) if arrived else None
 
-    def _note_landing(self, look: Look, now: float, tiles: Poses) -> None:
+    def _note_landing(self, look: Foreground, now: float, tiles: Poses) -> None:
         if now - self._landed_at > SAME_TURN:
             self._turns.append(Traffic.none(look.covered.shape))
             if not self._is_in_use(tiles):
@@ -106,7 +106,7 @@ class BagWatcher:
             turn.soon, turn.otherwise = np.zeros_like(turn.soon), turn.otherwise | turn.soon
         self._tiles, self._landed_at = len(tiles), now
 
-    def _note_traffic(self, look: Look, now: float) -> None:
+    def _note_traffic(self, look: Foreground, now: float) -> None:
         turn = self._turns[-1]
         stops = turn.soon if now - self._landed_at <= SOON else turn.otherwise
         stops |= look.stopped
@@ -187,7 +187,7 @@ class Looker:
         self._masks: deque[np.ndarray] = deque(maxlen=LOOKS)
         self._looked_at = -inf
 
-    def take(self, small: Photo, now: float) -> Look | None:
+    def take(self, small: Photo, now: float) -> Foreground | None:
         """None for the frames between two looks, and while most of the picture has changed."""
         if now - self._looked_at < LOOK_EVERY:
             return None
@@ -199,4 +199,4 @@ class Looker:
             self._masks.append(np.zeros_like(covered))
             return None
         self._masks.append(covered)
-        return Look(covered, np.logical_and.reduce(self._masks), seconds)
+        return Foreground(covered, np.logical_and.reduce(self._masks), seconds)

@@ -12,11 +12,14 @@ from vision.read.model import Model
 from vision.read.patches import Pyramid
 from vision.read.reading import Group, Sighting, poses_of
 from vision.read.search import near
-from vision.turns.known import Known
+from vision.turns.known_tiles import Known
 from vision.watch.area import MOST, Area
 from vision.watch.belief import TileReading
 from vision.watch.cell import HELD, CellState, Shows
-from vision.watch.covers import (
+from vision.watch.foreign import is_foreign
+from vision.watch.frames import Footage
+from vision.watch.glance import glance
+from vision.watch.occlusion import (
     AT_EASE,
     hand_beside,
     left_alone,
@@ -24,9 +27,6 @@ from vision.watch.covers import (
     under_covers,
     under_sheet,
 )
-from vision.watch.footage import Footage
-from vision.watch.foreign import is_foreign
-from vision.watch.glance import glance
 from vision.watch.review import left_lying, review, take_for_table
 from vision.watch.schedule import due_rows
 from vision.watch.survey import Survey

@@ -40,7 +40,7 @@ class Shows(Enum):
     TILE_LET_GO = auto()  # the settling tile is still there, alone
 
 
-class Look(NamedTuple):
+class CellLook(NamedTuple):
     shows: Shows
     at: float
     before: float  # when the cell was last in sight before this look
@@ -68,7 +68,7 @@ _UNSEEN = {
 }
 
 
-def step(cell: WatchedCell, look: Look) -> WatchedCell:
+def step(cell: WatchedCell, look: CellLook) -> WatchedCell:
     """The cell after one more look. A tile that cannot be seen lies there until the table shows."""
     if cell.state in AT_REST:
         cell = cell._replace(seen_at=look.before)
@@ -86,7 +86,7 @@ def step(cell: WatchedCell, look: Look) -> WatchedCell:
     return _without_tile(cell, look)
 
 
-def _with_tile(cell: WatchedCell, look: Look) -> WatchedCell:
+def _with_tile(cell: WatchedCell, look: CellLook) -> WatchedCell:
     assert look.reading
     if look.shows is Shows.KNOWN_TILE or (cell.tile and cell.tile.allows(look.reading)):
         tile = (cell.tile or Belief()).add(look.reading, look.at)
@@ -96,7 +96,7 @@ def _with_tile(cell: WatchedCell, look: Look) -> WatchedCell:
     )
 
 
-def _without_tile(cell: WatchedCell, look: Look) -> WatchedCell:
+def _without_tile(cell: WatchedCell, look: CellLook) -> WatchedCell:
     state, shows = _UNSEEN[look.shows], look.shows
     if cell.state is CellState.SETTLING and shows is Shows.CHANGE:
         return cell  # the next reading tells whether the tile has stayed put

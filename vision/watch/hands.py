@@ -11,7 +11,7 @@ from scorer.tiles import HAND_SIZE, Tile, groups
 from vision.geometry.poses import NO_POSES, Poses
 from vision.read.reading import Group, Reading, Sighting, may_stand, poses_of
 from vision.read.search import near
-from vision.watch.steadier import Steadier
+from vision.watch.stabilizer import Steadier
 
 # In tile widths.
 SAME_PLACE = 0.5
@@ -23,7 +23,7 @@ NEARLY_FULL = HAND_SIZE - 1  # tiles in a row that make a hand, unless they are 
 REMEMBERED = 30.0  # seconds for which a hand's place is kept after a tile was last seen there
 
 
-class Place(NamedTuple):
+class HeldTile(NamedTuple):
     tile: Tile
     pose: Poses  # in steady pixels
     seen_at: float
@@ -32,7 +32,7 @@ class Place(NamedTuple):
 class Hands:
     def __init__(self, steadier: Steadier) -> None:
         self._steadier = steadier
-        self._places: list[Place] = []
+        self._places: list[HeldTile] = []
         self._standing = NO_POSES  # in steady pixels: the tiles on edge at the last survey
 
     @property
@@ -58,7 +58,7 @@ class Hands:
         steady = self._steadier.steady(poses_of(held))
         replaced = near(places, poses_of(held) + on_board, SAME_PLACE)
         kept = [place for place in compress(self._places, ~replaced) if now - place.seen_at < REMEMBERED]
-        self._places = kept + [Place(one.tile, steady[at : at + 1], now) for at, one in enumerate(held)]
+        self._places = kept + [HeldTile(one.tile, steady[at : at + 1], now) for at, one in enumerate(held)]
 
     def tile_at(self, sighting: Sighting) -> Tile | None:
         """The tile of a hand that was last seen at this place, if any."""

@@ -4,8 +4,8 @@ from scorer.tiles import Board
 from vision.locate.register import BY_CHANCE, agreeing, moved
 from vision.watch.area import Area
 from vision.watch.cell import CellState
-from vision.watch.covers import left_alone
 from vision.watch.hands import Hands, is_a_hand
+from vision.watch.occlusion import left_alone
 from vision.watch.survey import JUMPED, Survey
 
 

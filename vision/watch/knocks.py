@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from scorer.rules.referee import fitting
 from scorer.tiles import Board, Cell, Tile
-from vision.turns.known import EASILY_CONFUSED, Known
+from vision.turns.known_tiles import EASILY_CONFUSED, Known
 
 REACH = 3.5  # cells by which a knock can move a tile
 NUDGE = 2.0  # cells; a tile that was only tried is taken further away than this

@@ -15,7 +15,7 @@ from vision.geometry.poses import NO_POSES, Poses
 from vision.locate.register import off_centre
 from vision.read.reading import Group, Reading, may_be_the_board, may_stand, poses_of
 from vision.read.search import near
-from vision.watch.footage import Footage
+from vision.watch.frames import Footage
 from vision.watch.hands import NEARLY_FULL, SAME_PLACE, is_a_hand, is_straight, is_whole, tiles_in_its_row
 from vision.watch.leftover import Leftover
 

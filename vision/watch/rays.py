@@ -28,7 +28,7 @@ FAR_END = 0.4  # share of an arm's pixels that say where it comes from
 MOST_LONGER = 1.8  # times that an arm is taken to be as long as the part that shows
 
 
-class Reach(NamedTuple):
+class ArmRay(NamedTuple):
     side: complex  # of length one, along the board's axes
     lead: float  # the share of its ray by which it is fuller than that of any other thing
     upper_arm: tuple[np.ndarray, np.ndarray]  # rows and columns
@@ -44,7 +44,7 @@ class Rays:
         self._x, self._y = x.clip(0, shape[1] - 1), y.clip(0, shape[0] - 1)
         self._weights = STEP_WEIGHTS * np.where((x == self._x) & (y == self._y), 1, OUT_OF_PICTURE)
 
-    def reach(self, things: np.ndarray, middle: np.ndarray) -> Reach | None:
+    def reach(self, things: np.ndarray, middle: np.ndarray) -> ArmRay | None:
         """`things` says for each pixel, from 0 to 1, how much it is like an arm."""
         hits = things[self._y, self._x] * self._weights
         beyond = hits[..., BEYOND].sum(axis=2) / STEP_WEIGHTS[BEYOND].sum()
@@ -56,7 +56,7 @@ class Rays:
         pixels = self._arm_along(things, tile, ray)
         far_end, upper_arm = (pixels[: 1 + int(share * len(pixels))] for share in (FAR_END, 2 * FAR_END))
         side = self._side(tile, far_end.mean(axis=0), middle)
-        return Reach(side, _lead(np.roll(fills[tile], -ray)), (upper_arm[:, 1], upper_arm[:, 0]))
+        return ArmRay(side, _lead(np.roll(fills[tile], -ray)), (upper_arm[:, 1], upper_arm[:, 0]))
 
     def _arm_along(self, things: np.ndarray, tile: int, ray: int) -> np.ndarray:
         """Its pixels, the farthest first."""

@@ -9,15 +9,15 @@ from scorer.tiles import Cell, Tile, groups
 from vision.read.reading import Group, Reading, poses_of
 from vision.read.search import near
 from vision.turns.changes import Landed, Lifted, Observed, Reread, Seen
-from vision.turns.known import Known
+from vision.turns.known_tiles import Known
 from vision.watch.area import Area
 from vision.watch.belief import Belief
 from vision.watch.board import WatchedBoard
 from vision.watch.cell import AT_REST, HELD, CellState
-from vision.watch.covers import beside, hand_beside, is_obstacle
-from vision.watch.footage import Footage
+from vision.watch.frames import Footage
 from vision.watch.hands import SAME_PLACE
 from vision.watch.knocks import PUT_BACK, REACH, Disorder, knocked_from, without_knocks
+from vision.watch.occlusion import beside, hand_beside, is_obstacle
 
 # In seconds.
 TOGETHER = 1.0  # for which a tile waits for others that have shown with it

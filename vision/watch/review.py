@@ -7,7 +7,7 @@ import numpy as np
 from scorer.tiles import Cell
 from vision.watch.area import Area
 from vision.watch.cell import CellState, Shows
-from vision.watch.covers import AT_EASE, beside, still_around, under_covers
+from vision.watch.occlusion import AT_EASE, beside, still_around, under_covers
 
 # Seconds without a movement.
 STANDS = 2.0  # after which a cover is an obstacle

@@ -5,10 +5,10 @@ import numpy as np
 from vision.read.outlines import LEAST_CONTRAST, PROBES, contrast
 from vision.read.patches import sample
 from vision.read.reading import Photo
-from vision.turns.known import Known
+from vision.turns.known_tiles import Known
 from vision.watch.area import Area
 from vision.watch.cell import HELD, CellState
-from vision.watch.layout import NEARBY
+from vision.watch.cell_positions import NEARBY
 
 # In seconds.
 AGAIN = 0.18  # between two readings of a tile that has just shown

@@ -10,7 +10,7 @@ from vision.locate.difference import compare
 from vision.locate.register import moved
 from vision.read.model import Model
 from vision.read.reading import Group, Reading
-from vision.watch.footage import Footage
+from vision.watch.frames import Footage
 
 JUMPED = 0.4  # tile widths by which the board must have moved for all that is known of its place to be void
 MIRROR_GAIN = 3  # more known tiles that a mirrored picture must show, unless it shows them where they were

@@ -4,7 +4,7 @@ import math
 
 from scorer.tiles import HAND_SIZE
 from vision.watch.board import WatchedBoard
-from vision.watch.footage import Footage
+from vision.watch.frames import Footage
 
 # Seconds between two surveys.
 SOONEST = 0.45

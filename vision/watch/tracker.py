@@ -9,11 +9,11 @@ from vision.read.model import Model
 from vision.read.reader import read
 from vision.read.reading import Group
 from vision.turns.changes import Lifted, Observed
-from vision.turns.known import Known
+from vision.turns.known_tiles import Known
 from vision.watch.board import WatchedBoard
-from vision.watch.covers import is_swept, table_in_sight, under_covers
-from vision.watch.footage import Footage
+from vision.watch.frames import Footage
 from vision.watch.jumps import is_false_jump
+from vision.watch.occlusion import is_swept, table_in_sight, under_covers
 from vision.watch.opening import Opening, OpeningSearch
 from vision.watch.reporting import Reporter
 from vision.watch.survey import JUMPED, Survey, find_board

@@ -12,7 +12,7 @@ from vision.read.advice import TOO_DARK
 from vision.read.reading import Reading
 from vision.watch.area import Area
 from vision.watch.cell import CellState
-from vision.watch.covers import is_obstacle, table_in_sight, under_covers
+from vision.watch.occlusion import is_obstacle, table_in_sight, under_covers
 from vision.watch.view import View, ViewState
 
 SLOW = 2.0  # seconds for which a tile may settle before that counts as a trouble

@@ -8,9 +8,9 @@ from vision.geometry.poses import NO_POSES
 from vision.read.model import Model
 from vision.read.reading import Group, Photo, Reading
 from vision.turns.changes import Landed, Lifted, Observed
-from vision.turns.known import Known
+from vision.turns.known_tiles import Known
 from vision.watch import viewing
-from vision.watch.footage import Footage
+from vision.watch.frames import Footage
 from vision.watch.opening import OpeningSearch
 from vision.watch.tracker import Tracker, Tracking
 from vision.watch.view import View

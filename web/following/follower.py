@@ -11,7 +11,7 @@ from vision.read.reading import Photo
 from vision.turns.changes import Obscured, Waited, Withdrawn
 from vision.watch.view import View, ViewState
 from vision.watch.watcher import Sight, Watcher
-from web.following.outcome import Outcome
+from web.following.outcome import PhotoOutcome
 from web.following.photos import Photos, glimpse_of
 from web.following.state import BRISK, SLOW, State
 from web.games.camera_status import READY, CameraStatus
@@ -52,7 +52,7 @@ class Follower:
         self._lock = threading.RLock()  # for the state and the status; never held while a picture is read
         self._reading_frame = threading.Lock()  # only this game's next frame waits for it
         engine = games.sheet(game_id).engine
-        self._origin = clock() - engine.now - (0 if engine.outlook.move else AWAY)
+        self._origin = clock() - engine.now - (0 if engine.feedback.move else AWAY)
         self._frame_at = self._now
         self._busy = 0.0  # seconds since then in which no frame could have been taken
         self._board_seen_at = engine.now
@@ -70,7 +70,7 @@ class Follower:
             self._games.show_camera(self.game_id, CameraStatus(state))
             self._games.hub.publish(self.game_id, "camera", state)
 
-    def take_photo(self, photo: Photo) -> tuple[Sheet, Outcome]:
+    def take_photo(self, photo: Photo) -> tuple[Sheet, PhotoOutcome]:
         return self._photos.take(photo)
 
     def take_frame(self, frame: Photo) -> float:
@@ -113,7 +113,7 @@ class Follower:
                 self._games.show_camera(
                     self.game_id, CameraStatus(self.state, tips=(cause,) if cause else ())
                 )
-        if self.state is not State.WATCHING and self._games.sheet(self.game_id).outlook.move:
+        if self.state is not State.WATCHING and self._games.sheet(self.game_id).feedback.move:
             self._wait(self._now)
         # Nobody would see undone tiles leave the table, so they must not count when play goes on.
         if self._stopped and self._games.sheet(self.game_id).engine.holds:
@@ -140,7 +140,7 @@ class Follower:
             self._board_seen_at = max(self._board_seen_at, now - VIEW_LAGS)
 
     def _wait(self, now: float) -> None:
-        if now >= self._games.sheet(self.game_id).outlook.due:
+        if now >= self._games.sheet(self.game_id).feedback.due:
             self._games.tell(self.game_id, [Waited(round(now, 2))])
 
     def _status(self, recording: Recording, watcher: Watcher, now: float) -> CameraStatus:

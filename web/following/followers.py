@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING
 from scorer.game.table import GameOver
 from scorer.messages import Message, Refusal
 from vision.images.limits import MOST_PIXELS
-from web.following.outcome import Outcome
+from web.following.outcome import PhotoOutcome
 from web.following.state import SLOW, State
 from web.games.service import Games
 from web.games.sheet import Sheet
@@ -99,7 +99,7 @@ class Followers:
 
         return read(self._decode_photo(data), self._model())
 
-    def take_photo(self, game_id: str, data: bytes) -> tuple[Sheet, Outcome]:
+    def take_photo(self, game_id: str, data: bytes) -> tuple[Sheet, PhotoOutcome]:
         if self._games.get(game_id).over:
             raise GameOver
         return self.of(game_id).take_photo(self._decode_photo(data))

@@ -5,10 +5,10 @@ import json
 from importlib.metadata import version
 from zipfile import ZipFile
 
-from scorer.formats.serial import board_json, move_json
+from scorer.formats.public_json import board_json, move_json
 from vision.images.annotate import annotate
 from vision.images.photos import to_jpeg
-from vision.read.serial import reading_json
+from vision.read.reading_json import reading_json
 from vision.watch.watcher import Sight
 from web.games.sheet import Sheet
 
@@ -21,7 +21,7 @@ def frame_report(sight: Sight, sheet: Sheet) -> bytes:
         **reading_json(sight.reading),
         "variant": game.variant.name,
         "scored": board_json(game.board),
-        "pending": move_json(sheet.outlook.move),
+        "pending": move_json(sheet.feedback.move),
     }
     with ZipFile(stream := io.BytesIO(), "w") as archive:
         archive.writestr("frame.jpg", to_jpeg(sight.frame, quality=97))

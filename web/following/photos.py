@@ -5,20 +5,20 @@ from dataclasses import dataclass, replace
 
 from scorer.tiles import Cell, Tile
 from vision.geometry.plane import Plane
-from vision.images.evidence import board_picture, tile_picture
+from vision.images.board_crops import board_picture, tile_picture
 from vision.locate.photo import locate
 from vision.read.model import Model
 from vision.read.reading import Group, Photo
 from vision.turns.changes import Edited
-from vision.turns.outlook import Kind, Prompt
-from web.following.outcome import Outcome, outcome_of
+from vision.turns.prompts import Kind, Prompt
+from web.following.outcome import PhotoOutcome, outcome_of
 from web.games.notices import Glimpse
 from web.games.service import Games
 from web.games.sheet import Sheet, Write, writing
 
 
 @dataclass(frozen=True, slots=True)
-class Shot:
+class BoardPosition:
     """Where the board lay in a photo. That helps to place a board of a few tiles in the next one."""
 
     plane: Plane
@@ -30,11 +30,11 @@ class Photos:
         self._model = model
         self._games = games
         self._game_id = game_id
-        self._shots: tuple[Shot, ...] = ()  # the oldest first
+        self._shots: tuple[BoardPosition, ...] = ()  # the oldest first
 
-    def take(self, photo: Photo) -> tuple[Sheet, Outcome]:
+    def take(self, photo: Photo) -> tuple[Sheet, PhotoOutcome]:
         """The photo is read again if the game changes while it is being read."""
-        attempts: list[tuple[Outcome, tuple[Shot, ...]]] = []
+        attempts: list[tuple[PhotoOutcome, tuple[BoardPosition, ...]]] = []
 
         def plan(sheet: Sheet) -> Write:
             write, outcome, shots = _scoring(sheet, photo, self._shots, self._model())
@@ -52,8 +52,8 @@ def glimpse_of(photo: Photo, tiles: Group) -> Glimpse:
 
 
 def _scoring(
-    sheet: Sheet, photo: Photo, shots: tuple[Shot, ...], model: Model
-) -> tuple[Write, Outcome, tuple[Shot, ...]]:
+    sheet: Sheet, photo: Photo, shots: tuple[BoardPosition, ...], model: Model
+) -> tuple[Write, PhotoOutcome, tuple[BoardPosition, ...]]:
     """What the photo makes of the sheet, what it came to, and the shots that count afterwards."""
     caught_up = writing(sheet, (), [Edited()] if sheet.lags else ())
     before = caught_up.sheet
@@ -62,21 +62,21 @@ def _scoring(
     if not located.change:
         assert located.refusal
         return (
-            _remarked(caught_up, Kind.UNSEEN, outcome := Outcome("unsure", located.refusal)),
+            _remarked(caught_up, Kind.UNSEEN, outcome := PhotoOutcome("unsure", located.refusal)),
             outcome,
             shots,
         )
     seen, plane = located.difference.seen, located.difference.plane
     told = writing(before, (), [located.change], glimpse_of(photo, seen))
     write = Write(told.sheet, caught_up.events + told.events, caught_up.log + told.log)
-    outcome = outcome_of(before.game, write.sheet.game, write.sheet.outlook, bool(located.change.hidden))
+    outcome = outcome_of(before.game, write.sheet.game, write.sheet.feedback, bool(located.change.hidden))
     new = frozenset((cell, seen[cell].tile) for cell in seen.keys() - before.game.board.keys())
     if plane and new:
-        shots += (Shot(plane, new),)
+        shots += (BoardPosition(plane, new),)
     if outcome.result in ("scored", "unchanged"):
         write = _remarked(write, Kind.NOTE, outcome)
     return write, outcome, shots
 
 
-def _remarked(write: Write, kind: Kind, outcome: Outcome) -> Write:
+def _remarked(write: Write, kind: Kind, outcome: PhotoOutcome) -> Write:
     return write._replace(sheet=replace(write.sheet, remark=Prompt(kind, "photo", outcome.message)))

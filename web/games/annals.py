@@ -4,7 +4,7 @@ import sqlite3
 from dataclasses import dataclass
 from typing import Any
 
-from scorer.game.records import Feat, Rivalry
+from scorer.game.family_records import Feat, Rivalry
 from scorer.tiles import VARIANTS, Variant
 from web.games.database import Database
 

@@ -7,7 +7,7 @@ from scorer.game.events import End
 from scorer.messages import Message
 from vision.turns.changes import Closed, Landed, Paced
 from vision.turns.log import Logged
-from vision.turns.outlook import Answer, Kind, Prompt
+from vision.turns.prompts import Answer, Kind, Prompt
 from vision.watch.view import View
 from web.following.state import State
 

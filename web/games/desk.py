@@ -6,13 +6,13 @@ from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import replace
 from datetime import datetime
 
-from scorer.formats.archive import Played
+from scorer.formats.exports import LoadedGame
 from vision.turns.engine import Engine
-from vision.turns.history import recalled
 from vision.turns.log import Logged
+from vision.turns.logged_game import recalled
 from web.games.camera_status import CameraStatus, is_camera_game
 from web.games.database import UNREADABLE
-from web.games.hub import Hub
+from web.games.event_stream import Hub
 from web.games.notices import Glimpse
 from web.games.sheet import Sheet
 from web.games.store import Store
@@ -29,7 +29,7 @@ class Desk:
         store: Store,
         lock: AbstractContextManager[object],
         hub: Hub,
-        played: Callable[[str], Played],
+        played: Callable[[str], LoadedGame],
         now: Callable[[], datetime],
     ) -> None:
         self._store = store
@@ -38,7 +38,7 @@ class Desk:
         self._played = played
         self._now = now
         self._sheets: dict[str, Sheet] = {}  # the least recently used first
-        self._opening: dict[str, Played] = {}  # the games whose logs are being played again
+        self._opening: dict[str, LoadedGame] = {}  # the games whose logs are being played again
 
     @property
     def sheets(self) -> list[Sheet]:
@@ -94,7 +94,7 @@ class Desk:
             del self._sheets[next(iter(self._sheets))]
         return sheet
 
-    def _opened(self, played: Played, engine: Engine | None, log: Sequence[Logged]) -> Sheet:
+    def _opened(self, played: LoadedGame, engine: Engine | None, log: Sequence[Logged]) -> Sheet:
         """There is no engine if the log is damaged."""
         saved, game = played
         game_id = saved.id

@@ -51,7 +51,7 @@ def meant_for(sheet: Sheet, play: Play, begun: Begun) -> Event:
         raise Overtaken(message)
     if len(game.turns) < begun.turns:
         raise Stale
-    seat = next(one for one in (play.player, begun.seat, sheet.outlook.player) if one is not None)
+    seat = next(one for one in (play.player, begun.seat, sheet.feedback.player) if one is not None)
     return replace(play, player=None if seat == game.next else seat)
 
 

@@ -11,7 +11,7 @@ from scorer.game.game import Game
 from scorer.messages import Message, Refusal
 from scorer.tiles import Cell
 from vision.turns.changes import Closed
-from vision.turns.outlook import Answer, Kind, Prompt
+from vision.turns.prompts import Answer, Kind, Prompt
 
 POINTS_FIELD = re.compile(r"%\((points|was)\)\+?d")
 

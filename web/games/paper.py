@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time
 
-from scorer.formats.archive import parse_note
+from scorer.formats.exports import parse_note
 from scorer.formats.parsing import list_of, parse_new_players, parse_variant, required
-from scorer.formats.serial import Json
+from scorer.formats.public_json import Json
 from scorer.game.paper import HIGHEST_TOTAL, BadTotal
 from scorer.messages import Message, Refusal
 from scorer.names import MOST_PLAYERS

@@ -9,7 +9,7 @@ from enum import StrEnum, auto
 from typing import NamedTuple
 
 from scorer.formats.parsing import fields_of, flag, one_of
-from scorer.formats.serial import Json
+from scorer.formats.public_json import Json
 from web.games.database import UNREADABLE, Database
 
 COLORS = ("blue", "orange", "green", "violet", "gold", "pink", "teal", "indigo")

@@ -9,7 +9,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from scorer.formats.archive import GAME_ID
+from scorer.formats.exports import GAME_ID
 from web.games.schema import migrate
 
 Row = tuple[Any, ...]

@@ -8,11 +8,11 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from functools import partial
 
-from scorer.formats.archive import SavedGame
-from scorer.formats.journal import MOST_EVENTS, MOST_SAVED_EVENTS
+from scorer.formats.event_json import MOST_EVENTS, MOST_SAVED_EVENTS
+from scorer.formats.exports import SavedGame
 from scorer.game.events import Event, Play, Rename
 from scorer.game.game import Game
-from scorer.game.house import PLAIN, HouseRules
+from scorer.game.house_rules import PLAIN, HouseRules
 from scorer.game.paper import on_paper, paper_events
 from scorer.game.rematch import rematch_lineup
 from scorer.game.standings import outcome
@@ -21,12 +21,12 @@ from scorer.names import tidy
 from scorer.tiles import Board, Variant
 from vision.turns.changes import Change, Closed, Edited, Observed, Paced, Waited, Whose
 from vision.turns.log import MOST_CHANGES, Logged
-from vision.turns.outlook import Answer
+from vision.turns.prompts import Answer
 from web.games.camera_status import BY_HAND, SWEPT, CameraStatus
 from web.games.choices import Choices
 from web.games.database import StoreError
 from web.games.desk import Desk
-from web.games.hub import Hub
+from web.games.event_stream import Hub
 from web.games.intents import AlreadyThere, Begun, meant_for
 from web.games.notices import Glimpse, SoFar, digest
 from web.games.paper import Paper
@@ -277,7 +277,7 @@ class Games:
         if events:
             sheet = replace(sheet, awaited=self.choices.awaited(before, sheet.game))
         if events or log:
-            seen = before.outlook.move or any(isinstance(one.change, Observed) for one in log)
+            seen = before.feedback.move or any(isinstance(one.change, Observed) for one in log)
             gained, picture = gained_tiles(before.game, sheet.game) if seen else [], sheet.glimpse.board
             photos = dict.fromkeys(gained, picture) if gained and picture else {}
             self._store.append(
@@ -316,7 +316,7 @@ def answering(sheet: Sheet, notice_id: str, choice: int | None, so_far: SoFar | 
         raise AlreadyThere(Message("That has been settled meanwhile."))
     if choice is not None and not 0 <= choice < len(prompt.answers):
         raise Stale
-    closing = (Closed(prompt.key),) if prompt in sheet.outlook.prompts else ()
+    closing = (Closed(prompt.key),) if prompt in sheet.feedback.prompts else ()
     taken = Answer(prompt.message, said=closing) if choice is None else prompt.answers[choice]
     sheet = replace(
         sheet,

@@ -14,7 +14,7 @@ from scorer.tiles import Cell
 from vision.turns.changes import Change, Edited
 from vision.turns.engine import Engine
 from vision.turns.log import Logged
-from vision.turns.outlook import Kind, Outlook, Prompt
+from vision.turns.prompts import Feedback, Kind, Prompt
 from web.games.camera_status import SWEPT, CameraStatus
 from web.games.notices import Glimpse, Notice, could_change_winner, digest, urgency, veiled
 from web.games.profiles import Profile
@@ -50,8 +50,8 @@ class Sheet:
         return self.engine.game.version != self.game.version
 
     @property
-    def outlook(self) -> Outlook:
-        return Outlook(self.game.next) if self.lags else self.engine.outlook
+    def feedback(self) -> Feedback:
+        return Feedback(self.game.next) if self.lags else self.engine.feedback
 
     def hides(self, seat: int) -> bool:
         """Whether no page may tell the points of that player's move, because they count for themselves."""
@@ -79,7 +79,7 @@ class Sheet:
     @property
     def move_to_count(self) -> bool:
         """Whether a camera sees a legal move, not yet on the pad, of a player who counts."""
-        return bool(self.outlook.under_way) and self.hides(self.outlook.player)
+        return bool(self.feedback.under_way) and self.hides(self.feedback.player)
 
     @property
     def totals(self) -> tuple[int, ...]:
@@ -96,9 +96,9 @@ class Sheet:
     def notices(self) -> tuple[Notice, ...]:
         """All that there is to tell or ask, the most pressing first."""
         swept = self.camera and self.camera.swept and not self.plays_on and not self.game.over
-        told_already = self.remark and self.remark.message in (one.message for one in self.outlook.prompts)
+        told_already = self.remark and self.remark.message in (one.message for one in self.feedback.prompts)
         prompts = filter(
-            None, (None if told_already else self.remark, SWEPT if swept else None, *self.outlook.prompts)
+            None, (None if told_already else self.remark, SWEPT if swept else None, *self.feedback.prompts)
         )
         return tuple(
             Notice(self._told(one), self.glimpse.doubts.get(one.cells[0]) if one.kind is Kind.TILE else None)
@@ -124,7 +124,7 @@ class Sheet:
             return ()
         prompt = self.notice.prompt
         faulty = [cell for fault in prompt.verdict.faults for cell in fault.cells] if prompt.verdict else []
-        return prompt.cells or (*faulty, *dict(self.outlook.move))
+        return prompt.cells or (*faulty, *dict(self.feedback.move))
 
     @cached_property
     def decided(self) -> bool:
@@ -138,14 +138,14 @@ class Sheet:
         shown = [(notice.id, bool(notice.picture)) for notice in self.notices]
         timer = self.turn_time and (self.turn_time, self.turn_start.exact and self.turn_start.at)
         chosen = self.coached, timer, self.note, self.profiles, self.counted, self.decided, self.camera
-        return f"{self.game.version}-{digest(shown, self.outlook.move, self.outlook.player, chosen)}"
+        return f"{self.game.version}-{digest(shown, self.feedback.move, self.feedback.player, chosen)}"
 
     def _told(self, prompt: Prompt) -> Prompt:
         """Without the points that a child has yet to count."""
         players, seats = self.game.players, {turn.player for turn in self.hidden}
-        if self.outlook.move and prompt.kind not in (Kind.NOTE, Kind.CORRECTED):  # those are about the pad
+        if self.feedback.move and prompt.kind not in (Kind.NOTE, Kind.CORRECTED):  # those are about the pad
             seats.update(filter(self.hides, range(len(players))))
-        mover = players[self.outlook.player if prompt.player is None else prompt.player]
+        mover = players[self.feedback.player if prompt.player is None else prompt.player]
         return veiled(prompt, {players[seat] for seat in seats}, mover) if seats else prompt
 
 
@@ -179,17 +179,17 @@ def writing(
 
 def _with_pictures(sheet: Sheet, seen: Glimpse | None) -> Sheet:
     """The latest picture of each tile is kept for as long as the table may be asked about that tile."""
-    latest, outlook = seen or sheet.glimpse, sheet.outlook
+    latest, feedback = seen or sheet.glimpse, sheet.feedback
     if doubts := {**sheet.glimpse.doubts, **latest.doubts}:
-        asked = (cell for prompt in outlook.prompts for cell in prompt.cells)
-        in_doubt = {*asked, *dict(outlook.move), *sheet.engine.known.unsure}
+        asked = (cell for prompt in feedback.prompts for cell in prompt.cells)
+        in_doubt = {*asked, *dict(feedback.move), *sheet.engine.known.unsure}
         doubts = {cell: picture for cell, picture in doubts.items() if cell in in_doubt}
     return replace(sheet, glimpse=Glimpse(latest.board, doubts))
 
 
 def _with_last_move(sheet: Sheet, entered: Sequence[Event]) -> Sequence[Event]:
     """A move that the camera still shows as under way counts, when the table ends the game."""
-    under_way = sheet.outlook.under_way
+    under_way = sheet.feedback.under_way
     if not under_way or not entered or not isinstance(entered[0], End):
         return entered
     done = under_way.answers[0].events

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, suppress
 
-from scorer.formats.archive import Played, SavedGame
-from scorer.game.records import Rivalry
+from scorer.formats.exports import LoadedGame, SavedGame
+from scorer.game.family_records import Rivalry
 from scorer.game.standings import Outcome, Standing, outcome
 from scorer.messages import Message, Refusal
 from web.games.annals import Annals
@@ -35,7 +35,7 @@ class Shelf:
     def saved(self, game_id: str) -> SavedGame:
         return self.stored(game_id).parsed()
 
-    def played(self, game_id: str) -> Played:
+    def played(self, game_id: str) -> LoadedGame:
         """The game as the disk has it. One that turns out to be damaged is listed as such from then on."""
         try:
             return self.stored(game_id).played()
@@ -44,7 +44,7 @@ class Shelf:
                 self._store.summaries.save({game_id: None})
             raise
 
-    def readable(self, ids: Iterable[str], on_damage: Callable[[str], object]) -> Iterator[Played]:
+    def readable(self, ids: Iterable[str], on_damage: Callable[[str], object]) -> Iterator[LoadedGame]:
         for game_id in ids:
             try:
                 yield self.played(game_id)

@@ -7,8 +7,8 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Literal
 
-from scorer.formats.archive import SavedGame
-from scorer.formats.journal import event_json, parse_event
+from scorer.formats.event_json import event_json, parse_event
+from scorer.formats.exports import SavedGame
 from scorer.formats.parsing import Malformed, whole_number
 from scorer.game.events import Event
 from scorer.game.standings import Outcome
@@ -19,7 +19,7 @@ from web.games.annals import Annals
 from web.games.checking import check_games
 from web.games.database import UNREADABLE, Database
 from web.games.profiles import Profiles
-from web.games.room import Limits, Room
+from web.games.quota import Limits, Quota
 from web.games.stored import StoredGame, append_events, compact, event_rows, insert_game, read_game
 from web.games.summaries import Summaries, write_outcome
 
@@ -37,7 +37,7 @@ class Store:
         self.summaries = Summaries(self.database)
         self.annals = Annals(self.database)
         self.profiles = Profiles(self.database)
-        self.room = Room(self.database, limits or Limits())
+        self.room = Quota(self.database, limits or Limits())
         self._transaction = self.database.transaction
         with ExitStack() as on_failure:
             on_failure.callback(self.close)

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 from zlib import crc32
 
-from scorer.formats.archive import LONGEST_JOINED_NOTE, Played, SavedGame, parse_note, parse_time
-from scorer.formats.house import parse_rules, rules_json
-from scorer.formats.journal import event_json, parse_event
+from scorer.formats.event_json import event_json, parse_event
+from scorer.formats.exports import LONGEST_JOINED_NOTE, LoadedGame, SavedGame, parse_note, parse_time
 from scorer.formats.parsing import fields_of, parse_players, parse_variant, whole_number
+from scorer.formats.rules_json import parse_rules, rules_json
 from scorer.game.events import Event
 from scorer.messages import Message, Refusal
 from web.games.database import UNREADABLE
@@ -77,10 +77,10 @@ class StoredGame:
         except UNREADABLE as error:
             raise DamagedGame(self.id) from error
 
-    def played(self) -> Played:
+    def played(self) -> LoadedGame:
         saved = self.parsed()
         try:
-            return Played(saved, saved.play())
+            return LoadedGame(saved, saved.play())
         except Refusal as error:
             raise DamagedGame(self.id) from error
 

@@ -8,7 +8,7 @@ from dataclasses import asdict, astuple, dataclass, replace
 from datetime import UTC, date, datetime
 from zlib import crc32
 
-from scorer.formats.archive import LONGEST_JOINED_NOTE, parse_note, parse_time
+from scorer.formats.exports import LONGEST_JOINED_NOTE, parse_note, parse_time
 from scorer.formats.parsing import parse_players, parse_variant
 from scorer.game.standings import Outcome, Result, Standing
 from scorer.tiles import Variant

@@ -8,7 +8,7 @@ from pathlib import Path
 from vision.images.photos import decode
 from vision.read.model import Model, load_model
 from vision.read.reading import Photo
-from web.games.hub import Hub
+from web.games.event_stream import Hub
 from web.games.store import Store
 
 

@@ -17,7 +17,7 @@ from scorer.game.events import End
 from scorer.game.game import Game
 from scorer.messages import Message, Refusal
 from web.app import create_app
-from web.games.hub import Hub, TooManyPages
+from web.games.event_stream import Hub, TooManyPages
 from web.host.computer import Computer
 from web.hosting import open_games
 
@@ -37,7 +37,7 @@ class Audience(Hub):
         return super().stream(game_id)
 
 
-class Stage(Computer):
+class DemoHost(Computer):
     """A second app, with a temporary folder. It shares nothing with the family's games and cameras."""
 
     def __init__(self, stack: ExitStack) -> None:
@@ -58,7 +58,7 @@ class Stage(Computer):
 class Showing:
     """The sample game, played once in the background."""
 
-    def __init__(self, stage: Stage, pace: float, patience: float) -> None:
+    def __init__(self, stage: DemoHost, pace: float, patience: float) -> None:
         about = decode_json((SAMPLE / "game.json").read_bytes())
         self._stage = stage
         for name, picture in zip(about["players"], PICTURES, strict=True):
@@ -119,7 +119,7 @@ class Demo:
         self.pace = PACE
         self._lock = threading.Lock()
         self._stack = ExitStack()
-        self._stage: Stage | None = None
+        self._stage: DemoHost | None = None
         self._showing: Showing | None = None
 
     def app(self) -> Flask:
@@ -139,10 +139,10 @@ class Demo:
             self._stop()
             self._stack.close()
 
-    def _staged(self) -> Stage:
+    def _staged(self) -> DemoHost:
         if not self._stage:
             with ExitStack() as stack:
-                self._stage = Stage(stack)
+                self._stage = DemoHost(stack)
                 self._stack = stack.pop_all()
         return self._stage
 

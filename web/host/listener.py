@@ -12,7 +12,7 @@ from cheroot import wsgi
 from werkzeug.wsgi import ClosingIterator
 
 from scorer.messages import Message, Refusal
-from web.games.hub import MOST_LISTENERS
+from web.games.event_stream import MOST_LISTENERS
 from web.host.demo import MOST_VIEWERS
 from web.host.tls import PatientTls, TlsOrRedirect
 

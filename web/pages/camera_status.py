@@ -42,7 +42,7 @@ def banner(sheet: Sheet) -> Banner | None:
     """None unless it is a camera game that goes on."""
     if not sheet.camera or sheet.game.over:
         return None
-    return _worded(sheet.camera, {*sheet.game.board, *dict(sheet.outlook.move)})
+    return _worded(sheet.camera, {*sheet.game.board, *dict(sheet.feedback.move)})
 
 
 def view_marks(sheet: Sheet) -> dict[str, Set[Cell]]:

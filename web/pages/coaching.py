@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 
 from flask import render_template
 
-from scorer.coach import Advice, Hint, Rolling, View, advise, dead_cells, lines_of_five, still_held
-from scorer.coach.clues import nudge
+from scorer.coach import Advice, Hint, PlayerView, Rolling, advise, dead_cells, lines_of_five, still_held
+from scorer.coach.hint_steps import nudge
 from scorer.coach.strategy import SHORTLIST
-from scorer.formats.serial import Json, move_json, tile_json
+from scorer.formats.public_json import Json, move_json, tile_json
 from scorer.game.events import Pass
 from scorer.game.game import Game
 from scorer.game.table import warnings
@@ -16,8 +16,8 @@ from scorer.rules.supply import unseen
 from scorer.tiles import HAND_SIZE, Move, Shape, Tile
 from web.games.profiles import Help
 from web.games.sheet import Sheet
+from web.pages.avatars import looks
 from web.pages.drawing import Drawing, draw_move, samples
-from web.pages.looks import looks
 from web.pages.views import board_html
 
 HINTS = 5  # moves, when the coach is on for the table
@@ -54,7 +54,7 @@ def panel(sheet: Sheet, question: Question) -> Json:
     covered = question.covered and bool(hand or unsure) and not game.variant.rolls
     hand, unsure = ((), ()) if covered else (hand, unsure)
     room = max(0, hand_size(game, seat) - len(hand) - len(unsure)) if usable and not covered else 0
-    on_turn = seat == sheet.outlook.player
+    on_turn = seat == sheet.feedback.player
     drawn_since = min(room, len(entered.tiles) - len(hand)) if game.hands else 0
     # With the bag empty, a part of the hand would seem to go out.
     lacking = room if game.hands and game.bag == 0 else 0
@@ -138,10 +138,10 @@ def rolls_freely(game: Game) -> bool:
     return game.variant.rolls and not game.rules.reroll_ends_turn
 
 
-def view_of(sheet: Sheet, question: Question, hand: Sequence[Tile]) -> View:
+def view_of(sheet: Sheet, question: Question, hand: Sequence[Tile]) -> PlayerView:
     game = sheet.game
     free = Rolling.DONE if question.rolled else Rolling.FREE
-    return View(
+    return PlayerView(
         game.board,
         hand,
         game.variant,
@@ -165,11 +165,11 @@ def open_hands(game: Game, question: Question) -> list[tuple[Tile, ...]]:
     ]
 
 
-def seen_by(view: View) -> list[Tile]:
+def seen_by(view: PlayerView) -> list[Tile]:
     return [*view.board.values(), *view.hand, *(cube for hand in view.others for cube in hand)]
 
 
-def varied(view: View, advice: Advice) -> Advice:
+def varied(view: PlayerView, advice: Advice) -> Advice:
     """Of the moves that would look alike in a list, only the best."""
     rows: dict[object, Hint] = {}
     for hint in advice.hints:
@@ -186,7 +186,7 @@ def chosen(advice: Advice | None, wish: int | None) -> tuple[int | None, Move]:
     return rank, advice.hints[rank].tiles
 
 
-def drawn(sheet: Sheet, view: View, step: Help, move: Move) -> Drawing | None:
+def drawn(sheet: Sheet, view: PlayerView, step: Help, move: Move) -> Drawing | None:
     """None where the game's own board will do."""
     game = sheet.game
     verdict = None if view.counts else game.judge(move)

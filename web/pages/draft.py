@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from flask import render_template
 
-from scorer.formats.journal import event_json
+from scorer.formats.event_json import event_json
 from scorer.formats.parsing import fields_of
-from scorer.formats.serial import Json, move_json
+from scorer.formats.public_json import Json, move_json
 from scorer.game.entering import as_meant
 from scorer.game.events import Correct, Event, Fill, Place, Points, Replace
 from scorer.game.game import Game

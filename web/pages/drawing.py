@@ -10,8 +10,8 @@ from scorer.messages import Message
 from scorer.names import COLOR_NAMES, SHAPE_NAMES, tile_name
 from scorer.rules.referee import GOING_OUT_BONUS, QWIRKLE_POINTS, Fault, Verdict
 from scorer.tiles import Board, Cell, Color, Move, Tile
+from web.pages.avatars import Avatar
 from web.pages.i18n import say
-from web.pages.looks import Look
 from web.pages.short_names import short_forms
 
 LETTERS = {
@@ -65,7 +65,7 @@ class Square:
 class Drawing:
     squares: tuple[Square, ...]
     bounds: tuple[int, int, int, int]  # left, top, width and height, in cells
-    laid_by: Mapping[Cell, tuple[str, Look]] = field(default_factory=dict)  # where a question is about that
+    laid_by: Mapping[Cell, tuple[str, Avatar]] = field(default_factory=dict)  # where a question is about that
 
     @property
     def counting(self) -> bool:

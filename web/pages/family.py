@@ -10,8 +10,8 @@ from web.games.service import Games
 from web.games.shelf import NoSuchGame
 from web.games.stored import DamagedGame
 from web.games.summaries import Summary
+from web.pages.avatars import Avatar, looks
 from web.pages.i18n import language
-from web.pages.looks import Look, looks
 
 
 class Faces:
@@ -20,9 +20,9 @@ class Faces:
     def __init__(self, games: Games) -> None:
         self._games = games
         self._annals = games.shelf.annals()
-        self._known: dict[str, Look] = {}
+        self._known: dict[str, Avatar] = {}
 
-    def of(self, name: str, table: Sequence[str] = ()) -> Look:
+    def of(self, name: str, table: Sequence[str] = ()) -> Avatar:
         """`table` is where they sit, should they have finished no game."""
         if (player := name.casefold()) not in self._known:
             names = [one.casefold() for one in self._annals.last_table(name) or table or [name]]

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from scorer.game.pad import turn_word
 from scorer.messages import Message
-from vision.turns.outlook import Kind, Prompt
+from vision.turns.prompts import Kind, Prompt
 from web.games.notices import Notice
 from web.games.sheet import Sheet
 
@@ -23,7 +23,7 @@ def move_line(sheet: Sheet) -> MoveLine | None:
     if game.over or (call and not about_earlier_turns(sheet, call)):
         return None
     if notice:
-        earlier = len(game.turns) - (0 if sheet.outlook.move else 1)
+        earlier = len(game.turns) - (0 if sheet.feedback.move else 1)
         named = any(answer.player is not None for answer in notice.prompt.answers)
         first_round = named and not call and earlier < len(game.order)
         return MoveLine(notice.prompt.message, notice, notice.prompt.player if first_round else None)
@@ -36,7 +36,7 @@ def move_line(sheet: Sheet) -> MoveLine | None:
 
 def about_earlier_turns(sheet: Sheet, call: Prompt) -> bool:
     """Beside a refused photo, which marks no tile, the last turn's points would seem to be that photo's."""
-    move = dict(sheet.outlook.move).keys()
+    move = dict(sheet.feedback.move).keys()
     return (
         call.kind not in (Kind.FOUL, Kind.JOIN) and bool(move or call.cells) and move.isdisjoint(call.cells)
     )

@@ -2,7 +2,7 @@
 
 from itertools import groupby
 
-from scorer.game.records import Broken, Feat, broken
+from scorer.game.family_records import Broken, Feat, broken
 from scorer.messages import Message
 from web.games.annals import Held
 from web.games.sheet import Sheet

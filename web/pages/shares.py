@@ -6,7 +6,7 @@ from scorer.game.game import Game
 from scorer.messages import Refusal
 from scorer.tiles import Cell, Move
 from vision.turns.changes import Closed, Whose
-from vision.turns.outlook import Answer, Kind
+from vision.turns.prompts import Answer, Kind
 from web.games.sheet import Sheet
 
 
@@ -39,7 +39,7 @@ def shares_by_answer(sheet: Sheet) -> dict[int, list[Share]]:
 def _after(sheet: Sheet, answer: Answer) -> list[Share]:
     said = [change for change in answer.said if not isinstance(change, Closed)]
     if said:
-        tiles = {**sheet.game.board, **dict(sheet.outlook.move)}
+        tiles = {**sheet.game.board, **dict(sheet.feedback.move)}
         return [
             Share(one.player, tuple((cell, tiles[cell]) for cell in sorted(one.cells) if cell in tiles))
             for one in said

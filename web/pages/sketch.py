@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from scorer.formats.parsing import MOST_TILES, fields_of, list_of, one_of, parse_board, parse_cell, parse_tile
-from scorer.formats.serial import Json, cell_json, move_json, tile_json
+from scorer.formats.public_json import Json, cell_json, move_json, tile_json
 from scorer.rules.moves import MIDDLE, next_places
 from scorer.rules.referee import lines_through, run_through
 from scorer.tiles import Board, Cell, Move, Tile, neighbors

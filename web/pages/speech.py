@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from scorer.game.records import Broken
+from scorer.game.family_records import Broken
 from scorer.game.standings import outcome
 from scorer.messages import Message
-from vision.turns.outlook import Kind
+from vision.turns.prompts import Kind
 from web.games.sheet import Sheet
 from web.pages.camera_status import banner
 from web.pages.i18n import say
@@ -61,8 +61,8 @@ def announcements(sheet: Sheet, records: list[Broken]) -> Iterator[tuple[str, Me
     if game.bag == 0:
         yield "empty", Message("The bag is empty.")
     yield from calls
-    if not sheet.outlook.move:
-        following = sheet.outlook.player
+    if not sheet.feedback.move:
+        following = sheet.feedback.player
         yield (
             f"next {len(game.turns)} {following}",
             Message("%(name)s is next.", name=game.players[following]),

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 
 from babel.numbers import get_decimal_symbol
 
-from scorer.formats.archive import Played, as_text
-from scorer.formats.rows import JOIN, LEAVE, PAPER, Row, rows
+from scorer.formats.csv_rows import JOIN, LEAVE, PAPER, Row, rows
+from scorer.formats.exports import LoadedGame, as_text
 from scorer.game.pad import handovers, names_at, turn_word
 from scorer.game.paper import on_paper
 from scorer.messages import Message
@@ -29,7 +29,7 @@ COLUMNS = (
 WORDS = {PAPER: Message("on paper"), JOIN: Message("joined"), LEAVE: Message("left")}
 
 
-def spreadsheet(games: Iterable[Played]) -> bytes:
+def spreadsheet(games: Iterable[LoadedGame]) -> bytes:
     """Where the comma is the decimal mark, spreadsheets expect semicolons."""
     sheet, separator = io.StringIO(), ";" if get_decimal_symbol(language()) == "," else ","
     writer = csv.writer(sheet, delimiter=separator)

@@ -6,24 +6,24 @@ from typing import Any
 
 from flask import current_app, render_template
 
-from scorer.formats.journal import TYPE_NAMES
-from scorer.formats.serial import Json
+from scorer.formats.event_json import TYPE_NAMES
+from scorer.formats.public_json import Json
+from scorer.game.family_records import Broken
 from scorer.game.pad import handovers, joins, rounds
-from scorer.game.records import Broken
 from scorer.game.standings import outcome
 from scorer.tiles import HAND_SIZE
 from web.games.profiles import Help
 from web.games.sheet import Sheet
+from web.pages.avatars import looks
 from web.pages.camera_status import banner, view_marks
 from web.pages.drawing import Drawing, close_up, draw, draw_move
 from web.pages.ending import ending
 from web.pages.i18n import language
-from web.pages.looks import looks
-from web.pages.moment import Stage, frame, moment, shows_board
 from web.pages.move_line import move_line
 from web.pages.records import fallen, headlines
 from web.pages.shares import shares_by_answer, shares_on_pad
 from web.pages.speech import announcements, spoken
+from web.pages.spotlight import SpotlightKind, frame, moment, shows_board
 from web.routes.context import games
 
 REGIONS = (
@@ -85,7 +85,7 @@ def render(sheet: Sheet, records: list[Broken]) -> Json:
     return {
         "stamp": sheet.stamp,
         "version": game.version,
-        "next": sheet.outlook.player,
+        "next": sheet.feedback.player,
         "turns": len(game.turns),
         "latest": sheet.latest and TYPE_NAMES[type(sheet.latest)],
         "title": f"{', '.join(game.players)} · Qwirkle",
@@ -96,7 +96,7 @@ def render(sheet: Sheet, records: list[Broken]) -> Json:
         "coached": sheet.coached,
         "turn_time": sheet.turn_time,
         "hinted": any(profile.hints is not Help.NONE for profile in sheet.profiles),
-        "bare": not game.board and not sheet.outlook.move,
+        "bare": not game.board and not sheet.feedback.move,
         "cheer": game.turns[-1].id if game.turns and game.turns[-1].qwirkles else 0,
         "speech": [(key, spoken(sentence)) for key, sentence in announcements(sheet, records)],
         "board": board_html(drawing),
@@ -116,10 +116,10 @@ def display(sheet: Sheet, drawing: Drawing, values: dict[str, Any]) -> Json:
     values = {**values, "moment": now, "frame": frame(drawing.bounds), "photographed": demo_photo(sheet)}
     return {
         "board": shows_board(sheet),
-        "laying": now.stage is Stage.LAYING,
+        "laying": now.stage is SpotlightKind.LAYING,
         "turn": sheet.game.turns[-1].id if sheet.game.turns else 0,
         "qwirkle": now.about if now.qwirkles else "",
-        "foul": now.about if now.stage is Stage.FOUL else "",
+        "foul": now.about if now.stage is SpotlightKind.FOUL else "",
         "regions": {
             f"show-{name}": render_template(f"show/{name}.html", **values) for name in DISPLAY_REGIONS
         },
@@ -141,15 +141,17 @@ def sheet_drawing(sheet: Sheet) -> Drawing:
 
 
 def marked_board(sheet: Sheet) -> Drawing:
-    game, outlook, notice = sheet.game, sheet.outlook, sheet.notice
+    game, feedback, notice = sheet.game, sheet.feedback, sheet.notice
     doubt = notice.prompt.cells if notice and notice.calls else ()
     marks = {"doubt": doubt, "asked": sheet.asked, **view_marks(sheet)}
-    verdict = next((prompt.verdict for prompt in outlook.prompts if prompt.verdict), None)
-    if len(outlook.move) > HAND_SIZE and not verdict:  # pages zoom in on a move, but this is to be seen whole
-        return draw({**game.board, **dict(outlook.move)}, {"last": dict(outlook.move), **marks})
-    if outlook.move:
-        told = None if verdict and verdict.legal and sheet.hides(outlook.player) else verdict
-        return draw_move(game.board, outlook.move, told, **marks)
+    verdict = next((prompt.verdict for prompt in feedback.prompts if prompt.verdict), None)
+    if (
+        len(feedback.move) > HAND_SIZE and not verdict
+    ):  # pages zoom in on a move, but this is to be seen whole
+        return draw({**game.board, **dict(feedback.move)}, {"last": dict(feedback.move), **marks})
+    if feedback.move:
+        told = None if verdict and verdict.legal and sheet.hides(feedback.player) else verdict
+        return draw_move(game.board, feedback.move, told, **marks)
     last = game.turns[-1].tiles if game.turns and not sheet.asked else ()
     return draw_move(game.board, (), None, last=[cell for cell, _ in last if cell in game.board], **marks)
 

@@ -5,15 +5,15 @@ from typing import NamedTuple
 
 from web.games.service import Games
 from web.games.summaries import Summary
+from web.pages.avatars import Avatar, looks
 from web.pages.family import shown_totals
-from web.pages.looks import Look, looks
 
 MOST_OFFERED = 8  # names
 
 
-class Resume(NamedTuple):
+class UnfinishedGame(NamedTuple):
     game_id: str
-    players: list[tuple[str, Look, int]]  # with the total that the game's own page shows
+    players: list[tuple[str, Avatar, int]]  # with the total that the game's own page shows
 
 
 def names_in(summary: Summary) -> list[str]:
@@ -21,18 +21,20 @@ def names_in(summary: Summary) -> list[str]:
     return [result.name for result in summary.outcome.results] if summary.outcome else []
 
 
-def known_players(games: Games, recent: Iterable[Summary]) -> list[tuple[str, Look]]:
+def known_players(games: Games, recent: Iterable[Summary]) -> list[tuple[str, Avatar]]:
     """Each once, spelt and coloured as in the first of these games that has them."""
-    known: dict[str, tuple[str, Look]] = {}
+    known: dict[str, tuple[str, Avatar]] = {}
     for names in map(names_in, recent):
         for name, look in zip(names, looks(games.choices.profiles(names)), strict=True):
             known.setdefault(name.casefold(), (name, look))
     return list(known.values())[:MOST_OFFERED]
 
 
-def to_resume(games: Games, current: Summary | None) -> Resume | None:
+def to_resume(games: Games, current: Summary | None) -> UnfinishedGame | None:
     """The current game, unless it is over."""
     if not (current and current.outcome and current.unfinished):
         return None
     names, totals = names_in(current), shown_totals(games, current)
-    return Resume(current.id, list(zip(names, looks(games.choices.profiles(names)), totals, strict=True)))
+    return UnfinishedGame(
+        current.id, list(zip(names, looks(games.choices.profiles(names)), totals, strict=True))
+    )

@@ -3,7 +3,6 @@
 from flask import Blueprint, url_for
 from flask.typing import ResponseReturnValue
 
-from scorer.formats.house import parse_rules
 from scorer.formats.parsing import (
     Malformed,
     flag,
@@ -14,7 +13,8 @@ from scorer.formats.parsing import (
     required,
     whole_number,
 )
-from scorer.formats.serial import Json, game_json, verdict_json
+from scorer.formats.public_json import Json, game_json, verdict_json
+from scorer.formats.rules_json import parse_rules
 from scorer.game.events import End, Event, Pass, Place, Play, Points, Redo, Reroll, Trade, Undo
 from scorer.game.game import Game
 from scorer.messages import Message

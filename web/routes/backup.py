@@ -8,13 +8,13 @@ from datetime import date
 
 from flask import Blueprint, Response, request, url_for
 
-from scorer.formats.archive import LARGEST_EXPORT, DamagedInFile, TooNew
+from scorer.formats.exports import LARGEST_EXPORT, DamagedInFile, TooNew
 from scorer.formats.parsing import Malformed, required, text, whole_number
-from scorer.formats.serial import Json
+from scorer.formats.public_json import Json
 from scorer.messages import Message, Refusal
 from scorer.names import name_fault
-from web.games.room import MEGABYTE, TooLarge, Usage
-from web.games.transfer.importing import Report
+from web.games.quota import MEGABYTE, TooLarge, Usage
+from web.games.transfer.importing import ImportReport
 from web.games.transfer.zips import DamagedBackup
 from web.routes.context import body, body_reader, games
 
@@ -82,15 +82,15 @@ def take_in_from_page() -> Json:
     return {"address": url_for("history.page", **query)}
 
 
-def report_in_address() -> Report | None:
+def report_in_address() -> ImportReport | None:
     if "imported" not in request.args:
         return None
-    figures: Json = {one.name: request.args.get(one.name, 0, type=int) for one in fields(Report)}
+    figures: Json = {one.name: request.args.get(one.name, 0, type=int) for one in fields(ImportReport)}
     figures["other_choices"] = request.args.getlist("other_choices")[:MOST_NAMED]
-    return Report(**figures)
+    return ImportReport(**figures)
 
 
-def imported() -> Report:
+def imported() -> ImportReport:
     limits, size = games().room.limits, request.content_length or 0
     if size > limits.file:
         raise TooLarge(limits.file_too_large)

@@ -18,11 +18,11 @@ from scorer.formats.parsing import (
     text,
     whole_number,
 )
-from scorer.formats.serial import Json
+from scorer.formats.public_json import Json
 from scorer.game.events import Correct
 from scorer.messages import Message
 from vision.turns.changes import Named
-from vision.turns.history import report_json
+from vision.turns.logged_game import report_json
 from web.following.followers import LARGEST_FRAME, SERVER, NotTheCamera
 from web.following.state import State
 from web.pages.drawing import LETTERS
@@ -84,7 +84,7 @@ def frame(game_id: str) -> Json:
 @blueprint.get("/picture")
 @needs_camera
 def picture(game_id: str) -> Response:
-    from vision.images.evidence import aiming_picture
+    from vision.images.board_crops import aiming_picture
 
     sight = latest(game_id)
     return jpeg(aiming_picture(sight.frame, sight.board))
@@ -116,7 +116,7 @@ def log(game_id: str) -> Response:
 def correct(game_id: str) -> Json:
     fields = body()
     cell, tile = parse_cell(required(fields, "cell")), parse_tile(required(fields, "tile"))
-    if cell in dict(games().sheet(game_id).outlook.move):
+    if cell in dict(games().sheet(game_id).feedback.move):
         games().tell(game_id, [Named(cell, tile)], action=action(fields))
     else:
         games().change(game_id, version(fields), [Correct(cell, tile)], action(fields))

@@ -3,14 +3,14 @@
 from flask import Blueprint
 
 from scorer.formats.parsing import fields_of, flag, list_of, one_of, parse_hand, parse_tile, whole_number
-from scorer.formats.serial import Json
+from scorer.formats.public_json import Json
 from scorer.game.seating import NoSuchPlayer
 from scorer.names import MOST_PLAYERS
 from scorer.tiles import ALL_TILES, HAND_SIZE
 from web.games.profiles import Help
 from web.games.sheet import Sheet
 from web.pages.coaching import Entered, Question, panel
-from web.pages.lessons import lessons
+from web.pages.tips import lessons
 from web.routes.context import body, games
 
 blueprint = Blueprint("coach", __name__)
@@ -25,7 +25,7 @@ def advise(game_id: str) -> Json:
 
 def parse_question(fields: Json, sheet: Sheet) -> Question:
     game = sheet.game
-    seat = whole_number(fields.get("seat", sheet.outlook.player), "seat")
+    seat = whole_number(fields.get("seat", sheet.feedback.player), "seat")
     if not 0 <= seat < len(game.players):
         raise NoSuchPlayer
     hands = list_of(fields.get("hands", []), "hands", MOST_PLAYERS)

@@ -9,7 +9,7 @@ from flask import current_app, request
 from werkzeug.exceptions import RequestEntityTooLarge
 
 from scorer.formats.parsing import Malformed, decode_json, fields_of, required, text, whole_number
-from scorer.formats.serial import Json
+from scorer.formats.public_json import Json
 from scorer.messages import Message, Refusal
 from web.following.followers import Followers
 from web.games.service import Games

@@ -2,7 +2,7 @@
 
 from flask import Blueprint, render_template
 
-from scorer.formats.serial import Json
+from scorer.formats.public_json import Json
 from web.routes.context import games
 
 blueprint = Blueprint("display", __name__)

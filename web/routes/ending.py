@@ -3,15 +3,15 @@
 from flask import Blueprint, Response, render_template
 from flask.typing import ResponseReturnValue
 
-from scorer.formats.archive import parse_note
+from scorer.formats.exports import parse_note
 from scorer.formats.parsing import required, text
-from scorer.formats.serial import Json
+from scorer.formats.public_json import Json
 from scorer.messages import Message, Refusal
 from web.games.choices import NoteChanged
 from web.pages import poster
+from web.pages.avatars import looks
 from web.pages.ending import finishers
 from web.pages.i18n import say
-from web.pages.looks import looks
 from web.routes.context import body, games
 
 blueprint = Blueprint("ending", __name__, url_prefix="/ui/games/<game_id>")

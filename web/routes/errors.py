@@ -5,15 +5,15 @@ from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException
 
 from scorer.formats.parsing import Malformed
-from scorer.formats.serial import Json, verdict_json
+from scorer.formats.public_json import Json, verdict_json
 from scorer.game.table import IllegalMove
 from scorer.messages import Message, Refusal
 from scorer.names import BadName
 from web.following.followers import NotTheCamera, TooFast
 from web.games.database import DamagedFile, StoreError
-from web.games.hub import TooManyPages
+from web.games.event_stream import TooManyPages
 from web.games.intents import AlreadyThere, Overtaken, Queried
-from web.games.room import TooLarge
+from web.games.quota import TooLarge
 from web.games.sheet import Stale
 from web.games.shelf import NoSuchGame
 from web.pages.i18n import say, translate

@@ -5,20 +5,20 @@ from math import ceil
 
 from flask import Blueprint, Response, abort, render_template, request
 
-from scorer.formats.archive import (
+from scorer.formats.exports import (
     MOST_GAMES,
     export_csv,
     export_json,
 )
-from scorer.formats.serial import Json
+from scorer.formats.public_json import Json
 from scorer.game.pad import handovers, joins, looking_back, rounds
 from scorer.game.paper import on_paper
 from scorer.names import FEWEST_PLAYERS, MOST_PLAYERS, tidy
 from web.games.paper import parse_paper
 from web.games.summaries import day_of
+from web.pages.avatars import looks
 from web.pages.drawing import draw_move
 from web.pages.family import Faces, day, shown_totals
-from web.pages.looks import looks
 from web.pages.records import TITLES, with_holders
 from web.pages.spreadsheet import spreadsheet as for_people
 from web.pages.views import board_html

@@ -2,7 +2,7 @@
 
 from flask import Blueprint, render_template
 
-from scorer.formats.serial import Json
+from scorer.formats.public_json import Json
 from scorer.names import FEWEST_PLAYERS, MOST_PLAYERS
 from web.pages.mistakes import MISTAKES, illustrated
 from web.pages.welcome import known_players, names_in, to_resume

@@ -2,12 +2,10 @@
 
 from flask import Blueprint
 
-from scorer.formats.journal import event_json
+from scorer.formats.event_json import event_json
 from scorer.formats.parsing import MOST_TILES, Malformed, flag, list_of, one_of, required, whole_number
-from scorer.formats.serial import Json
-from scorer.game.events import Event, Reassign
-from scorer.game.game import Game
-from scorer.game.mending import (
+from scorer.formats.public_json import Json
+from scorer.game.corrections import (
     AFTER,
     BEFORE,
     MixUp,
@@ -19,6 +17,8 @@ from scorer.game.mending import (
     neighbour,
     split_turn,
 )
+from scorer.game.events import Event, Reassign
+from scorer.game.game import Game
 from scorer.messages import Message
 from scorer.tiles import Cell
 from web.games.sheet import Stale

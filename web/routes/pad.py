@@ -2,9 +2,9 @@
 
 from flask import Blueprint, Response, abort, render_template
 
-from scorer.formats.journal import event_json, parse_event, parse_totals
+from scorer.formats.event_json import event_json, parse_event, parse_totals
 from scorer.formats.parsing import fields_of, flag, required, text, whole_number
-from scorer.formats.serial import Json
+from scorer.formats.public_json import Json
 from scorer.game.entering import as_meant, query
 from scorer.game.events import Event, Place, Play, Replace
 from scorer.game.game import Game
@@ -118,7 +118,7 @@ def set_timer(game_id: str) -> Json:
 @blueprint.post("/ui/games/<game_id>/draft")
 def lay_tiles(game_id: str) -> Json:
     sheet, fields = games().sheet(game_id), body()
-    game, player = sheet.game, whole_number(fields.get("player", sheet.outlook.player), "player")
+    game, player = sheet.game, whole_number(fields.get("player", sheet.feedback.player), "player")
     index = turn_index(game, whole_number(fields["turn"], "turn")) if "turn" in fields else None
     return draft(sheet, Target(index, player), fields)
 

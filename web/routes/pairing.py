@@ -18,7 +18,7 @@ from flask import (
 from flask.typing import ResponseReturnValue
 
 from scorer.formats.parsing import flag, required
-from scorer.formats.serial import Json
+from scorer.formats.public_json import Json
 from scorer.messages import Message
 from web.host.network import Lan
 from web.host.pairing import NotPaired

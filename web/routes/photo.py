@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from flask import Blueprint, render_template, request
 
-from scorer.formats.serial import Json, board_json, cell_json, game_json, move_json, tile_json
+from scorer.formats.public_json import Json, board_json, cell_json, game_json, move_json, tile_json
 from scorer.messages import Refusal
 from scorer.tiles import HAND_SIZE, Board, Tile
 from vision.images.exif import HEAD, time_taken

@@ -2,12 +2,12 @@
 
 from flask import Blueprint, render_template
 
-from scorer.formats.serial import Json
+from scorer.formats.public_json import Json
 from scorer.game.seating import NoSuchPlayer
 from scorer.messages import Message, Refusal
 from web.games.profiles import Profile
 from web.games.sheet import Sheet
-from web.pages.looks import COLOR_WORDS, PICTURE_WORDS, looks, owners
+from web.pages.avatars import COLOR_WORDS, PICTURE_WORDS, looks, owners
 from web.pages.views import view
 from web.routes.context import body, games
 

@@ -11,7 +11,7 @@ from scorer.formats.parsing import (
     text,
     whole_number,
 )
-from scorer.formats.serial import Json, board_json
+from scorer.formats.public_json import Json, board_json
 from scorer.game.game import Game
 from scorer.game.table import warnings
 from scorer.rules.referee import beyond_doubt, board_faults, judge_in_play

@@ -3,14 +3,14 @@
 from flask import Blueprint, render_template
 
 from scorer.formats.parsing import Malformed, list_of, parse_seat, text, whole_number
-from scorer.formats.serial import Json
+from scorer.formats.public_json import Json
 from scorer.game.entering import asks_opener, joining
 from scorer.game.events import Leave, Opener, Order, Seating, Swap
 from scorer.game.game import Game
 from scorer.game.pad import seat_changes
 from scorer.messages import Message
 from scorer.names import MOST_PLAYERS
-from web.pages.looks import looks
+from web.pages.avatars import looks
 from web.routes.api import changed
 from web.routes.context import body, games
 

@@ -6,13 +6,13 @@ from dataclasses import replace
 import pytest
 
 from scorer import CLASSIC, CUBES
-from scorer.coach import Rolling, View, advise, best_moves, lines_of_five
+from scorer.coach import PlayerView, Rolling, advise, best_moves, lines_of_five
 from scorer.coach.deals import Dealer, Hand
 from scorer.coach.forecast import Forecast
 from scorer.coach.tips import TIPS
 from scorer.formats.notation import position, tile
 from scorer.rules.bits import TILE
-from scorer.rules.layout import Layout
+from scorer.rules.board_index import BoardIndex
 from scorer.rules.moves import legal_moves
 from scorer.rules.referee import board_faults, judge, judge_in_play
 from scorer.tiles import ALL_TILES, groups
@@ -25,7 +25,7 @@ def hand(words):
 
 
 def view(drawing, words, variant=CLASSIC, **known):
-    return View(position(drawing)[0], hand(words), variant, **known)
+    return PlayerView(position(drawing)[0], hand(words), variant, **known)
 
 
 def laid(hint):
@@ -49,7 +49,7 @@ def test_a_qwirkle_never_waits_since_even_a_last_copys_line_can_be_blocked():
     for game in (stage for seed in range(3) for stage in new().apply(*whole_game(seed)[:36]).stages()):
         for line in [line for line in lines_of_five(game.board, CLASSIC) if line.open][-1:]:
             others = chance.sample([one for one in ALL_TILES if one != line.needs], 5)
-            advice = advise(View(game.board, [line.needs, *others], CLASSIC), 1)
+            advice = advise(PlayerView(game.board, [line.needs, *others], CLASSIC), 1)
             assert advice.swap is None and judge(game.board, advice.hints[0].tiles).qwirkles
             assert str(advice.reason).startswith("It makes")
             last_copies += line.unseen == 1
@@ -110,7 +110,7 @@ def lead_at_the_end(board, hands, coached):
     board, hands, lead, seat, passes = dict(board), [list(one) for one in hands], 0, 0, 0
     while all(hands) and passes < 2:
         if coached and seat == 0:
-            hints = advise(View(board, hands[0], CLASSIC), 1).hints
+            hints = advise(PlayerView(board, hands[0], CLASSIC), 1).hints
         else:
             hints = best_moves(board, hands[seat], CLASSIC, 1, bag=0)
         passes = 0 if hints else passes + 1
@@ -126,7 +126,7 @@ def lead_at_the_end(board, hands, coached):
 def test_the_last_tiles_are_counted_and_played_better_than_by_points():
     gains = []
     for board, mine, theirs in map(last_tiles, range(3)):
-        assert sorted(View(board, mine, CLASSIC).hidden()) == sorted(theirs)
+        assert sorted(PlayerView(board, mine, CLASSIC).hidden()) == sorted(theirs)
         gains.append(
             lead_at_the_end(board, (mine, theirs), True) - lead_at_the_end(board, (mine, theirs), False)
         )
@@ -164,20 +164,20 @@ def test_an_open_hand_tells_whether_a_line_of_five_is_safe(theirs, risked):
 
 def test_the_advice_depends_on_the_position_alone():
     board = new().apply(*whole_game(1)[:12]).board
-    seen = View(board, hand("r1 r2 b3 g3 y5 y5"), CLASSIC)
-    shuffled = View(dict(reversed(board.items())), seen.hand[::-1], CLASSIC, bag=96 - len(board))
+    seen = PlayerView(board, hand("r1 r2 b3 g3 y5 y5"), CLASSIC)
+    shuffled = PlayerView(dict(reversed(board.items())), seen.hand[::-1], CLASSIC, bag=96 - len(board))
     assert advise(seen) == advise(shuffled)
 
 
 @pytest.mark.parametrize("cubes", [False, True])
 def test_the_forecast_is_the_mean_of_each_deals_best_move(cubes):
     board = new().apply(*whole_game(2)[:9]).board
-    seen = View(board, hand("r1 r2 b3 g3 y5 o6"), CUBES if cubes else CLASSIC)
+    seen = PlayerView(board, hand("r1 r2 b3 g3 y5 o6"), CUBES if cubes else CLASSIC)
     dealer, move = Dealer(seen.hidden(), cubes), next(legal_moves(board, seen.hand))[0]
     unknown = Hand(seen.hand[:2], 2, seen.hand[2:4]) if cubes else Hand(seen.hand[:2], 4)
     holders, forecast = (
         dealer.holders([unknown]),
-        Forecast(Layout.of(board), dealer, [Hand(drawn=6), unknown]),
+        Forecast(BoardIndex.of(board), dealer, [Hand(drawn=6), unknown]),
     )
     deals = ([TILE[bit] for bit, held in holders.items() if held >> n & 1] for n in range(dealer.count))
     points = [next(legal_moves({**board, **dict(move)}, deal), ((), 0))[1] for deal in deals]
@@ -194,7 +194,7 @@ def test_any_position_gets_legal_advice_and_a_true_reason(seed):
     held, players = chance.choices(ALL_TILES, k=chance.choice([1, 3, 6, 6, 6])), chance.choice([2, 2, 3])
     others = [chance.choices(ALL_TILES, k=6)] * (variant.rolls and chance.randrange(players))
     bag, rolling = chance.choice([None, None, 0, 1, 30]), chance.choice(list(Rolling))
-    advice = advise(View(board, held, variant, bag, players, others, rolling), 3)
+    advice = advise(PlayerView(board, held, variant, bag, players, others, rolling), 3)
     most = best_moves(board, held, variant, 1)
     assert bool(advice.hints) == bool(most) and (advice.hints or advice.swap)
     assert all(judge(board, hint.tiles).points == hint.points > 0 for hint in advice.hints)
@@ -230,6 +230,6 @@ def test_the_strategy_follows_each_tip(tip, reason, points):
     assert (board_faults(tip.board), len(list(groups(tip.board)))) == ((), 1)
     assert (judge(tip.board, tip.move).points, judge(tip.board, tip.tempting).points) == points
     assert {one for _, one in tip.tempting} <= set(tip.hand)
-    advice = advise(View(tip.board, tip.hand, CLASSIC, tip.bag))
+    advice = advise(PlayerView(tip.board, tip.hand, CLASSIC, tip.bag))
     assert (advice.swap.give if advice.swap else advice.hints[0].tiles) == (tip.give or tip.move)
     assert str(advice.reason) == reason

@@ -5,7 +5,7 @@ import pytest
 from scorer import End, Game, Pass, Points
 from scorer.game.awards import awards
 from scorer.game.events import Rename
-from scorer.game.house import HouseRules
+from scorer.game.house_rules import HouseRules
 from scorer.game.paper import paper_events
 from scorer.game.standings import places
 from tests.scorer.playing import NAMES, new, whole_game

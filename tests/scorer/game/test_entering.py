@@ -3,7 +3,7 @@
 import pytest
 
 from scorer import End, Game, Pass, Points, Refusal, Trade, Undo
-from scorer.formats.journal import event_json, parse_event
+from scorer.formats.event_json import event_json, parse_event
 from scorer.game.entering import as_meant, query
 from scorer.game.events import Delete, Fill, Insert, Reassign, Rename, Replace, SetBag
 from scorer.game.standings import outcome

@@ -7,8 +7,7 @@ import pytest
 
 from scorer import End, Place, Points, Refusal, Trade, Undo
 from scorer.formats.notation import tile
-from scorer.game.events import Adopt, Join, Leave, Order
-from scorer.game.mending import (
+from scorer.game.corrections import (
     AFTER,
     BEFORE,
     MixUp,
@@ -18,6 +17,7 @@ from scorer.game.mending import (
     move_tiles,
     split_turn,
 )
+from scorer.game.events import Adopt, Join, Leave, Order
 from tests.scorer.playing import new, whole_game
 
 

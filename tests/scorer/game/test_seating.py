@@ -6,7 +6,7 @@ from contextlib import suppress
 import pytest
 
 from scorer import CLASSIC, End, Game, HouseRules, Pass, Place, Points, Redo, Refusal, Trade, Undo
-from scorer.formats.journal import event_json, parse_event
+from scorer.formats.event_json import event_json, parse_event
 from scorer.game.entering import as_meant
 from scorer.game.events import (
     NEW,

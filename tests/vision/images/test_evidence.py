@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from vision.images.evidence import LARGEST_EVIDENCE, within_budget
+from vision.images.board_crops import LARGEST_EVIDENCE, within_budget
 from vision.images.photos import decode
 
 

@@ -6,7 +6,7 @@ from lab.render.layouts import laid
 from scorer.rules.referee import judge
 from tests.vision.tables import small_table
 from vision.turns.changes import Seen
-from vision.turns.known import Known
+from vision.turns.known_tiles import Known
 
 
 def pad(*turns, hint=None):

@@ -6,7 +6,7 @@ import pytest
 
 from lab.benchmark.reading import Tally, calibration, mark, measure
 from lab.render import lookalikes
-from lab.render.clutter import Arm
+from lab.render.clutter import DrawnArm
 from lab.render.edition import hsv
 from lab.render.games import play_out, table_for, with_board
 from lab.render.labels import labels_of
@@ -343,7 +343,7 @@ def test_advice_names_the_trouble(scene, expected, model):
 
 @pytest.mark.parametrize("blur", [0.1, 0.14, 0.2])
 def test_a_hopeless_picture_is_never_misread_with_confidence(blur, model):
-    shot = shoot(replace(TABLE, light=Light(blur=blur), arms=(Arm((9, 9), 1),)))
+    shot = shoot(replace(TABLE, light=Light(blur=blur), arms=(DrawnArm((9, 9), 1),)))
     reading, tally = read(shot.photo, model), Tally()
     mark(reading, labels_of(shot), tally)
     assert len(reading.board) >= 0.8 * tally.tiles > 0

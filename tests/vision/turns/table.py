@@ -3,15 +3,15 @@
 import json
 from datetime import UTC, datetime
 
-from scorer.formats.archive import SavedGame
+from scorer.formats.exports import SavedGame
 from scorer.game.game import Game
-from scorer.game.house import PLAIN
+from scorer.game.house_rules import PLAIN
 from scorer.tiles import CLASSIC
 from vision.turns.changes import Edited, Waited
 from vision.turns.engine import Engine
-from vision.turns.history import recalled
 from vision.turns.log import Logged, change_json, parse_change
-from vision.turns.outlook import Kind
+from vision.turns.logged_game import recalled
+from vision.turns.prompts import Kind
 
 
 class Table:
@@ -23,7 +23,7 @@ class Table:
 
     @property
     def prompts(self):
-        return self.engine.outlook.prompts
+        return self.engine.feedback.prompts
 
     @property
     def saved(self):
@@ -48,8 +48,8 @@ class Table:
 
     def wait(self, seconds):
         self.now += seconds
-        while self.engine.outlook.due <= self.now:
-            self.tell(Waited(self.engine.outlook.due))
+        while self.engine.feedback.due <= self.now:
+            self.tell(Waited(self.engine.feedback.due))
 
     def tap(self, label):
         answers = {str(answer.label): answer for prompt in self.prompts for answer in prompt.answers}

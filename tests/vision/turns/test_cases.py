@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from scorer.game.corrections import give_turn
 from scorer.game.events import (
     Correct,
     Delete,
@@ -21,8 +22,7 @@ from scorer.game.events import (
     Trade,
     Undo,
 )
-from scorer.game.house import HouseRules
-from scorer.game.mending import give_turn
+from scorer.game.house_rules import HouseRules
 from scorer.game.pad import joins
 from scorer.tiles import VARIANTS
 from tests.vision.tables import column, row, tile
@@ -217,7 +217,7 @@ class Case(Table):
             case "raised":
                 assert (" ".join(prompt.kind for prompt in self.raised.values()) or "nothing") == rest
             case "next":
-                assert game.players[self.engine.outlook.player] == rest
+                assert game.players[self.engine.feedback.player] == rest
             case "over":
                 assert game.over == (rest == "yes")
             case _:

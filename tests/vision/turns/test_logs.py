@@ -5,13 +5,13 @@ from pathlib import Path
 
 import pytest
 
+from scorer.game.corrections import give_turn
 from scorer.game.events import Delete
 from scorer.game.game import Game
-from scorer.game.mending import give_turn
 from tests.vision.test_corpus import CORPUS
 from tests.vision.turns.test_cases import Case, sights
 from vision.replay import Replay
-from vision.turns.history import parse_report
+from vision.turns.logged_game import parse_report
 from vision.turns.old_logs import Linked, PhotoDifference, WhoseTile
 
 LOGS = sorted((Path(__file__).parents[2] / "fixtures").glob("stored-*/log.json"))
@@ -66,7 +66,7 @@ def test_an_entry_that_no_longer_fits_is_named_and_the_rest_is_played():
 def test_true_answers_move_no_turn_that_was_right():
     """No arm was seen for one turn beside a trade, and the log holds no word on it. So that is asked too."""
     replay = played(*parse_report(json.loads(TRUE_ANSWERS.read_bytes())))
-    game, (question,) = replay.game, [one for one in replay.engine.outlook.prompts if one.kind.asks]
+    game, (question,) = replay.game, [one for one in replay.engine.feedback.prompts if one.kind.asks]
     marked = next(
         at for at, turn in enumerate(game.turns) if turn.tiles and turn.tiles[0][0] in question.cells
     )

@@ -15,7 +15,7 @@ from scorer.tiles import ALL_TILES
 from tests.vision.turns.table import Table
 from vision.replay import Replay
 from vision.turns.changes import Arm, Closed, Landed, Lifted, Photographed, Seen, Whose
-from vision.turns.history import parse_report, report_json
+from vision.turns.logged_game import parse_report, report_json
 
 
 class Pinned(Table):

@@ -8,8 +8,8 @@ import pytest
 
 from lab.render.games import play_out
 from scorer import Refusal
+from scorer.game.corrections import give_turn
 from scorer.game.events import Points, Redo, Undo
-from scorer.game.mending import give_turn
 from scorer.tiles import ALL_TILES, rim
 from tests.vision.turns.table import Table
 from vision.turns.changes import Arm, Landed, Photographed, Seen
@@ -58,7 +58,7 @@ class Evening(Table):
 
     def meddle(self):
         question, way = (
-            self.engine.outlook.question,
+            self.engine.feedback.question,
             self.chance.choice(["answer", "edit", "restart", "", ""]),
         )
         if way == "answer" and question and question.answers:
@@ -129,7 +129,7 @@ def test_undo_then_redo_changes_nothing(seed):
 def test_a_bad_photo_and_its_retake_give_the_pad_of_the_retake_alone(seed):
     plain, later = games(seed)
     plain.photo()
-    while question := plain.engine.outlook.move and plain.engine.outlook.question:
+    while question := plain.engine.feedback.move and plain.engine.feedback.question:
         plain.enter(*question.answers[0].events, said=question.answers[0].said)
     move = later[0][1].tiles
     plain.lying |= dict(move)

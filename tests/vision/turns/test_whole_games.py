@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from lab.benchmark.people import MuteTable, placing_turns, simulate
+from lab.benchmark.simulated_games import MuteTable, placing_turns, simulate
 from lab.simulator.script import write_script
 from lab.simulator.witness import changes_of
 from scorer.game.game import Game

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from vision.geometry.poses import Poses
-from vision.watch.movers import Movers
+from vision.watch.arms import Movers
 
 TILE, MIDDLE, PLACE = 4, (80, 45), (90, 50)  # in pixels
 TABLE, SLEEVE, OTHER_SLEEVE = (90, 140, 70), (200, 60, 40), (40, 40, 220)

@@ -6,7 +6,7 @@ import pytest
 from scorer.tiles import ALL_TILES
 from tests.vision.tables import tile
 from vision.watch.belief import TileReading
-from vision.watch.cell import CellState, Look, Shows, WatchedCell, step
+from vision.watch.cell import CellLook, CellState, Shows, WatchedCell, step
 
 FRAME = 0.1  # seconds
 WIDTH = 40  # pixels
@@ -22,7 +22,7 @@ def after(looks):
             odds = np.zeros(len(ALL_TILES))
             odds[ALL_TILES.index(tile(words[0]))] = 0.5 if "doubtful" in words else 0.99
             reading = TileReading(odds, np.array([WIDTH / 3 * ("moved" in words), 0]), WIDTH, at)
-        cell = step(cell, Look(Shows[shows.upper()], at, at - FRAME, reading))
+        cell = step(cell, CellLook(Shows[shows.upper()], at, at - FRAME, reading))
     return cell
 
 

@@ -34,8 +34,8 @@ class Evening:
         return self.replay.game
 
     @property
-    def outlook(self):
-        return self.replay.engine.outlook
+    def feedback(self):
+        return self.replay.engine.feedback
 
     def watch(self, frames):
         for frame, now in frames:
@@ -70,7 +70,7 @@ def test_points_show_as_the_tiles_land_and_are_final_after_the_quiet_time(evenin
     for cell, one in column("b1 g1 y1", y=1).items():
         evening.lay({cell: one}, FAR, then=SHORT)
         shown.append(
-            (evening.outlook.player, evening.outlook.prompts[0].verdict.points, len(evening.game.turns))
+            (evening.feedback.player, evening.feedback.prompts[0].verdict.points, len(evening.game.turns))
         )
     assert shown == [(1, 2, 1), (1, 3, 1), (1, 4, 1)]
     evening.ends_with(("Ann", 2), ("Ben", 4))
@@ -165,7 +165,7 @@ def test_a_trembling_flickering_picture_with_dropped_frames(evening):
     film = evening.film
     for tiles in (column("b1 g1", y=1), row("r3 r4", x=2)):
         evening.watch(poor(chain(film.lay(tiles, next(evening.sides)), film.wait(3))))
-        assert dict(evening.outlook.move) == tiles
+        assert dict(evening.feedback.move) == tiles
     evening.watch(poor(film.wait(LONG + 2)))
     assert scores(evening.game) == [("Ann", 2), ("Ben", 3), ("Ann", 4)]
 
@@ -190,12 +190,12 @@ def test_it_catches_up_after_the_table_was_hidden_for_two_turns(evening):
 
 def test_a_foul_is_called_at_once_and_cleared_when_taken_back(evening):
     evening.lay(row("r1", x=2), then=2.5)
-    assert [(fault.reason, fault.cells) for fault in evening.outlook.prompts[0].verdict.faults] == [
+    assert [(fault.reason, fault.cells) for fault in evening.feedback.prompts[0].verdict.faults] == [
         ("duplicate", ((0, 0), (2, 0)))
     ]
     evening.wait(LONG)
     evening.take_back([(2, 0)])
-    assert [str(prompt.message) for prompt in evening.outlook.prompts] == ["Ann scores 2."]
+    assert [str(prompt.message) for prompt in evening.feedback.prompts] == ["Ann scores 2."]
     evening.lay(row("r3", x=2), FAR)
     evening.ends_with(("Ann", 2), ("Ben", 3), problems=["illegal"])
 

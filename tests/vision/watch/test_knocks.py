@@ -4,7 +4,7 @@ import pytest
 
 from tests.vision.tables import column, row, tile
 from vision.turns.changes import Seen
-from vision.turns.known import Known
+from vision.turns.known_tiles import Known
 from vision.watch.knocks import Disorder, without_knocks
 
 OLD, RECENT, UNDER_WAY = row("r1 r2 r3"), column("b1 g1", y=1), row("r4", x=3)

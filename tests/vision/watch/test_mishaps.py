@@ -14,7 +14,7 @@ from scorer.tiles import ALL_TILES
 from tests.vision.tables import column, row, small_table, tile
 from vision.geometry.poses import PITCH
 from vision.turns.changes import Landed, Lifted, Obscured, Seen
-from vision.turns.known import Known
+from vision.turns.known_tiles import Known
 from vision.watch.glance import glance
 from vision.watch.view import ViewState
 from vision.watch.visibility import CLEAR_THE_TABLE

@@ -8,7 +8,7 @@ import pytest
 from tests.vision.test_corpus import CORPUS
 from vision.geometry.poses import Poses
 from vision.images.video import video_frames
-from vision.watch.footage import Footage
+from vision.watch.frames import Footage
 
 FILMS = sorted((CORPUS / "reaches").glob("*.mp4"))
 WITHIN = 30  # degrees

@@ -56,7 +56,7 @@ class Phone:
     def said(self):
         """All but the line about the last turn that was written."""
         sheet = self.games.sheet(self.id)
-        written = None if sheet.outlook.move else sheet.move_notice
+        written = None if sheet.feedback.move else sheet.move_notice
         return " ".join(str(notice.prompt.message) for notice in sheet.notices if notice is not written)
 
     @property

@@ -6,7 +6,7 @@ import cv2
 import pytest
 
 from scorer import Game
-from scorer.formats.serial import cell_json
+from scorer.formats.public_json import cell_json
 from tests.vision.test_corpus import CORPUS
 from tests.web.calling import post, start, totals
 from vision.images.video import video_frames

@@ -9,7 +9,7 @@ from scorer import CLASSIC
 from scorer.game.events import End, Place, Points
 from tests.vision.tables import column, row
 from tests.web.following.test_camera import Phone
-from vision.watch.movers import Movers
+from vision.watch.arms import Movers
 from web.following import follower
 
 

@@ -16,7 +16,7 @@ from tests.web.family import TURNS, copy_in, files_in, use_everything, zipped
 from tests.web.games.test_store import FIXTURES
 from web.games.database import FILE_NAME
 from web.games.profiles import Help, Profile
-from web.games.room import MEGABYTE
+from web.games.quota import MEGABYTE
 from web.games.stored import append_events, event_rows
 from web.games.transfer.backup import CONTENTS
 from web.phone.browser import LIMITS

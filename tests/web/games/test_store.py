@@ -12,15 +12,15 @@ import pytest
 from PIL import Image
 
 from scorer import CLASSIC, HouseRules, Place, Refusal, Undo
-from scorer.formats.archive import parse_export
+from scorer.formats.exports import parse_export
 from scorer.formats.notation import tile
 from scorer.formats.parsing import FARTHEST_CELL, FARTHEST_SAVED
-from scorer.formats.serial import game_json
+from scorer.formats.public_json import game_json
 from scorer.game.events import Insert, Swap, Trade
 from tests.scorer.playing import place
 from vision.replay import Replay
 from vision.turns.changes import Photographed, Seen
-from vision.turns.history import parse_report
+from vision.turns.logged_game import parse_report
 from web.games.database import FILE_NAME, StoreError
 from web.games.notices import Glimpse
 from web.games.profiles import Help, Profile

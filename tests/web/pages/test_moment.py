@@ -8,7 +8,7 @@ from scorer import CLASSIC, End, Points, Trade
 from scorer.game.events import Adopt
 from tests.scorer.playing import move, place
 from vision.turns.changes import Arm, Landed, Seen, Waited
-from web.pages.moment import frame, moment, shows_board
+from web.pages.spotlight import frame, moment, shows_board
 
 REDS, FIVE_REDS = place("+r1 +r2"), place("+r1 +r2 +r3 +r4 +r5")
 # The pad, what a camera then sees land, and (stage, seat, points, the lit boxes in cells with their points).

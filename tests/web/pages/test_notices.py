@@ -16,7 +16,7 @@ from tests.web.following.test_waiting import send
 from tests.web.pages.test_moment import REDS, land, played
 from tests.web.staging import doubt_two_turns, prompt, question, watch
 from vision.turns.changes import Closed, Photographed, Seen, Waited, Whose
-from vision.turns.outlook import Answer, Kind, Prompt
+from vision.turns.prompts import Answer, Kind, Prompt
 from vision.watch.view import ViewState
 from web.app import create_app
 from web.games.notices import Glimpse
@@ -117,8 +117,8 @@ def test_only_a_question_about_the_move_takes_the_moves_line(games, client):
     doubt_two_turns(games, game_id := games.start(["Ann", "Ben"], CLASSIC))
     assert words(client, game_id, "move") == "Ann: 4 so far. Wrong?"
     assert "That was Ben" in buttons(view(client, game_id)["regions"]["remedies"])
-    outlook = games.sheet(game_id).outlook
-    prompt(games, game_id, question("This?", cells=[(3, 0)]), outlook.under_way, move=outlook.move)
+    feedback = games.sheet(game_id).feedback
+    prompt(games, game_id, question("This?", cells=[(3, 0)]), feedback.under_way, move=feedback.move)
     assert words(client, game_id, "move") == ""
 
 

@@ -10,9 +10,9 @@ import pytest
 from lab.render.layouts import hand
 from scorer import CLASSIC, CUBES, End, Points
 from scorer.formats.notation import tile
-from scorer.formats.serial import tile_json
+from scorer.formats.public_json import tile_json
 from scorer.game.events import SetBag
-from scorer.game.house import HouseRules
+from scorer.game.house_rules import HouseRules
 from tests.scorer.playing import place
 from tests.vision.tables import photo_of, small_table
 from web.games.profiles import Help

@@ -8,7 +8,7 @@ from scorer import CLASSIC, Game, HouseRules, Points, Undo
 from scorer.game.events import Replace, Resume, SetBag
 from tests.scorer.playing import whole_game
 from tests.web.calling import post, start, tiles, totals
-from vision.turns.history import parse_report
+from vision.turns.logged_game import parse_report
 from web.games.service import Games
 from web.games.store import Store
 from web.host.server import networked_app

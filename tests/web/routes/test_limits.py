@@ -15,8 +15,8 @@ import pytest
 
 from lab.benchmark.growth import export_of
 from scorer import CLASSIC, End, Points
-from scorer.formats.archive import MOST_GAMES
-from scorer.formats.journal import MOST_EVENTS
+from scorer.formats.event_json import MOST_EVENTS
+from scorer.formats.exports import MOST_GAMES
 from scorer.formats.parsing import LARGEST_JSON
 from scorer.game.events import Adopt
 from tests.scorer.playing import place

@@ -6,7 +6,7 @@ import pytest
 
 from scorer import CLASSIC
 from web.games.profiles import COLORS, PICTURES, Profile
-from web.pages.looks import COLOR_WORDS, PICTURE_WORDS, looks
+from web.pages.avatars import COLOR_WORDS, PICTURE_WORDS, looks
 
 
 @pytest.fixture

@@ -17,8 +17,8 @@ import pytest
 
 import web
 from scorer import CLASSIC, End, Points, Undo
-from scorer.game.house import PLAIN, HouseRules
-from scorer.game.records import Feat
+from scorer.game.family_records import Feat
+from scorer.game.house_rules import PLAIN, HouseRules
 from scorer.tiles import CUBES
 from tests.scorer.playing import place
 from tests.web.games.test_store import FIXTURES
@@ -30,7 +30,7 @@ from web.games.profiles import COLORS
 from web.games.service import Games
 from web.games.store import Store
 from web.pages import poster
-from web.pages.looks import looks
+from web.pages.avatars import looks
 
 PAPER = {"date": "2020-12-24", "players": ["Ann", "Ben"], "totals": ["120", "98"]}
 SIX_REDS = place("+r1 +r2 +r3 +r4 +r5 +r6")

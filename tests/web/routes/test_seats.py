@@ -10,8 +10,8 @@ import pytest
 from scorer import End, Game, HouseRules, Points
 from scorer.game.awards import awards
 from scorer.game.events import Adopt, Join, Leave, Opener, Order, Rejoin, Rename, Swap
+from scorer.game.family_records import Feat
 from scorer.game.pad import looking_back
-from scorer.game.records import Feat
 from scorer.game.standings import own_turns, places
 from tests.scorer.playing import place
 from tests.web.calling import post, start, totals

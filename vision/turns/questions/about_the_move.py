@@ -17,7 +17,7 @@ from scorer.tiles import Cell, Tile
 from vision.turns.changes import Named, Photographed, Seen, Withdrawn
 from vision.turns.evidence.open_turns import MOST_CHECKED, Source, cells_of
 from vision.turns.evidence.unsure_tiles import SURELY_A_TILE, guesses
-from vision.turns.outlook import Answer, Kind, Prompt
+from vision.turns.prompts import Answer, Kind, Prompt
 from vision.turns.questions.doubts import joined, turns_label
 from vision.turns.questions.move import move_under_way, new_turn, same_turn
 from vision.turns.questions.situation import Matter, Situation

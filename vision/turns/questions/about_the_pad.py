@@ -16,7 +16,7 @@ from scorer.rules.splits import in_one_line
 from scorer.tiles import Board, Move
 from vision.turns.changes import Closed, Released
 from vision.turns.evidence.open_turns import cells_of
-from vision.turns.outlook import Answer, Kind, Prompt, key_of
+from vision.turns.prompts import Answer, Kind, Prompt, key_of
 from vision.turns.questions.about_the_move import ASK_AFTER, which_tile
 from vision.turns.questions.agenda import Agenda
 from vision.turns.questions.doubts import doubt_question, joined, turns_label

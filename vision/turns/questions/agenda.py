@@ -7,7 +7,7 @@ from typing import NamedTuple
 from scorer.game.events import Adopt, Entry, Event
 from scorer.game.game import Game
 from vision.turns.evidence.open_turns import Evidence, Source
-from vision.turns.outlook import Kind, Prompt, key_of
+from vision.turns.prompts import Kind, Prompt, key_of
 from vision.turns.questions.doubts import Doubt, find_doubts, unseen_tiles
 from vision.turns.questions.news import news_of
 from vision.turns.questions.situation import Situation

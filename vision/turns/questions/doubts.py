@@ -12,7 +12,7 @@ from scorer.rules.referee import judge_in_play
 from scorer.tiles import Cell
 from vision.turns.changes import Closed
 from vision.turns.evidence.open_turns import Evidence, cells_of
-from vision.turns.outlook import Answer, Kind, Prompt, key_of, leave_as_is
+from vision.turns.prompts import Answer, Kind, Prompt, key_of, leave_as_is
 from vision.turns.questions.situation import Situation
 from vision.turns.stories.story import Laying, shares
 from vision.turns.writing import retell_turns

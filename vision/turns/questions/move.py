@@ -8,7 +8,7 @@ from scorer.rules.referee import judge_in_play
 from scorer.tiles import Cell
 from vision.turns.changes import Whose
 from vision.turns.evidence.open_turns import cells_of
-from vision.turns.outlook import Answer, Kind, Prompt
+from vision.turns.prompts import Answer, Kind, Prompt
 from vision.turns.questions.situation import Situation
 from vision.turns.stories.story import Laying
 from vision.turns.writing import no_tiles

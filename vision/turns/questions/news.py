@@ -10,7 +10,7 @@ from scorer.game.table import Turn
 from scorer.messages import Message
 from vision.turns.changes import Released
 from vision.turns.evidence.open_turns import cells_of
-from vision.turns.outlook import Answer, Kind, Prompt
+from vision.turns.prompts import Answer, Kind, Prompt
 from vision.turns.questions.doubts import joined
 from vision.turns.writing import is_inferred
 

@@ -9,7 +9,7 @@ from scorer.messages import Message
 from scorer.tiles import Cell
 from vision.turns.changes import Closed, Whose
 from vision.turns.evidence.open_turns import cells_of
-from vision.turns.outlook import Answer, Kind, Prompt, key_of
+from vision.turns.prompts import Answer, Kind, Prompt, key_of
 from vision.turns.questions.situation import Situation
 from vision.turns.stories.seats import arms_by_player, learn_seat, weigh_arms
 from vision.turns.writing import is_inferred

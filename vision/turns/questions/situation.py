@@ -13,10 +13,10 @@ from scorer.rules.moves import next_places
 from scorer.tiles import Board, Cell
 from vision.turns.evidence.open_turns import Evidence, Source
 from vision.turns.odds import Odds
-from vision.turns.outlook import Answer, Prompt
+from vision.turns.prompts import Answer, Prompt
 from vision.turns.stories.missed_points import weigh_missed_points
-from vision.turns.stories.outset import Outset
 from vision.turns.stories.search import Search
+from vision.turns.stories.starting_point import Outset
 from vision.turns.stories.story import Laying, Story, shares
 from vision.turns.stories.weights import bridged
 from vision.turns.writing import as_one_step, write_story

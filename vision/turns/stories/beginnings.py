@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from vision.turns.stories.outset import Outset, usual_after
 from vision.turns.stories.seats import learn_seat
+from vision.turns.stories.starting_point import Outset, usual_after
 from vision.turns.stories.story import Laying, Story
 from vision.turns.stories.weights import with_turn
 

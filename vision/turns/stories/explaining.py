@@ -9,8 +9,8 @@ from scorer.tiles import HAND_SIZE, Board, neighbors
 from vision.turns.evidence.open_turns import MOST_CHECKED, Step
 from vision.turns.odds import Pause
 from vision.turns.stories.beginnings import begin_turns, begin_typed_turn, end_turn
-from vision.turns.stories.outset import Outset
 from vision.turns.stories.seats import weigh_arms
+from vision.turns.stories.starting_point import Outset
 from vision.turns.stories.story import Laying, Story
 from vision.turns.stories.verdicts import Cells, Verdicts
 from vision.turns.stories.weights import with_turn

@@ -7,11 +7,11 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from scorer.game.table import Table
-from scorer.rules.layout import Layout
+from scorer.rules.board_index import BoardIndex
 from scorer.rules.moves import moves_on
 from scorer.tiles import Board, Cell, Tile
 from vision.turns.odds import Odds, odds_ratio
-from vision.turns.stories.outset import Outset
+from vision.turns.stories.starting_point import Outset
 from vision.turns.stories.story import Story
 
 CONTENDS = 6.0  # log odds behind the best story, within which another is weighed again
@@ -66,5 +66,5 @@ def _best_points(board: Laid, hand: frozenset[Tile]) -> int:
 
 
 @lru_cache(maxsize=32)
-def _layout(board: Laid) -> Layout:
-    return Layout.of(dict(board))
+def _layout(board: Laid) -> BoardIndex:
+    return BoardIndex.of(dict(board))

@@ -9,7 +9,7 @@ from scorer.tiles import Board, Cell
 from vision.turns.evidence.open_turns import Source, Step
 from vision.turns.stories.beginnings import end_turn
 from vision.turns.stories.explaining import Explainer
-from vision.turns.stories.outset import Outset
+from vision.turns.stories.starting_point import Outset
 from vision.turns.stories.story import Story
 
 WIDTH = 40  # stories kept
@@ -20,7 +20,7 @@ OUT_OF_ORDER = 3.5  # seconds; a tile whose cell was hidden for longer may be ol
 Partial = tuple[Story, frozenset[Cell]]  # with the tiles that it has yet to explain
 
 
-class Stage(NamedTuple):
+class Beam(NamedTuple):
     """The stories after some steps, the likeliest first."""
 
     steps: tuple[Step, ...]  # those that it adds to the stage before
@@ -33,7 +33,7 @@ class Search:
     """It keeps its stages, so that a further step costs only its own work."""
 
     outset: Outset
-    stages: tuple[Stage, ...] = ()
+    stages: tuple[Beam, ...] = ()
 
     @property
     def stories(self) -> tuple[Story, ...]:
@@ -41,7 +41,7 @@ class Search:
 
     def through(self, steps: Sequence[Step], tiles: Board) -> "Search":
         """`tiles` are what the steps' tiles are taken for."""
-        stages, last = list[Stage](), Stage((), self.outset.board, (self.outset.first,))
+        stages, last = list[Beam](), Beam((), self.outset.board, (self.outset.first,))
         known = self.stages
         for at, group in enumerate(_by_time(steps, tiles)):
             board = {
@@ -49,7 +49,7 @@ class Search:
                 **{cell: tiles[cell] for step in group for cell in step.cells if cell in tiles},
             }
             if not (at < len(known) and known[at].steps == group and known[at].board == board):
-                known = (*stages, Stage(group, board, _explain(self.outset, group, board, last.stories)))
+                known = (*stages, Beam(group, board, _explain(self.outset, group, board, last.stories)))
             stages.append(last := known[at])
         return replace(self, stages=tuple(stages))
 

@@ -9,8 +9,8 @@ from itertools import pairwise
 from scorer.rules.referee import Reason
 from scorer.tiles import HAND_SIZE, Cell, rim
 from vision.turns.odds import Odds
-from vision.turns.stories.outset import Outset
 from vision.turns.stories.seats import weigh_arms
+from vision.turns.stories.starting_point import Outset
 from vision.turns.stories.story import Laying, Story
 
 UNFINISHED = frozenset({Reason.GAP, Reason.NOT_CONNECTED})

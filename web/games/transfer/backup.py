@@ -13,9 +13,9 @@ from urllib.parse import quote, unquote
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 from zlib import crc32
 
-from scorer.formats.archive import TooNew, parse_id
+from scorer.formats.exports import TooNew, parse_id
 from scorer.formats.parsing import Malformed, decode_json, fields_of, required, whole_number
-from scorer.formats.serial import Json
+from scorer.formats.public_json import Json
 from scorer.messages import Message
 from web.games.database import lenient_text
 from web.games.profiles import ProfileRow

@@ -19,7 +19,7 @@ MOST_VERSIONS = 8  # of one game, that are told apart again whichever of its ids
 
 
 @dataclass(slots=True)
-class Report:
+class ImportReport:
     games: int = 0  # in the file
     imported: int = 0  # of those, how many changed anything here
     extended: int = 0  # had gone further in the file
@@ -41,7 +41,7 @@ class Import:
     """Use it within one transaction."""
 
     def __init__(self, db: sqlite3.Connection) -> None:
-        self.report = Report()
+        self.report = ImportReport()
         self.changed: list[str] = []  # ids
         self._db = db
         self._table_is_free = current(db) is None

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import TypeVar
 
-from scorer.formats.archive import LONGEST_JOINED_NOTE
+from scorer.formats.exports import LONGEST_JOINED_NOTE
 from scorer.messages import Message, Refusal
 from web.games.profiles import Profile
 from web.games.stored import DamagedGame, StoredGame

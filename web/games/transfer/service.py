@@ -5,17 +5,17 @@ from contextlib import AbstractContextManager
 from dataclasses import replace
 from zlib import crc32
 
-from scorer.formats.archive import parse_export
+from scorer.formats.exports import parse_export
 from scorer.game.standings import Outcome, outcome
 from web.games.choices import Choices
 from web.games.desk import Desk
-from web.games.hub import Hub
+from web.games.event_stream import Hub
 from web.games.profiles import Profile, ProfileRow
 from web.games.store import Store
 from web.games.stored import DamagedGame, StoredGame
 from web.games.transfer.backup import People, open_backup, write_backup
 from web.games.transfer.bundle import Bundle, read_bundle
-from web.games.transfer.importing import Import, Report
+from web.games.transfer.importing import Import, ImportReport
 from web.games.transfer.zips import Unzipper
 
 PIECE = 2**20  # bytes of an upload
@@ -51,7 +51,7 @@ class Transfer:
             rows = db.execute("SELECT id, checksum, CAST(note AS BLOB) FROM games WHERE version > 0")
             return {game_id: f"{checksum} {crc32(note)}" for game_id, checksum, note in rows}
 
-    def import_backup(self, read: Callable[[int], bytes]) -> Report:
+    def import_backup(self, read: Callable[[int], bytes]) -> ImportReport:
         """The backup is read twice. The first time proves it whole, and keeps nobody waiting."""
         pieces = iter(lambda: read(PIECE), b"")
         with self._database.large_write(), self._database.put_down(pieces) as file:
@@ -59,7 +59,7 @@ class Transfer:
             outcomes = [outcome_of(bundle.game) for bundle in backup.bundles()]
             return self._take_in(zip(backup.bundles(), outcomes, strict=True), backup.people)
 
-    def import_export(self, read: Callable[[int], bytes]) -> Report:
+    def import_export(self, read: Callable[[int], bytes]) -> ImportReport:
         games = [(Bundle(StoredGame.of(saved)), outcome(game)) for saved, game in parse_export(read)]
         with self._database.large_write():
             return self._take_in(games, People())
@@ -77,7 +77,7 @@ class Transfer:
                 profiles.keep_as_other(name, *profiles.of([name]))
                 self._choices.change_profile(name, lambda _: other)
 
-    def _take_in(self, games: Iterable[tuple[Bundle, Outcome | None]], people: People) -> Report:
+    def _take_in(self, games: Iterable[tuple[Bundle, Outcome | None]], people: People) -> ImportReport:
         with self._lock:
             table = self._store.current()
             with self._database.transaction() as db:

@@ -7,9 +7,9 @@ from scorer.coach import weights
 from scorer.coach.deals import Dealer, Hand
 from scorer.coach.forecast import MOST_LACKING, Forecast, wanted_by
 from scorer.coach.options import Option, Term, Worth, groups_in, rolling
-from scorer.coach.view import Rolling, View
+from scorer.coach.player_view import PlayerView, Rolling
 from scorer.rules.bits import BIT, MATES, Bits, bits_of, each
-from scorer.rules.layout import Layout
+from scorer.rules.board_index import BoardIndex
 from scorer.rules.referee import FULL_LINE, GOING_OUT_BONUS
 from scorer.tiles import HAND_SIZE, Shape, Tile
 
@@ -21,7 +21,7 @@ SAME_TILES = 0.7  # off for each better place for the same tiles, so that other 
 class Scales:
     """Weighs the options of one position."""
 
-    def __init__(self, view: View, layout: Layout, dealer: Dealer) -> None:
+    def __init__(self, view: PlayerView, layout: BoardIndex, dealer: Dealer) -> None:
         self.view, self.layout, self.dealer = view, layout, dealer
         hidden: Iterable[Tile] = dealer.hidden
         if view.variant.rolls:  # any cube that is not yet on the board may come to show any shape

@@ -8,8 +8,8 @@ import numpy as np
 from vision.geometry.poses import Poses
 from vision.read.reading import Photo
 from vision.turns.changes import Arm
-from vision.watch.backdrop import DIFFERS, LOGS, MOST_COVERED, Backdrop, Ratios
-from vision.watch.rays import Rays, Reach
+from vision.watch.background import DIFFERS, LOGS, MOST_COVERED, Backdrop, Ratios
+from vision.watch.rays import ArmRay, Rays
 
 # In seconds.
 KEPT = 12.0  # of every frame; a tile that is found later than this after it showed gets no arm
@@ -91,7 +91,7 @@ class Movers:
         return bool(np.any((areas >= LEAST_HAND * size**2) & (areas < MOST_COVERED * things.size)))
 
 
-def _likeliest_arm(found: list[tuple[Reach, Photo]]) -> Arm:
+def _likeliest_arm(found: list[tuple[ArmRay, Photo]]) -> Arm:
     """The one that most frames agree on. Those in which it is plainly the only one count most."""
     sides = np.array([reach.side for reach, _ in found])
     weights = np.square([reach.lead for reach, _ in found]) + 1e-6

@@ -10,7 +10,7 @@ from web.pages.drawing import Drawing, draw_move
 
 
 @dataclass(frozen=True, slots=True)
-class Figure:
+class TipDiagram:
     drawing: Drawing
     verdict: Verdict
     bonus: int
@@ -22,8 +22,8 @@ class Figure:
 @dataclass(frozen=True, slots=True)
 class Lesson:
     tip: Tip
-    tempting: Figure | None
-    better: Figure | None  # None for a trade
+    tempting: TipDiagram | None
+    better: TipDiagram | None  # None for a trade
     keep: list[Tile]
 
 
@@ -40,7 +40,7 @@ def lesson(tip: Tip) -> Lesson:
     return Lesson(tip, tempting, better, without(tip.hand, tip.give))
 
 
-def figure(tip: Tip, move: Move) -> Figure:
+def figure(tip: Tip, move: Move) -> TipDiagram:
     """The move, with what could become of a line of five afterwards."""
     after, verdict = {**tip.board, **dict(move)}, judge(tip.board, move)
     fives = () if tip.bag == 0 else lines_of_five(after, CLASSIC)  # they would distract from the race
@@ -48,7 +48,7 @@ def figure(tip: Tip, move: Move) -> Figure:
     safe = [line for line in fives if not line.open]
     spent = [cell for line in safe for cell, tile in after.items() if tile == line.needs]
     dead = [end for line in safe for end in beyond(line.cells)]
-    return Figure(
+    return TipDiagram(
         draw_move({**tip.board, **wanted}, move, None, wanted=wanted, dead=dead, spent=spent),
         verdict,
         GOING_OUT_BONUS * (tip.bag == 0 and len(move) == len(tip.hand)),

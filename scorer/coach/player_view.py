@@ -17,7 +17,7 @@ class Rolling(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class View:
+class PlayerView:
     board: Board
     hand: Sequence[Tile]
     variant: Variant

@@ -13,7 +13,7 @@ NEARBY = [(x, y) for x in range(-REACH, REACH + 1) for y in range(-REACH, REACH 
 BESIDE, BEHIND = ([cell for cell in NEARBY if max(map(abs, cell)) == ring] for ring in (1, 2))
 
 
-class Layout:
+class CellPositions:
     """In steady pixels. A tile's own pose is known best, so an empty cell follows the tile nearest to it."""
 
     def __init__(self, cells: Sequence[Cell], poses: Poses) -> None:

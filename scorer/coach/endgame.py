@@ -10,8 +10,8 @@ from statistics import fmean, pstdev
 from scorer.coach.counting import without
 from scorer.coach.deals import Dealer
 from scorer.coach.options import Option, Term, Worth
-from scorer.coach.view import Rolling, View
-from scorer.rules.layout import Layout
+from scorer.coach.player_view import PlayerView, Rolling
+from scorer.rules.board_index import BoardIndex
 from scorer.rules.moves import moves_on
 from scorer.rules.referee import GOING_OUT_BONUS
 from scorer.tiles import HAND_SIZE, Tile
@@ -19,7 +19,7 @@ from scorer.tiles import HAND_SIZE, Tile
 DEALS = 4  # of the unseen tiles, where it is not known who holds which
 
 
-def race(view: View, layout: Layout, dealer: Dealer, options: Sequence[Option]) -> list[Worth]:
+def race(view: PlayerView, layout: BoardIndex, dealer: Dealer, options: Sequence[Option]) -> list[Worth]:
     closed = view.players - 1 - len(view.others)
     known = not closed or (closed == 1 and len(dealer.hidden) <= HAND_SIZE and not view.variant.rolls)
     deals = [other_hands(view, dealer) for _ in range(1 if known else DEALS)]
@@ -34,7 +34,7 @@ def race(view: View, layout: Layout, dealer: Dealer, options: Sequence[Option]) 
     return worths
 
 
-def other_hands(view: View, dealer: Dealer) -> list[Sequence[Tile]]:
+def other_hands(view: PlayerView, dealer: Dealer) -> list[Sequence[Tile]]:
     """The open hands, and the unseen tiles shared evenly among the other players."""
     closed, pieces = view.players - 1 - len(view.others), dealer.shuffled()
     hands = [pieces[seat::closed] for seat in range(closed)]
@@ -43,7 +43,9 @@ def other_hands(view: View, dealer: Dealer) -> list[Sequence[Tile]]:
     return [*view.others, *hands]
 
 
-def play_out(view: View, layout: Layout, dealer: Dealer, hands: list[Sequence[Tile]]) -> tuple[float, bool]:
+def play_out(
+    view: PlayerView, layout: BoardIndex, dealer: Dealer, hands: list[Sequence[Tile]]
+) -> tuple[float, bool]:
     """What seat 0, which has just moved, gains on the average other if all take the most points from here.
 
     With it comes whether seat 0 goes out.

@@ -8,7 +8,7 @@ from scorer.game.table import Turn
 from scorer.messages import Message
 from scorer.rules.referee import Line, Verdict
 from scorer.tiles import Board, Cell, Move
-from vision.turns.outlook import Kind
+from vision.turns.prompts import Kind
 from web.games.sheet import Sheet
 
 CELL = 100  # in the units of a board's drawing
@@ -21,7 +21,7 @@ DEEDS = {Trade: Message("trades"), Pass: Message("passes"), Reroll: Message("re-
 Box = tuple[int, int, int, int]  # left, top, width and height
 
 
-class Stage(StrEnum):
+class SpotlightKind(StrEnum):
     OPENING = auto()
     LAYING = auto()  # a camera sees tiles that are not yet on the pad
     FOUL = auto()
@@ -29,7 +29,7 @@ class Stage(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Light:
+class Highlight:
     """A frame round a line, or round one tile that offends."""
 
     cells: tuple[Cell, ...]
@@ -51,17 +51,17 @@ class Light:
 
 
 @dataclass(frozen=True, slots=True)
-class Moment:
-    stage: Stage
+class Spotlight:
+    stage: SpotlightKind
     seat: int
     points: int | None = None  # None while they are not known, or must not be told
     veiled: bool = False  # the player counts for themselves
     qwirkles: int = 0
-    lights: tuple[Light, ...] = ()
+    lights: tuple[Highlight, ...] = ()
     word: Message | None = None  # for a turn that laid nothing
     rules: tuple[Message, ...] = ()  # that a foul breaks
     about: str = ""  # the same for as long as it is the same foul, or the same Qwirkle
-    laid: tuple[Light, ...] = ()  # the move's tiles, which stay bright outside the lit lines too
+    laid: tuple[Highlight, ...] = ()  # the move's tiles, which stay bright outside the lit lines too
     asks: bool = False  # the lights are on the tiles of a question
 
     @property
@@ -69,31 +69,31 @@ class Moment:
         return [light.points for light in self.lights if light.points]
 
 
-def moment(sheet: Sheet) -> Moment:
-    game, seat = sheet.game, sheet.outlook.player
+def moment(sheet: Sheet) -> Spotlight:
+    game, seat = sheet.game, sheet.feedback.player
     prompts = {notice.prompt.kind: notice.prompt for notice in sheet.notices}
     if (foul := prompts.get(Kind.FOUL)) and foul.verdict:
         return _foul(seat, foul.verdict, game.board, foul.key)
     now = _move(sheet)
     if sheet.asked:  # the tiles in question are lit in place of the move's lines
-        return replace(now, lights=tuple(Light((cell,)) for cell in sheet.asked), laid=(), asks=True)
+        return replace(now, lights=tuple(Highlight((cell,)) for cell in sheet.asked), laid=(), asks=True)
     return now
 
 
-def _move(sheet: Sheet) -> Moment:
-    game, seat = sheet.game, sheet.outlook.player
-    if sheet.outlook.move and not game.over:
+def _move(sheet: Sheet) -> Spotlight:
+    game, seat = sheet.game, sheet.feedback.player
+    if sheet.feedback.move and not game.over:
         verdict = sheet.move_notice.prompt.verdict if sheet.move_notice else None
         if not verdict:
-            return Moment(Stage.LAYING, seat)
-        return _laying(seat, verdict, sheet.outlook.move, sheet.hides(seat))
-    return _played(sheet, game.turns[-1]) if game.turns else Moment(Stage.OPENING, seat)
+            return Spotlight(SpotlightKind.LAYING, seat)
+        return _laying(seat, verdict, sheet.feedback.move, sheet.hides(seat))
+    return _played(sheet, game.turns[-1]) if game.turns else Spotlight(SpotlightKind.OPENING, seat)
 
 
 def shows_board(sheet: Sheet) -> bool:
     """Not one that has fallen more than a round behind the pad, unless a question is about its tiles."""
     game = sheet.game
-    return bool(sheet.outlook.move or sheet.asked or (game.board and len(game.unfilled) <= len(game.order)))
+    return bool(sheet.feedback.move or sheet.asked or (game.board and len(game.unfilled) <= len(game.order)))
 
 
 def frame(bounds: Box) -> Box:
@@ -103,20 +103,22 @@ def frame(bounds: Box) -> Box:
     return left - across, top - down, width + 2 * across, height + 2 * down
 
 
-def _foul(seat: int, verdict: Verdict, board: Board, about: str) -> Moment:
+def _foul(seat: int, verdict: Verdict, board: Board, about: str) -> Spotlight:
     cells = sorted({cell for fault in verdict.faults for cell in fault.cells})
     rules = {fault.reason: fault.sentence for fault in verdict.faults}
-    lights = tuple(Light((cell,), old=cell in board) for cell in cells)
-    return Moment(Stage.FOUL, seat, lights=lights, rules=tuple(rules.values()), about=about)
+    lights = tuple(Highlight((cell,), old=cell in board) for cell in cells)
+    return Spotlight(SpotlightKind.FOUL, seat, lights=lights, rules=tuple(rules.values()), about=about)
 
 
-def _laying(seat: int, verdict: Verdict, move: Move, veiled: bool) -> Moment:
+def _laying(seat: int, verdict: Verdict, move: Move, veiled: bool) -> Spotlight:
     points, lights = None if veiled else verdict.points, _lights(verdict.lines, veiled)
     about = _qwirkles(lights)
-    return Moment(Stage.LAYING, seat, points, veiled, verdict.qwirkles, lights, about=about, laid=_laid(move))
+    return Spotlight(
+        SpotlightKind.LAYING, seat, points, veiled, verdict.qwirkles, lights, about=about, laid=_laid(move)
+    )
 
 
-def _played(sheet: Sheet, turn: Turn) -> Moment:
+def _played(sheet: Sheet, turn: Turn) -> Spotlight:
     veiled, board = turn in sheet.hidden, sheet.game.board
     lines = turn.verdict.lines if turn.verdict and not turn.misfit else ()
     # The table may have gone on from another board since.
@@ -124,21 +126,21 @@ def _played(sheet: Sheet, turn: Turn) -> Moment:
     lights = _lights(lines if lying else (), veiled)
     points, about = None if veiled else turn.points, _qwirkles(lights) or f"turn {turn.id}"
     word, laid = DEEDS.get(type(turn.play)), _laid(turn.tiles)
-    return Moment(
-        Stage.PLAYED, turn.player, points, veiled, turn.qwirkles, lights, word, about=about, laid=laid
+    return Spotlight(
+        SpotlightKind.PLAYED, turn.player, points, veiled, turn.qwirkles, lights, word, about=about, laid=laid
     )
 
 
-def _laid(move: Move) -> tuple[Light, ...]:
-    return tuple(Light((cell,)) for cell, _ in move)
+def _laid(move: Move) -> tuple[Highlight, ...]:
+    return tuple(Highlight((cell,)) for cell, _ in move)
 
 
-def _lights(lines: tuple[Line, ...], veiled: bool) -> tuple[Light, ...]:
+def _lights(lines: tuple[Line, ...], veiled: bool) -> tuple[Highlight, ...]:
     """Whoever counts has to find the lines too. A Qwirkle is cheered all the same."""
     if veiled:
-        return tuple(Light(line.cells, qwirkle=True) for line in lines if line.qwirkle)
-    return tuple(Light(line.cells, line.points, line.qwirkle) for line in lines)
+        return tuple(Highlight(line.cells, qwirkle=True) for line in lines if line.qwirkle)
+    return tuple(Highlight(line.cells, line.points, line.qwirkle) for line in lines)
 
 
-def _qwirkles(lights: tuple[Light, ...]) -> str:
+def _qwirkles(lights: tuple[Highlight, ...]) -> str:
     return " ".join(sorted(str(light.box) for light in lights if light.qwirkle))

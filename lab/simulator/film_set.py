@@ -5,7 +5,7 @@ from collections import deque
 import numpy as np
 
 from lab.render.games import table_for
-from lab.render.view import View
+from lab.render.viewpoint import Viewpoint
 from lab.simulator.actor import Actor
 from lab.simulator.acts import Mishap, Script
 from lab.simulator.carton import Carton
@@ -13,17 +13,17 @@ from lab.simulator.layers import Collage
 from lab.simulator.obstacle import Obstacle
 from lab.simulator.props import swaps_of
 from lab.simulator.room import Room
-from lab.simulator.sketch import Lighting
+from lab.simulator.strokes import Lighting
 from lab.simulator.tabletop import Tabletop
 from vision.read.reading import Photo
 
 SHADOW = (0.15, 0.4)  # the share of light that a body takes: daylight all round to a single lamp
 
 
-class Shot:
+class FilmSet:
     """One seed gives the same table, people and movements from every view."""
 
-    def __init__(self, script: Script, room: Room, view: View, seed: int) -> None:
+    def __init__(self, script: Script, room: Room, view: Viewpoint, seed: int) -> None:
         self.rng = rng = np.random.default_rng([seed, 1])
         edition = table_for(script.game.board, view.size, seed, cubes=script.game.variant.rolls).edition
         lighting = Lighting(view, room.slant, rng.uniform(*SHADOW))

@@ -4,9 +4,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from scorer.formats.archive import SavedGame
-from scorer.formats.house import parse_rules, rules_json
-from scorer.formats.journal import MOST_EVENTS, event_json, parse_event
+from scorer.formats.event_json import MOST_EVENTS, event_json, parse_event
+from scorer.formats.exports import SavedGame
 from scorer.formats.parsing import (
     Malformed,
     fields_of,
@@ -16,7 +15,8 @@ from scorer.formats.parsing import (
     required,
     whole_number,
 )
-from scorer.formats.serial import Json
+from scorer.formats.public_json import Json
+from scorer.formats.rules_json import parse_rules, rules_json
 from scorer.game.events import Event
 from scorer.game.game import Game
 from scorer.messages import Message, Refusal
@@ -27,7 +27,7 @@ from vision.turns.old_logs import upgrade
 FORMAT, FORMAT_VERSION = "qwirkle-log", 3
 
 
-class Report(NamedTuple):
+class BugReport(NamedTuple):
     start: Game
     steps: tuple[Event | Line, ...]  # what people entered and what the engine was told, in order
 
@@ -59,7 +59,7 @@ def report_json(saved: SavedGame, log: Sequence[Logged], program: str) -> Json:
     }
 
 
-def parse_report(document: object, players: Sequence[str] | None = None) -> Report:
+def parse_report(document: object, players: Sequence[str] | None = None) -> BugReport:
     fields = fields_of(document, "FILE") if isinstance(document, dict) else {}
     if fields.get("format") != FORMAT:
         raise Malformed(Message("This is not a log that was saved for a bug report."))
@@ -76,7 +76,7 @@ def parse_report(document: object, players: Sequence[str] | None = None) -> Repo
         fields_of(step, "STEP")
         for step in list_of(required(fields, "steps"), "steps", MOST_EVENTS + MOST_CHANGES)
     )
-    return Report(
+    return BugReport(
         Game.new(players or named, variant, first, parse_rules(fields, named, variant)),
         tuple(
             parse_event(step["event"]) if "event" in step else parse_change(required(step, "change"))

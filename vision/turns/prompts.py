@@ -66,7 +66,7 @@ class Prompt:
 
 
 @dataclass(frozen=True, slots=True)
-class Outlook:
+class Feedback:
     player: int  # whose move is under way, or comes next
     move: Move = ()  # lies on the table, and is not yet on the pad
     prompts: tuple[Prompt, ...] = ()  # the most pressing first

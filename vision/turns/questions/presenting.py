@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from vision.turns.evidence.joining import adopt_board
 from vision.turns.evidence.open_turns import Evidence
-from vision.turns.outlook import Outlook, Prompt
+from vision.turns.prompts import Feedback, Prompt
 from vision.turns.questions.about_the_move import about_the_move, which_tile
 from vision.turns.questions.about_the_pad import ABOUT_THE_PAD, join_question
 from vision.turns.questions.agenda import Agenda
@@ -14,7 +14,7 @@ from vision.turns.questions.situation import STILL_TABLE, Situation
 TICK = 0.01  # seconds; times are logged to two places, and a wait must not end a rounding error short
 
 
-def look_out(now: Situation, agenda: Agenda) -> Outlook:
+def look_out(now: Situation, agenda: Agenda) -> Feedback:
     evidence, move = now.evidence, about_the_move(now)
     matters = [*filter(None, [move]), *(matter for rule in ABOUT_THE_PAD for matter in rule(now, agenda))]
     prompts = (matter.prompt if evidence.idle >= matter.after else matter.meanwhile for matter in matters)
@@ -22,12 +22,12 @@ def look_out(now: Situation, agenda: Agenda) -> Outlook:
     wait = min((wait for wait in waits if wait > evidence.idle), default=math.inf)
     shown = not evidence.holds and (not now.game.over or bool(move and move.prompt))
     cells = (cell for cell in evidence.pending if shown and (cell in now.move or cell in evidence.tiles))
-    return Outlook(
+    return Feedback(
         _at_play(now), evidence.as_read(cells), _open(prompts, agenda), evidence.changed_at + wait + TICK
     )
 
 
-def look_out_to_join(evidence: Evidence, agenda: Agenda) -> Outlook:
+def look_out_to_join(evidence: Evidence, agenda: Agenda) -> Feedback:
     """A whole board lies there, of which the pad knows nothing."""
     adopt = adopt_board(evidence)
     prompts = [
@@ -35,7 +35,7 @@ def look_out_to_join(evidence: Evidence, agenda: Agenda) -> Outlook:
         join_question(evidence.game, adopt),
     ]
     player = evidence.game.next if adopt.next is None else adopt.next
-    return Outlook(player, evidence.as_read(evidence.pending), _open(prompts, agenda))
+    return Feedback(player, evidence.as_read(evidence.pending), _open(prompts, agenda))
 
 
 def _open(prompts: Iterable[Prompt | None], agenda: Agenda) -> tuple[Prompt, ...]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from scorer.formats.journal import TYPE_NAMES
+from scorer.formats.event_json import TYPE_NAMES
 from scorer.game.game import Game
 from scorer.game.pad import SeatChange, boxes, seat_changes
 from scorer.game.paper import on_paper

@@ -8,7 +8,7 @@ import numpy as np
 from scorer.tiles import Cell, rim
 from vision.watch.area import MOST, Area
 from vision.watch.cell import HELD, CellState
-from vision.watch.layout import BEHIND, BESIDE, NEARBY
+from vision.watch.cell_positions import BEHIND, BESIDE, NEARBY
 
 LEFT_ALONE = 0.6  # seconds without a movement on or beside a cell, before its tile is believed to be gone
 AT_EASE = 1.5  # seconds without one, after which what rests there is hardly a hand

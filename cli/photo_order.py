@@ -11,7 +11,7 @@ from vision.images.photos import load
 from vision.read.model import Model
 from vision.read.reader import read
 from vision.replay import Problem, Replay
-from vision.turns.outlook import Kind
+from vision.turns.prompts import Kind
 
 
 class Album:
@@ -25,7 +25,7 @@ class Album:
         before, listed, asking = (
             _tiles_that_stay(replay),
             len(replay.problems),
-            replay.engine.outlook.question,
+            replay.engine.feedback.question,
         )
         replay.add_photo(photo, name, model)
         # A photo that added tiles needs no second reading.
@@ -37,7 +37,7 @@ class Album:
 def _tiles_that_stay(replay: Replay) -> int:
     """A foul is meant to be taken back, and an opening that is in question may be none."""
     photo = replay.engine.evidence.photo
-    foul = any(prompt.kind is Kind.FOUL for prompt in replay.engine.outlook.prompts)
+    foul = any(prompt.kind is Kind.FOUL for prompt in replay.engine.feedback.prompts)
     return len(replay.game.board if foul or (photo and photo.openings) else replay.engine.known.lying)
 
 

@@ -21,7 +21,7 @@ from scorer.formats.parsing import (
     text,
     whole_number,
 )
-from scorer.formats.serial import Json, board_json, cell_json, move_json, tile_json
+from scorer.formats.public_json import Json, board_json, cell_json, move_json, tile_json
 from scorer.game import events
 from scorer.game.events import NEW, Entry, Event, Play, Ruling
 from scorer.messages import Message

@@ -34,12 +34,12 @@ PICTURE_WORDS = {
 
 
 @dataclass(frozen=True, slots=True)
-class Look:
+class Avatar:
     color: str  # the CSS class is "look-" and this
     picture: str  # empty for the name's first letter
 
 
-def looks(profiles: Sequence[Profile]) -> tuple[Look, ...]:
+def looks(profiles: Sequence[Profile]) -> tuple[Avatar, ...]:
     """No two at a table share a colour. Whoever has none by choice gets their usual one, if it is left."""
     held = owners(profiles)
     usual = [(seat, one.usual) for seat, one in enumerate(profiles) if one.usual]
@@ -48,7 +48,7 @@ def looks(profiles: Sequence[Profile]) -> tuple[Look, ...]:
             held.setdefault(color, seat)
     colors = {seat: color for color, seat in held.items()}
     spare = (color for color in COLORS if color not in held)
-    return tuple(Look(colors.get(seat) or next(spare), one.picture) for seat, one in enumerate(profiles))
+    return tuple(Avatar(colors.get(seat) or next(spare), one.picture) for seat, one in enumerate(profiles))
 
 
 def owners(profiles: Sequence[Profile]) -> dict[str, int]:

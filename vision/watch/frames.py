@@ -8,10 +8,10 @@ import numpy as np
 from vision.geometry.poses import Poses
 from vision.read.reading import Photo
 from vision.turns.changes import Arm, Drew
+from vision.watch.arms import Movers
 from vision.watch.bag import BagWatcher
 from vision.watch.hands import Hands
-from vision.watch.movers import Movers
-from vision.watch.steadier import Steadier
+from vision.watch.stabilizer import Steadier
 
 CHANGE = 22  # grey levels by which a pixel of the small frame has changed
 STIR = 18  # changed channels of its pixels that make a movement; six pixels, or a fingertip

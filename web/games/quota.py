@@ -47,7 +47,7 @@ class Usage:
         return self.room is not None and self.used >= NEARLY_FULL * self.room
 
 
-class Room:
+class Quota:
     def __init__(self, database: Database, limits: Limits) -> None:
         self.limits = limits
         self._database = database

@@ -1,6 +1,6 @@
 """A reading as the JSON that other programs read."""
 
-from scorer.formats.serial import Json, fault_json, tile_json
+from scorer.formats.public_json import Json, fault_json, tile_json
 from vision.read.reading import Reading, Sighting
 
 

@@ -43,7 +43,7 @@ class Hint:
 
 
 @dataclass(frozen=True, slots=True)
-class Swap:
+class Exchange:
     """What to trade or to roll again. With nothing to give, it is a pass."""
 
     advice: Message
@@ -91,10 +91,10 @@ def hints_for(
     return tuple(hint(*found) for found in moves)
 
 
-def swap(board: Board, hand: Sequence[Tile], variant: Variant, bag: int | None = None) -> Swap:
+def swap(board: Board, hand: Sequence[Tile], variant: Variant, bag: int | None = None) -> Exchange:
     """Keeps the tiles that could go down together, and changes the others."""
     if bag == 0 and not variant.rolls:
-        return Swap(Message("Nothing fits and the bag is empty: pass."), (), tuple(hand))
+        return Exchange(Message("Nothing fits and the bag is empty: pass."), (), tuple(hand))
     group = largest_group(hand)
     give = without(hand, group[: len(hand) - 1] if len(group) > 1 else ())
     if variant.rolls:
@@ -103,9 +103,9 @@ def swap(board: Board, hand: Sequence[Tile], variant: Variant, bag: int | None =
             cube for cube in hand if cube.color in wanted
         ]
         if not give:
-            return Swap(Message("No side of these cubes fits anywhere: pass."), (), tuple(hand))
+            return Exchange(Message("No side of these cubes fits anywhere: pass."), (), tuple(hand))
         advice = Message("Nothing fits. Roll these again.")
     else:
         give = sorted(give, key=lambda tile: -hand.count(tile))[:bag]  # twins first, if the bag is low
         advice = Message("Nothing fits. Trade these.")
-    return Swap(advice, tuple(give), tuple(without(hand, give)))
+    return Exchange(advice, tuple(give), tuple(without(hand, give)))

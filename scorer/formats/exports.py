@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-from scorer.formats.house import parse_rules, rules_json
-from scorer.formats.journal import MOST_SAVED_EVENTS, event_json, parse_event
+from scorer.formats.csv_rows import rows
+from scorer.formats.event_json import MOST_SAVED_EVENTS, event_json, parse_event
 from scorer.formats.parsing import (
     Malformed,
     fields_of,
@@ -25,12 +25,12 @@ from scorer.formats.parsing import (
     whole_number,
     without_repeats,
 )
-from scorer.formats.rows import rows
-from scorer.formats.serial import Json, turn_json
+from scorer.formats.public_json import Json, turn_json
+from scorer.formats.rules_json import parse_rules, rules_json
 from scorer.formats.streaming import JsonStream
 from scorer.game.events import Amend, Event, Insert, Points, Rename, Replace, Retell, Seating
 from scorer.game.game import Game
-from scorer.game.house import PLAIN, HouseRules
+from scorer.game.house_rules import PLAIN, HouseRules
 from scorer.game.paper import on_paper
 from scorer.messages import Message, Refusal
 from scorer.names import MOST_PLAYERS
@@ -89,12 +89,12 @@ class DamagedInFile(Malformed):
         self.number = number
 
 
-class Played(NamedTuple):
+class LoadedGame(NamedTuple):
     saved: SavedGame
     game: Game
 
 
-def export_json(games: Iterable[Played], left_out: Sequence[str] = ()) -> list[bytes]:
+def export_json(games: Iterable[LoadedGame], left_out: Sequence[str] = ()) -> list[bytes]:
     """The file in pieces. `left_out` names damaged games, and is read after the last of `games`.
 
     It has the lowest version that knows all that they hold, so that as many programs as possible open it.
@@ -141,7 +141,7 @@ def saved_json(saved: SavedGame, game: Game) -> Json:
     }
 
 
-def parse_export(read: Callable[[int], bytes]) -> Iterator[Played]:
+def parse_export(read: Callable[[int], bytes]) -> Iterator[LoadedGame]:
     """Each game of an exported file, played through to prove it whole.
 
     A refusal comes after the last game, so keep none of them until then.
@@ -179,7 +179,7 @@ def check_head(fields: Json) -> None:
     list_of(required(fields, "games"), "games", MOST_GAMES)
 
 
-def parse_saved(value: object) -> Played:
+def parse_saved(value: object) -> LoadedGame:
     fields = fields_of(value, "GAME")
     players, variant = parse_players(required(fields, "players")), parse_variant(required(fields, "variant"))
     saved = SavedGame(
@@ -196,7 +196,7 @@ def parse_saved(value: object) -> Played:
     game = saved.play()
     if tuple(whole_number(total, "totals", LARGEST_TOTAL) for total in totals) != game.totals:
         raise Malformed(Message("Its turns do not add up to its totals."))
-    return Played(saved, game)
+    return LoadedGame(saved, game)
 
 
 def parse_id(value: object) -> str:
@@ -225,7 +225,7 @@ def parse_time(value: object) -> datetime:
     return time.astimezone(UTC) if time.tzinfo else time.replace(tzinfo=UTC)
 
 
-def export_csv(games: Iterable[Played]) -> bytes:
+def export_csv(games: Iterable[LoadedGame]) -> bytes:
     """A row for each turn, with the byte order mark by which Excel knows UTF-8."""
     sheet = io.StringIO()
     writer = csv.writer(sheet, quoting=csv.QUOTE_NONNUMERIC)

@@ -16,7 +16,7 @@ from scorer.tiles import Cell
 from vision.turns.changes import Change, Edited, Waited
 from vision.turns.engine import Engine
 from vision.turns.evidence.open_turns import cells_of
-from vision.turns.outlook import Kind, Prompt
+from vision.turns.prompts import Kind, Prompt
 from vision.turns.stories.story import Laying
 from vision.turns.writing import retell_turns
 
@@ -24,7 +24,7 @@ LATEST = 3  # rounds after which a wrong turn is noticed, at most
 LINGERING = 120  # seconds for which the table stays as it is after the last tile
 
 
-class Ending(NamedTuple):
+class GameReport(NamedTuple):
     """How one game ended."""
 
     exact: bool  # every placing turn with its tiles, player, points and bonus
@@ -48,13 +48,13 @@ class MuteTable:
         return self.engine.game
 
     def sees(self, change: Report | Waited) -> None:
-        while self.engine.outlook.due <= change.at:
-            self.tell(Waited(self.engine.outlook.due))
+        while self.engine.feedback.due <= change.at:
+            self.tell(Waited(self.engine.feedback.due))
         self.tell(change)
 
     def tell(self, change: Change, *entered: Event) -> None:
         self.engine = self.engine.take(change, self.game.apply(*entered))[0]
-        for prompt in self.engine.outlook.prompts:
+        for prompt in self.engine.feedback.prompts:
             if prompt.kind.asks:
                 self.asked.setdefault(prompt.key, set()).update(prompt.cells)
 
@@ -63,7 +63,7 @@ class MuteTable:
         runs = groupby(_outlines(game.turns).items(), lambda item: item[0] in self._true)
         return ([turn for _, turn in run] for right, run in runs if not right)
 
-    def ending(self) -> Ending:
+    def ending(self) -> GameReport:
         exact, marked = (
             placing_turns(self.game) == placing_turns(self.truth),
             set().union(*self.asked.values()),
@@ -72,9 +72,9 @@ class MuteTable:
         silent = (
             any(cells_of(run).isdisjoint(marked) for run in runs)
             if runs
-            else not exact and not self.engine.outlook.question
+            else not exact and not self.engine.feedback.question
         )
-        return Ending(exact, silent, len(self.asked))
+        return GameReport(exact, silent, len(self.asked))
 
 
 class HelpfulTable(MuteTable):
@@ -101,15 +101,15 @@ class HelpfulTable(MuteTable):
             self._look_at_the_pad()
 
     def _look_at_the_pad(self) -> None:
-        for question in [one for one in self.engine.outlook.prompts if one.kind is Kind.TURNS][:1]:
+        for question in [one for one in self.engine.feedback.prompts if one.kind is Kind.TURNS][:1]:
             self._answer(question)
         for run in list(self.wrong_runs(self.game))[:1]:
             if len(self.game.board) >= min(self._noticed.get(cell, 0) for cell in cells_of(run)):
                 self._correct(run)
 
-    def ending(self) -> Ending:
+    def ending(self) -> GameReport:
         for _ in self.truth.turns:  # at the end, nothing is left for later
-            if self.engine.outlook.question or any(self.wrong_runs(self.game)):
+            if self.engine.feedback.question or any(self.wrong_runs(self.game)):
                 self._look_at_the_pad()
         return super().ending()._replace(corrections=self._corrections, spoiled=self._spoiled)
 
@@ -153,7 +153,7 @@ def placing_turns(game: Game) -> list[tuple[int, int, int, list[object]]]:
     ]
 
 
-def simulate(seed: int, habits: Habits = USUAL) -> tuple[Ending, Ending]:
+def simulate(seed: int, habits: Habits = USUAL) -> tuple[GameReport, GameReport]:
     """The game at a table that never touches the screen, and at one that helps."""
     script = write_script(seed, habits)
     reports = changes_of(script, seed)

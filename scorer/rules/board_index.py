@@ -85,16 +85,16 @@ class Lane:
 
 
 @dataclass(frozen=True, slots=True)
-class Layout:
+class BoardIndex:
     """The lanes by their axis and index. Nothing can go on along a faulty line."""
 
     lanes: dict[tuple[int, int], Lane] = field(default_factory=dict)
 
     @staticmethod
-    def of(board: Board) -> "Layout":
-        return Layout().after(board.items())
+    def of(board: Board) -> "BoardIndex":
+        return BoardIndex().after(board.items())
 
-    def after(self, move: Iterable[tuple[Cell, Tile]]) -> "Layout":
+    def after(self, move: Iterable[tuple[Cell, Tile]]) -> "BoardIndex":
         changed: dict[tuple[int, int], Lane] = {}
 
         def spots(axis: int, index: int) -> dict[int, Spot]:
@@ -118,7 +118,7 @@ class Layout:
                     crossing = spots(other, end)
                     one, two, _ = crossing.get(index, NO_SPOT)
                     crossing[index] = (one, two, join(lane[end][0], lane[end][1]))
-        return Layout(self.lanes | changed)
+        return BoardIndex(self.lanes | changed)
 
 
 def join(one: Run, two: Run) -> Run:

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from scorer.formats.parsing import Malformed, flag, parse_seat, quoted, whole_number
-from scorer.formats.serial import Json
-from scorer.game.house import HouseRules
+from scorer.formats.public_json import Json
+from scorer.game.house_rules import HouseRules
 from scorer.messages import Message
 from scorer.tiles import Variant
 

@@ -12,7 +12,7 @@ def turn(angle: float) -> np.ndarray:
 
 
 @dataclass(frozen=True)
-class View:
+class Viewpoint:
     size: tuple[int, int]  # width and height in pixels
     scale: float  # pixels across a tile at the target
     target: tuple[float, float] = (0, 0)

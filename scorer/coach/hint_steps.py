@@ -1,11 +1,11 @@
 """A hint in steps: what is said of the strategy's advice before its tiles are named."""
 
+from scorer.coach.player_view import PlayerView
 from scorer.coach.strategy import Advice
-from scorer.coach.view import View
 from scorer.messages import Message
 
 
-def nudge(view: View, advice: Advice) -> Message:
+def nudge(view: PlayerView, advice: Advice) -> Message:
     """What kind of turn to look for. It is the strategy's choice, which need not have the most points."""
     if not advice.swap:
         best = advice.hints[0]

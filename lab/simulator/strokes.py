@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 
 from lab.render.canvas import FRACTION_BITS
-from lab.render.view import View
-from lab.simulator.layers import Box, Layer
+from lab.render.viewpoint import Viewpoint
+from lab.simulator.layers import Layer, PixelBox
 
 COARSE = 2  # pixels of the frame for each one drawn; what is above the table is a little out of focus
 SHADOW_COARSE = 8  # the same for shadows, which have no detail
@@ -22,12 +22,12 @@ _ONE = 2**FRACTION_BITS
 
 @dataclass(frozen=True)
 class Lighting:
-    view: View
+    view: Viewpoint
     slant: np.ndarray  # as `Room.slant`
     shadow: float  # the share of light that a body takes from the table
 
 
-class Sketch:
+class Strokes:
     """Later strokes lie on earlier ones. Points are (n, 3), and colours (3,)."""
 
     def __init__(self, lighting: Lighting, coarse: int = COARSE) -> None:
@@ -75,7 +75,9 @@ class Sketch:
         """None when all of it is out of the frame."""
         view, coarse = self._lighting.view, self._coarse
         blur = PENUMBRA * view.scale if self._shadows else 2
-        box = Box.around(np.concatenate(self._outlines + self._shadows), blur).within(Box(0, 0, *view.size))
+        box = PixelBox.around(np.concatenate(self._outlines + self._shadows), blur).within(
+            PixelBox(0, 0, *view.size)
+        )
         if box.empty:
             return None
         corner = np.array(box[:2])
