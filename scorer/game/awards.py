@@ -59,7 +59,7 @@ def awards(game: Game) -> tuple[Award, ...]:
 def _feats(game: Game, own: list[list[Turn]]) -> Iterator[Contest]:
     """What nobody at the table did better."""
     best = partial(_table_best, game, own)
-    behind, led = _race(game)
+    behind, led = _lags_and_leads(game)
     yield Contest(
         Message("Great comeback"),
         Message("Was %(n)d points behind, and still won."),
@@ -87,7 +87,7 @@ def _feats(game: Game, own: list[list[Turn]]) -> Iterator[Contest]:
 
 def _habits(game: Game, own: list[list[Turn]]) -> Iterator[Contest]:
     """Smaller feats. Any player can make a Qwirkle or have a bright idea; the others are the table's best."""
-    each, best = partial(_each, own), partial(_table_best, game, own)
+    each, best = partial(_measure_each, own), partial(_table_best, game, own)
     yield Contest(
         Message("Qwirkle maker"),
         Message("Scored %(n)d points with Qwirkles."),
@@ -202,7 +202,7 @@ def _taking_part(game: Game) -> Iterator[Contest]:
         yield Contest(title, reason, dict.fromkeys(seats, figure))
 
 
-def _race(game: Game) -> tuple[Counter[int], Counter[int]]:
+def _lags_and_leads(game: Game) -> tuple[Counter[int], Counter[int]]:
     """By seat: the most that it lay behind after a round, and the rounds after which it led alone.
 
     A lead counts only if it would hold without the head starts too.
@@ -224,14 +224,14 @@ def _leads(seat: int, points: list[int]) -> bool:
     return all(points[seat] > other for at, other in enumerate(points) if at != seat)
 
 
-def _each(own: list[list[Turn]], measure: Callable[[list[Turn]], int]) -> Figures:
+def _measure_each(own: list[list[Turn]], measure: Callable[[list[Turn]], int]) -> Figures:
     return {seat: measure(turns) for seat, turns in enumerate(own)}
 
 
 def _table_best(game: Game, own: list[list[Turn]], measure: Callable[[list[Turn]], int]) -> Figures:
     """Those whom no seat beats, even with the turns of players who have handed their seats on."""
     whole_seats = ([turn for turn in game.turns if turn.player == seat] for seat in range(len(own)))
-    return _best(_each(own, measure), map(measure, whole_seats))
+    return _best(_measure_each(own, measure), map(measure, whole_seats))
 
 
 def _best(figures: Figures, others: Iterable[int] = ()) -> Figures:

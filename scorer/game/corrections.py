@@ -8,7 +8,7 @@ from dataclasses import replace
 from enum import StrEnum, auto
 
 from scorer.game.editing import NoSuchTurn
-from scorer.game.entering import retelling
+from scorer.game.entering import retell_event
 from scorer.game.events import NEW, Adopt, End, Entry, Pass, Place, Play, Reroll, Retell, SetBag, Trade
 from scorer.game.game import Game
 from scorer.game.record import Record, Revision
@@ -76,7 +76,7 @@ def move_tiles(game: Game, index: int, cells: Collection[Cell], way: int) -> Ret
     turn, other = _turn(game, index), neighbour(game, index, way)
     if other is None:
         raise Refusal(Message("There is no turn with tiles beside this one."))
-    kept, moved = _parted(turn, cells)
+    kept, moved = _part_tiles(turn, cells)
     # A photo belongs to a turn's id, and only the later turn's photo shows all the tiles.
     gaining = turn.id if way == BEFORE and not kept else other.id
     stands = any(isinstance(one.play, Place) and one.play.stands for one in (turn, other))
@@ -91,7 +91,7 @@ def split_turn(game: Game, index: int, cells: Collection[Cell], player: int) -> 
     """The tiles on those cells were a turn of that player's, just after this one."""
     turn = _turn(game, index)
     _check_player(game, index, player)
-    kept, moved = _parted(turn, cells)
+    kept, moved = _part_tiles(turn, cells)
     if not kept:
         raise Refusal(Message("Leave at least one tile in this turn."))
     return _mend(
@@ -127,7 +127,7 @@ def _check_player(game: Game, index: int, player: int) -> None:
         raise refusal
 
 
-def _parted(turn: Turn, cells: Collection[Cell]) -> tuple[Move, Move]:
+def _part_tiles(turn: Turn, cells: Collection[Cell]) -> tuple[Move, Move]:
     """The turn's tiles that stay, and those on the cells."""
     if not isinstance(turn.play, Place) or not cells or not set(cells) <= dict(turn.tiles).keys():
         raise Refusal(Message("Choose at least one of this turn's tiles."))
@@ -141,9 +141,9 @@ def _mend(game: Game, changes: dict[int, list[Entry]]) -> Retell:
     """Puts turns that name their players in the place of those with the given ids."""
     named = {turn.id: Entry(turn.id, replace(turn.play, player=turn.player)) for turn in game.turns}
     record = [new for old in game.record for new in changes.get(old.id, [named.get(old.id, old)])]
-    needless = set(_needless(game, game.apply(retelling(game, record)), changes.keys()))
+    needless = set(_needless(game, game.apply(retell_event(game, record)), changes.keys()))
     record = _with_ending(game, [entry for entry in record if entry.id not in needless])
-    told = retelling(game, _unpinned(game, record))
+    told = retell_event(game, _unpin_players(game, record))
     known = {turn.id for turn in game.turns if turn.misfit}
     for turn in game.apply(told).turns:
         if turn.misfit and turn.id not in known:
@@ -194,7 +194,7 @@ def _with_ending(game: Game, record: list[Entry]) -> list[Entry]:
     ]
 
 
-def _unpinned(game: Game, entries: Sequence[Entry]) -> list[Entry]:
+def _unpin_players(game: Game, entries: Sequence[Entry]) -> list[Entry]:
     """A turn names its player only if it did before, or if the order of play would give it to another."""
     named = {turn.id for turn in game.turns if turn.play.player is not None}
     record, opening = Record(entries, Revision()), game.opening.rotation

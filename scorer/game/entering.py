@@ -34,7 +34,7 @@ from scorer.names import check_visible, tidy
 from scorer.rules.referee import QWIRKLE_POINTS, Reason, judge, possible_points
 
 
-def as_meant(game: Game, event: Event) -> Event:
+def interpret_entry(game: Game, event: Event) -> Event:
     match event:
         case Points() if game.bag == 0:
             return replace(event, bag_empty=True)
@@ -57,7 +57,7 @@ def as_meant(game: Game, event: Event) -> Event:
     return event
 
 
-def joining(game: Game, name: str, after: int, total: int | None) -> Join | Rejoin:
+def join_event(game: Game, name: str, after: int, total: int | None) -> Join | Rejoin:
     """Under the name of someone who has left, that player comes back."""
     for seat in game.left:
         if game.players[seat].casefold() == tidy(name).casefold():
@@ -70,7 +70,7 @@ def asks_opener(game: Game) -> bool:
     return not (game.over or game.begun or any(isinstance(entry.event, Opener) for entry in game.record))
 
 
-def query(game: Game, event: Event) -> Message | None:
+def query_points(game: Game, event: Event) -> Message | None:
     """Why these points are probably a slip. They are taken all the same, if the table insists."""
     index, play = (
         (event.index, event.play) if isinstance(event, Replace | Insert) else (len(game.turns), event)
@@ -93,8 +93,8 @@ def _with_consequences(game: Game, edit: Replace | Insert | Delete | Reassign) -
     record = list(after.record)
     if isinstance(edit, Delete) and edit.shift:
         record = _handed_on(game, edit.index, record)
-    record = _going_out_follows(game, after.apply(retelling(after, record)), edit)
-    return edit if tuple(record) == after.record else retelling(game, record)
+    record = _going_out_follows(game, after.apply(retell_event(after, record)), edit)
+    return edit if tuple(record) == after.record else retell_event(game, record)
 
 
 def _handed_on(game: Game, index: int, record: list[Entry]) -> list[Entry]:
@@ -125,7 +125,7 @@ def _going_out_follows(game: Game, after: Game, edit: Replace | Insert | Delete 
     return record
 
 
-def retelling(game: Game, record: list[Entry]) -> Retell:
+def retell_event(game: Game, record: list[Entry]) -> Retell:
     start = shared_start(game.record, record)
     known = {entry.id for entry in game.record}
     return Retell(

@@ -10,7 +10,7 @@ from scorer.game.editing import enter, ids_taken
 from scorer.game.events import Edit, Entry, Event, Play, Redo, Retell, Ruling, Undo
 from scorer.game.house_rules import PLAIN, HouseRules, check
 from scorer.game.play import advance
-from scorer.game.playback import Check, played
+from scorer.game.playback import Check, play_record
 from scorer.game.record import Record, Revision
 from scorer.game.seating import seat_objection
 from scorer.game.table import Table
@@ -97,7 +97,7 @@ class Game(Table):
         moment, checks = self._moment, dict[Revision, Check]()
         for event in events:
             if isinstance(event, Undo | Redo):
-                after = stepped(moment, event)
+                after = take_step(moment, event)
                 record.turn_to(after.revision)
                 before, undone = after.before, moment if isinstance(event, Undo) else after.undone
             else:
@@ -123,7 +123,7 @@ class Game(Table):
         start = known if known and known.record == entries[: len(known.record)] else self.opening
         if start is known and len(known.record) == len(entries):
             return known
-        return replace(played(start, entries, done=len(start.record)), record=entries)
+        return replace(play_record(start, entries, done=len(start.record)), record=entries)
 
     def stages(self) -> Iterator[Game]:
         """The game at its start, and after each entry of its record."""
@@ -156,11 +156,11 @@ class Game(Table):
 
     def _at(self, moment: Snapshot, record: Record, checks: Iterable[Check]) -> Game:
         start = self if record.untouched == len(self.record) else self.opening
-        game = played(start, record.entries, checks, done=len(start.record))
+        game = play_record(start, record.entries, checks, done=len(start.record))
         return replace(game, record=tuple(record.entries), version=moment.version, _moment=moment)
 
 
-def stepped(moment: Snapshot, step: Undo | Redo) -> Snapshot:
+def take_step(moment: Snapshot, step: Undo | Redo) -> Snapshot:
     if isinstance(step, Undo):
         if moment.before is None:
             raise Refusal(Message("There is nothing to undo."))

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from scorer.game.events import Adopt, Join, Leave, Pass, Play, Rejoin, Rename, Reroll, Swap, Trade
 from scorer.game.game import Game
-from scorer.game.playback import strides
+from scorer.game.playback import play_each
 from scorer.game.table import Table, Turn
 from scorer.messages import Message
 from scorer.names import tidy
@@ -103,7 +103,7 @@ def seat_changes(game: Game) -> list[SeatChange]:
     found, before, index = list[SeatChange](), game.opening, 0
     if not any(isinstance(entry.event, Join | Leave | Rejoin) for entry in game.record):
         return found
-    for table, turn in strides(before, game.record):
+    for table, turn in play_each(before, game.record):
         index += turn is not None
         for seat in set(before.order) ^ set(table.order):
             given = table.scores[seat] - (*before.scores, 0)[seat]
@@ -115,7 +115,7 @@ def seat_changes(game: Game) -> list[SeatChange]:
 def boxes(game: Game) -> list[PadBox]:
     """Every turn with its running total, which also holds any totals that were adopted."""
     found: list[PadBox] = []
-    for table, new in strides(game.opening, game.record):
+    for table, new in play_each(game.opening, game.record):
         if new:
             turn = game.turns[len(found)]
             found.append(PadBox(len(found), turn, _score(game, table, turn.player) + turn.bonus))
@@ -128,7 +128,7 @@ def rounds(game: Game) -> list[list[PadBox | None]]:
     last: int | None = None
     breaks = {join.index for join in joins(game)} | {handover.index for handover in handovers(game)}
     breaks |= {change.index for change in seat_changes(game)}
-    tables = (table for table, turn in strides(game.opening, game.record) if turn)
+    tables = (table for table, turn in play_each(game.opening, game.record) if turn)
     for box, table in zip(boxes(game), tables, strict=True):
         seat = box.turn.player
         if last is None or box.index in breaks or rows[-1][seat] or _begins_round(table, last, seat):

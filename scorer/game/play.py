@@ -23,7 +23,7 @@ from scorer.game.events import (
     SetBag,
     Trade,
 )
-from scorer.game.seating import NoSuchPlayer, reseated, seat_objection, seating_objection
+from scorer.game.seating import NoSuchPlayer, reseat, seat_objection, seating_objection
 from scorer.game.table import Ending, GameOver, HandTooSmall, IllegalMove, Table, Turn
 from scorer.messages import Message, Refusal
 from scorer.names import player_names, tidy
@@ -36,7 +36,7 @@ from scorer.rules.referee import (
     judge,
     possible_points,
 )
-from scorer.rules.supply import blocked
+from scorer.rules.supply import is_blocked
 from scorer.tiles import HAND_SIZE
 
 T = TypeVar("T", bound=Table)
@@ -128,31 +128,33 @@ def advance(table: T, entry: Entry) -> T:
         case SetBag(count):
             return with_bag(table, count)
         case End(None):
-            return replace(reopened(table), ending=Ending.STOPPED)
+            return replace(reopen(table), ending=Ending.STOPPED)
         case End(int(seat)):
-            return gone_out(reopened(table), seat)
+            return go_out(reopen(table), seat)
         case Resume():
-            return resumed(replace(table, play_to=None) if table.ending is Ending.REACHED else table)
+            return resume(replace(table, play_to=None) if table.ending is Ending.REACHED else table)
         case Adopt():
-            return if_reached(adopted(reopened(table), event))
+            return end_if_target_reached(adopt_position(reopen(table), event))
         case Rename(seat, name):
             return replace(table, players=(*table.players[:seat], tidy(name), *table.players[seat + 1 :]))
     if isinstance(event, Seating):
         return after_seating(table, event)
     assert isinstance(event, Play)
-    return after_turn(resumed(table), entry.id, event)
+    return after_turn(resume(table), entry.id, event)
 
 
 def after_seating(table: T, event: Seating) -> T:
     """A head start that changes seats can reach the score that the table plays to, or fall short of it."""
-    table = reseated(reopened(table) if table.ending is Ending.REACHED else table, event)
-    return table if table.over else if_reached(table)
+    table = reseat(reopen(table) if table.ending is Ending.REACHED else table, event)
+    return table if table.over else end_if_target_reached(table)
 
 
 def after_turn(table: T, turn_id: int, play: Play) -> T:
-    turn = scored(table, turn_id, play)
+    turn = score_turn(table, turn_id, play)
     unfilled = lacks_tiles(play)
-    bag, hands = (None, None) if unfilled else drawn(table.bag, table.hands, turn.player, len(turn.tiles))
+    bag, hands = (
+        (None, None) if unfilled else draw_tiles(table.bag, table.hands, turn.player, len(turn.tiles))
+    )
     if isinstance(play, Points) and play.bag_empty and table.bag == 0:
         bag = 0
     table = replace(
@@ -161,24 +163,24 @@ def after_turn(table: T, turn_id: int, play: Play) -> T:
         next_follows=True,
         bag=bag,
         hands=hands,
-        scores=changed(table.scores, turn.player, turn.points),
+        scores=add_at_seat(table.scores, turn.player, turn.points),
         board={**dict(turn.tiles), **table.board},
         turns=(*table.turns, turn),
         unfilled=(*table.unfilled, len(table.turns)) if unfilled else table.unfilled,
         passes=table.passes + 1 if isinstance(play, Pass) and not bag else 0,
     )
-    if (table := if_reached(table)).over:
+    if (table := end_if_target_reached(table)).over:
         return table
     if turn.tiles and hands and hands[turn.player] == 0:
-        return gone_out(table, turn.player)
+        return go_out(table, turn.player)
     if bag == 0 and table.passes >= len(table.order):
         return replace(table, ending=Ending.ALL_PASSED)
-    if turn.tiles and not table.unfilled and blocked(table.board, table.variant):
+    if turn.tiles and not table.unfilled and is_blocked(table.board, table.variant):
         return replace(table, ending=Ending.BLOCKED)
     return table
 
 
-def if_reached(table: T) -> T:
+def end_if_target_reached(table: T) -> T:
     reached = table.play_to is not None and max(table.scores[seat] for seat in table.order) >= table.play_to
     return replace(table, ending=Ending.REACHED) if reached else table
 
@@ -187,7 +189,7 @@ def lacks_tiles(play: Play) -> bool:
     return isinstance(play, Points) and play.points > 0 and play.tiles is None
 
 
-def scored(table: Table, turn_id: int, play: Play) -> Turn:
+def score_turn(table: Table, turn_id: int, play: Play) -> Turn:
     verdict = table.judge(play.tiles) if isinstance(play, Place) else None
     refusal = play_objection(table, play, verdict)
     turn = Turn(turn_id, seat_of(table, play), play, misfit=refusal.message if refusal else None)
@@ -202,7 +204,7 @@ def scored(table: Table, turn_id: int, play: Play) -> Turn:
     return turn
 
 
-def drawn(
+def draw_tiles(
     bag: int | None, hands: tuple[int, ...] | None, seat: int, laid: int
 ) -> tuple[int | None, tuple[int, ...] | None]:
     """The bag and the hands once a player has laid that many tiles, and drawn.
@@ -214,10 +216,10 @@ def drawn(
     if hands is None or laid > max(bag, hands[seat]):
         return max(0, bag - laid), None
     taken = min(bag, HAND_SIZE - hands[seat] + laid)
-    return bag - taken, changed(hands, seat, taken - laid)
+    return bag - taken, add_at_seat(hands, seat, taken - laid)
 
 
-def gone_out(table: T, seat: int) -> T:
+def go_out(table: T, seat: int) -> T:
     last = max((index for index, turn in enumerate(table.turns) if turn.player == seat), default=None)
     turns = tuple(
         replace(turn, bonus=GOING_OUT_BONUS) if index == last else turn
@@ -226,28 +228,28 @@ def gone_out(table: T, seat: int) -> T:
     return replace(table, turns=turns, ending=Ending.WENT_OUT, went_out=seat)
 
 
-def reopened(table: T) -> T:
+def reopen(table: T) -> T:
     turns = tuple(replace(turn, bonus=0) if turn.bonus else turn for turn in table.turns)
     return replace(table, turns=turns, ending=None, went_out=None, passes=0)
 
 
-def resumed(table: T) -> T:
+def resume(table: T) -> T:
     if not table.over:
         return table
     miscounted = table.hands is not None and any(table.hands[seat] == 0 for seat in table.order)
-    return replace(reopened(table), hands=None if miscounted else table.hands)
+    return replace(reopen(table), hands=None if miscounted else table.hands)
 
 
 def with_bag(table: T, count: int) -> T:
     if count:
-        return if_reached(replace(reopened(table), bag=count, hands=full_hands(table)))
+        return end_if_target_reached(replace(reopen(table), bag=count, hands=full_hands(table)))
     # Nobody knows who drew short if the bag ran out unnoticed.
     table = replace(table, bag=0, hands=table.hands if table.bag == 0 else None)
     all_passed = not table.over and table.passes >= len(table.order)
     return replace(table, ending=Ending.ALL_PASSED) if all_passed else table
 
 
-def adopted(table: T, adopt: Adopt) -> T:
+def adopt_position(table: T, adopt: Adopt) -> T:
     bag = full_bag(table) - len(adopt.board)
     rotation = table.rotation if adopt.next is None else table.rotation.going_on_with(adopt.next)
     return replace(
@@ -274,5 +276,5 @@ def full_hands(table: Table) -> tuple[int, ...]:
     return tuple(HAND_SIZE * (seat in table.order) for seat in range(len(table.players)))
 
 
-def changed(counts: tuple[int, ...], seat: int, by: int) -> tuple[int, ...]:
+def add_at_seat(counts: tuple[int, ...], seat: int, by: int) -> tuple[int, ...]:
     return tuple(count + by * (other == seat) for other, count in enumerate(counts))

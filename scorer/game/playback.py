@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple, TypeVar
 
 from scorer.game.events import Adopt, Entry, Play
-from scorer.game.play import advance, gone_out, lacks_tiles, objection, reopened, resumed
+from scorer.game.play import advance, go_out, lacks_tiles, objection, reopen, resume
 from scorer.game.table import Table, Turn
 
 T = TypeVar("T", bound=Table)
@@ -18,7 +18,7 @@ class Check(NamedTuple):
     resumes: bool  # it comes from an edit, which the end of the game does not stop
 
 
-def strides(table: T, entries: Iterable[Entry]) -> Iterator[tuple[T, Turn | None]]:
+def play_each(table: T, entries: Iterable[Entry]) -> Iterator[tuple[T, Turn | None]]:
     """The table after each entry, and the entry's turn without any bonus.
 
     These tables hold no turns, and their `unfilled` says only whether there are any.
@@ -32,16 +32,16 @@ def strides(table: T, entries: Iterable[Entry]) -> Iterator[tuple[T, Turn | None
         yield table, turn
 
 
-def played(table: T, record: Sequence[Entry], checks: Iterable[Check] = (), done: int = 0) -> T:
+def play_record(table: T, record: Sequence[Entry], checks: Iterable[Check] = (), done: int = 0) -> T:
     """The table after the record, of which it has had the first `done` entries."""
     due, entries = dict(checks), record[done:]
-    turns = list(table.turns if table.went_out is None else reopened(table).turns)
+    turns = list(table.turns if table.went_out is None else reopen(table).turns)
     unfilled = list(table.unfilled)
-    for at, (after, turn) in enumerate(strides(table, entries), done):
+    for at, (after, turn) in enumerate(play_each(table, entries), done):
         event = record[at].event
         # A turn that fits has been judged already, and judging is most of the work.
         if at in due and (turn is None or turn.misfit or table.over):
-            refusal = objection(resumed(table) if due[at] else table, event)
+            refusal = objection(resume(table) if due[at] else table, event)
             if refusal:
                 raise refusal
         if isinstance(event, Adopt):
@@ -52,4 +52,4 @@ def played(table: T, record: Sequence[Entry], checks: Iterable[Check] = (), done
             turns.append(turn)
         table = after
     table = replace(table, turns=tuple(turns), unfilled=tuple(unfilled))
-    return table if table.went_out is None else gone_out(table, table.went_out)
+    return table if table.went_out is None else go_out(table, table.went_out)

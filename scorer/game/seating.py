@@ -63,19 +63,19 @@ def total_objection(total: int | None) -> Refusal | None:
     return Refusal(Message("A player joins with 0 to %(most)d points.", most=MOST_AGREED))
 
 
-def reseated(table: T, event: Seating) -> T:
+def reseat(table: T, event: Seating) -> T:
     rotation = table.rotation.after(event)
     match event:
         case Swap(player, other):
-            table = _swapped(table, player, other)
+            table = _swap_seats(table, player, other)
         case Opener():
             table = replace(table, first=rotation.next)
         case Join(name, _, total):
-            table = _dealt(_with_new_seat(table, tidy(name)), len(table.players), total)
+            table = _deal_hand(_with_new_seat(table, tidy(name)), len(table.players), total)
         case Rejoin(player, _, total) if player in table.left:
-            table = _dealt(table, player, table.scores[player] if total is None else total)
+            table = _deal_hand(table, player, table.scores[player] if total is None else total)
         case Leave(player) if rotation.order != table.order:
-            table = _handed_in(table, player)
+            table = _return_hand(table, player)
     return replace(table, order=rotation.order, next=rotation.next, next_follows=rotation.next_follows)
 
 
@@ -95,7 +95,7 @@ def _entry_objection(table: Table, event: Join | Rejoin) -> Refusal | None:
     return seat_objection(table, event.after) or total_objection(event.total)
 
 
-def _swapped(table: T, player: int, other: int) -> T:
+def _swap_seats(table: T, player: int, other: int) -> T:
     """A head start goes with the person, so the seats' scores change by the difference."""
     source = [{player: other, other: player}.get(seat, seat) for seat in range(len(table.players))]
     rules = replace(table.rules, head_starts=tuple(map(table.rules.head_start, source)))
@@ -116,7 +116,7 @@ def _with_new_seat(table: T, name: str) -> T:
     )
 
 
-def _dealt(table: T, seat: int, total: int) -> T:
+def _deal_hand(table: T, seat: int, total: int) -> T:
     """If an edit has left the bag too few tiles for the hand, nobody knows who drew short."""
     table = replace(table, scores=_with(table.scores, seat, total), passes=0)
     if table.bag is None:
@@ -125,7 +125,7 @@ def _dealt(table: T, seat: int, total: int) -> T:
     return replace(table, bag=max(0, table.bag - HAND_SIZE), hands=hands)
 
 
-def _handed_in(table: T, seat: int) -> T:
+def _return_hand(table: T, seat: int) -> T:
     """The hand goes back into the bag. Where the hand's size is not known, the bag's is lost with it."""
     table = replace(table, passes=0, first=table.following(seat) if seat == table.first else table.first)
     if table.bag is None or table.hands is None:

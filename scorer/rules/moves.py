@@ -118,10 +118,10 @@ def stretches(layout: BoardIndex, held: Bits, most: int, bonuses: Mapping[int, i
                 if size > 1 or lane.axis == ROW:  # a single cell is the same both ways
                     ranks[-slot.points(size - fewest) - bonuses.get(size, 0), size].append((lane, slot))
     for (_, size), slots in sorted(ranks.items()):
-        yield from sorted(one for lane, slot in slots for one in widened(lane, slot, size - len(slot.places)))
+        yield from sorted(one for lane, slot in slots for one in widen(lane, slot, size - len(slot.places)))
 
 
-def widened(lane: Lane, slot: Slot, further: int) -> Iterator[Stretch]:
+def widen(lane: Lane, slot: Slot, further: int) -> Iterator[Stretch]:
     """Each way to add that many cells at the two ends of a slot."""
     first, last = slot.places[0], slot.places[-1]
     for ahead in range(max(0, further - slot.after), min(further, slot.before) + 1):

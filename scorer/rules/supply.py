@@ -20,7 +20,7 @@ def still_to_come(seen: Iterable[Tile], variant: Variant) -> frozenset[Tile]:
     return frozenset(tile for tile, count in unseen(seen, variant).items() if count > 0)
 
 
-def blocked(board: Board, variant: Variant) -> bool:
+def is_blocked(board: Board, variant: Variant) -> bool:
     """Whether no piece that is still off the board fits anywhere."""
     left = still_to_come(board.values(), variant)
     return bool(board) and not any(fitting(board, cell) & left for cell in rim(board))

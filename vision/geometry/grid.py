@@ -84,12 +84,12 @@ class Grids:
     def of(self, poses: Poses) -> "Grids":
         """The grids of these poses. They are grown again only if one has come, gone or moved."""
         if len(poses) != len(self.poses) or not len(poses):
-            return Grids(poses, _grown(poses))
+            return Grids(poses, _grow_grids(poses))
         back = inverse(self.poses.bases)
         moves = back @ (poses.centres - self.poses.centres)[..., None]
         changes = back @ poses.turned_like(self.poses).bases - np.eye(2)
         if max(np.abs(moves).max(), np.abs(changes).max()) > UNMOVED:
-            return Grids(poses, _grown(poses))
+            return Grids(poses, _grow_grids(poses))
         return Grids(poses, [one.shifted(poses) for one in self])
 
 
@@ -111,7 +111,7 @@ def _rim(cells: np.ndarray) -> np.ndarray:
     return np.argwhere(marked) + corner
 
 
-def _grown(poses: Poses) -> list[Grid]:
+def _grow_grids(poses: Poses) -> list[Grid]:
     """The tidiest links are followed first."""
     links, left, grids = _links(poses), set(range(len(poses))), []
     for seed in sorted(left, key=lambda index: -len(links[index])):

@@ -26,17 +26,19 @@ class Plane:
         cells = (_as_array(tiles)[:, None] + SPOTS / PITCH).reshape(-1, 2)
         pixels = poses.place(SPOTS).reshape(-1, 2)
         return cls(
-            _fitted(cells, pixels, np.tile(SPOT_WEIGHTS, len(poses)), min(np.ptp(cells, axis=0)) > WIDE)
+            _fit_homography(
+                cells, pixels, np.tile(SPOT_WEIGHTS, len(poses)), min(np.ptp(cells, axis=0)) > WIDE
+            )
         )
 
     def pixels(self, cells: Iterable[Cell] | np.ndarray) -> np.ndarray:
-        return _mapped(self.matrix, _as_array(cells))
+        return _map_points(self.matrix, _as_array(cells))
 
     def cells(self, pixels: np.ndarray) -> np.ndarray:
-        return _mapped(np.linalg.inv(self.matrix), pixels)
+        return _map_points(np.linalg.inv(self.matrix), pixels)
 
     def poses(self, cells: Iterable[Cell] | np.ndarray) -> Poses:
-        pixels = _mapped(self.matrix, _as_array(cells)[:, None] + CROSS).reshape(-1, len(CROSS), 2)
+        pixels = _map_points(self.matrix, _as_array(cells)[:, None] + CROSS).reshape(-1, len(CROSS), 2)
         return Poses(pixels[:, 0], (pixels[:, 1:3] - pixels[:, 3:]).swapaxes(1, 2))
 
     def poses_near(self, cells: Sequence[Cell], tiles: Sequence[Cell], centres: np.ndarray) -> Poses:
@@ -46,7 +48,9 @@ class Plane:
         return Poses(poses.centres + errors[nearest], poses.bases)
 
 
-def _fitted(cells: np.ndarray, pixels: np.ndarray, weights: np.ndarray, perspective: bool) -> np.ndarray:
+def _fit_homography(
+    cells: np.ndarray, pixels: np.ndarray, weights: np.ndarray, perspective: bool
+) -> np.ndarray:
     """The homography by linear least squares, without the slow refinement that OpenCV adds."""
     origin, middle = weights @ cells / weights.sum(), weights @ pixels / weights.sum()
     points, seen = np.column_stack([cells - origin, np.ones(len(cells))]), pixels - middle
@@ -68,6 +72,6 @@ def _as_array(cells: Iterable[Cell] | np.ndarray) -> np.ndarray:
     return np.asarray(cells if isinstance(cells, np.ndarray) else list(cells), float).reshape(-1, 2)
 
 
-def _mapped(matrix: np.ndarray, points: np.ndarray) -> np.ndarray:
+def _map_points(matrix: np.ndarray, points: np.ndarray) -> np.ndarray:
     mapped = points.reshape(-1, 2) @ matrix[:, :2].T + matrix[:, 2]
     return mapped[:, :2] / mapped[:, 2:]

@@ -55,12 +55,12 @@ def difference_of(
         return Difference(reading)
     plane = plane_through(seen)
     old = [one.odds.sum(axis=0).max() >= SURE for cell, one in seen.items() if cell in board]
-    seen = _recolored(seen, board, model)
+    seen = _recolor(seen, board, model)
     bare = _bare(pyramid, model, plane, seen, sorted(expected.keys() - seen.keys()))
     return Difference(reading, plane, seen, bare, sum(old) >= LEGIBLE * len(old))
 
 
-def _recolored(seen: Group, board: Board, model: Model) -> Group:
+def _recolor(seen: Group, board: Board, model: Model) -> Group:
     """Names the colours again, knowing how the confirmed tiles look in this very light."""
     measured = np.array([one.ink for one in seen.values()])
     shapes = np.array([one.odds.sum(axis=0) for one in seen.values()])

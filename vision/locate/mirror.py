@@ -27,10 +27,10 @@ def register_either_way(board: Board, reading: Reading, last: Plane | None, hint
     if same > max(NEVER_SYMMETRIC, len(board) / 2) or (same == len(board) and unmoved):
         return plain
     mirrored_last = Plane(last.matrix @ MIRROR) if last else None
-    found = register(_mirrored(board), reading, mirrored_last, _mirrored(hint))
+    found = register(_mirror(board), reading, mirrored_last, _mirror(hint))
     mirrored = {(-x, y): replace(seen, basis=seen.basis @ MIRROR[:2, :2]) for (x, y), seen in found.items()}
     return max(plain, mirrored, key=merit)
 
 
-def _mirrored(board: Board) -> dict[Cell, Tile]:
+def _mirror(board: Board) -> dict[Cell, Tile]:
     return {(-x, y): tile for (x, y), tile in board.items()}

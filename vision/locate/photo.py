@@ -64,28 +64,28 @@ def _locate_upright(
         return Located(None, difference, refusal)
     seen = _with_suspects_doubted(pyramid, difference.seen, board, hands)
     hidden = hidden_cells(pyramid, model, difference, board, sum(hands, NO_POSES))
-    tiles = tuple(one for one in _listed(seen) if _is_news(one, known))
+    tiles = tuple(one for one in _list_seen(seen) if _is_news(one, known))
     change = Photographed(
         tiles,
         lifted=tuple(sorted(difference.bare | (board.keys() & (one.cell for one in tiles)))),
         hidden=tuple(sorted(hidden - known.denied)),
-        openings=() if openings.clear else (tiles, *map(_listed, openings.groups[1:])),
+        openings=() if openings.clear else (tiles, *map(_list_seen, openings.groups[1:])),
     )
     return Located(change, replace(difference, seen=seen))
 
 
 def _with_suspects_doubted(pyramid: Pyramid, seen: Group, board: Board, hands: list[Poses]) -> Group:
     held = {cell for cell in seen.keys() - board.keys() for hand in hands if may_belong_to(hand, seen[cell])}
-    return seen | {cell: _doubted(seen[cell]) for cell in held | likely_holes(pyramid, seen, board)}
+    return seen | {cell: _lower_confidence(seen[cell]) for cell in held | likely_holes(pyramid, seen, board)}
 
 
-def _doubted(one: Sighting) -> Sighting:
+def _lower_confidence(one: Sighting) -> Sighting:
     return replace(
         one, confidence=SUSPECT * one.confidence, presence=SUSPECT * one.presence, odds=SUSPECT * one.odds
     )
 
 
-def _listed(group: Group) -> tuple[Seen, ...]:
+def _list_seen(group: Group) -> tuple[Seen, ...]:
     return tuple(seen_on(cell, group[cell]) for cell in sorted(group))
 
 

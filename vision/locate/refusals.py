@@ -64,7 +64,11 @@ def why_refused(difference: Difference, known: Known, last: Plane | None) -> Mes
     if not board:
         return None if seen else NO_OPENING if _any_legible(reading) else why_unseen(reading)
     if not difference.legible:
-        return _another(board) if not seen and _shows_another(reading, board) else why_unseen(reading)
+        return (
+            _another_board_message(board)
+            if not seen and _shows_another(reading, board)
+            else why_unseen(reading)
+        )
     same, new = agreeing(board, seen), seen.keys() - board.keys()
     different = difference.bare | {cell for cell in seen.keys() - new - same if seen[cell].sure}
     if not new and len(board) <= HAND_SIZE and any(_is_a_board_apart(one, seen) for one in reading.groups):
@@ -76,14 +80,14 @@ def why_refused(difference: Difference, known: Known, last: Plane | None) -> Mes
     knocked = not by_luck and (len(same) >= 2 * len(different) or not new)
     one_wrong = len(different) == 1 and len(same) >= by_chance(board)
     if different and not knocked and not ((laid_anew or one_wrong) and len(new) <= HAND_SIZE):
-        return _another(board)
+        return _another_board_message(board)
     # After turns that were entered as points, the pad's tiles are no longer those of its last turns.
     if by_luck and len(new) > MOST_UNSEEN and same <= known.open.keys():
         return TOO_MANY_NEW
     return None
 
 
-def _another(board: Board) -> Message:
+def _another_board_message(board: Board) -> Message:
     return ANOTHER_OPENING if len(board) <= HAND_SIZE and straight(board) else ANOTHER_BOARD
 
 

@@ -60,11 +60,11 @@ def register(board: Board, reading: Reading, last: Plane | None, hint: Board | N
     """
     if not board:
         return opening(reading)
-    as_lit = _registered(board, reading, last, hint or {}, relit=False)
-    return as_lit or _registered(board, reading, last, hint or {}, relit=True)
+    as_lit = _register_once(board, reading, last, hint or {}, relit=False)
+    return as_lit or _register_once(board, reading, last, hint or {}, relit=True)
 
 
-def _registered(board: Board, reading: Reading, last: Plane | None, hint: Board, relit: bool) -> Group:
+def _register_once(board: Board, reading: Reading, last: Plane | None, hint: Board, relit: bool) -> Group:
     """`relit` allows for light that has turned the colours into their neighbours."""
     fits = [list(_fits(board, group, relit)) for group in reading.groups]
     best = max((fit.score for choices in fits for fit in choices), default=0)
@@ -79,7 +79,7 @@ def _registered(board: Board, reading: Reading, last: Plane | None, hint: Board,
     seen = dict(fit.group)
     for index, group in enumerate(reading.groups):
         if index != chosen:
-            seen = _joined(board, seen, group, fits[index]) | seen
+            seen = _join_group(board, seen, group, fits[index]) | seen
     return seen
 
 
@@ -148,7 +148,7 @@ def _fits(board: Board, group: Group, relit: bool) -> Iterator[Fit]:
     most = max(votes.values(), default=0)
     for (quarters, dx, dy), count in votes.most_common(FITS_TRIED):
         if count >= NEARLY_BEST * most:
-            shifted = _shifted(group, quarters, (dx, dy))
+            shifted = _shift(group, quarters, (dx, dy))
             # Light can change every colour at once, but no shape.
             conflicts = sum(
                 board[cell].shape != seen.tile.shape and seen.sure
@@ -197,7 +197,7 @@ def by_chance(board: Board) -> int:
     return BY_CHANCE + len(board) // PER_CHANCE
 
 
-def _joined(board: Board, seen: Group, group: Group, fits: list[Fit]) -> Group:
+def _join_group(board: Board, seen: Group, group: Group, fits: list[Fit]) -> Group:
     """A further group on the board's cells, if it is a part cut off by an arm, or lies just beside it."""
     plane, poses = plane_through(seen), poses_of(group.values())
     places = plane.cells(poses.centres)
@@ -216,7 +216,7 @@ def _joined(board: Board, seen: Group, group: Group, fits: list[Fit]) -> Group:
     hidden = board.keys() - seen.keys()
     stray = len(group) <= MOST_STRAYS and not rim(taken | rim(taken)).isdisjoint(cells)
     if taken.isdisjoint(cells) and (stray or not rim(hidden).isdisjoint(cells)):
-        return dict(zip(cells, _shifted(group, round(quarters[0]), (0, 0)).values(), strict=True))
+        return dict(zip(cells, _shift(group, round(quarters[0]), (0, 0)).values(), strict=True))
     return {}
 
 
@@ -253,7 +253,7 @@ def turned(cell: Cell, quarters: int) -> Cell:
     return ((x, y), (-y, x), (-x, -y), (y, -x))[quarters % 4]
 
 
-def _shifted(group: Group, quarters: int, by: Cell) -> Group:
+def _shift(group: Group, quarters: int, by: Cell) -> Group:
     back = rotation(np.array(-quarters * np.pi / 2))
     turns = ((turned(cell, quarters), seen) for cell, seen in group.items())
     return {(x + by[0], y + by[1]): replace(seen, basis=seen.basis @ back) for (x, y), seen in turns}

@@ -17,7 +17,7 @@ from vision.turns.odds import ODDS, Odds
 from vision.turns.prompts import Feedback
 from vision.turns.questions.about_the_move import withheld_tiles
 from vision.turns.questions.agenda import Agenda
-from vision.turns.questions.presenting import TICK, look_out, look_out_to_join
+from vision.turns.questions.presenting import TICK, feedback_before_joining, gather_feedback
 from vision.turns.questions.situation import Situation
 from vision.turns.writing import write_story
 
@@ -46,14 +46,14 @@ class Engine:
         events = (*adopting, *adopted)
         agenda = agenda.after_edits(self.situation, evidence, events)
         if found_lying(evidence):
-            return Engine(evidence, agenda, look_out_to_join(evidence, agenda), self.odds), events
+            return Engine(evidence, agenda, feedback_before_joining(evidence, agenda), self.odds), events
 
         weighed = Situation.of(evidence, self.odds, self.situation)
         written = _write(weighed)
         now = weighed.after(written)
         agenda = agenda.after_writing(weighed.game, now)
         evidence = settle(now.evidence, now.settling)
-        return Engine(evidence, agenda, look_out(now, agenda), self.odds, now), events + written
+        return Engine(evidence, agenda, gather_feedback(now, agenda), self.odds, now), events + written
 
     @property
     def game(self) -> Game:

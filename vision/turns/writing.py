@@ -6,8 +6,8 @@ from dataclasses import replace
 from scorer.game.corrections import lays_nothing
 from scorer.game.events import NEW, Entry, Event, Pass, Place, Play, Points, Reroll, Retell, Trade
 from scorer.game.game import Game
-from scorer.game.play import drawn, objection
-from scorer.game.playback import played
+from scorer.game.play import draw_tiles, objection
+from scorer.game.playback import play_record
 from scorer.game.record import shared_start
 from scorer.game.table import Table, Turn
 from scorer.rules.referee import judge_in_play
@@ -38,7 +38,7 @@ def write_story(
         else one
         for one in before.record
     )
-    table = before if settled == before.record else played(game.opening, settled)
+    table = before if settled == before.record else play_record(game.opening, settled)
     own = [turn for turn in turns if turn.cells and not turn.fills]
     groups = list(_entries(table, own, tiles, game.record[len(settled) :]))
     known = max((at + 1 for at, turn in enumerate(own) if not turn.cells.isdisjoint(game.board)), default=0)
@@ -131,7 +131,7 @@ def _entries(
         )
         yield [*group, _reuse(unused, place, next(same, None))]
         board.update(move)
-        following, (bag, hands) = table.following(turn.player), drawn(bag, hands, turn.player, len(move))
+        following, (bag, hands) = table.following(turn.player), draw_tiles(bag, hands, turn.player, len(move))
 
 
 def _reuse(unused: list[Entry], play: Play, old: Entry | None) -> Entry:

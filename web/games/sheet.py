@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
-from scorer.game.entering import as_meant
+from scorer.game.entering import interpret_entry
 from scorer.game.events import End, Event
 from scorer.game.game import Game
 from scorer.game.table import Turn
@@ -163,7 +163,7 @@ def writing(
     """People's events come first. The engine is then told the changes, and adds events of its own."""
     game, engine, events, log = sheet.game, sheet.engine, tuple[Event, ...](), list[Logged]()
     for event in _with_last_move(sheet, entered):
-        events += (as_meant(game, event),)
+        events += (interpret_entry(game, event),)
         game = game.apply(events[-1])
     for change in told or ([Edited()] if entered and engine.involved else []):
         engine, wrote = engine.take(change, game)

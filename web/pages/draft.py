@@ -7,7 +7,7 @@ from flask import render_template
 from scorer.formats.event_json import event_json
 from scorer.formats.parsing import fields_of
 from scorer.formats.public_json import Json, move_json
-from scorer.game.entering import as_meant
+from scorer.game.entering import interpret_entry
 from scorer.game.events import Correct, Event, Fill, Place, Points, Replace
 from scorer.game.game import Game
 from scorer.game.play import place_objection, seat_objection
@@ -115,7 +115,7 @@ def bonus_for(game: Game, place: Place) -> int:
 
 def outcome_of(game: Game, event: Event) -> Game | None:
     try:
-        return game.apply(as_meant(game, event))
+        return game.apply(interpret_entry(game, event))
     except Refusal:  # saving it says why
         return None
 

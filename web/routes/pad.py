@@ -5,7 +5,7 @@ from flask import Blueprint, Response, abort, render_template
 from scorer.formats.event_json import event_json, parse_event, parse_totals
 from scorer.formats.parsing import fields_of, flag, required, text, whole_number
 from scorer.formats.public_json import Json
-from scorer.game.entering import as_meant, query
+from scorer.game.entering import interpret_entry, query_points
 from scorer.game.events import Event, Place, Play, Replace
 from scorer.game.game import Game
 from scorer.game.offers import qwirkle_mark, stalled_rounds
@@ -51,7 +51,9 @@ def send_event(game_id: str) -> Json:
     event = parse_event(required(fields, "event"))
 
     def check(game: Game, meant: Event) -> None:
-        why = query(game, meant) or (PHOTO_WAITS if games().sheet(game_id).engine.photo_waits else None)
+        why = query_points(game, meant) or (
+            PHOTO_WAITS if games().sheet(game_id).engine.photo_waits else None
+        )
         if why and not flag(fields.get("sure", False), "sure"):
             raise Queried(Message("%(why)s If it is right, tap Score again.", why=why))
 
@@ -67,10 +69,10 @@ def preview(game_id: str) -> Json:
     """The totals that an event would lead to. It changes nothing."""
     sheet, event = games().sheet(game_id), parse_event(required(body(), "event"))
     game = sheet.game
-    after = game.apply(as_meant(game, event))
+    after = game.apply(interpret_entry(game, event))
     return {
         "preview": render_template(
-            "parts/preview.html", sheet=sheet, game=game, after=after, query=query(game, event)
+            "parts/preview.html", sheet=sheet, game=game, after=after, query=query_points(game, event)
         )
     }
 

@@ -4,7 +4,7 @@ from flask import Blueprint, render_template
 
 from scorer.formats.parsing import Malformed, list_of, parse_seat, text, whole_number
 from scorer.formats.public_json import Json
-from scorer.game.entering import asks_opener, joining
+from scorer.game.entering import asks_opener, join_event
 from scorer.game.events import Leave, Opener, Order, Seating, Swap
 from scorer.game.game import Game
 from scorer.game.pad import seat_changes
@@ -51,7 +51,7 @@ def parse_seating(game: Game, fields: Json) -> Seating:
         case ["join"]:
             after = seat("after") if "after" in fields else game.order[-1]
             total = whole_number(fields["total"], "total") if "total" in fields else None
-            return joining(game, text(fields["join"], "join"), after, total)
+            return join_event(game, text(fields["join"], "join"), after, total)
         case ["leave"]:
             return Leave(seat("leave"))
         case ["opener"]:

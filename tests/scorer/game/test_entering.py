@@ -4,7 +4,7 @@ import pytest
 
 from scorer import End, Game, Pass, Points, Refusal, Trade, Undo
 from scorer.formats.event_json import event_json, parse_event
-from scorer.game.entering import as_meant, query
+from scorer.game.entering import interpret_entry, query_points
 from scorer.game.events import Delete, Fill, Insert, Reassign, Rename, Replace, SetBag
 from scorer.game.standings import outcome
 from tests.scorer.playing import move, place
@@ -15,7 +15,7 @@ WENT_OUT = PAIR.apply(Points(4), Points(5), Points(8), End(0))
 
 def entering(game, *events):
     for event in events:
-        game = game.apply(parse_event(event_json(as_meant(game, event))))
+        game = game.apply(parse_event(event_json(interpret_entry(game, event))))
     return game
 
 
@@ -63,7 +63,7 @@ def test_filled_tiles_cannot_lie_under_later_ones():
     ],
 )
 def test_points_that_no_such_turn_can_score_are_queried(before, points, odd):
-    assert bool(query(PAIR.apply(*before), points)) == odd
+    assert bool(query_points(PAIR.apply(*before), points)) == odd
 
 
 def test_names_can_be_changed_and_swapped_and_undone():

@@ -7,7 +7,7 @@ import pytest
 
 from scorer import CLASSIC, End, Game, HouseRules, Pass, Place, Points, Redo, Refusal, Trade, Undo
 from scorer.formats.event_json import event_json, parse_event
-from scorer.game.entering import as_meant
+from scorer.game.entering import interpret_entry
 from scorer.game.events import (
     NEW,
     Adopt,
@@ -204,6 +204,6 @@ def test_an_edit_that_does_not_shift_leaves_every_other_turn_with_its_player(see
             Reassign(index, seat, False),
             Insert(index, Trade(1, seat), False),
         ):
-            after = game.apply(as_meant(game, edit))
+            after = game.apply(interpret_entry(game, edit))
             had = {one.id: one.player for one in game.turns if one is not turn}
             assert all(one.player == had[one.id] for one in after.turns if one.id in had)

@@ -20,7 +20,7 @@ def add_landed(evidence: Evidence, landed: Landed) -> Evidence:
     if not new:
         return evidence
     if _last_tiles_move(evidence, new):
-        evidence = _tried(evidence, evidence.missing, landed.at)
+        evidence = _record_try(evidence, evidence.missing, landed.at)
     elif evidence.disturbed and (evidence.game.over or 2 * len(evidence.missing) > len(board)):
         # The table is being cleared.
         return replace(evidence, ignored={**evidence.ignored, **{one.cell: one for one in new}})
@@ -45,7 +45,7 @@ def add_lifted(evidence: Evidence, cells: Iterable[Cell], at: float) -> Evidence
     left = frozenset(cells)
     scored = left & evidence.game.board.keys()
     return replace(
-        _tried(evidence, left & evidence.pending.keys(), at),
+        _record_try(evidence, left & evidence.pending.keys(), at),
         gone=evidence.gone | scored,
         missing=evidence.missing | (scored - evidence.gone),
         ignored={cell: one for cell, one in evidence.ignored.items() if cell not in left},
@@ -73,10 +73,10 @@ def add_draw(evidence: Evidence, drew: Drew) -> Evidence:
 def take_back(evidence: Evidence, at: float) -> Evidence:
     """Without the recent tiles of open turns that have left the table."""
     cells = frozenset() if evidence.disturbed else evidence.missing & evidence.recent & evidence.seen.keys()
-    return _tried(evidence, cells, at)
+    return _record_try(evidence, cells, at)
 
 
-def _tried(evidence: Evidence, cells: Set[Cell], at: float) -> Evidence:
+def _record_try(evidence: Evidence, cells: Set[Cell], at: float) -> Evidence:
     """Tiles that were tried still tell whose turn it was, and when."""
     if not cells:
         return evidence

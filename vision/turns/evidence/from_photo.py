@@ -17,7 +17,9 @@ def add_photo(evidence: Evidence, photo: Photographed) -> Evidence:
     filmed = (cell for step in evidence.steps if step.source is not Source.PHOTO for cell in step.cells)
     evidence = settle(evidence, frozenset(filmed))  # a photo knows nothing of how those were laid
     board, denied = evidence.game.board, _still_denied(evidence, photo)
-    shown = {one.cell: _as_named(one, evidence.pending) for one in photo.tiles if one.cell not in denied}
+    shown = {
+        one.cell: _keep_named_tile(one, evidence.pending) for one in photo.tiles if one.cell not in denied
+    }
     gone, earlier = frozenset(photo.lifted).intersection(board), _earlier_move(evidence, shown)
     taken_back = frozenset[Cell]()
     if _play_went_on(evidence, shown, earlier):
@@ -81,7 +83,7 @@ def _player_said(evidence: Evidence) -> int | None:
     return next((step.player for step in steps if step.player is not None), evidence.chosen)
 
 
-def _as_named(seen: Seen, pending: Shown) -> Seen:
+def _keep_named_tile(seen: Seen, pending: Shown) -> Seen:
     """The table's word on a tile outlasts a retake."""
     before = pending.get(seen.cell)
     return before if before and before.named and _same_tile(before, seen) else seen

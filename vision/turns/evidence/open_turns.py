@@ -10,7 +10,7 @@ from scorer.game.game import Game
 from scorer.game.table import Turn
 from scorer.tiles import HAND_SIZE, Cell, Move, Tile
 from vision.turns.changes import Arm, Photographed, Seen
-from vision.turns.evidence.unsure_tiles import doubtful, likeliest_legal
+from vision.turns.evidence.unsure_tiles import likeliest_legal, tiles_to_ask_about
 from vision.turns.odds import QUIET
 from vision.turns.timing import Pace
 
@@ -98,7 +98,11 @@ class Evidence:
     def doubtful(self) -> list[Seen]:
         """The pending tiles to ask about, the most doubtful first."""
         unsure = [one for one in self.pending.values() if not one.sure]
-        return doubtful({**self.game.board, **dict(self.as_read(self.pending))}, unsure) if unsure else []
+        return (
+            tiles_to_ask_about({**self.game.board, **dict(self.as_read(self.pending))}, unsure)
+            if unsure
+            else []
+        )
 
     @cached_property
     def tiles(self) -> dict[Cell, Tile]:

@@ -31,9 +31,9 @@ def record_change(evidence: Evidence, change: Change, move: Callable[[], frozens
         evidence = replace(evidence, before_undo=None)
     match change:
         case Landed(_, _, at):
-            evidence = _stirred(from_camera.add_landed(evidence, change), at)
+            evidence = _restart_quiet_time(from_camera.add_landed(evidence, change), at)
         case Lifted(cells, at):
-            evidence = _stirred(from_camera.add_lifted(evidence, cells, at), at)
+            evidence = _restart_quiet_time(from_camera.add_lifted(evidence, cells, at), at)
         case Reread(tiles):
             evidence = from_camera.add_readings(evidence, tiles)
         case Drew():
@@ -60,6 +60,6 @@ def record_change(evidence: Evidence, change: Change, move: Callable[[], frozens
     return from_camera.take_back(evidence, evidence.changed_at) if quiet_again else evidence
 
 
-def _stirred(evidence: Evidence, at: float) -> Evidence:
+def _restart_quiet_time(evidence: Evidence, at: float) -> Evidence:
     now = max(evidence.now, at)
     return replace(evidence, now=now, changed_at=now, photo=None)

@@ -19,7 +19,7 @@ MOST_GUESSES = 3
 MOST_DOUBTS = 4  # whose guesses are tried in every combination
 
 
-def doubtful(board: Board, unsure: Sequence[Seen]) -> list[Seen]:
+def tiles_to_ask_about(board: Board, unsure: Sequence[Seen]) -> list[Seen]:
     """Those to ask about, the most doubtful first. The board holds them all, as they were read."""
 
     def settled(seen: Seen) -> bool:
@@ -30,7 +30,7 @@ def doubtful(board: Board, unsure: Sequence[Seen]) -> list[Seen]:
     return sorted((seen for seen in unsure if not settled(seen)), key=lambda seen: seen.confidence)
 
 
-def guesses(seen: Seen) -> list[Tile]:
+def likely_tiles(seen: Seen) -> list[Tile]:
     likeliest = enumerate(seen.odds[:MOST_GUESSES])
     return [tile for rank, (tile, odds) in likeliest if rank < 2 or odds > WORTH_OFFERING]
 

@@ -16,13 +16,13 @@ from scorer.rules.referee import judge_in_play
 from scorer.tiles import Cell, Tile
 from vision.turns.changes import Named, Photographed, Seen, Withdrawn
 from vision.turns.evidence.open_turns import MOST_CHECKED, Source, cells_of
-from vision.turns.evidence.unsure_tiles import SURELY_A_TILE, guesses
+from vision.turns.evidence.unsure_tiles import SURELY_A_TILE, likely_tiles
 from vision.turns.prompts import Answer, Kind, Prompt
-from vision.turns.questions.doubts import joined, turns_label
+from vision.turns.questions.doubts import join_with_commas, turns_label
 from vision.turns.questions.move import move_under_way, new_turn, same_turn
 from vision.turns.questions.situation import Matter, Situation
 from vision.turns.stories.story import Laying
-from vision.turns.stories.weights import MISPLACED, bridged
+from vision.turns.stories.weights import MISPLACED, is_bridged
 
 # Seconds after a camera's last change. People try tiles, and mend most slips by themselves.
 CALL_AFTER = 1.0  # a duplicate or a mismatch
@@ -55,7 +55,7 @@ def after_the_end(now: Situation) -> Matter | None:
         return None  # only the count of the bag ended the game, and nobody stopped playing
     if len(turns) > 1 or evidence.doubtful:
         return WAIT
-    answer = _yes(now)
+    answer = _yes_answer(now)
     if game.ending is Ending.REACHED and turns[0].cells.isdisjoint(game.board):
         answer = replace(answer, events=(*answer.events, Resume()))
     message = Message("The game is over, but there are new tiles. Does it go on?")
@@ -80,7 +80,9 @@ def which_opening(now: Situation) -> Matter | None:
     if now.game.board or not photo or not photo.openings:
         return None
     answers = [
-        Answer(joined(tile_name(seen.tile) for seen in group), said=(Withdrawn(), Photographed(group)))
+        Answer(
+            join_with_commas(tile_name(seen.tile) for seen in group), said=(Withdrawn(), Photographed(group))
+        )
         for group in photo.openings[:MOST_CHOICES]
     ]
     message = (
@@ -102,7 +104,7 @@ def opening_that_nobody_laid(now: Situation) -> Matter | None:
     if len(steps) > 1:  # it was seen to grow
         return None
     no = Answer(Message("No opening yet"), said=tuple(map(Named, sorted(now.move))))
-    question = _question(now, Kind.TURNS, Message("Are these tiles the opening?"), [_yes(now), no])
+    question = _question(now, Kind.TURNS, Message("Are these tiles the opening?"), [_yes_answer(now), no])
     return Matter(question, now.evidence.quiet, move_under_way(now))
 
 
@@ -120,7 +122,7 @@ def cut_off_photo(now: Situation) -> Matter | None:
     message = Message(
         "The move may go on where the photo cannot see. Is this all of it? If not, take another photo."
     )
-    return Matter(_question(now, Kind.UNSEEN, message, [_yes(now)] if turn.verdict.legal else []))
+    return Matter(_question(now, Kind.UNSEEN, message, [_yes_answer(now)] if turn.verdict.legal else []))
 
 
 def rest_of_a_cut_move(now: Situation) -> Matter | None:
@@ -135,7 +137,7 @@ def rest_of_a_cut_move(now: Situation) -> Matter | None:
 def illegal_move(now: Situation) -> Matter | None:
     """A typed turn's tiles are no foul in a photo: the table has scored them, whatever they are."""
     turns = [turn for turn in now.turns if not (turn.fills and now.photographed)]
-    if all(turn.verdict.legal or bridged(turn, now.evidence.obscured.keys()) for turn in turns):
+    if all(turn.verdict.legal or is_bridged(turn, now.evidence.obscured.keys()) for turn in turns):
         return None
     turn = turns[-1]
     if now.photographed or set(turn.verdict.reasons) - MISPLACED:
@@ -205,7 +207,7 @@ def withheld_tiles(now: Situation) -> frozenset[Cell]:
 
 
 def which_tile(seen: Seen, about: str) -> Prompt:
-    answers = [_naming(seen.cell, tile) for tile in guesses(seen)]
+    answers = [_tile_answer(seen.cell, tile) for tile in likely_tiles(seen)]
     if seen.presence < SURELY_A_TILE:
         answers.append(Answer(Message("No tile"), said=(Named(seen.cell),)))
     return Prompt(Kind.TILE, about, Message("Which tile is this?"), tuple(answers), (seen.cell,))
@@ -235,11 +237,11 @@ def _question(now: Situation, kind: Kind, message: Message, answers: Sequence[An
     return Prompt(kind, now.about, message, tuple(answers), tuple(sorted(now.move)))
 
 
-def _yes(now: Situation) -> Answer:
+def _yes_answer(now: Situation) -> Answer:
     return now.accepting(Message("Yes, score %(points)d", points=now.turns[-1].points))
 
 
-def _naming(cell: Cell, tile: Tile) -> Answer:
+def _tile_answer(cell: Cell, tile: Tile) -> Answer:
     return Answer(tile_name(tile), said=(Named(cell, tile),), tile=tile)
 
 
@@ -255,5 +257,5 @@ def _foul(now: Situation, turns: list[Laying]) -> Prompt:
         message, answers = Message("Not legal. %(rule)s", rule=rule), [TAKE_BACK, *answers]
     # A foul can come of a slip in answering which tile it is.
     named = (seen for cell, seen in now.evidence.pending.items() if cell in cells and seen.named)
-    answers += [_naming(seen.cell, tile) for seen in named for tile in guesses(seen)[1:]]
+    answers += [_tile_answer(seen.cell, tile) for seen in named for tile in likely_tiles(seen)[1:]]
     return Prompt(Kind.FOUL, now.about, message, tuple(answers), verdict=verdict)

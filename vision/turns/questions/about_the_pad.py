@@ -19,7 +19,7 @@ from vision.turns.evidence.open_turns import cells_of
 from vision.turns.prompts import Answer, Kind, Prompt, key_of
 from vision.turns.questions.about_the_move import ASK_AFTER, which_tile
 from vision.turns.questions.agenda import Agenda
-from vision.turns.questions.doubts import doubt_question, joined, turns_label
+from vision.turns.questions.doubts import doubt_question, join_with_commas, turns_label
 from vision.turns.questions.move import last_move
 from vision.turns.questions.reseating import reseating_offer
 from vision.turns.questions.situation import Matter, Situation
@@ -209,7 +209,7 @@ def _with_next_turn(game: Game, at: int, board: Board) -> Iterator[Answer]:
             Message("%(name)s %(points)d", name=who, points=points)
             for who, points in ((name, own), (following, other))
         )
-        yield Answer(joined(parts), (Retell(start, entries),))
+        yield Answer(join_with_commas(parts), (Retell(start, entries),))
 
 
 def _without(game: Game, typed: Turn) -> Retell:

@@ -93,7 +93,7 @@ def doubt_question(doubt: Doubt, game: Game) -> Prompt | None:
         or any(isinstance(turn.play, Points) for turn in turns)
     ):
         return None
-    fitted = (_fitted(other, now, game, places[0]) for other in doubt.others)
+    fitted = (_fit_to_pad(other, now, game, places[0]) for other in doubt.others)
     others = [
         other
         for other in fitted
@@ -128,12 +128,12 @@ def doubt_question(doubt: Doubt, game: Game) -> Prompt | None:
 
 def turns_label(players: Sequence[str], turns: Iterable[Laying]) -> Message:
     """As in "Ann 5, Ben 4"."""
-    return joined(
+    return join_with_commas(
         Message("%(name)s %(points)d", name=players[one.player], points=one.points) for one in turns
     )
 
 
-def joined(parts: Iterable[Message]) -> Message:
+def join_with_commas(parts: Iterable[Message]) -> Message:
     return reduce(lambda first, second: Message("%(first)s, %(second)s", first=first, second=second), parts)
 
 
@@ -176,7 +176,7 @@ def _points(turns: Telling) -> dict[int, int]:
     return {one.player: sum(turn.points for turn in turns if turn.player == one.player) for one in turns}
 
 
-def _fitted(other: Telling, now: Telling, game: Game, first: int) -> Telling:
+def _fit_to_pad(other: Telling, now: Telling, game: Game, first: int) -> Telling:
     """With just the tiles that the pad has in those turns now. The last of them may have grown since."""
     cells, later = frozenset(cell for turn in now for cell in turn.cells), cells_of(game.turns[first:])
     turns = [turn._replace(cells=turn.cells & cells) for turn in other if turn.cells & cells]

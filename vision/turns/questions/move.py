@@ -22,7 +22,7 @@ def move_under_way(now: Situation) -> Prompt:
     if turn.skipped and turn.cells.isdisjoint(game.board):
         name = game.players[turn.skipped[0]]
         message = Message("%(move)s %(name)s seems to have laid nothing this round.", move=message, name=name)
-    answers = (now.accepting(Message("Done")), *_otherwise(now, turn), *_laid_nothing(now, turn))
+    answers = (now.accepting(Message("Done")), *_other_answers(now, turn), *_laid_nothing(now, turn))
     verdict = turn.verdict if turn.verdict.legal else None
     return Prompt(
         Kind.MOVE, now.about, message, answers, verdict=verdict, turn=turn.cells, player=turn.player
@@ -44,7 +44,7 @@ def last_move(now: Situation) -> Prompt | None:
     message = Message(
         "%(name)s scores %(points)d.", name=game.players[turn.player], points=game.turns[-1].points
     )
-    answers = tuple(_otherwise(now, turn))
+    answers = tuple(_other_answers(now, turn))
     return Prompt(
         Kind.MOVE, f"turn {game.turns[-1].id}", message, answers, turn=turn.cells, player=turn.player
     )
@@ -60,7 +60,7 @@ def new_turn(now: Situation, turn: Laying) -> Iterator[Answer]:
         yield Answer(Message("New turn"), said=said)
 
 
-def _otherwise(now: Situation, turn: Laying) -> Iterator[Answer]:
+def _other_answers(now: Situation, turn: Laying) -> Iterator[Answer]:
     game, cells = now.game, tuple(sorted(turn.cells))
     yield from same_turn(now, turn)
     yield from new_turn(now, turn)

@@ -11,7 +11,7 @@ from scorer.messages import Message
 from vision.turns.changes import Released
 from vision.turns.evidence.open_turns import cells_of
 from vision.turns.prompts import Answer, Kind, Prompt
-from vision.turns.questions.doubts import joined
+from vision.turns.questions.doubts import join_with_commas
 from vision.turns.writing import is_inferred
 
 
@@ -46,7 +46,7 @@ def _correction(before: Game, game: Game) -> Message | None:
             parts.append(Message("%(name)s +%(points)d", name=name, points=points))
         elif points < was:
             parts.append(Message("%(name)s %(was)d → %(points)d", name=name, was=was, points=0))
-    return joined(parts) if parts else None
+    return join_with_commas(parts) if parts else None
 
 
 def _is_corrected(turn: Turn, before: Game, game: Game) -> bool:

@@ -14,7 +14,7 @@ from vision.turns.questions.situation import STILL_TABLE, Situation
 TICK = 0.01  # seconds; times are logged to two places, and a wait must not end a rounding error short
 
 
-def look_out(now: Situation, agenda: Agenda) -> Feedback:
+def gather_feedback(now: Situation, agenda: Agenda) -> Feedback:
     evidence, move = now.evidence, about_the_move(now)
     matters = [*filter(None, [move]), *(matter for rule in ABOUT_THE_PAD for matter in rule(now, agenda))]
     prompts = (matter.prompt if evidence.idle >= matter.after else matter.meanwhile for matter in matters)
@@ -23,11 +23,14 @@ def look_out(now: Situation, agenda: Agenda) -> Feedback:
     shown = not evidence.holds and (not now.game.over or bool(move and move.prompt))
     cells = (cell for cell in evidence.pending if shown and (cell in now.move or cell in evidence.tiles))
     return Feedback(
-        _at_play(now), evidence.as_read(cells), _open(prompts, agenda), evidence.changed_at + wait + TICK
+        _player_at_play(now),
+        evidence.as_read(cells),
+        _still_open(prompts, agenda),
+        evidence.changed_at + wait + TICK,
     )
 
 
-def look_out_to_join(evidence: Evidence, agenda: Agenda) -> Feedback:
+def feedback_before_joining(evidence: Evidence, agenda: Agenda) -> Feedback:
     """A whole board lies there, of which the pad knows nothing."""
     adopt = adopt_board(evidence)
     prompts = [
@@ -35,14 +38,14 @@ def look_out_to_join(evidence: Evidence, agenda: Agenda) -> Feedback:
         join_question(evidence.game, adopt),
     ]
     player = evidence.game.next if adopt.next is None else adopt.next
-    return Feedback(player, evidence.as_read(evidence.pending), _open(prompts, agenda))
+    return Feedback(player, evidence.as_read(evidence.pending), _still_open(prompts, agenda))
 
 
-def _open(prompts: Iterable[Prompt | None], agenda: Agenda) -> tuple[Prompt, ...]:
+def _still_open(prompts: Iterable[Prompt | None], agenda: Agenda) -> tuple[Prompt, ...]:
     return tuple(prompt for prompt in prompts if prompt and prompt.key not in agenda.closed)
 
 
-def _at_play(now: Situation) -> int:
+def _player_at_play(now: Situation) -> int:
     """Whose move a camera sees under way. A photo's open tiles are no turn until they are on the pad."""
     turns = [turn for turn in now.turns if not turn.fills]
     if turns and (turns[0].said or not now.photographed):

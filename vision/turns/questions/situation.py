@@ -18,7 +18,7 @@ from vision.turns.stories.missed_points import weigh_missed_points
 from vision.turns.stories.search import Search
 from vision.turns.stories.starting_point import Outset
 from vision.turns.stories.story import Laying, Story, shares
-from vision.turns.stories.weights import bridged
+from vision.turns.stories.weights import is_bridged
 from vision.turns.writing import as_one_step, write_story
 
 STILL_TABLE = 90.0  # seconds after the last change, from which no more play is expected
@@ -150,7 +150,7 @@ class Situation:
     def may_go_on(self, turn: Laying, unseen: frozenset[Cell]) -> bool:
         """Whether a further tile of that turn could lie in one of those cells."""
         if not unseen or not turn.verdict.legal:
-            return bridged(turn, unseen)
+            return is_bridged(turn, unseen)
         board = {cell: tile for cell, tile in self.board.items() if cell not in turn.cells}
         return not unseen.isdisjoint(next_places(board, [(cell, self.board[cell]) for cell in turn.cells]))
 

@@ -67,7 +67,7 @@ def learn_seat(turns: tuple[Arms, ...], odds: Odds) -> Seat:
     weighed = sorted(((chance(arms), arms) for arms in sides), key=lambda side: -side[0])
     weighed = [side for side in weighed if side[0] > weighed[0][0] * NEGLIGIBLE]
     total = sum(weight for weight, _ in weighed)
-    return tuple((weight / total, _chair(arms, odds) if arms else None) for weight, arms in weighed)
+    return tuple((weight / total, _fit_chair(arms, odds) if arms else None) for weight, arms in weighed)
 
 
 @lru_cache(maxsize=4096)
@@ -94,14 +94,14 @@ def weigh_arms(arms: Arms, player: int, seats: tuple[Seat, ...], odds: Odds) -> 
     def laid_by(seat: Seat, unknown: float) -> float:
         return sum(share * (laid_from(chair) if chair else unknown) for share, chair in seat)
 
-    elsewhere = sum(laid_from(_chair((arm,), odds), at) for at, arm in enumerate(arms)) / len(arms)
+    elsewhere = sum(laid_from(_fit_chair((arm,), odds), at) for at, arm in enumerate(arms)) / len(arms)
     another = sum(laid_by(seat, elsewhere) for seat in others) / len(others) if others else elsewhere
     own = laid_by(seats[player], (1 - odds.shared_seat) * elsewhere + odds.shared_seat * another)
     return math.log((1 - odds.helped) * own + odds.helped * (elsewhere + another) / 2)
 
 
 @lru_cache(maxsize=1024)
-def _chair(arms: Arms, odds: Odds) -> Chair:
+def _fit_chair(arms: Arms, odds: Odds) -> Chair:
     side = arms[0].side + sum(_apart(arm.side, arms[0].side) for arm in arms) / len(arms)
     looks = [_look(arm.sleeve) for arm in arms if arm.sleeve]
     shade, blue, red = (sorted(column)[len(looks) // 2] for column in zip(*looks or [(0, 0, 0)], strict=True))
@@ -120,14 +120,14 @@ def _likeness(arm: Arm, chair: Chair | None, odds: Odds) -> float:
     if chair is None:
         return 1
     apart, (wide_share, wide) = _apart(arm.side, chair.side), odds.other_hand
-    bell = (1 - wide_share) * _bell(apart, chair.side_spread) + wide_share * _bell(apart, wide)
+    bell = (1 - wide_share) * _gaussian(apart, chair.side_spread) + wide_share * _gaussian(apart, wide)
     side = odds.other_side + 360 * bell
     if arm.sleeve is None or chair.look is None:
         return side
     spreads = (chair.shade_spread, chair.tint_spread, chair.tint_spread)
     tints, shades = odds.sleeve_range
     sleeve = math.prod(
-        _bell(seen - usual, spread) / _bell(0, max(spread, among_all))
+        _gaussian(seen - usual, spread) / _gaussian(0, max(spread, among_all))
         for seen, usual, spread, among_all in zip(
             _look(arm.sleeve), chair.look, spreads, (shades, tints, tints), strict=True
         )
@@ -139,7 +139,7 @@ def _apart(side: float, other: float) -> float:
     return math.remainder(side - other, 360)
 
 
-def _bell(apart: float, spread: float) -> float:
+def _gaussian(apart: float, spread: float) -> float:
     return math.exp(-((apart / spread) ** 2) / 2) / (spread * math.sqrt(math.tau))
 
 

@@ -33,7 +33,7 @@ class Outset:
     @classmethod
     def of(cls, evidence: Evidence, before: Table, odds: Odds) -> "Outset":
         """`before` is the table as the first open turn found it."""
-        owed = tuple(_owed(evidence, before))
+        owed = tuple(_owed_turns(evidence, before))
         arms = tuple(map(tuple, arms_by_player(before.turns, evidence.arms, len(before.players))))
         usual = odds.first_usual
         for turn in before.turns:
@@ -78,7 +78,7 @@ class Outset:
         return following(self.order, player)
 
 
-def _owed(evidence: Evidence, before: Table) -> Iterator[Owed]:
+def _owed_turns(evidence: Evidence, before: Table) -> Iterator[Owed]:
     supplied = cells_of(evidence.owed)
     for turn in evidence.owed:
         at = next(at for at, one in enumerate(before.turns) if one.id == turn.id)

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from scorer.game.play import changed, drawn
+from scorer.game.play import add_at_seat, draw_tiles
 from scorer.rules.referee import GOING_OUT_BONUS, Verdict
 from scorer.tiles import HAND_SIZE, Cell
 from vision.turns.stories.seats import Arms, Seat
@@ -66,7 +66,7 @@ class Story(NamedTuple):
     @property
     def totals(self) -> tuple[int, ...]:
         end = self.past(self.turn) if self.turn else self
-        return end.points if end.went_out is None else changed(end.points, end.went_out, GOING_OUT_BONUS)
+        return end.points if end.went_out is None else add_at_seat(end.points, end.went_out, GOING_OUT_BONUS)
 
     def times(self, chance: float) -> "Story":
         return self if chance == 1 else self._replace(score=self.score + math.log(chance))
@@ -78,8 +78,8 @@ class Story(NamedTuple):
         """With the bag, the hands and the points as they are after the turn."""
         if turn.fills or not turn.cells:
             return self
-        bag, hands = drawn(self.bag, self.hands, turn.player, len(turn.cells))
-        story = self._replace(bag=bag, hands=hands, points=changed(self.points, turn.player, turn.points))
+        bag, hands = draw_tiles(self.bag, self.hands, turn.player, len(turn.cells))
+        story = self._replace(bag=bag, hands=hands, points=add_at_seat(self.points, turn.player, turn.points))
         return story._replace(over=True, went_out=turn.player) if hands and not hands[turn.player] else story
 
 

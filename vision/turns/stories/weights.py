@@ -24,13 +24,13 @@ def with_turn(story: Story, turn: Laying, outset: Outset, finished: bool = False
     if turn.cells:
         weight += _weigh_points(turn, story, outset, finished)
         weight += math.log(
-            odds.bridged if bridged(turn, outset.obscured) else _chance_of_faults(turn, finished, odds)
+            odds.bridged if is_bridged(turn, outset.obscured) else _chance_of_faults(turn, finished, odds)
         )
         weight += math.log(odds.miscounted_bag) if len(turn.cells) > story.held_by(turn.player) else 0
     return story._replace(turn=turn, weight=weight, score=story.score + weight - story.weight)
 
 
-def bridged(turn: Laying, unseen: Set[Cell]) -> bool:
+def is_bridged(turn: Laying, unseen: Set[Cell]) -> bool:
     """Whether the turn is illegal only for want of a tile that may lie unseen."""
     if not unseen or turn.verdict.legal:
         return False
@@ -56,21 +56,21 @@ def _weigh_points(turn: Laying, story: Story, outset: Outset, finished: bool) ->
     odds, opening = outset.odds, not outset.board and not story.ended
     count, points, held = len(turn.cells), turn.points, story.held_by(turn.player)
     usual = max(2, story.usual * (held + 2) / (HAND_SIZE + 2))  # a smaller hand scores less
-    shape = _shape(count, points, usual, opening and not turn.fills, odds) if turn.verdict.legal else 0
+    shape = _weigh_shape(count, points, usual, opening and not turn.fills, odds) if turn.verdict.legal else 0
     if count == 1:
         shape += outset.singles + odds.short_hand * (HAND_SIZE - held) + odds.lone_opening * opening
     if not turn.fills:
         return shape if finished else max(shape, odds.may_grow)
     # The typed points are given, so only a turn that differs from them can be unlikely for its points.
     typed = turn.fills.points
-    weight = shape - _shape(2, typed, usual, False, odds) if turn.verdict.legal else 0
+    weight = shape - _weigh_shape(2, typed, usual, False, odds) if turn.verdict.legal else 0
     if points != typed:
         weight += math.log(odds.miscount * odds.miscount_falls ** min(abs(typed - points) - 1, 12))
     return weight if finished or points >= typed else max(weight, 0)
 
 
 @lru_cache(maxsize=1024)
-def _shape(tiles: int, points: int, usual: float, opening: bool, odds: Odds) -> float:
+def _weigh_shape(tiles: int, points: int, usual: float, opening: bool, odds: Odds) -> float:
     curve = odds.by_points
     share = min(max(points / usual, curve[0][0]), curve[-1][0])
     (low, worse), (high, better) = next(pair for pair in pairwise(curve) if share <= pair[1][0])
