@@ -137,7 +137,9 @@ def test_a_full_board_can_be_read_with_red_green_blindness(device, server):
             assert np.mean(signs[one] != signs[other]) > 0.12, (deficiency, one, other)
         for color in Color:
             # What has the ink's colour is the shape: whole in the middle, and unlike the five others.
-            # Even drawn exactly, a circle and a square of one area differ in only a sixth.
-            shapes = [np.linalg.norm(tiles[color, shape][:28] - inks[color], axis=2) < 25 for shape in Shape]
-            assert all(shape[14:18, 18:22].all() for shape in shapes), (deficiency, color)
-            assert min(np.sum(a != b) / np.sum(a | b) for a, b in combinations(shapes, 2)) > 0.1
+            inked = {one: np.linalg.norm(tiles[color, one][:28] - inks[color], axis=2) < 25 for one in Shape}
+            assert all(mask[14:18, 18:22].all() for mask in inked.values()), (deficiency, color)
+            for (one, a), (other, b) in combinations(inked.items(), 2):
+                # Even drawn exactly, a circle and a square or diamond of one area differ in only a sixth.
+                least = 0.1 if one is Shape.CIRCLE and other in (Shape.SQUARE, Shape.DIAMOND) else 0.15
+                assert np.sum(a != b) / np.sum(a | b) > least, (deficiency, color, one, other)

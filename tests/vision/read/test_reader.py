@@ -126,16 +126,20 @@ def test_the_board_is_read_exactly(scene, model):
     assert tally.sure >= 0.8 * tally.tiles > 0
 
 
+# With the number of tiles that may be misread. In both, the board's hole passes for a doubtful tile.
 WASHED_OUT = {
-    "dark green under a lamp's reflection": replace(
-        with_inks(green=hsv(130, 0.8, 0.35)), sheen=Sheen(lamp=120, reach=30, tint=(1.03, 0.97, 1.05))
+    "dark green under a lamp's reflection": (
+        replace(
+            with_inks(green=hsv(130, 0.8, 0.35)), sheen=Sheen(lamp=120, reach=30, tint=(1.03, 0.97, 1.05))
+        ),
+        1,
     ),
-    "glare": replace(TABLE, light=Light(glare=0.55)),
+    "glare": (replace(TABLE, light=Light(glare=0.55)), 0),
 }
 
 
-@pytest.mark.parametrize("scene", WASHED_OUT.values(), ids=WASHED_OUT)
-def test_under_glare_green_is_kept_and_what_is_misread_makes_no_foul(scene, model):
+@pytest.mark.parametrize(("scene", "misread"), WASHED_OUT.values(), ids=WASHED_OUT)
+def test_under_glare_green_is_kept_and_what_is_misread_makes_no_foul(scene, misread, model):
     shot = shoot(scene)
     reading, tally = read(shot.photo, model), Tally()
     mark(reading, labels_of(shot), tally)
@@ -145,7 +149,8 @@ def test_under_glare_green_is_kept_and_what_is_misread_makes_no_foul(scene, mode
     ]
     assert greens[0] == greens[1] != []
     assert (tally.sure_but_wrong, reading.faults) == (0, ())
-    assert tally.sure >= 0.9 * tally.tiles
+    assert min(tally.right, tally.sure) >= tally.tiles - misread
+    assert len(reading.board) <= tally.tiles + 1
 
 
 def test_the_marking_notices_a_wrong_a_missing_and_an_invented_tile(model):
@@ -297,14 +302,14 @@ def test_bright_dots_do_not_crowd_out_the_board(model):
     assert (tally.right, tally.sure_but_wrong) == (tally.tiles, 0)
 
 
-@pytest.mark.parametrize("elevation", [42, 47])
-def test_the_front_of_a_cube_behind_a_hole_is_no_sure_cube(elevation, model):
+@pytest.mark.parametrize(("elevation", "taken_for_fronts"), [(42, 2), (47, 0)])
+def test_the_front_of_a_cube_behind_a_hole_is_no_sure_cube(elevation, taken_for_fronts, model):
     board = play_out(seed=5, turns=24).board
     scene = with_board(table_for(board, (800, 600), seed=0, cubes=True, margin=2), board)
     shot = shoot(seen_from(scene, elevation=elevation, azimuth=0))
     tally = measure([(shot.photo, labels_of(shot))], model)
     assert tally.sure_but_wrong == 0
-    assert tally.right >= 0.95 * tally.tiles
+    assert tally.right >= tally.tiles - taken_for_fronts
 
 
 def test_each_band_of_confidence_is_held_against_what_was_right():

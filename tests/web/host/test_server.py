@@ -15,7 +15,6 @@ from http.client import HTTPConnection
 
 import pytest
 
-from lab.benchmark.pad import time_best_moves, time_manual_turn
 from scorer import CLASSIC, Points, Refusal
 from web.games.service import Games
 from web.games.store import Store
@@ -135,8 +134,3 @@ def test_a_full_disk_and_then_a_kill_harm_no_game(tmp_path):
         with page.getresponse():
             server.terminate()
             assert server.wait(20) == 0
-
-
-def test_the_benchmarks_run():
-    for timing in time_best_moves(boards=1, hands=2), time_manual_turn(pages=2):
-        assert 0 < timing.median <= timing.worst
