@@ -153,7 +153,7 @@ def films() -> Rows:
 
 
 def strategy() -> Rows:
-    from lab.benchmark.strategy import match_rows
+    from lab.coach.match import match_rows
 
     yield from match_rows()
 

@@ -8,7 +8,7 @@ import pytest
 from click.testing import CliRunner
 
 from cli.main import main
-from lab.benchmark.strategy import BagAndHands, MatchResult, most_points, play, stalled, summary
+from lab.coach.match import BagAndHands, MatchResult, most_points, play, stalled, summary
 from scorer import CLASSIC, CUBES, Game, Pass, Place
 from scorer.coach import PlayerView, Rolling
 from scorer.formats.notation import position, tile

@@ -1,0 +1,1 @@
+"""Plays the coach against greedy players, and fits its weights."""
