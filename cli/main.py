@@ -14,7 +14,7 @@ from scorer.messages import Refusal
 # Each subcommand, and the package that has a module of its name.
 SUBCOMMANDS = {
     **dict.fromkeys(("serve", "demo", "read", "replay", "check", "hint", "site"), "cli"),
-    **dict.fromkeys(("benchmark", "train", "samples"), "lab.commands"),
+    **dict.fromkeys(("benchmark", "train", "fit-coach", "samples"), "lab.commands"),
 }
 # What a plain installation lacks, and the extra that brings it.
 EXTRAS = {"playwright": "benchmark", "psutil": "benchmark"}
@@ -34,7 +34,8 @@ class Subcommands(click.Group):
         # Matrices and pictures are small: more threads only wait for each other, and spin meanwhile.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")
-        command: click.Command = import_module(f"{SUBCOMMANDS[cmd_name]}.{cmd_name}").command
+        module = cmd_name.replace("-", "_")
+        command: click.Command = import_module(f"{SUBCOMMANDS[cmd_name]}.{module}").command
         command.hidden = cmd_name == "samples"  # only maintainers draw the bundled pictures again
         return command
 

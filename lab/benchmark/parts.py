@@ -153,9 +153,11 @@ def films() -> Rows:
 
 
 def strategy() -> Rows:
-    from lab.coach.match import match_rows
+    from lab.coach.tournament import BENCHMARK_GAMES, BENCHMARK_TABLES, play_games, summarize
 
-    yield from match_rows()
+    for variant, players in BENCHMARK_TABLES:
+        results = list(play_games(variant, players, range(BENCHMARK_GAMES)))
+        yield f"coach against greedy, {variant.name}, {players} players", summarize(results)
 
 
 def phone(inputs: tuple[Path, ...] = (), rendered: bool = True) -> Rows:

@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from scorer.coach import weights
 from scorer.coach.deals import Dealer, Hand
 from scorer.coach.forecast import MOST_LACKING, Forecast, wanted_by
 from scorer.coach.options import Option, Term, Worth, groups_in, rolling
 from scorer.coach.player_view import PlayerView, Rolling
+from scorer.coach.weights import Feature, Features, Weights
 from scorer.rules.bits import BIT, MATES, Bits, bits_of, each
 from scorer.rules.board_index import BoardIndex
 from scorer.rules.referee import FULL_LINE, GOING_OUT_BONUS
@@ -17,12 +17,35 @@ from scorer.tiles import HAND_SIZE, Shape, Tile
 HAND_AT_A_GLANCE = 1.5  # times the terms for the hand, which then stand in for the next turn as well
 SAME_TILES = 0.7  # off for each better place for the same tiles, so that other tiles get their look
 
+# These were set by judgement, and not fitted.
+LAST_TILES, LAST_TILES_SHARE = 8, 1 / 3  # with fewer in the bag, waiting pays less, down to this share
+CROWD = -0.5  # the board counts by this power of the number of rivals: a gift helps only one of them
+
+LINE_FEATURES = {  # by the length of the line, and the number of tiles kept for it
+    (5, 1): Feature.FIVE_KEPT_1,
+    (4, 1): Feature.FOUR_KEPT_1,
+    (4, 2): Feature.FOUR_KEPT_2,
+    (3, 1): Feature.THREE_KEPT_1,
+    (3, 2): Feature.THREE_KEPT_2,
+    (3, 3): Feature.THREE_KEPT_3,
+}
+TERM_OF = {
+    Feature.REPLY: Term.REPLY,
+    Feature.NEXT_TURN: Term.NEXT_TURN,
+    **dict.fromkeys((*LINE_FEATURES.values(), Feature.RIVAL_COPIES, Feature.MISSING_COPIES), Term.WAITING),
+    Feature.TWINS: Term.TWINS,
+    Feature.PAIRS: Term.PAIRS,
+    Feature.MATES_UNSEEN: Term.UNSEEN,
+    Feature.COPIES_UNSEEN: Term.UNSEEN,
+    Feature.FRESH: Term.FRESH,
+}
+
 
 class Scales:
     """Weighs the options of one position."""
 
-    def __init__(self, view: PlayerView, layout: BoardIndex, dealer: Dealer) -> None:
-        self.view, self.layout, self.dealer = view, layout, dealer
+    def __init__(self, view: PlayerView, layout: BoardIndex, dealer: Dealer, weights: Weights) -> None:
+        self.view, self.layout, self.dealer, self.weights = view, layout, dealer, weights
         hidden: Iterable[Tile] = dealer.hidden
         if view.variant.rolls:  # any cube that is not yet on the board may come to show any shape
             cubes = [*hidden, *(cube for hand in view.others for cube in hand)]
@@ -33,7 +56,7 @@ class Scales:
         self.wanted = wanted_by(
             slot for lane in layout.lanes.values() for slot in lane.slots(pool, MOST_LACKING)
         )
-        self.crowd = (view.players - 1) ** weights.CROWD
+        self.crowd = (view.players - 1) ** CROWD
 
     def shortlist(self, options: Sequence[Option], size: int) -> list[Option]:
         """The first option, and the most promising of the others."""
@@ -50,27 +73,34 @@ class Scales:
 
     def glance(self, kept: tuple[Tile, ...]) -> float:
         """Roughly what the tiles kept are worth, wherever the others go."""
-        terms = self.hand_terms(kept)
-        together = terms.get(Term.TWINS, 0) + terms.get(Term.PAIRS, 0)
-        return HAND_AT_A_GLANCE * together + sum(self.waiting(self.wanted, kept).values())
+        hand = self.hand_features(kept)
+        together = self.points_for({one: hand.get(one, 0) for one in (Feature.TWINS, Feature.PAIRS)})
+        lines = self.line_features(self.wanted, kept)
+        return HAND_AT_A_GLANCE * together + sum(map(self.points_for, lines.values()))
+
+    def points_for(self, features: Features) -> float:
+        return sum(self.weights[feature] * amount for feature, amount in features.items())
 
     def weigh(self, options: Sequence[Option]) -> list[Worth]:
         rivals = self.rivals()
         forecast = Forecast(self.layout, self.dealer, [*rivals, *(option.hand for option in options)])
-        worths = []
-        for option in options:
-            chances = forecast.after(option.move)
-            waiting = self.waiting(chances.wanted, option.hand.kept)
-            reply = max(forecast.points(chances, hand) for hand in rivals)
-            terms = {
-                Term.POINTS: option.points,
-                Term.REPLY: weights.REPLY * self.crowd * reply,
-                Term.NEXT_TURN: weights.NEXT_TURN * forecast.points(chances, option.hand),
-                Term.WAITING: sum(waiting.values()),
-                **self.hand_terms(option.hand.kept),
-            }
-            worths.append(Worth(option, terms, tuple(sorted(waiting, key=lambda line: -waiting[line]))))
-        return worths
+        return [self.weigh_one(option, forecast, rivals) for option in options]
+
+    def weigh_one(self, option: Option, forecast: Forecast, rivals: Sequence[Hand]) -> Worth:
+        chances = forecast.after(option.move)
+        features = dict.fromkeys(Feature, 0.0) | self.hand_features(option.hand.kept)
+        features[Feature.REPLY] = self.crowd * max(forecast.points(chances, hand) for hand in rivals)
+        features[Feature.NEXT_TURN] = forecast.points(chances, option.hand)
+        lines = self.line_features(chances.wanted, option.hand.kept)
+        for line in lines.values():
+            for feature, amount in line.items():
+                features[feature] += amount
+
+        terms: dict[Term, float] = {Term.POINTS: option.points}
+        for feature, term in TERM_OF.items():
+            terms[term] = terms.get(term, 0) + self.weights[feature] * features[feature]
+        awaited = sorted(lines, key=lambda line: -self.points_for(lines[line]))
+        return Worth(option, terms, features, tuple(awaited))
 
     def rivals(self) -> list[Hand]:
         """What the others may play from. An open hand is taken as it lies, and as it may be rolled."""
@@ -85,33 +115,33 @@ class Scales:
             hands.append(Hand(drawn=HAND_SIZE, unlikely=finishers))
         return hands
 
-    def waiting(self, wanted: Iterable[Bits], kept: Sequence[Tile]) -> dict[Bits, float]:
-        """What it is worth to hold tiles for each line that can still become a Qwirkle."""
+    def line_features(self, wanted: Iterable[Bits], kept: Sequence[Tile]) -> dict[Bits, Features]:
+        """The features of each line that can still become a Qwirkle with the help of the tiles kept."""
         held, found = bits_of(kept), {}
         bag = max(0, self.view.likely_bag - len(self.view.hand) + len(kept))
-        share = min(1, weights.LAST_TILES_SHARE + (1 - weights.LAST_TILES_SHARE) * bag / weights.LAST_TILES)
+        share = self.crowd * min(1, LAST_TILES_SHARE + (1 - LAST_TILES_SHARE) * bag / LAST_TILES)
         for line in sorted(wanted):
             mine, missing, length = line & held, line & ~held, FULL_LINE - line.bit_count()
             if not mine or missing & ~self.to_come:
                 continue
-            worth = weights.WAITING[length, mine.bit_count()]
+            features = {LINE_FEATURES[length, mine.bit_count()]: share}
             if not self.view.variant.rolls:
                 if mine.bit_count() == 1 and missing.bit_count() <= 1:
-                    worth += weights.RIVAL_COPY * (self.copies[mine] - 1)
+                    features[Feature.RIVAL_COPIES] = share * (self.copies[mine] - 1)
                 if missing.bit_count() == 1:
-                    worth += weights.MISSING_COPY * (self.copies[missing] - 2)
-            found[line] = worth * share * self.crowd
+                    features[Feature.MISSING_COPIES] = share * (self.copies[missing] - 2)
+            found[line] = features
         return found
 
-    def hand_terms(self, kept: tuple[Tile, ...]) -> dict[Term, float]:
+    def hand_features(self, kept: tuple[Tile, ...]) -> Features:
         if self.view.variant.rolls:  # a cube that suits nothing can be rolled again
             return {}
         held, usual = bits_of(kept), self.copies.total() / len(BIT) or 1
         mates = [sum(self.copies[mate] / usual - 1 for mate in each(MATES[tile])) for tile in each(held)]
         return {
-            Term.TWINS: weights.TWIN * (len(kept) - held.bit_count()),
-            Term.PAIRS: weights.PAIR * sum((MATES[tile] & held).bit_count() for tile in each(held)) / 2,
-            Term.UNSEEN: weights.MATES_UNSEEN * sum(mates) / (2 * (FULL_LINE - 1))
-            + weights.COPY_UNSEEN * sum(self.copies[tile] - usual for tile in each(held)),
-            Term.FRESH: weights.FRESH * (len(self.view.hand) - len(kept)),
+            Feature.TWINS: len(kept) - held.bit_count(),
+            Feature.PAIRS: sum((MATES[tile] & held).bit_count() for tile in each(held)) / 2,
+            Feature.MATES_UNSEEN: sum(mates) / (2 * (FULL_LINE - 1)),
+            Feature.COPIES_UNSEEN: sum(self.copies[tile] - usual for tile in each(held)),
+            Feature.FRESH: len(self.view.hand) - len(kept),
         }

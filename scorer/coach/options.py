@@ -1,7 +1,7 @@
 """The things that a player could do with a turn, and what each is worth."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from itertools import combinations, islice
 
@@ -9,6 +9,7 @@ from scorer.coach.best_moves import Hint, hints_for, swap
 from scorer.coach.counting import without
 from scorer.coach.deals import Hand
 from scorer.coach.player_view import PlayerView, Rolling
+from scorer.coach.weights import Features
 from scorer.rules.bits import Bits
 from scorer.rules.board_index import BoardIndex
 from scorer.rules.moves import largest_group, moves_in_play, moves_on
@@ -50,6 +51,7 @@ class Term(Enum):
 class Worth:
     option: Option
     terms: dict[Term, float]  # in points of lead at the end of the game
+    features: Features = field(default_factory=dict)  # behind the terms; none once the bag is empty
     awaited: tuple[Bits, ...] = ()  # what the lines lack for which tiles are kept, the most promising first
     out_first: bool = False  # whether the player went out in most games played on from here
 

@@ -16,6 +16,7 @@ CLEAR_LEAD = 1.0  # points; among moves that score the same, a smaller differenc
 # These pull against each other, as tiles that are kept are not laid. One decides only if all together do.
 HAND = (Term.TWINS, Term.PAIRS, Term.UNSEEN, Term.FRESH)
 NO_NEW_FIVE = Message("No move scores more, and it leaves the others no new line of five.")
+BETTER_OFF = Message("All in all, it should leave you better off.")  # for a term with no sentence of its own
 PLAIN = {
     Term.REPLY: Message("It leaves the others less to score on."),
     Term.NEXT_TURN: Message("It sets up a better next turn for you."),
@@ -41,7 +42,7 @@ def reason(view: PlayerView, best: Worth, moves: Sequence[Worth], offer: Offer) 
     term = max(gains, key=lambda term: (hand if term in HAND else gains[term], gains[term]))
     # A Qwirkle that is kept from the others says more than a larger gain with no tile to show for it.
     safer = about_qwirkles(view, option, other.option) if gains.get(Term.REPLY, 0) > 0 else None
-    return in_detail(view, term, best, other) or safer or PLAIN[term]
+    return in_detail(view, term, best, other) or safer or PLAIN.get(term, BETTER_OFF)
 
 
 def about_offer(view: PlayerView, option: Option, offer: Offer) -> Message:
@@ -89,8 +90,8 @@ def in_detail(view: PlayerView, term: Term, best: Worth, other: Worth) -> Messag
         return about_qwirkles(view, best.option, other.option)
     if term is Term.TWINS:
         theirs = other.option.hand.kept
-        twin = next(tile for tile in theirs if theirs.count(tile) > max(1, kept.count(tile)))
-        return Message("It gets rid of a twin: %(tile)s.", tile=tile_name(twin))
+        twins = [tile for tile in theirs if theirs.count(tile) > max(1, kept.count(tile))]
+        return Message("It gets rid of a twin: %(tile)s.", tile=tile_name(twins[0])) if twins else None
     lines = [line for line in best.awaited if line not in other.awaited]
     if term is Term.WAITING:
         return kept_for(lines or best.awaited, kept)

@@ -8,10 +8,11 @@ from scorer.coach.deals import Dealer, Hand
 from scorer.coach.endgame import race
 from scorer.coach.evaluation import Scales
 from scorer.coach.forecast import Forecast
-from scorer.coach.options import Option, exchanges, hints, placings, rolls
+from scorer.coach.options import Option, Worth, exchanges, hints, placings, rolls
 from scorer.coach.player_view import PlayerView, Rolling
 from scorer.coach.qwirkles import Offer
 from scorer.coach.reasons import reason
+from scorer.coach.weights import WEIGHTS, Weights
 from scorer.messages import Message
 from scorer.rules.board_index import BoardIndex
 from scorer.rules.moves import largest_group
@@ -26,14 +27,15 @@ class Advice:
     hints: tuple[Hint, ...]  # the best first
     swap: Exchange | None  # a trade or a roll that beats them all; always there when nothing fits
     reason: Message  # for the swap if there is one, or else for the first hint
+    worth: Worth | None = None  # of what is advised, unless that is a free roll or a pass
 
 
-def advise(view: PlayerView, count: int | None = 10) -> Advice:
+def advise(view: PlayerView, count: int | None = 10, weights: Weights = WEIGHTS) -> Advice:
     """The best `count` moves, or all of them, and whether to trade or to roll instead."""
     if not view.hand:
         return Advice((), None, Message("There is no tile in the hand."))
     layout, dealer = BoardIndex.of(view.board), Dealer(view.hidden(), view.variant.rolls)
-    scales, moves = Scales(view, layout, dealer), placings(view, layout, count)
+    scales, moves = Scales(view, layout, dealer, weights), placings(view, layout, count)
     size = len(moves) if count is None else max(count, SHORTLIST)
     offer, options = Offer(view, moves), scales.shortlist(moves, size)
     options += [one for one in offer.moves[:1] if one not in options] + exchanges(view, stuck=not moves)
@@ -46,8 +48,8 @@ def advise(view: PlayerView, count: int | None = 10) -> Advice:
     if not worths:
         return Advice((), *no_move(view))
     if not worths[0].option.move:
-        return Advice(best, giving(view, worths[0].option.hand), why_exchange(view, moves))
-    return Advice(best, None, reason(view, worths[0], placed, offer))
+        return Advice(best, giving(view, worths[0].option.hand), why_exchange(view, moves), worths[0])
+    return Advice(best, None, reason(view, worths[0], placed, offer), worths[0])
 
 
 def roll_first(

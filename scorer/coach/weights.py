@@ -1,22 +1,50 @@
-"""What the strategy counts, each in points of lead at the end of the game.
+"""What the strategy counts about a move, and how many points of lead at the end of the game each is worth."""
 
-They come from a regression over simulated two-player classic games: see docs/figures.md.
-"""
+from collections.abc import Mapping
+from enum import StrEnum, auto
+from typing import TypeAlias
 
-REPLY = -1.1  # per point that the next player can expect, which counts much as a point of one's own
-NEXT_TURN = 0.8  # per point that the player can expect next; below 1, as someone else moves first
-FRESH = 1.0  # per tile that leaves the hand: it makes room for a new one
-TWIN = -0.4  # per second copy kept, which can never go down with the first
-PAIR = 0.45  # per two tiles kept that can share a line: they still do after the next turn
-MATES_UNSEEN = 1.3  # per tile kept, if twice as many of its mates are unseen as of an average tile
-COPY_UNSEEN = -0.2  # per unseen copy of a tile kept, above the average: it may take that tile's place
 
-# For a line on its way to a Qwirkle, by its length and by how many of the tiles that it lacks are kept.
-# One that the hand can finish at once also counts in the next turn.
-WAITING = {(5, 1): 1.1, (4, 1): 1.5, (4, 2): 1.8, (3, 1): 0.5, (3, 2): 1.1, (3, 3): 1.1}
-RIVAL_COPY = -0.5  # per unseen copy, beyond one, of the only tile kept for a line of four or five
-MISSING_COPY = 0.4  # per unseen copy, beyond two, of the one tile that such a line would still lack
+class Feature(StrEnum):
+    """Something that can be counted about the board and the hand after a move."""
 
-# These two were set by judgement, and not fitted.
-LAST_TILES, LAST_TILES_SHARE = 8, 1 / 3  # with fewer in the bag, waiting pays less, down to this share
-CROWD = -0.5  # the board counts by this power of the number of rivals: a gift helps only one of them
+    REPLY = auto()  # points that the next player can expect
+    NEXT_TURN = auto()  # points that the player can expect in their next turn
+    FRESH = auto()  # tiles that leave the hand, and so make room for new ones
+    TWINS = auto()  # second copies kept, which can never go down with the first
+    PAIRS = auto()  # pairs of tiles kept that can share a line
+    MATES_UNSEEN = auto()  # 1 for each tile kept that has twice as many unseen mates as an average tile
+    COPIES_UNSEEN = auto()  # unseen copies of the tiles kept, above the average: they may take their places
+
+    # Lines that can still become a Qwirkle, by their length and by how many tiles are kept for them.
+    FIVE_KEPT_1 = auto()
+    FOUR_KEPT_1 = auto()
+    FOUR_KEPT_2 = auto()
+    THREE_KEPT_1 = auto()
+    THREE_KEPT_2 = auto()
+    THREE_KEPT_3 = auto()
+    RIVAL_COPIES = auto()  # unseen copies, beyond one, of the only tile kept for a line of four or five
+    MISSING_COPIES = auto()  # unseen copies, beyond two, of the one tile that such a line would still lack
+
+
+Features: TypeAlias = dict[Feature, float]  # how much of each a move has
+Weights: TypeAlias = Mapping[Feature, float]  # points for one of each
+
+# Fitted to classic games of two players. `qwirkle fit-coach` fits them again, and prints this table.
+WEIGHTS: Weights = {
+    Feature.REPLY: -1.1,
+    Feature.NEXT_TURN: 0.8,
+    Feature.FRESH: 1.0,
+    Feature.TWINS: -0.4,
+    Feature.PAIRS: 0.45,
+    Feature.MATES_UNSEEN: 1.3,
+    Feature.COPIES_UNSEEN: -0.2,
+    Feature.FIVE_KEPT_1: 1.1,
+    Feature.FOUR_KEPT_1: 1.5,
+    Feature.FOUR_KEPT_2: 1.8,
+    Feature.THREE_KEPT_1: 0.5,
+    Feature.THREE_KEPT_2: 1.1,
+    Feature.THREE_KEPT_3: 1.1,
+    Feature.RIVAL_COPIES: -0.5,
+    Feature.MISSING_COPIES: 0.4,
+}

@@ -10,6 +10,7 @@ from scorer.coach import PlayerView, Rolling, advise, best_moves, lines_of_five
 from scorer.coach.deals import Dealer, Hand
 from scorer.coach.forecast import Forecast
 from scorer.coach.tips import TIPS
+from scorer.coach.weights import Feature
 from scorer.formats.notation import position, tile
 from scorer.rules.bits import TILE
 from scorer.rules.board_index import BoardIndex
@@ -60,6 +61,14 @@ def test_the_reason_names_the_tile_that_is_kept():
     advice = advise(view("b1 b2 b3 b4", "b5 g3 g4 o6 p6 r5"))
     assert laid(advice.hints[0]) == set(hand("g3 g4"))
     assert str(advice.reason) == "It keeps a tile that a line of 4 needs for a Qwirkle: blue 4-point star."
+
+
+@pytest.mark.parametrize(("feature", "weight"), [(Feature.FOUR_KEPT_1, -20), (Feature.TWINS, 20)])
+def test_weights_of_the_other_sign_change_the_move_and_still_give_a_reason(feature, weight):
+    seen = view("b1 b2 b3 b4 / g1 . . o4", "b5 g2 g2 g3 g6 r6")
+    advice = advise(seen, 1, dict.fromkeys(Feature, 0) | {feature: weight})
+    assert advice.hints[0].points < best_moves(seen.board, seen.hand, CLASSIC)[0].points
+    assert str(advice.reason) == "All in all, it should leave you better off."
 
 
 def test_the_opening_is_the_largest_group():

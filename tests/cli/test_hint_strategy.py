@@ -1,4 +1,4 @@
-"""`qwirkle hint --strategy`, and the benchmark's games."""
+"""`qwirkle hint --strategy`."""
 
 import json
 import random
@@ -8,10 +8,6 @@ import pytest
 from click.testing import CliRunner
 
 from cli.main import main
-from lab.coach.match import BagAndHands, MatchResult, most_points, play, stalled, summary
-from scorer import CLASSIC, CUBES, Game, Pass, Place
-from scorer.coach import PlayerView, Rolling
-from scorer.formats.notation import position, tile
 from tests.web.calling import tiles
 from tests.web.damage import spoiled_json
 
@@ -84,32 +80,3 @@ def test_malformed_cases_never_crash():
     for _ in range(30):
         result = hint(spoiled_json(CUBED, chance), "--strategy", "--json")
         assert result.exit_code == any("error" in json.loads(line) for line in result.stdout.splitlines())
-
-
-def test_the_benchmark_shows_a_player_nothing_hidden():
-    game, box = Game.new(("Ann", "Ben"), CLASSIC), BagAndHands(CLASSIC, 10_000)
-    before = box.view(game, Rolling.FREE)
-    box.trade(1, box.hands[1])
-    assert box.view(game, Rolling.FREE) == before
-    assert sorted(before.hidden()) == sorted(box.bag + box.hands[1])
-
-
-def test_the_opponent_takes_the_most_points_and_rolls_the_cubes_that_it_can_spare():
-    board, hand = position("b1 b2 b3 b4")[0], list(map(tile, ["b5", "g3", "g4", "o6", "p6", "r5"]))
-    tiles, cubes = (most_points(PlayerView(board, hand, variant, 40)) for variant in (CLASSIC, CUBES))
-    assert ({one for _, one in tiles.move}, tiles.give) == ({tile("b5"), tile("r5")}, ())
-    assert cubes.give == hand[1:5]
-
-
-def test_a_whole_game_passes_the_referee():
-    assert 15 < len(play(CLASSIC, 10_000).seconds) < 40
-
-
-def test_a_game_of_cubes_in_which_no_colour_in_hand_fits_is_ended():
-    game = Game.new(("Ann", "Ben"), CUBES).apply(Place(position("+o1 +o2")[1]), *[Pass()] * 19)
-    assert (stalled(game), stalled(game.apply(Pass())), game.apply(Pass()).over) == (False, True, False)
-
-
-def test_a_tie_is_no_win():
-    results = [MatchResult(5, [0.01]), MatchResult(0, [0.02]), MatchResult(-2, [0.06]), MatchResult(9, [])]
-    assert summary(results) == "2 of 4 won (50.0%), 1 tied, +3.0 points a game; 20 ms a move, at worst 60 ms"
