@@ -35,7 +35,7 @@ SETTLING = 900  # milliseconds: animations end, and the next tap is no double ta
 # Headless Chromium grants no wake lock, and names its cameras after the film's path.
 AS_ON_A_PHONE = """
 navigator.wakeLock.request = async () => Object.assign(new EventTarget(), { release() {} });
-navigator.mediaDevices.enumerateDevices = async () => [];
+Object.defineProperty(MediaDeviceInfo.prototype, "label", { value: "Back camera" });
 """
 
 
