@@ -8,12 +8,13 @@ from jinja2 import StrictUndefined
 from web.following.followers import Followers
 from web.games.service import Games
 from web.pages import drawing, i18n
-from web.pages.views import Views
+from web.pages.regions import Views
 from web.routes import (
     api,
     backup,
     camera,
     coach,
+    corrections,
     counting,
     display,
     ending,
@@ -21,7 +22,6 @@ from web.routes import (
     guard,
     history,
     home,
-    mends,
     pad,
     photo,
     players,
@@ -57,7 +57,7 @@ def create_app(games: Games, followers: Followers | None = None, alone: bool = F
         ending,
         history,
         home,
-        mends,
+        corrections,
         pad,
         photo,
         players,

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Protocol
 
 from scorer.messages import Refusal
-from web.following.followers import Followers
+from web.following.followers import Followers, FrameSource
 from web.games.event_stream import Hub
 from web.games.service import Games
 from web.games.store import Store
@@ -16,7 +16,6 @@ from web.games.store import Store
 if TYPE_CHECKING:
     from vision.read.model import Model
     from vision.read.reading import Photo
-    from web.host.feed import Feed
 
 ROUND = 0.5  # seconds between looks at the cameras
 
@@ -38,7 +37,9 @@ class Host(Protocol):
         """Does the work that often, for as long as the store is open."""
 
 
-def open_games(host: Host, open_feed: Callable[[], Feed | None] = lambda: None) -> tuple[Games, Followers]:
+def open_games(
+    host: Host, open_feed: Callable[[], FrameSource | None] = lambda: None
+) -> tuple[Games, Followers]:
     games = Games(host.open_store(), hub=host.open_hub())
     followers = Followers(games, open_feed(), decode=host.decode, model=host.model)
     due = time.monotonic() + ROUND

@@ -7,14 +7,13 @@ from tests.scorer.playing import move
 from vision.turns.changes import Arm, Closed, Landed, Seen, Waited
 from vision.turns.prompts import Answer, Kind, Prompt
 from vision.watch.view import View, ViewState
-from web.following.state import State
-from web.games.camera_status import CameraStatus
-from web.games.sheet import Write
+from web.games.camera_status import CameraState, CameraStatus
+from web.games.state import Write
 
 
 def watch(games, game_id, state=ViewState.SEEING, **view):
     games.play_with_camera(game_id)
-    games.show_camera(game_id, CameraStatus(State.WATCHING, View(state, **view)))
+    games.show_camera(game_id, CameraStatus(CameraState.WATCHING, View(state, **view)))
 
 
 def doubt_two_turns(games, game_id):

@@ -11,13 +11,13 @@ from vision.read.reading import Photo
 from vision.turns.changes import Obscured, Waited, Withdrawn
 from vision.watch.view import View, ViewState
 from vision.watch.watcher import Sight, Watcher
+from web.following.frame_rate import BRISK, SLOW
 from web.following.outcome import PhotoOutcome
-from web.following.photos import Photos, glimpse_of
-from web.following.state import BRISK, SLOW, State
-from web.games.camera_status import READY, CameraStatus
+from web.following.photos import PhotoScorer, crop_pictures
+from web.games.camera_status import READY, CameraState, CameraStatus
+from web.games.history import NoSuchGame
 from web.games.service import Games
-from web.games.sheet import Sheet
-from web.games.shelf import NoSuchGame
+from web.games.state import GameState
 
 # All in seconds.
 BRISK_FOR = 2.0  # after the last movement
@@ -43,12 +43,12 @@ class Follower:
     ) -> None:
         self.game_id = game_id
         self.device: str | None = None  # whose frames count
-        self.state = State.OFF
+        self.state = CameraState.OFF
         self.sight: Sight | None = None
         self._games = games
         self._clock = clock
         self._model = model
-        self._photos = Photos(games, game_id, model)
+        self._photos = PhotoScorer(games, game_id, model)
         self._lock = threading.RLock()  # for the state and the status; never held while a picture is read
         self._reading_frame = threading.Lock()  # only this game's next frame waits for it
         engine = games.sheet(game_id).engine
@@ -59,27 +59,27 @@ class Follower:
         self._recording = Recording()
         self._stopped = False  # a camera has filmed this game, and was turned off
 
-    def switch(self, state: State, device: str | None) -> None:
+    def switch(self, state: CameraState, device: str | None) -> None:
         """Unless a camera simply watches on, a new watcher has to find what was laid meanwhile."""
         with self._lock:
-            if (state, device) == (self.state, self.device) and state is not State.OFF:
+            if (state, device) == (self.state, self.device) and state is not CameraState.OFF:
                 return
             self.sight = self.sight if device == self.device else None
             self.state, self.device, self._frame_at, self._busy = state, device, self._now, 0
-            self._recording, self._stopped = Recording(), state is State.OFF
+            self._recording, self._stopped = Recording(), state is CameraState.OFF
             self._games.show_camera(self.game_id, CameraStatus(state))
             self._games.hub.publish(self.game_id, "camera", state)
 
-    def take_photo(self, photo: Photo) -> tuple[Sheet, PhotoOutcome]:
+    def take_photo(self, photo: Photo) -> tuple[GameState, PhotoOutcome]:
         return self._photos.take(photo)
 
     def take_frame(self, frame: Photo) -> float:
         """Says in how many seconds the next is wanted."""
         with self._reading_frame:
             with self._lock:
-                if self.state is State.LOST:
-                    self.switch(State.WATCHING, self.device)
-                if self.state is not State.WATCHING:
+                if self.state is CameraState.LOST:
+                    self.switch(CameraState.WATCHING, self.device)
+                if self.state is not CameraState.WATCHING:
                     return SLOW
                 recording, now = self._recording, self._now
             watcher = recording.watcher = recording.watcher or self._new_watcher()
@@ -90,7 +90,7 @@ class Follower:
                 raise
             except Refusal as refusal:  # nothing was saved, so the same tiles must be found again
                 recording.watcher = None
-                status = CameraStatus(State.WATCHING, View(ViewState.LOST, advice=refusal.message))
+                status = CameraStatus(CameraState.WATCHING, View(ViewState.LOST, advice=refusal.message))
             except Exception:  # the watcher must not count tiles as told that never reached the engine
                 recording.watcher = None
                 raise
@@ -105,15 +105,19 @@ class Follower:
         with self._lock:
             unseen = self._now - self._frame_at
             self._busy = min(unseen, self._busy + late)
-            if self.state is State.WATCHING and unseen > LOST_AFTER and not self._reading_frame.locked():
+            if (
+                self.state is CameraState.WATCHING
+                and unseen > LOST_AFTER
+                and not self._reading_frame.locked()
+            ):
                 self._recording = Recording()  # whatever the cause, a move may have gone unseen
                 if unseen - self._busy > LOST_AFTER:
-                    self.switch(State.LOST, self.device)
-            if self.state is not State.WATCHING:
+                    self.switch(CameraState.LOST, self.device)
+            if self.state is not CameraState.WATCHING:
                 self._games.show_camera(
                     self.game_id, CameraStatus(self.state, tips=(cause,) if cause else ())
                 )
-        if self.state is not State.WATCHING and self._games.sheet(self.game_id).feedback.move:
+        if self.state is not CameraState.WATCHING and self._games.sheet(self.game_id).feedback.move:
             self._wait(self._now)
         # Nobody would see undone tiles leave the table, so they must not count when play goes on.
         if self._stopped and self._games.sheet(self.game_id).engine.holds:
@@ -134,7 +138,9 @@ class Follower:
             self._games.tell(self.game_id, [Obscured((), round(now, 2))])
         if changes := watcher.see(frame, now, known):
             sight = watcher.sight
-            self._games.tell(self.game_id, changes, glimpse_of(sight.frame, sight.board) if sight else None)
+            self._games.tell(
+                self.game_id, changes, crop_pictures(sight.frame, sight.board) if sight else None
+            )
         self._wait(now)
         if watcher.view.state is ViewState.SEEING:
             self._board_seen_at = max(self._board_seen_at, now - VIEW_LAGS)
@@ -151,7 +157,7 @@ class Follower:
         elif recording.lost_since is None:
             recording.lost_since = now
         swept = recording.lost_since is not None and now - recording.lost_since >= SWEPT_AFTER
-        return CameraStatus(State.WATCHING, view, tips, dark, swept)
+        return CameraStatus(CameraState.WATCHING, view, tips, dark, swept)
 
     def _tips(self, watcher: Watcher) -> tuple[Message, ...]:
         sight = watcher.sight

@@ -10,28 +10,37 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Protocol
 
 from scorer.game.table import GameOver
 from scorer.messages import Message, Refusal
 from vision.images.limits import MOST_PIXELS
+from web.following.frame_rate import SLOW
 from web.following.outcome import PhotoOutcome
-from web.following.state import SLOW, State
+from web.games.camera_status import CameraState
+from web.games.history import NoSuchGame
 from web.games.service import Games
-from web.games.sheet import Sheet
-from web.games.shelf import NoSuchGame
+from web.games.state import GameState
 
 if TYPE_CHECKING:
     from vision.read.model import Model
     from vision.read.reading import Photo, Reading
     from web.following.follower import Follower
-    from web.host.feed import Feed
 
 SERVER = "server"  # the device of `--camera`
 MOST_FOLLOWERS = 4
 LEAST_PERIOD = 0.04  # seconds between one device's frames
 LARGEST_FRAME = 4 * 2**20  # bytes
 MOST_FRAME_PIXELS = 9_000_000
+
+
+class FrameSource(Protocol):
+    """A camera that the server reads itself."""
+
+    trouble: Message | None  # why no frames come
+
+    def newest(self, timeout: float) -> Photo | None:
+        """The next frame that the camera takes, or None if it takes none in time."""
 
 
 class NotTheCamera(Refusal):
@@ -62,7 +71,7 @@ class Followers:
     def __init__(
         self,
         games: Games,
-        feed: Feed | None = None,
+        feed: FrameSource | None = None,
         clock: Callable[[], float] = time.monotonic,
         decode: Callable[[bytes, int], Photo] = decode_here,
         model: Callable[[], Model] = model_here,
@@ -89,7 +98,7 @@ class Followers:
             followers = self._followers
             if game_id not in followers:
                 if len(followers) == MOST_FOLLOWERS:
-                    self._forget(min(followers, key=lambda key: followers[key].state is State.WATCHING))
+                    self._forget(min(followers, key=lambda key: followers[key].state is CameraState.WATCHING))
                 followers[game_id] = Follower(self._games, game_id, self._clock, self._model)
             return followers[game_id]
 
@@ -99,7 +108,7 @@ class Followers:
 
         return read(self._decode_photo(data), self._model())
 
-    def take_photo(self, game_id: str, data: bytes) -> tuple[Sheet, PhotoOutcome]:
+    def take_photo(self, game_id: str, data: bytes) -> tuple[GameState, PhotoOutcome]:
         if self._games.get(game_id).over:
             raise GameOver
         return self.of(game_id).take_photo(self._decode_photo(data))
@@ -114,21 +123,23 @@ class Followers:
                 if other.device == device and other is not follower:
                     with suppress(NoSuchGame):
                         self._frame_at.pop(other.game_id, None)  # the camera may come back to it
-                        other.switch(State.OFF, None)
+                        other.switch(CameraState.OFF, None)
                         quiet = self._games.sheet(other.game_id).engine.quiet
         self._games.play_with_camera(game_id, quiet)
-        follower.switch(State.PAUSED if self._games.choices.paused(game_id) else State.WATCHING, device)
+        follower.switch(
+            CameraState.PAUSED if self._games.choices.paused(game_id) else CameraState.WATCHING, device
+        )
 
-    def switch(self, game_id: str, state: State) -> None:
+    def switch(self, game_id: str, state: CameraState) -> None:
         follower = self.of(game_id)
         with self._lock:
-            self._games.choices.set_paused(game_id, state is State.PAUSED)
-            if follower.device or state is State.OFF:
-                follower.switch(state, None if state is State.OFF else follower.device)
+            self._games.choices.set_paused(game_id, state is CameraState.PAUSED)
+            if follower.device or state is CameraState.OFF:
+                follower.switch(state, None if state is CameraState.OFF else follower.device)
 
     def play_by_hand(self, game_id: str) -> None:
         """Turns the camera off, and the pages stop saying so."""
-        self.switch(game_id, State.OFF)
+        self.switch(game_id, CameraState.OFF)
         self._games.play_by_hand(game_id)
 
     def pace(self, game_id: str, quiet: float) -> None:
@@ -145,7 +156,7 @@ class Followers:
             if now - self._frame_at.get(game_id, -1) < LEAST_PERIOD:
                 raise TooFast
             self._frame_at[game_id] = now
-        if follower.state is State.PAUSED:
+        if follower.state is CameraState.PAUSED:
             return SLOW
         return follower.take_frame(self._decode(jpeg, MOST_FRAME_PIXELS))
 
@@ -173,7 +184,7 @@ class Followers:
     def run_feed(self, stop: threading.Event) -> None:
         while self.feed and not stop.is_set():
             filming = (one for one in list(self._followers.values()) if one.device == SERVER)
-            follower = next((one for one in filming if one.state is not State.PAUSED), None)
+            follower = next((one for one in filming if one.state is not CameraState.PAUSED), None)
             pause = SLOW
             if follower and (frame := self.feed.newest(timeout=1)) is not None:
                 try:
@@ -192,4 +203,4 @@ class Followers:
         with self._lock, suppress(NoSuchGame):
             self._frame_at.pop(game_id, None)
             if follower := self._followers.pop(game_id, None):
-                follower.switch(State.OFF, None)
+                follower.switch(CameraState.OFF, None)

@@ -10,10 +10,10 @@ from vision.images.annotate import annotate
 from vision.images.photos import to_jpeg
 from vision.read.reading_json import reading_json
 from vision.watch.watcher import Sight
-from web.games.sheet import Sheet
+from web.games.state import GameState
 
 
-def frame_report(sight: Sight, sheet: Sheet) -> bytes:
+def frame_report(sight: Sight, sheet: GameState) -> bytes:
     """A zip file. It names no player."""
     game = sheet.game
     facts = {

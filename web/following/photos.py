@@ -12,9 +12,9 @@ from vision.read.reading import Group, Photo
 from vision.turns.changes import Edited
 from vision.turns.prompts import Kind, Prompt
 from web.following.outcome import PhotoOutcome, outcome_of
-from web.games.notices import Glimpse
+from web.games.notices import Pictures
 from web.games.service import Games
-from web.games.sheet import Sheet, Write, writing
+from web.games.state import GameState, Write, plan_write
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,18 +25,18 @@ class BoardPosition:
     new: frozenset[tuple[Cell, Tile]]  # the tiles that it added; it counts only while the pad has them all
 
 
-class Photos:
+class PhotoScorer:
     def __init__(self, games: Games, game_id: str, model: Callable[[], Model]) -> None:
         self._model = model
         self._games = games
         self._game_id = game_id
         self._shots: tuple[BoardPosition, ...] = ()  # the oldest first
 
-    def take(self, photo: Photo) -> tuple[Sheet, PhotoOutcome]:
+    def take(self, photo: Photo) -> tuple[GameState, PhotoOutcome]:
         """The photo is read again if the game changes while it is being read."""
         attempts: list[tuple[PhotoOutcome, tuple[BoardPosition, ...]]] = []
 
-        def plan(sheet: Sheet) -> Write:
+        def plan(sheet: GameState) -> Write:
             write, outcome, shots = _scoring(sheet, photo, self._shots, self._model())
             attempts.append((outcome, shots))
             return write
@@ -46,16 +46,16 @@ class Photos:
         return sheet, outcome
 
 
-def glimpse_of(photo: Photo, tiles: Group) -> Glimpse:
+def crop_pictures(photo: Photo, tiles: Group) -> Pictures:
     doubts = {cell: tile_picture(photo, seen) for cell, seen in tiles.items() if not seen.sure}
-    return Glimpse(board_picture(photo, tiles) if tiles else None, doubts)
+    return Pictures(board_picture(photo, tiles) if tiles else None, doubts)
 
 
 def _scoring(
-    sheet: Sheet, photo: Photo, shots: tuple[BoardPosition, ...], model: Model
+    sheet: GameState, photo: Photo, shots: tuple[BoardPosition, ...], model: Model
 ) -> tuple[Write, PhotoOutcome, tuple[BoardPosition, ...]]:
     """What the photo makes of the sheet, what it came to, and the shots that count afterwards."""
-    caught_up = writing(sheet, (), [Edited()] if sheet.lags else ())
+    caught_up = plan_write(sheet, (), [Edited()] if sheet.lags else ())
     before = caught_up.sheet
     shots = tuple(shot for shot in shots if shot.new <= before.game.board.items())
     located = locate(photo, model, before.engine.known, shots[-1].plane if shots else None)
@@ -67,7 +67,7 @@ def _scoring(
             shots,
         )
     seen, plane = located.difference.seen, located.difference.plane
-    told = writing(before, (), [located.change], glimpse_of(photo, seen))
+    told = plan_write(before, (), [located.change], crop_pictures(photo, seen))
     write = Write(told.sheet, caught_up.events + told.events, caught_up.log + told.log)
     outcome = outcome_of(before.game, write.sheet.game, write.sheet.feedback, bool(located.change.hidden))
     new = frozenset((cell, seen[cell].tile) for cell in seen.keys() - before.game.board.keys())

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import StrEnum, auto
 
 from scorer.game.events import End
 from scorer.messages import Message
@@ -9,7 +10,6 @@ from vision.turns.changes import Closed, Landed, Paced
 from vision.turns.log import Logged
 from vision.turns.prompts import Answer, Kind, Prompt
 from vision.watch.view import View
-from web.following.state import State
 
 BY_HAND = Closed("camera")  # in a game's log: the table plays on without a camera
 READY = Message("Ready. Lay the first tiles in the middle of the picture.")
@@ -21,9 +21,16 @@ SWEPT = Prompt(
 )
 
 
+class CameraState(StrEnum):
+    OFF = auto()
+    WATCHING = auto()
+    PAUSED = auto()
+    LOST = auto()
+
+
 @dataclass(frozen=True, slots=True)
 class CameraStatus:
-    state: State = State.OFF
+    state: CameraState = CameraState.OFF
     view: View | None = None  # None until a camera that is watching has sent a frame
     tips: tuple[Message, ...] = ()  # for a better picture, or why none comes
     too_dark: bool = False

@@ -7,12 +7,12 @@ from dataclasses import replace
 from scorer.game.game import Game
 from scorer.game.table import Ending
 from scorer.messages import Message, Refusal
-from web.games.desk import Desk
+from web.games.cache import GameCache
+from web.games.history import History
 from web.games.profiles import Profile
-from web.games.sheet import Sheet
-from web.games.shelf import Shelf
+from web.games.state import GameState
 from web.games.store import TURN_TIMES, Store
-from web.games.stored import DamagedGame
+from web.games.store.stored_game import DamagedGame
 
 
 class NoteChanged(Refusal):
@@ -22,7 +22,9 @@ class NoteChanged(Refusal):
 
 
 class Choices:
-    def __init__(self, store: Store, lock: AbstractContextManager[object], desk: Desk, shelf: Shelf) -> None:
+    def __init__(
+        self, store: Store, lock: AbstractContextManager[object], desk: GameCache, shelf: History
+    ) -> None:
         self._store = store
         self._lock = lock
         self._desk = desk
@@ -69,7 +71,7 @@ class Choices:
                 chosen = replace(sheet, profiles=profiles, counted=counted)
                 self._desk.show(self.still_shown(sheet, chosen))
 
-    def awaited(self, before: Sheet, game: Game) -> int | None:
+    def awaited(self, before: GameState, game: Game) -> int | None:
         """The id of the turn that has ended the game, if its player has yet to count it."""
         if not (game.over and game.turns) or game.ending is Ending.STOPPED:
             return None
@@ -85,7 +87,7 @@ class Choices:
             with suppress(DamagedGame):
                 self.count(game_id, turn_id, None)
 
-    def still_shown(self, before: Sheet, sheet: Sheet) -> Sheet:
+    def still_shown(self, before: GameState, sheet: GameState) -> GameState:
         """Points that the table has seen are not hidden again, by a correction or by a choice."""
         again = [turn.id for turn in sheet.hidden if turn.id in before.shown]
         for turn_id in again:

@@ -17,7 +17,7 @@ POINTS_FIELD = re.compile(r"%\((points|was)\)\+?d")
 
 
 @dataclass(frozen=True, slots=True)
-class Glimpse:
+class Pictures:
     """JPEGs from the latest photo or frame. They hold tiles of the board, and nothing else."""
 
     board: bytes | None = None  # kept with each turn that gains tiles
@@ -55,7 +55,7 @@ class Notice:
 
 
 @dataclass(frozen=True, slots=True)
-class SoFar:
+class AdoptedTotals:
     """What the table says of a game that was under way."""
 
     totals: tuple[int, ...]

@@ -16,7 +16,7 @@ FIRST_YEAR = 1970  # as for any saved game
 
 
 @dataclass(frozen=True, slots=True)
-class Paper:
+class PaperGame:
     day: date
     today: date | None  # where it was typed, which may be another time zone
     players: tuple[str, ...]
@@ -38,12 +38,12 @@ class Paper:
         )
 
 
-def parse_paper(fields: Json) -> Paper:
+def parse_paper(fields: Json) -> PaperGame:
     day, players = _day(fields.get("date")), parse_new_players(required(fields, "players"))
     totals = list_of(required(fields, "totals"), "totals", MOST_PLAYERS)
     if len(totals) != len(players):
         raise Refusal(Message("Give a total of 0 or more for every player."))
-    return Paper(
+    return PaperGame(
         day,
         _day(fields["today"]) if "today" in fields else None,
         players,

@@ -22,19 +22,19 @@ from scorer.tiles import Board, Variant
 from vision.turns.changes import Change, Closed, Edited, Observed, Paced, Waited, Whose
 from vision.turns.log import MOST_CHANGES, Logged
 from vision.turns.prompts import Answer
+from web.games.cache import GameCache
 from web.games.camera_status import BY_HAND, SWEPT, CameraStatus
 from web.games.choices import Choices
-from web.games.database import StoreError
-from web.games.desk import Desk
 from web.games.event_stream import Hub
-from web.games.intents import AlreadyThere, Begun, meant_for
-from web.games.notices import Glimpse, SoFar, digest
-from web.games.paper import Paper
+from web.games.history import History, NoSuchGame
+from web.games.late_turns import AlreadyEntered, EntryStart, resolve_turn
+from web.games.notices import AdoptedTotals, Pictures, digest
+from web.games.paper import PaperGame
 from web.games.profiles import Profile
-from web.games.sheet import Sheet, Stale, Write, writing
-from web.games.shelf import NoSuchGame, Shelf
+from web.games.state import GameState, StaleVersion, Write, plan_write
 from web.games.store import Store
-from web.games.summaries import Summary
+from web.games.store.database import StoreError
+from web.games.store.summaries import Summary
 from web.games.transfer.service import Transfer
 
 RECENT_GAMES = 5  # among which the one before a new game is sought
@@ -57,10 +57,10 @@ class Games:
         self._store = store
         self._now = now
         self._lock = threading.RLock()
-        self._desk = Desk(
+        self._desk = GameCache(
             store, self._lock, self.hub, lambda game_id: self.shelf.played(game_id), lambda: self._now()
         )
-        self.shelf: Shelf = Shelf(store, self._lock)
+        self.shelf: History = History(store, self._lock)
         self.room = store.room
         self.choices = Choices(store, self._lock, self._desk, self.shelf)
         self.transfer = Transfer(store, self._lock, self._desk, self.hub, self.choices)
@@ -94,7 +94,7 @@ class Games:
             self.hub.publish(None, "table", saved.id)
         return saved.id
 
-    def add_paper(self, paper: Paper, action: str | None = None) -> str:
+    def add_paper(self, paper: PaperGame, action: str | None = None) -> str:
         """The id of a new game, which is not made current; or of the one that this action has added."""
         started, events = paper.started(self._now()), paper_events(paper.totals)
         saved = SavedGame(
@@ -139,10 +139,10 @@ class Games:
     def get(self, game_id: str) -> Game:
         return self.sheet(game_id).game
 
-    def sheet(self, game_id: str) -> Sheet:
+    def sheet(self, game_id: str) -> GameState:
         return self._desk.sheet(game_id)
 
-    def turn_seconds(self, sheet: Sheet) -> float:
+    def turn_seconds(self, sheet: GameState) -> float:
         """For how long its turn has run."""
         return (self._now() - sheet.turn_start.at).total_seconds()
 
@@ -152,7 +152,9 @@ class Games:
         boards = (game.board for _, game in self.shelf.readable(others, on_damage=lambda _: None))
         return next(filter(None, boards), {})
 
-    def update(self, game_id: str, plan: Callable[[Sheet], Write | None], action: str | None = None) -> Sheet:
+    def update(
+        self, game_id: str, plan: Callable[[GameState], Write | None], action: str | None = None
+    ) -> GameState:
         """Saves what `plan` makes of the game's sheet. If the sheet changes meanwhile, it plans again.
 
         Here and below, an `action` that has had its effect has none again.
@@ -165,29 +167,34 @@ class Games:
                 if self._desk.is_current(sheet):
                     return self._save(sheet, write, action)
 
-    def caught_up(self, game_id: str) -> Sheet:
+    def caught_up(self, game_id: str) -> GameState:
         """The sheet, once its engine knows all that is on the pad."""
-        return self.update(game_id, lambda sheet: writing(sheet, (), [Edited()]) if sheet.lags else None)
+        return self.update(game_id, lambda sheet: plan_write(sheet, (), [Edited()]) if sheet.lags else None)
 
     def change(self, game_id: str, version: int, events: Sequence[Event], action: str | None = None) -> Game:
         """Applies all of a person's events or none, to the version that they saw."""
 
-        def plan(sheet: Sheet) -> Write:
+        def plan(sheet: GameState) -> Write:
             if version != sheet.game.version:
-                raise Stale
-            return writing(sheet, events, ())
+                raise StaleVersion
+            return plan_write(sheet, events, ())
 
         return self.update(game_id, plan, action).game
 
     def take_turn(
-        self, game_id: str, play: Play, begun: Begun, action: str | None, check: Callable[[Game, Event], None]
+        self,
+        game_id: str,
+        play: Play,
+        begun: EntryStart,
+        action: str | None,
+        check: Callable[[Game, Event], None],
     ) -> Game:
         """Enters a turn for the moment at which it was begun. `check` may refuse it."""
 
-        def plan(sheet: Sheet) -> Write:
-            event = meant_for(sheet, play, begun)
+        def plan(sheet: GameState) -> Write:
+            event = resolve_turn(sheet, play, begun)
             check(sheet.game, event)
-            return writing(sheet, [event], ())
+            return plan_write(sheet, [event], ())
 
         return self.update(game_id, plan, action).game
 
@@ -195,27 +202,27 @@ class Games:
         self,
         game_id: str,
         changes: Sequence[Change],
-        glimpse: Glimpse | None = None,
+        glimpse: Pictures | None = None,
         action: str | None = None,
-    ) -> Sheet:
+    ) -> GameState:
         """Tells the game's engine what was seen or said, and saves whatever it writes."""
-        return self.update(game_id, lambda sheet: writing(sheet, (), changes, glimpse), action)
+        return self.update(game_id, lambda sheet: plan_write(sheet, (), changes, glimpse), action)
 
     def choose(self, game_id: str, player: int, turns: int) -> None:
         """Says whose move is under way or comes next, after that many turns."""
 
-        def plan(sheet: Sheet) -> Write:
+        def plan(sheet: GameState) -> Write:
             if len(sheet.game.turns) != turns:
-                raise Stale
-            return writing(sheet, (), [Whose(player)])
+                raise StaleVersion
+            return plan_write(sheet, (), [Whose(player)])
 
         self.update(game_id, plan)
 
-    def hurry(self, game_id: str) -> Sheet:
+    def hurry(self, game_id: str) -> GameState:
         """Ends the quiet time of a move that is to be counted. Unlike after "Done", tiles may join it."""
 
-        def plan(sheet: Sheet) -> Write | None:
-            return writing(sheet, (), [Waited(sheet.engine.quiet_ends)]) if sheet.move_to_count else None
+        def plan(sheet: GameState) -> Write | None:
+            return plan_write(sheet, (), [Waited(sheet.engine.quiet_ends)]) if sheet.move_to_count else None
 
         return self.update(game_id, plan)
 
@@ -228,17 +235,17 @@ class Games:
     def play_with_camera(self, game_id: str, quiet: float | None = None) -> None:
         """Makes it a camera game, perhaps with another quiet time. Its log says so after a restart."""
 
-        def plan(sheet: Sheet) -> Write | None:
+        def plan(sheet: GameState) -> Write | None:
             paced = Paced(quiet or sheet.engine.quiet)
             if sheet.camera and paced.quiet == sheet.engine.quiet:
                 return None
-            return writing(replace(sheet, camera=sheet.camera or CameraStatus()), (), [paced])
+            return plan_write(replace(sheet, camera=sheet.camera or CameraStatus()), (), [paced])
 
         self.update(game_id, plan)
 
     def play_by_hand(self, game_id: str) -> None:
-        def plan(sheet: Sheet) -> Write | None:
-            return writing(replace(sheet, camera=None), (), [BY_HAND]) if sheet.camera else None
+        def plan(sheet: GameState) -> Write | None:
+            return plan_write(replace(sheet, camera=None), (), [BY_HAND]) if sheet.camera else None
 
         self.update(game_id, plan)
 
@@ -247,7 +254,7 @@ class Games:
         game_id: str,
         notice_id: str,
         choice: int | None,
-        so_far: SoFar | None = None,
+        so_far: AdoptedTotals | None = None,
         action: str | None = None,
     ) -> None:
         """Takes one of an open notice's answers. None only closes it."""
@@ -268,7 +275,7 @@ class Games:
     def photo(self, game_id: str, turn_id: int) -> bytes | None:
         return self._store.photo(game_id, turn_id)
 
-    def _save(self, before: Sheet, write: Write, action: str | None) -> Sheet:
+    def _save(self, before: GameState, write: Write, action: str | None) -> GameState:
         sheet, events, log = write
         if before.game.over and on_paper(before.game) and not (sheet.game.over and on_paper(sheet.game)):
             raise Refusal(Message("A game on paper stays finished. To remove it, delete it in History."))
@@ -308,14 +315,16 @@ class Games:
         return bool(action and self._store.has_acted(game_id, action))
 
 
-def answering(sheet: Sheet, notice_id: str, choice: int | None, so_far: SoFar | None) -> Write | None:
+def answering(
+    sheet: GameState, notice_id: str, choice: int | None, so_far: AdoptedTotals | None
+) -> Write | None:
     prompt = next((one.prompt for one in sheet.notices if one.id == notice_id), None)
     if prompt is None and choice is None:
         return None
     if prompt is None:
-        raise AlreadyThere(Message("That has been settled meanwhile."))
+        raise AlreadyEntered(Message("That has been settled meanwhile."))
     if choice is not None and not 0 <= choice < len(prompt.answers):
-        raise Stale
+        raise StaleVersion
     closing = (Closed(prompt.key),) if prompt in sheet.feedback.prompts else ()
     taken = Answer(prompt.message, said=closing) if choice is None else prompt.answers[choice]
     sheet = replace(
@@ -323,10 +332,10 @@ def answering(sheet: Sheet, notice_id: str, choice: int | None, so_far: SoFar | 
         remark=None if prompt == sheet.remark else sheet.remark,
         plays_on=sheet.plays_on or prompt == SWEPT,
     )
-    return writing(sheet, so_far.filling(taken) if so_far else taken.events, taken.said)
+    return plan_write(sheet, so_far.filling(taken) if so_far else taken.events, taken.said)
 
 
-def has_room(before: Sheet, after: Sheet) -> bool:
+def has_room(before: GameState, after: GameState) -> bool:
     """A game that is full takes one more write: the one that ends it."""
     if after.game.over and not before.game.over:
         return after.game.version <= MOST_SAVED_EVENTS

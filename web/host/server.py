@@ -13,7 +13,7 @@ from flask import Flask
 from web.app import create_app
 from web.following.followers import Followers
 from web.games.service import Games
-from web.host import demo_routes
+from web.host import demo_routes, pairing_routes
 from web.host.awake import KeepAwake, Wakefulness
 from web.host.computer import Computer
 from web.host.demo import Demo
@@ -21,7 +21,7 @@ from web.host.feed import Feed, Source
 from web.host.listener import LOOPBACK, PortTaken, listening
 from web.host.phones import Phones
 from web.hosting import ROUND, open_games
-from web.routes import guard, pairing
+from web.routes import guard
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,7 +78,7 @@ def networked_app(
     app = create_app(games, followers)
     app.extensions.update(phones=phones, demo=demo)
     guard.admit_own_pages(app, by_address=lambda: bool(phones and phones.lan))
-    app.register_blueprint(pairing.blueprint)
+    app.register_blueprint(pairing_routes.blueprint)
     app.register_blueprint(demo_routes.blueprint)
     return app
 

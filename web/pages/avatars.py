@@ -39,9 +39,9 @@ class Avatar:
     picture: str  # empty for the name's first letter
 
 
-def looks(profiles: Sequence[Profile]) -> tuple[Avatar, ...]:
+def assign_avatars(profiles: Sequence[Profile]) -> tuple[Avatar, ...]:
     """No two at a table share a colour. Whoever has none by choice gets their usual one, if it is left."""
-    held = owners(profiles)
+    held = color_owners(profiles)
     usual = [(seat, one.usual) for seat, one in enumerate(profiles) if one.usual]
     for seat, color in (*usual, *enumerate(COLORS[: len(profiles)])):
         if seat not in held.values():
@@ -51,6 +51,6 @@ def looks(profiles: Sequence[Profile]) -> tuple[Avatar, ...]:
     return tuple(Avatar(colors.get(seat) or next(spare), one.picture) for seat, one in enumerate(profiles))
 
 
-def owners(profiles: Sequence[Profile]) -> dict[str, int]:
+def color_owners(profiles: Sequence[Profile]) -> dict[str, int]:
     """The seat that has each colour by choice. Of two who have chosen the same, it is the earlier."""
     return {one.color: seat for seat, one in reversed(list(enumerate(profiles))) if one.color}

@@ -7,14 +7,13 @@ from enum import StrEnum, auto
 from scorer.messages import Message
 from scorer.tiles import Cell
 from vision.watch.view import View, ViewState
-from web.following.state import State
-from web.games.camera_status import READY, CameraStatus
-from web.games.sheet import Sheet
+from web.games.camera_status import READY, CameraState, CameraStatus
+from web.games.state import GameState
 
 STOPPED = {
-    State.OFF: Message("The camera is off."),
-    State.PAUSED: Message("The camera is paused."),
-    State.LOST: Message("The camera is lost."),
+    CameraState.OFF: Message("The camera is off."),
+    CameraState.PAUSED: Message("The camera is paused."),
+    CameraState.LOST: Message("The camera is lost."),
 }
 
 
@@ -38,14 +37,14 @@ class Banner:
         return self.health in (Health.IMPAIRED, Health.OFF)
 
 
-def banner(sheet: Sheet) -> Banner | None:
+def banner(sheet: GameState) -> Banner | None:
     """None unless it is a camera game that goes on."""
     if not sheet.camera or sheet.game.over:
         return None
     return _worded(sheet.camera, {*sheet.game.board, *dict(sheet.feedback.move)})
 
 
-def view_marks(sheet: Sheet) -> dict[str, Set[Cell]]:
+def view_marks(sheet: GameState) -> dict[str, Set[Cell]]:
     """For the drawn board: where the camera cannot see, or sees something else."""
     view = sheet.camera and not sheet.game.over and sheet.camera.view
     return {"covered": view.hidden, "outside": view.outside, "differs": view.differing} if view else {}

@@ -15,10 +15,10 @@ from scorer.game.table import warnings
 from scorer.rules.supply import unseen
 from scorer.tiles import HAND_SIZE, Move, Shape, Tile
 from web.games.profiles import Help
-from web.games.sheet import Sheet
-from web.pages.avatars import looks
+from web.games.state import GameState
+from web.pages.avatars import assign_avatars
 from web.pages.drawing import Drawing, draw_move, samples
-from web.pages.views import board_html
+from web.pages.regions import board_html
 
 HINTS = 5  # moves, when the coach is on for the table
 STEPS = tuple(Help)
@@ -43,7 +43,7 @@ class Question:
     rolled: bool  # in this turn
 
 
-def panel(sheet: Sheet, question: Question) -> Json:
+def panel(sheet: GameState, question: Question) -> Json:
     game, seat = sheet.game, question.seat
     limit = Help.MOVE if sheet.coached else sheet.profiles[seat].hints
     entered = question.hands.get(seat, Entered())
@@ -74,7 +74,7 @@ def panel(sheet: Sheet, question: Question) -> Json:
         "sheet": sheet,
         "seat": seat,
         "name": game.players[seat],
-        "looks": looks(sheet.profiles),
+        "looks": assign_avatars(sheet.profiles),
         "hand": hand,
         "slots": room,
         "covered": covered,
@@ -138,7 +138,7 @@ def rolls_freely(game: Game) -> bool:
     return game.variant.rolls and not game.rules.reroll_ends_turn
 
 
-def view_of(sheet: Sheet, question: Question, hand: Sequence[Tile]) -> PlayerView:
+def view_of(sheet: GameState, question: Question, hand: Sequence[Tile]) -> PlayerView:
     game = sheet.game
     free = Rolling.DONE if question.rolled else Rolling.FREE
     return PlayerView(
@@ -186,7 +186,7 @@ def chosen(advice: Advice | None, wish: int | None) -> tuple[int | None, Move]:
     return rank, advice.hints[rank].tiles
 
 
-def drawn(sheet: Sheet, view: PlayerView, step: Help, move: Move) -> Drawing | None:
+def drawn(sheet: GameState, view: PlayerView, step: Help, move: Move) -> Drawing | None:
     """None where the game's own board will do."""
     game = sheet.game
     verdict = None if view.counts else game.judge(move)

@@ -18,10 +18,10 @@ from scorer.rules.referee import GOING_OUT_BONUS, Verdict
 from scorer.rules.supply import still_to_come
 from scorer.tiles import ALL_TILES, Move, Tile, rim
 from web.games.notices import digest
-from web.games.sheet import Sheet
+from web.games.state import GameState
 from web.pages.drawing import draw_move
-from web.pages.sketch import Sketch, acted, sketch_json
-from web.pages.views import board_html
+from web.pages.regions import board_html
+from web.pages.sketch import Sketch, apply_action, sketch_json
 
 LACKING = Message(
     "The board lacks the tiles of a typed turn, so these points may be wrong. Fill it in first."
@@ -36,7 +36,7 @@ class Target:
     player: int | None  # of the next turn
 
 
-def draft(sheet: Sheet, target: Target, fields: Json) -> Json:
+def draft(sheet: GameState, target: Target, fields: Json) -> Json:
     game = sheet.game
     if refusal := seat_objection(game, target.player):
         raise refusal
@@ -49,7 +49,7 @@ def draft(sheet: Sheet, target: Target, fields: Json) -> Json:
     later = {cell: tile for turn in game.turns[len(table.turns) + 1 :] for cell, tile in turn.tiles}
     lying = {**later, **table.board}
     moment = digest(len(table.turns), sorted(lying.items()))
-    sketch = acted(chosen_for(moment, fields), lying)
+    sketch = apply_action(chosen_for(moment, fields), lying)
     move, verdict = sketch.move, table.judge(sketch.move)
 
     left = still_to_come([*lying.values(), *sketch.new.values()], game.variant)

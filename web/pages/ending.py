@@ -8,7 +8,7 @@ from scorer.game.game import Game
 from scorer.game.paper import on_paper
 from scorer.game.standings import outcome, places
 from scorer.game.table import Turn
-from web.games.sheet import Sheet
+from web.games.state import GameState
 from web.pages.chart import race
 from web.routes.context import games
 
@@ -25,7 +25,7 @@ class Finisher:
     left: bool
 
 
-def ending(sheet: Sheet) -> dict[str, Any]:
+def ending(sheet: GameState) -> dict[str, Any]:
     game = sheet.game
     values: dict[str, Any] = {"winners": [game.players[seat] for seat in game.winners]}
     if not game.over:

@@ -51,7 +51,7 @@ MISTAKES = (
 )
 
 
-def illustrated(mistake: Mistake) -> tuple[Drawing, Verdict]:
+def illustrate(mistake: Mistake) -> tuple[Drawing, Verdict]:
     board, move = position(mistake.drawing)
     verdict = judge(board, move)
     return draw_move(board, move, verdict), verdict

@@ -6,7 +6,7 @@ from scorer.game.pad import turn_word
 from scorer.messages import Message
 from vision.turns.prompts import Kind, Prompt
 from web.games.notices import Notice
-from web.games.sheet import Sheet
+from web.games.state import GameState
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,7 +16,7 @@ class MoveLine:
     to_confirm: int | None = None  # in the first round: whose move it is taken for
 
 
-def move_line(sheet: Sheet) -> MoveLine | None:
+def move_line(sheet: GameState) -> MoveLine | None:
     """A foul or a question about the move takes its place. One about earlier turns stands beside it."""
     game, notice = sheet.game, sheet.move_notice
     call = sheet.notice.prompt if sheet.notice and sheet.notice.calls else None
@@ -34,7 +34,7 @@ def move_line(sheet: Sheet) -> MoveLine | None:
     return MoveLine(Message("%(name)s: %(what)s", name=game.players[turn.player], what=what))
 
 
-def about_earlier_turns(sheet: Sheet, call: Prompt) -> bool:
+def about_earlier_turns(sheet: GameState, call: Prompt) -> bool:
     """Beside a refused photo, which marks no tile, the last turn's points would seem to be that photo's."""
     move = dict(sheet.feedback.move).keys()
     return (

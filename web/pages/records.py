@@ -4,8 +4,8 @@ from itertools import groupby
 
 from scorer.game.family_records import Broken, Feat, broken
 from scorer.messages import Message
-from web.games.annals import Held
-from web.games.sheet import Sheet
+from web.games.state import GameState
+from web.games.store.statistics import FamilyRecord
 from web.routes.context import games
 
 TITLES = {
@@ -22,17 +22,17 @@ NEWS = {
 }
 
 
-def with_holders(records: list[Held]) -> list[tuple[Held, list[str]]]:
+def with_holders(records: list[FamilyRecord]) -> list[tuple[FamilyRecord, list[str]]]:
     """Each record once. Those who share a streak have no game in common, and stay apart."""
     shared = groupby(records, key=lambda one: (one.feat, one.game or one.name))
     return [(held[0], [one.name for one in held]) for held in (list(group) for _, group in shared)]
 
 
-def fallen(sheet: Sheet) -> list[Broken]:
+def fallen(sheet: GameState) -> list[Broken]:
     return broken(sheet.game, games().shelf.rivalry(sheet.id, sheet.game.over), sheet.hidden)
 
 
-def sentence(sheet: Sheet, record: Broken) -> Message:
+def sentence(sheet: GameState, record: Broken) -> Message:
     news = Message(NEWS[record.feat].template, name=sheet.game.players[record.seat], n=record.figure)
     if record.feat is Feat.GAME and sheet.game.rules.head_start(record.seat):
         return Message("%(news)s The head start is not counted.", news=news)
@@ -41,7 +41,7 @@ def sentence(sheet: Sheet, record: Broken) -> Message:
     return news
 
 
-def headlines(sheet: Sheet, records: list[Broken]) -> list[Message]:
+def headlines(sheet: GameState, records: list[Broken]) -> list[Message]:
     """A record is news until its player's next turn. At the end, all that still stand are shown."""
     game = sheet.game
     highest = {record.feat: record.figure for record in records}

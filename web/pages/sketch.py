@@ -46,17 +46,19 @@ class Sketch:
     def tap(self, cell: Cell) -> "Sketch":
         if self.tool is Tool.MOVE and cell in self.board:
             new, asked = {**self.new, cell: self.board[cell]}, self.asked | {cell}
-            return replace(self, board=less(self.board, cell), new=new, asked=asked, cursor=cell, held=None)
+            return replace(
+                self, board=without_cell(self.board, cell), new=new, asked=asked, cursor=cell, held=None
+            )
         if self.tool is Tool.MOVE and cell in self.asked:
             return self.put_back(cell, self.new[cell])
         if self.tool is not Tool.TABLE and cell in self.new:
-            return replace(self, new=less(self.new, cell), cursor=cell, held=None)
+            return replace(self, new=without_cell(self.new, cell), cursor=cell, held=None)
         if self.held and self.cursor is None and cell not in self.board and cell not in self.new:
             return replace(self, cursor=cell).pick(self.held)
         return replace(self, cursor=cell, held=None)
 
     def put_back(self, cell: Cell, tile: Tile) -> "Sketch":
-        board, new = {**self.board, cell: tile}, less(self.new, cell)
+        board, new = {**self.board, cell: tile}, without_cell(self.new, cell)
         return replace(self, board=board, new=new, asked=self.asked - {cell}, cursor=None)
 
     def pick(self, tile: Tile) -> "Sketch":
@@ -105,14 +107,20 @@ class Sketch:
         cell = self.cursor if self.cursor and self.cursor in removable else removable[-1]
         if cell in self.asked:
             return self.put_back(cell, self.new[cell])
-        return replace(self, board=less(self.board, cell), new=less(self.new, cell), cursor=cell, held=None)
+        return replace(
+            self,
+            board=without_cell(self.board, cell),
+            new=without_cell(self.new, cell),
+            cursor=cell,
+            held=None,
+        )
 
 
-def less(tiles: Board, cell: Cell) -> Board:
+def without_cell(tiles: Board, cell: Cell) -> Board:
     return {other: tile for other, tile in tiles.items() if other != cell}
 
 
-def acted(fields: Json, game_board: Board | None = None) -> Sketch:
+def apply_action(fields: Json, game_board: Board | None = None) -> Sketch:
     """The request's `sketch` after its `action`. A game's board takes the place of the sketch's own."""
     given, action = (
         fields_of(fields.get("sketch", {}), "sketch"),

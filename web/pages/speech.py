@@ -6,13 +6,13 @@ from scorer.game.family_records import Broken
 from scorer.game.standings import outcome
 from scorer.messages import Message
 from vision.turns.prompts import Kind
-from web.games.sheet import Sheet
+from web.games.state import GameState
 from web.pages.camera_status import banner
 from web.pages.i18n import say
 from web.pages.records import sentence
 
 
-def announcements(sheet: Sheet, records: list[Broken]) -> Iterator[tuple[str, Message]]:
+def announcements(sheet: GameState, records: list[Broken]) -> Iterator[tuple[str, Message]]:
     game, notice = sheet.game, sheet.notice
     if (status := banner(sheet)) and status.bad:
         yield f"camera {status.headline.template}", status.headline
@@ -74,7 +74,7 @@ def spoken(message: Message) -> str:
     return say(message).replace("→", say(Message("becomes")))
 
 
-def _records(sheet: Sheet, records: list[Broken], in_play: bool) -> Iterator[tuple[str, Message]]:
+def _records(sheet: GameState, records: list[Broken], in_play: bool) -> Iterator[tuple[str, Message]]:
     """All of the game's, so that an undo of a later turn brings no key back."""
     for record in records:
         if bool(record.turn) is in_play:

@@ -9,7 +9,7 @@ from scorer.messages import Message
 from scorer.rules.referee import Line, Verdict
 from scorer.tiles import Board, Cell, Move
 from vision.turns.prompts import Kind
-from web.games.sheet import Sheet
+from web.games.state import GameState
 
 CELL = 100  # in the units of a board's drawing
 MARGIN = 95  # round the board: room for a line's points
@@ -69,7 +69,7 @@ class Spotlight:
         return [light.points for light in self.lights if light.points]
 
 
-def moment(sheet: Sheet) -> Spotlight:
+def spotlight(sheet: GameState) -> Spotlight:
     game, seat = sheet.game, sheet.feedback.player
     prompts = {notice.prompt.kind: notice.prompt for notice in sheet.notices}
     if (foul := prompts.get(Kind.FOUL)) and foul.verdict:
@@ -80,7 +80,7 @@ def moment(sheet: Sheet) -> Spotlight:
     return now
 
 
-def _move(sheet: Sheet) -> Spotlight:
+def _move(sheet: GameState) -> Spotlight:
     game, seat = sheet.game, sheet.feedback.player
     if sheet.feedback.move and not game.over:
         verdict = sheet.move_notice.prompt.verdict if sheet.move_notice else None
@@ -90,7 +90,7 @@ def _move(sheet: Sheet) -> Spotlight:
     return _played(sheet, game.turns[-1]) if game.turns else Spotlight(SpotlightKind.OPENING, seat)
 
 
-def shows_board(sheet: Sheet) -> bool:
+def shows_board(sheet: GameState) -> bool:
     """Not one that has fallen more than a round behind the pad, unless a question is about its tiles."""
     game = sheet.game
     return bool(sheet.feedback.move or sheet.asked or (game.board and len(game.unfilled) <= len(game.order)))
@@ -118,7 +118,7 @@ def _laying(seat: int, verdict: Verdict, move: Move, veiled: bool) -> Spotlight:
     )
 
 
-def _played(sheet: Sheet, turn: Turn) -> Spotlight:
+def _played(sheet: GameState, turn: Turn) -> Spotlight:
     veiled, board = turn in sheet.hidden, sheet.game.board
     lines = turn.verdict.lines if turn.verdict and not turn.misfit else ()
     # The table may have gone on from another board since.

@@ -12,7 +12,7 @@ from scorer.game.pad import handovers, names_at, turn_word
 from scorer.game.paper import on_paper
 from scorer.messages import Message
 from scorer.names import tile_name
-from web.games.summaries import local_time
+from web.games.store.summaries import local_time
 from web.pages.i18n import language, say
 
 COLUMNS = (

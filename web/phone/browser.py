@@ -14,7 +14,7 @@ from werkzeug.exceptions import NotFound
 from scorer.messages import Message
 from vision.images.limits import BadPhoto, check_filled, check_size
 from web.games.event_stream import Hub
-from web.games.quota import MEGABYTE, Limits
+from web.games.limits import MEGABYTE, Limits
 from web.games.store import Store
 
 if TYPE_CHECKING:

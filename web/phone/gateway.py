@@ -16,7 +16,7 @@ from werkzeug.exceptions import HTTPException
 
 from scorer.messages import Message, Refusal
 from web.app import create_app, use_games
-from web.games.database import FILE_NAME
+from web.games.store.database import FILE_NAME
 from web.hosting import open_games
 from web.pages.i18n import say
 from web.phone.browser import Browser

@@ -13,7 +13,7 @@ from scorer.formats.parsing import Malformed, required, text, whole_number
 from scorer.formats.public_json import Json
 from scorer.messages import Message, Refusal
 from scorer.names import name_fault
-from web.games.quota import MEGABYTE, TooLarge, Usage
+from web.games.limits import MEGABYTE, TooLarge, Usage
 from web.games.transfer.importing import ImportReport
 from web.games.transfer.zips import DamagedBackup
 from web.routes.context import body, body_reader, games

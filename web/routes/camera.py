@@ -24,10 +24,10 @@ from scorer.messages import Message
 from vision.turns.changes import Named
 from vision.turns.logged_game import report_json
 from web.following.followers import LARGEST_FRAME, SERVER, NotTheCamera
-from web.following.state import State
+from web.games.camera_status import CameraState
 from web.pages.drawing import LETTERS
 from web.pages.i18n import say
-from web.pages.views import view
+from web.pages.regions import view
 from web.routes.context import action, body, followers, games, needs_camera, raw_body, version
 from web.routes.pad import jpeg
 
@@ -45,7 +45,7 @@ def state(game_id: str) -> Json:
     sheet, follower = games().sheet(game_id), followers().find(game_id)
     connected = bool(follower and follower.device == SERVER)
     return {
-        "state": follower.state if follower else State.OFF,
+        "state": follower.state if follower else CameraState.OFF,
         "connected": connected,
         "advice": list(map(say, sheet.camera.tips if sheet.camera else ())),
         "quiet": sheet.engine.quiet,
@@ -59,10 +59,10 @@ def control(game_id: str) -> Json:
     fields = body()
     if "device" in fields:
         followers().start(game_id, device_name(fields["device"]))
-        followers().switch(game_id, State.WATCHING)
+        followers().switch(game_id, CameraState.WATCHING)
         games().make_current(game_id)
     elif "state" in fields:
-        states = {one.value: one for one in (State.OFF, State.PAUSED, State.WATCHING)}
+        states = {one.value: one for one in (CameraState.OFF, CameraState.PAUSED, CameraState.WATCHING)}
         followers().switch(game_id, one_of(states, fields["state"], "state"))
     elif flag(fields.get("by_hand", False), "by_hand"):
         followers().play_by_hand(game_id)

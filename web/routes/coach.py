@@ -8,7 +8,7 @@ from scorer.game.seating import NoSuchPlayer
 from scorer.names import MOST_PLAYERS
 from scorer.tiles import ALL_TILES, HAND_SIZE
 from web.games.profiles import Help
-from web.games.sheet import Sheet
+from web.games.state import GameState
 from web.pages.coaching import Entered, Question, panel
 from web.pages.tips import lessons
 from web.routes.context import body, games
@@ -23,7 +23,7 @@ def advise(game_id: str) -> Json:
     return panel(sheet, parse_question(body(), sheet))
 
 
-def parse_question(fields: Json, sheet: Sheet) -> Question:
+def parse_question(fields: Json, sheet: GameState) -> Question:
     game = sheet.game
     seat = whole_number(fields.get("seat", sheet.feedback.player), "seat")
     if not 0 <= seat < len(game.players):

@@ -5,7 +5,7 @@ from flask import Blueprint, render_template
 from scorer.formats.parsing import whole_number
 from scorer.formats.public_json import Json
 from web.pages.drawing import draw_move
-from web.pages.views import view
+from web.pages.regions import view
 from web.routes.context import body, games
 from web.routes.pad import turn_index
 

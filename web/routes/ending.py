@@ -9,7 +9,7 @@ from scorer.formats.public_json import Json
 from scorer.messages import Message, Refusal
 from web.games.choices import NoteChanged
 from web.pages import poster
-from web.pages.avatars import looks
+from web.pages.avatars import assign_avatars
 from web.pages.ending import finishers
 from web.pages.i18n import say
 from web.routes.context import body, games
@@ -45,7 +45,7 @@ def picture(game_id: str) -> Response:
         poster=poster,
         game=sheet.game,
         finishers=ranked,
-        looks=looks(sheet.profiles),
+        looks=assign_avatars(sheet.profiles),
         summary=games().shelf.summary(game_id),
     )
     return Response(poster.as_xml(svg), mimetype="image/svg+xml")

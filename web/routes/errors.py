@@ -10,12 +10,12 @@ from scorer.game.table import IllegalMove
 from scorer.messages import Message, Refusal
 from scorer.names import BadName
 from web.following.followers import NotTheCamera, TooFast
-from web.games.database import DamagedFile, StoreError
 from web.games.event_stream import TooManyPages
-from web.games.intents import AlreadyThere, Overtaken, Queried
-from web.games.quota import TooLarge
-from web.games.sheet import Stale
-from web.games.shelf import NoSuchGame
+from web.games.history import NoSuchGame
+from web.games.late_turns import AlreadyEntered, NeedsConfirmation, TurnConflict
+from web.games.limits import TooLarge
+from web.games.state import StaleVersion
+from web.games.store.database import DamagedFile, StoreError
 from web.pages.i18n import say, translate
 from web.routes.context import NoRoom
 from web.routes.guard import Forbidden
@@ -24,8 +24,8 @@ STATUSES: dict[type[Refusal], int] = {
     Malformed: 400,
     Forbidden: 403,
     NoSuchGame: 404,
-    Stale: 409,
-    Overtaken: 409,
+    StaleVersion: 409,
+    TurnConflict: 409,
     NotTheCamera: 409,
     TooLarge: 413,
     TooFast: 429,
@@ -48,8 +48,8 @@ def refused(refusal: Refusal) -> ResponseReturnValue:
     body: Json = {"error": say(refusal.message)}
     if isinstance(refusal, Malformed) and request.endpoint in FORMS:
         body["error"] = say(UNFIT)
-    if isinstance(refusal, AlreadyThere | Queried):
-        body["already" if isinstance(refusal, AlreadyThere) else "query"] = True
+    if isinstance(refusal, AlreadyEntered | NeedsConfirmation):
+        body["already" if isinstance(refusal, AlreadyEntered) else "query"] = True
     if isinstance(refusal, IllegalMove):
         body |= verdict_json(refusal.verdict, translate)
     if isinstance(refusal, BadName):

@@ -15,13 +15,13 @@ from scorer.game.pad import handovers, joins, looking_back, rounds
 from scorer.game.paper import on_paper
 from scorer.names import FEWEST_PLAYERS, MOST_PLAYERS, tidy
 from web.games.paper import parse_paper
-from web.games.summaries import day_of
-from web.pages.avatars import looks
+from web.games.store.summaries import day_of
+from web.pages.avatars import assign_avatars
 from web.pages.drawing import draw_move
-from web.pages.family import Faces, day, shown_totals
+from web.pages.history import PlayerDirectory, day, shown_totals
 from web.pages.records import TITLES, with_holders
+from web.pages.regions import board_html
 from web.pages.spreadsheet import spreadsheet as for_people
-from web.pages.views import board_html
 from web.routes.backup import report_in_address
 from web.routes.context import action, body, games
 
@@ -82,7 +82,7 @@ def player() -> str:
 
 
 def family() -> Json:
-    return {"faces": Faces(games()), "totals_of": partial(shown_totals, games()), "TITLES": TITLES}
+    return {"faces": PlayerDirectory(games()), "totals_of": partial(shown_totals, games()), "TITLES": TITLES}
 
 
 @blueprint.post("/ui/paper")
@@ -107,7 +107,7 @@ def replay_turn(game_id: str, number: int) -> Json:
     winners = [game.players[seat] for seat in game.winners] if number >= len(game.turns) else []
     verdict = turn.verdict if turn and not veiled and not winners else None  # the end shows the whole board
     drawing = draw_move(stage.board, (), verdict, last=dict(turn.tiles) if turn else ())
-    values = {"game": stage, "looks": looks(sheet.profiles), "winners": winners}
+    values = {"game": stage, "looks": assign_avatars(sheet.profiles), "winners": winners}
     totals = sheet.totals_of(stage)
     regions = {"step": render_template("parts/step.html", turn=turn, veiled=veiled, totals=totals, **values)}
     if stage.board:

@@ -4,8 +4,8 @@ from flask import Blueprint, render_template
 
 from scorer.formats.public_json import Json
 from scorer.names import FEWEST_PLAYERS, MOST_PLAYERS
-from web.pages.mistakes import MISTAKES, illustrated
-from web.pages.welcome import known_players, names_in, to_resume
+from web.pages.home import known_players, names_in, to_resume
+from web.pages.mistakes import MISTAKES, illustrate
 from web.routes.context import games
 
 blueprint = Blueprint("home", __name__)
@@ -40,4 +40,4 @@ def resume_card() -> Json:
 
 @blueprint.get("/rules")
 def rules() -> str:
-    return render_template("rules.html", mistakes=[(mistake, *illustrated(mistake)) for mistake in MISTAKES])
+    return render_template("rules.html", mistakes=[(mistake, *illustrate(mistake)) for mistake in MISTAKES])

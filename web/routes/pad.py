@@ -12,12 +12,12 @@ from scorer.game.offers import qwirkle_mark, stalled_rounds
 from scorer.game.pad import joins
 from scorer.messages import Message
 from vision.images.exif import HEAD
-from web.games.intents import Begun, Overtaken, Queried
-from web.games.notices import SoFar
+from web.games.late_turns import EntryStart, NeedsConfirmation, TurnConflict
+from web.games.notices import AdoptedTotals
 from web.games.store import TURN_TIMES
 from web.pages.draft import Target, draft
 from web.pages.drawing import draw_move
-from web.pages.views import view
+from web.pages.regions import view
 from web.routes.context import action, body, followers, games, version
 
 PHOTO_WAITS = Message("The turns of the last photo are not on the pad yet, so this counts as one of them.")
@@ -55,7 +55,7 @@ def send_event(game_id: str) -> Json:
             PHOTO_WAITS if games().sheet(game_id).engine.photo_waits else None
         )
         if why and not flag(fields.get("sure", False), "sure"):
-            raise Queried(Message("%(why)s If it is right, tap Score again.", why=why))
+            raise NeedsConfirmation(Message("%(why)s If it is right, tap Score again.", why=why))
 
     if isinstance(event, Play) and "begun" in fields:
         game = games().take_turn(game_id, event, parse_begun(fields["begun"]), action(fields), check)
@@ -155,24 +155,24 @@ def notice_picture(game_id: str, notice_id: str) -> Response:
     return jpeg(next((one.picture for one in games().sheet(game_id).notices if one.id == notice_id), None))
 
 
-def parse_begun(value: object) -> Begun:
+def parse_begun(value: object) -> EntryStart:
     fields = fields_of(value, "begun")
     turns, since = (max(0, whole_number(required(fields, key), key)) for key in ("turns", "since"))
-    return Begun(turns, since, whole_number(fields["seat"], "seat") if "seat" in fields else None)
+    return EntryStart(turns, since, whole_number(fields["seat"], "seat") if "seat" in fields else None)
 
 
-def so_far(fields: Json) -> SoFar | None:
+def so_far(fields: Json) -> AdoptedTotals | None:
     if "totals" not in fields:
         return None
     following = whole_number(fields["next"], "next") if "next" in fields else None
-    return SoFar(parse_totals(fields["totals"], "totals"), following)
+    return AdoptedTotals(parse_totals(fields["totals"], "totals"), following)
 
 
 def turn_index(game: Game, turn_id: int) -> int:
     for index, turn in enumerate(game.turns):
         if turn.id == turn_id:
             return index
-    raise Overtaken(Message("That turn is no longer on the pad."))
+    raise TurnConflict(Message("That turn is no longer on the pad."))
 
 
 def jpeg(picture: bytes | None) -> Response:

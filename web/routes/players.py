@@ -6,9 +6,9 @@ from scorer.formats.public_json import Json
 from scorer.game.seating import NoSuchPlayer
 from scorer.messages import Message, Refusal
 from web.games.profiles import Profile
-from web.games.sheet import Sheet
-from web.pages.avatars import COLOR_WORDS, PICTURE_WORDS, looks, owners
-from web.pages.views import view
+from web.games.state import GameState
+from web.pages.avatars import COLOR_WORDS, PICTURE_WORDS, assign_avatars, color_owners
+from web.pages.regions import view
 from web.routes.context import body, games
 
 blueprint = Blueprint("players", __name__, url_prefix="/ui/games/<game_id>/players/<int:seat>")
@@ -22,8 +22,8 @@ def choices(game_id: str, seat: int) -> Json:
         players=sheet.game.players,
         seat=seat,
         profile=sheet.profiles[seat],
-        looks=looks(sheet.profiles),
-        owners=owners(sheet.profiles),
+        looks=assign_avatars(sheet.profiles),
+        owners=color_owners(sheet.profiles),
         colors=COLOR_WORDS,
         pictures=PICTURE_WORDS,
     )
@@ -37,7 +37,7 @@ def choose(game_id: str, seat: int) -> Json:
 
     def change(old: Profile) -> Profile:
         new = old.changed(fields)
-        owner = owners(games().choices.profiles(players)).get(new.color, seat)
+        owner = color_owners(games().choices.profiles(players)).get(new.color, seat)
         if "color" in fields and owner != seat:
             raise Refusal(Message("%(name)s has chosen that colour.", name=players[owner]))
         return new
@@ -46,7 +46,7 @@ def choose(game_id: str, seat: int) -> Json:
     return view(game_id)
 
 
-def seated(game_id: str, seat: int) -> Sheet:
+def seated(game_id: str, seat: int) -> GameState:
     sheet = games().sheet(game_id)
     if seat >= len(sheet.game.players):
         raise NoSuchPlayer

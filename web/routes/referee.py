@@ -20,8 +20,8 @@ from web.games.notices import digest
 from web.pages.camera_status import banner
 from web.pages.drawing import draw_move, faulty_cells
 from web.pages.i18n import translate
-from web.pages.sketch import acted, sketch_json
-from web.pages.views import board_html
+from web.pages.regions import board_html
+from web.pages.sketch import apply_action, sketch_json
 from web.routes.context import body, games
 
 blueprint = Blueprint("referee", __name__)
@@ -51,7 +51,7 @@ def rule() -> Json:
     fresh = blank(game) if game else {}
     if game and fields_of(fields.get("sketch", {}), "sketch").get("base") != fresh["base"]:
         fields = {"sketch": fresh}  # the question, its photo and its last tap were for an earlier turn
-    sketch = acted(fields)
+    sketch = apply_action(fields)
     board, move = sketch.board, sketch.move
     variant = game.variant if game else parse_variant(fields.get("variant", "classic"))
     unfilled = len(game.unfilled) if game and len(board) + len(sketch.asked) <= len(game.board) else 0

@@ -10,7 +10,7 @@ from scorer.game.game import Game
 from scorer.game.pad import seat_changes
 from scorer.messages import Message
 from scorer.names import MOST_PLAYERS
-from web.pages.avatars import looks
+from web.pages.avatars import assign_avatars
 from web.routes.api import changed
 from web.routes.context import body, games
 
@@ -30,7 +30,7 @@ def change_seats(game_id: str) -> Json:
 @blueprint.get("/ui/games/<game_id>/seats")
 def dialog(game_id: str) -> Json:
     sheet = games().sheet(game_id)
-    values = {"game": sheet.game, "looks": looks(sheet.profiles), "most": MOST_PLAYERS}
+    values = {"game": sheet.game, "looks": assign_avatars(sheet.profiles), "most": MOST_PLAYERS}
     return {"seats-details": render_template("parts/seats.html", **values)}
 
 

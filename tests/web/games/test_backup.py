@@ -14,10 +14,10 @@ from scorer.game.events import Redo
 from tests.web.damage import spoiled, spoiled_bytes
 from tests.web.family import TURNS, copy_in, files_in, use_everything, zipped
 from tests.web.games.test_store import FIXTURES
-from web.games.database import FILE_NAME
+from web.games.limits import MEGABYTE
 from web.games.profiles import Help, Profile
-from web.games.quota import MEGABYTE
-from web.games.stored import append_events, event_rows
+from web.games.store.database import FILE_NAME
+from web.games.store.stored_game import append_events, event_rows
 from web.games.transfer.backup import CONTENTS
 from web.phone.browser import LIMITS
 

@@ -10,10 +10,10 @@ import pytest
 from scorer import CLASSIC, End, Points
 from tests.web.games.test_store import FIXTURES
 from web.app import create_app
-from web.games.database import FILE_NAME
+from web.games.history import NoSuchGame
 from web.games.service import Games
-from web.games.shelf import NoSuchGame
 from web.games.store import Store
+from web.games.store.database import FILE_NAME
 
 
 def dated(game_id, year, *events):

@@ -12,10 +12,10 @@ from scorer import CLASSIC, End, Points
 from tests.scorer.playing import whole_game
 from tests.web.games.test_store import FIXTURES, jpeg, photograph
 from web.app import create_app
-from web.games.database import FILE_NAME, DamagedFile, read_only_uri
-from web.games.schema import migrate
 from web.games.service import Games
 from web.games.store import Store
+from web.games.store.database import FILE_NAME, DamagedFile, read_only_uri
+from web.games.store.schema import migrate
 
 PAGE = 4096  # bytes
 

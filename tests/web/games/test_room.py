@@ -9,7 +9,7 @@ import pytest
 
 from scorer import CLASSIC, Points
 from tests.web.family import copy_in
-from web.games.quota import MEGABYTE, Limits
+from web.games.limits import MEGABYTE, Limits
 
 PHOTO = bytes(80_000)
 

@@ -21,11 +21,11 @@ from tests.scorer.playing import place
 from vision.replay import Replay
 from vision.turns.changes import Photographed, Seen
 from vision.turns.logged_game import parse_report
-from web.games.database import FILE_NAME, StoreError
-from web.games.notices import Glimpse
+from web.games.notices import Pictures
 from web.games.profiles import Help, Profile
 from web.games.service import Games
 from web.games.store import Store
+from web.games.store.database import FILE_NAME, StoreError
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"
 
@@ -38,7 +38,7 @@ def jpeg():
 
 def photograph(games, game_id, turn, picture):
     seen = tuple(Seen(cell, ((tile, 1.0),)) for cell, tile in turn.tiles)
-    games.tell(game_id, [Photographed(seen)], Glimpse(picture))
+    games.tell(game_id, [Photographed(seen)], Pictures(picture))
 
 
 @pytest.mark.parametrize("stored", sorted(FIXTURES.glob("stored-*")), ids=lambda path: path.name)

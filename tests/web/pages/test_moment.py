@@ -8,7 +8,7 @@ from scorer import CLASSIC, End, Points, Trade
 from scorer.game.events import Adopt
 from tests.scorer.playing import move, place
 from vision.turns.changes import Arm, Landed, Seen, Waited
-from web.pages.spotlight import frame, moment, shows_board
+from web.pages.spotlight import frame, shows_board, spotlight
 
 REDS, FIVE_REDS = place("+r1 +r2"), place("+r1 +r2 +r3 +r4 +r5")
 # The pad, what a camera then sees land, and (stage, seat, points, the lit boxes in cells with their points).
@@ -51,14 +51,14 @@ def land(games, game_id, drawing):
 
 @pytest.mark.parametrize(("events", "landing", "expected"), CASES.values(), ids=CASES)
 def test_moment(games, events, landing, expected):
-    now = moment(played(games, events, landing))
+    now = spotlight(played(games, events, landing))
     lit = {tuple(side // 100 for side in light.box): light.points for light in now.lights}
     assert (now.stage, now.seat, now.points, lit) == expected
 
 
 def test_a_qwirkle_is_one_line_and_stays_the_same_when_it_reaches_the_pad(games):
     sheet = played(games, [FIVE_REDS], ". . . . . +r6 / . . . . . +b6")
-    under_way, written = moment(sheet), moment(games.tell(sheet.id, [Waited(60)]))
+    under_way, written = spotlight(sheet), spotlight(games.tell(sheet.id, [Waited(60)]))
     assert (under_way.stage, written.stage) == ("laying", "played")
     assert [light.box for light in written.lights if light.qwirkle] == [(0, 0, 600, 100)]
     assert under_way.about == written.about != ""
@@ -86,13 +86,13 @@ def test_an_opening_is_not_blown_up():
 
 
 def test_a_foul_tells_the_new_twin_from_the_old(games):
-    lights = moment(played(games, [REDS], ". . +r1")).lights
+    lights = spotlight(played(games, [REDS], ". . +r1")).lights
     assert [(light.box[0], light.old) for light in lights] == [(0, True), (200, False)]
 
 
 def test_a_counting_childs_tile_outside_her_qwirkle_stays_bright(games):
     games.choices.change_profile("Ben", lambda old: old.changed({"counts": True}))
-    now = moment(played(games, [FIVE_REDS, place(". . . . . +r6 / . . . . . +b6")]))
+    now = spotlight(played(games, [FIVE_REDS, place(". . . . . +r6 / . . . . . +b6")]))
     assert [light.box for light in now.lights] == [(0, 0, 600, 100)]
     assert (500, 100, 100, 100) in [light.box for light in now.laid]
 

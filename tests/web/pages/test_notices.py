@@ -19,7 +19,7 @@ from vision.turns.changes import Closed, Photographed, Seen, Waited, Whose
 from vision.turns.prompts import Answer, Kind, Prompt
 from vision.watch.view import ViewState
 from web.app import create_app
-from web.games.notices import Glimpse
+from web.games.notices import Pictures
 from web.games.service import Games
 
 SIX_REDS = place("+r1 +r2 +r3 +r4 +r5 +r6")
@@ -206,7 +206,7 @@ def test_a_question_that_could_change_the_winner_comes_before_the_podium(games, 
 def test_the_picture_of_a_tile_in_question_outlasts_a_restart_but_not_the_question(games):
     game_id = played(games, [REDS]).id
     doubtful = Seen((2, 0), ((tile("r3"), 0.55), (tile("r4"), 0.45)))
-    games.tell(game_id, [Photographed((doubtful,))], Glimpse(doubts={(2, 0): b"JPEG", (0, 0): b"settled"}))
+    games.tell(game_id, [Photographed((doubtful,))], Pictures(doubts={(2, 0): b"JPEG", (0, 0): b"settled"}))
     restarted = Games(games._store)
     notice = restarted.sheet(game_id).notice
     url = f"/ui/games/{game_id}/notices/{notice.id}/picture"

@@ -5,7 +5,7 @@ import io
 import random
 
 from tests.web.calling import post, start, tiles
-from web.games.summaries import local_time
+from web.games.store.summaries import local_time
 from web.pages.short_names import LENGTHS, shortened
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from scorer import CLASSIC
 from web.games.profiles import COLORS, PICTURES, Profile
-from web.pages.avatars import COLOR_WORDS, PICTURE_WORDS, looks
+from web.pages.avatars import COLOR_WORDS, PICTURE_WORDS, assign_avatars
 
 
 @pytest.fixture
@@ -58,4 +58,4 @@ def test_every_colour_and_picture_is_offered_and_drawn(client, players):
     ],
 )
 def test_no_two_share_a_colour(wishes, colors):
-    assert [look.color for look in looks([Profile(wish) for wish in wishes])] == colors
+    assert [look.color for look in assign_avatars([Profile(wish) for wish in wishes])] == colors

@@ -23,14 +23,14 @@ from scorer.tiles import CUBES
 from tests.scorer.playing import place
 from tests.web.games.test_store import FIXTURES
 from web.app import create_app
-from web.games.annals import Duel
-from web.games.database import FILE_NAME
-from web.games.paper import Paper
+from web.games.paper import PaperGame
 from web.games.profiles import COLORS
 from web.games.service import Games
 from web.games.store import Store
+from web.games.store.database import FILE_NAME
+from web.games.store.statistics import HeadToHead
 from web.pages import poster
-from web.pages.avatars import looks
+from web.pages.avatars import assign_avatars
 
 PAPER = {"date": "2020-12-24", "players": ["Ann", "Ben"], "totals": ["120", "98"]}
 SIX_REDS = place("+r1 +r2 +r3 +r4 +r5 +r6")
@@ -157,7 +157,7 @@ def test_streaks_go_by_date_and_duels_by_the_final_totals(games, client):
     add_paper(client, date="2020-01-03", totals=[1, 9])
     play(games, Points(2), Points(8), End(), players=("ann", "Cy"), rules=HouseRules((10, 0)))
     career = games.shelf.annals().career("Ann", 9, 9)
-    assert (career.streak, career.duels) == (3, (Duel("Ben", 3, 1, 1), Duel("Cy", 1, 0, 0)))
+    assert (career.streak, career.duels) == (3, (HeadToHead("Ben", 3, 1, 1), HeadToHead("Cy", 1, 0, 0)))
     assert [(one.feat, one.figure) for one in career.records] == [
         (Feat.GAME, 9),
         (Feat.TURN, 2),
@@ -171,7 +171,7 @@ def test_streaks_follow_games_that_come_and_go_in_any_order(games):
         won = chance.random() < 0.7
         kept[day] = (
             won,
-            games.add_paper(Paper(date(2020, 2, day), None, ("Ann", "Ben"), CLASSIC, (2 * won, 1))),
+            games.add_paper(PaperGame(date(2020, 2, day), None, ("Ann", "Ben"), CLASSIC, (2 * won, 1))),
         )
         if len(kept) > 2 and chance.random() < 0.4:
             games.delete(kept.pop(chance.choice(list(kept)))[1])
@@ -277,7 +277,7 @@ def test_the_day_of_a_paper_holds_in_every_zone(client, monkeypatch, request, zo
 
 @pytest.mark.parametrize("now", ["2020-12-23T11:00", "2020-12-24T09:00", "2020-12-25T11:00"])
 def test_a_paper_of_today_keeps_its_day_wherever_today_is(now):
-    paper = Paper(day := date(2020, 12, 24), day, ("Ann", "Ben"), CLASSIC, (1, 2))
+    paper = PaperGame(day := date(2020, 12, 24), day, ("Ann", "Ben"), CLASSIC, (1, 2))
     assert paper.started(datetime.fromisoformat(now).replace(tzinfo=UTC)).date() == day
 
 
@@ -310,7 +310,7 @@ def test_undo_does_not_take_a_game_on_paper_apart(client):
 def test_a_name_keeps_its_colour_in_any_seat(games):
     colors = {}
     for players in (("Ann", "Ben"), ("Cy", "Ann"), ("Ben", "Cy", "ann")):
-        seated = looks(games.sheet(play(games, players=players)).profiles)
+        seated = assign_avatars(games.sheet(play(games, players=players)).profiles)
         for name, look in zip(players, seated, strict=True):
             assert colors.setdefault(name.lower(), look.color) == look.color
     assert len(set(colors.values())) == 3

@@ -17,11 +17,11 @@ from scorer.formats.exports import TooNew, parse_id
 from scorer.formats.parsing import Malformed, decode_json, fields_of, required, whole_number
 from scorer.formats.public_json import Json
 from scorer.messages import Message
-from web.games.database import lenient_text
-from web.games.profiles import ProfileRow
-from web.games.schema import MIGRATIONS
-from web.games.stored import Setup, StoredGame
-from web.games.transfer.bundle import Bundle, Origin, Settings
+from web.games.store.bundles import Bundle, Origin, Settings
+from web.games.store.database import lenient_text
+from web.games.store.profiles import ProfileRow
+from web.games.store.schema import MIGRATIONS
+from web.games.store.stored_game import Setup, StoredGame
 from web.games.transfer.zips import DamagedBackup, Pieces, Unzipper
 
 FORMAT, FORMAT_VERSION = "qwirkle-backup", len(MIGRATIONS)  # it holds what the database holds

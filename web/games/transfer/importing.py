@@ -8,11 +8,11 @@ from dataclasses import dataclass, field, replace
 from itertools import islice
 
 from scorer.game.standings import Outcome
-from web.games.profiles import ProfileRow, parse_profile, profile_text
 from web.games.store import current, take_up
-from web.games.stored import append_events, insert_game
-from web.games.summaries import write_outcome
-from web.games.transfer.bundle import Bundle, read_bundle, write_changes
+from web.games.store.bundles import Bundle, read_bundle, write_changes
+from web.games.store.profiles import ProfileRow, parse_profile, profile_text
+from web.games.store.stored_game import append_events, insert_game
+from web.games.store.summaries import write_outcome
 from web.games.transfer.merging import is_same_game, merged, merged_profile
 
 MOST_VERSIONS = 8  # of one game, that are told apart again whichever of its ids they come back under

@@ -9,9 +9,9 @@ from typing import TypeVar
 from scorer.formats.exports import LONGEST_JOINED_NOTE
 from scorer.messages import Message, Refusal
 from web.games.profiles import Profile
-from web.games.stored import DamagedGame, StoredGame
+from web.games.store.bundles import Bundle, LogRow, Settings
+from web.games.store.stored_game import DamagedGame, StoredGame
 from web.games.transfer.backup import as_json
-from web.games.transfer.bundle import Bundle, LogRow, Settings
 
 T = TypeVar("T")
 

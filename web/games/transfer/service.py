@@ -7,14 +7,15 @@ from zlib import crc32
 
 from scorer.formats.exports import parse_export
 from scorer.game.standings import Outcome, outcome
+from web.games.cache import GameCache
 from web.games.choices import Choices
-from web.games.desk import Desk
 from web.games.event_stream import Hub
-from web.games.profiles import Profile, ProfileRow
+from web.games.profiles import Profile
 from web.games.store import Store
-from web.games.stored import DamagedGame, StoredGame
+from web.games.store.bundles import Bundle, read_bundle
+from web.games.store.profiles import ProfileRow
+from web.games.store.stored_game import DamagedGame, StoredGame
 from web.games.transfer.backup import People, open_backup, write_backup
-from web.games.transfer.bundle import Bundle, read_bundle
 from web.games.transfer.importing import Import, ImportReport
 from web.games.transfer.zips import Unzipper
 
@@ -23,7 +24,7 @@ PIECE = 2**20  # bytes of an upload
 
 class Transfer:
     def __init__(
-        self, store: Store, lock: AbstractContextManager[object], desk: Desk, hub: Hub, choices: Choices
+        self, store: Store, lock: AbstractContextManager[object], desk: GameCache, hub: Hub, choices: Choices
     ) -> None:
         self._store = store
         self._database = store.database

@@ -8,7 +8,7 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
 from scorer.formats.parsing import Malformed
 from scorer.messages import Message
-from web.games.quota import MEGABYTE, Limits, TooLarge
+from web.games.limits import MEGABYTE, Limits, TooLarge
 
 LARGEST_PART = 64 * MEGABYTE  # what is held at once: the zip's list of files, one file, or one game's photos
 MOST_SWELLING = 100  # times the zip's own size, past the largest part. Games swell about 15 times, photos not

@@ -12,8 +12,8 @@ from scorer.formats.exports import LONGEST_JOINED_NOTE, parse_note, parse_time
 from scorer.formats.parsing import parse_players, parse_variant
 from scorer.game.standings import Outcome, Result, Standing
 from scorer.tiles import Variant
-from web.games.annals import AT
-from web.games.database import UNREADABLE, Database
+from web.games.store.database import UNREADABLE, Database
+from web.games.store.statistics import AT
 
 EARLIEST_SHOWN = datetime(1970, 1, 3, tzinfo=UTC)  # Windows has no local time for the days before
 

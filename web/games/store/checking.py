@@ -5,9 +5,9 @@ from contextlib import suppress
 from dataclasses import replace
 
 from scorer.game.standings import outcome
-from web.games.database import UNREADABLE
-from web.games.stored import DamagedGame, StoredGame, read_game
-from web.games.summaries import parse_outcome, write_outcome
+from web.games.store.database import UNREADABLE
+from web.games.store.stored_game import DamagedGame, StoredGame, read_game
+from web.games.store.summaries import parse_outcome, write_outcome
 
 MATCHES_NOTHING = -1  # the checksum of a game that was damaged before it had one
 

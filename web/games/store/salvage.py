@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from scorer.formats.exports import GAME_ID
-from web.games.schema import migrate
+from web.games.store.schema import migrate
 
 Row = tuple[Any, ...]
 

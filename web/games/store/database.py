@@ -13,8 +13,8 @@ from typing import IO
 from urllib.parse import quote
 
 from scorer.messages import Message, Refusal
-from web.games.salvage import FORGIVING, is_damage, is_whole, rebuild, swap_in
-from web.games.schema import MIGRATIONS, migrate
+from web.games.store.salvage import FORGIVING, is_damage, is_whole, rebuild, swap_in
+from web.games.store.schema import MIGRATIONS, migrate
 
 FILE_NAME = "games.sqlite3"
 PRAGMAS = (

@@ -13,7 +13,7 @@ from scorer.formats.parsing import fields_of, parse_players, parse_variant, whol
 from scorer.formats.rules_json import parse_rules, rules_json
 from scorer.game.events import Event
 from scorer.messages import Message, Refusal
-from web.games.database import UNREADABLE
+from web.games.store.database import UNREADABLE
 
 EventRow = tuple[int, str]  # its version, from 1, and its JSON
 

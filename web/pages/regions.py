@@ -13,17 +13,17 @@ from scorer.game.pad import handovers, joins, rounds
 from scorer.game.standings import outcome
 from scorer.tiles import HAND_SIZE
 from web.games.profiles import Help
-from web.games.sheet import Sheet
-from web.pages.avatars import looks
+from web.games.state import GameState
+from web.pages.avatars import assign_avatars
 from web.pages.camera_status import banner, view_marks
 from web.pages.drawing import Drawing, close_up, draw, draw_move
 from web.pages.ending import ending
 from web.pages.i18n import language
 from web.pages.move_line import move_line
 from web.pages.records import fallen, headlines
-from web.pages.shares import shares_by_answer, shares_on_pad
 from web.pages.speech import announcements, spoken
-from web.pages.spotlight import SpotlightKind, frame, moment, shows_board
+from web.pages.spotlight import SpotlightKind, frame, shows_board, spotlight
+from web.pages.tile_owners import owners_on_pad, turns_by_answer
 from web.routes.context import games
 
 REGIONS = (
@@ -40,7 +40,7 @@ class Views:
         self._lock = threading.Lock()
         self._kept: dict[tuple[str, str], tuple[object, Json]] = {}
 
-    def of(self, sheet: Sheet) -> Json:
+    def of(self, sheet: GameState) -> Json:
         key, records = (sheet.id, language()), fallen(sheet)
         shown = sheet.stamp, records  # which records fell depends on the other games too
         with self._lock:
@@ -64,20 +64,20 @@ def view(game_id: str) -> Json:
     }
 
 
-def render(sheet: Sheet, records: list[Broken]) -> Json:
+def render(sheet: GameState, records: list[Broken]) -> Json:
     game, rows, drawing = sheet.game, rounds(sheet.game), sheet_drawing(sheet)
     undecided = game.over and not sheet.decided
     values = {
         "sheet": sheet,
         "game": game,
-        "looks": looks(sheet.profiles),
+        "looks": assign_avatars(sheet.profiles),
         "rounds": rows,
         "joins": joins(game),
         "handovers": handovers(game),
         "counts": outcome(game).counts and not undecided,
         "banner": banner(sheet),
         "move_line": move_line(sheet),
-        "shares": shares_by_answer(sheet),
+        "shares": turns_by_answer(sheet),
         "close_up": close_up(drawing, "asked"),
         "headlines": headlines(sheet, records),
         **ending(sheet),
@@ -110,9 +110,9 @@ def render(sheet: Sheet, records: list[Broken]) -> Json:
     }
 
 
-def display(sheet: Sheet, drawing: Drawing, values: dict[str, Any]) -> Json:
+def display(sheet: GameState, drawing: Drawing, values: dict[str, Any]) -> Json:
     """The table display's regions, and what its script needs to tell news from a redraw."""
-    now = moment(sheet)
+    now = spotlight(sheet)
     values = {**values, "moment": now, "frame": frame(drawing.bounds), "photographed": demo_photo(sheet)}
     return {
         "board": shows_board(sheet),
@@ -126,7 +126,7 @@ def display(sheet: Sheet, drawing: Drawing, values: dict[str, Any]) -> Json:
     }
 
 
-def demo_photo(sheet: Sheet) -> int | None:
+def demo_photo(sheet: GameState) -> int | None:
     """The id of the last turn, if this is the demo and that turn was read from a photo."""
     if not (current_app.jinja_env.globals.get("demo") and sheet.game.turns):
         return None
@@ -134,13 +134,13 @@ def demo_photo(sheet: Sheet) -> int | None:
     return turn_id if games().photo(sheet.id, turn_id) else None
 
 
-def sheet_drawing(sheet: Sheet) -> Drawing:
-    players = list(zip(sheet.game.players, looks(sheet.profiles), strict=True))
-    laid_by = {cell: players[seat] for cell, seat in shares_on_pad(sheet).items() if cell in sheet.asked}
+def sheet_drawing(sheet: GameState) -> Drawing:
+    players = list(zip(sheet.game.players, assign_avatars(sheet.profiles), strict=True))
+    laid_by = {cell: players[seat] for cell, seat in owners_on_pad(sheet).items() if cell in sheet.asked}
     return replace(marked_board(sheet), laid_by=laid_by)
 
 
-def marked_board(sheet: Sheet) -> Drawing:
+def marked_board(sheet: GameState) -> Drawing:
     game, feedback, notice = sheet.game, sheet.feedback, sheet.notice
     doubt = notice.prompt.cells if notice and notice.calls else ()
     marks = {"doubt": doubt, "asked": sheet.asked, **view_marks(sheet)}

@@ -7,29 +7,29 @@ from scorer.game.game import Game
 from scorer.game.pad import turn_word
 from scorer.game.table import Turn
 from scorer.messages import Message, Refusal
-from web.games.sheet import Sheet, Stale
+from web.games.state import GameState, StaleVersion
 
 
-class Overtaken(Refusal):
+class TurnConflict(Refusal):
     """The turn was entered otherwise meanwhile."""
 
 
-class AlreadyThere(Overtaken):
+class AlreadyEntered(TurnConflict):
     """It was entered just so."""
 
 
-class Queried(Refusal):
+class NeedsConfirmation(Refusal):
     """Probably a slip. It is taken if it is sent again as `sure`."""
 
 
 @dataclass(frozen=True, slots=True)
-class Begun:
+class EntryStart:
     turns: int  # on the pad at that moment
     since: int  # those of them that had been there long enough to be noticed
     seat: int | None  # whose turn the page said it was
 
 
-def meant_for(sheet: Sheet, play: Play, begun: Begun) -> Event:
+def resolve_turn(sheet: GameState, play: Play, begun: EntryStart) -> Event:
     """The event that enters the play for the turn that it was begun for, if that is still open."""
     game = sheet.game
     for index, turn in list(enumerate(game.turns))[begun.since : begun.turns + 1]:
@@ -40,17 +40,17 @@ def meant_for(sheet: Sheet, play: Play, begun: Begun) -> Event:
                 "That is already on the pad: %(turn)s. If yours is the next turn, enter it again.",
                 turn=_told(game, turn),
             )
-            raise Overtaken(message)
+            raise TurnConflict(message)
         if _same(turn, play):
-            raise AlreadyThere(Message("That is already on the pad: %(turn)s.", turn=_told(game, turn)))
+            raise AlreadyEntered(Message("That is already on the pad: %(turn)s.", turn=_told(game, turn)))
     if len(game.turns) > begun.turns:
         message = Message(
             "This turn was entered meanwhile: %(turn)s. If yours is the next turn, enter it again.",
             turn=_told(game, game.turns[begun.turns]),
         )
-        raise Overtaken(message)
+        raise TurnConflict(message)
     if len(game.turns) < begun.turns:
-        raise Stale
+        raise StaleVersion
     seat = next(one for one in (play.player, begun.seat, sheet.feedback.player) if one is not None)
     return replace(play, player=None if seat == game.next else seat)
 

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from web.games.service import Games
-from web.games.summaries import Summary
-from web.pages.avatars import Avatar, looks
-from web.pages.family import shown_totals
+from web.games.store.summaries import Summary
+from web.pages.avatars import Avatar, assign_avatars
+from web.pages.history import shown_totals
 
 MOST_OFFERED = 8  # names
 
@@ -25,7 +25,7 @@ def known_players(games: Games, recent: Iterable[Summary]) -> list[tuple[str, Av
     """Each once, spelt and coloured as in the first of these games that has them."""
     known: dict[str, tuple[str, Avatar]] = {}
     for names in map(names_in, recent):
-        for name, look in zip(names, looks(games.choices.profiles(names)), strict=True):
+        for name, look in zip(names, assign_avatars(games.choices.profiles(names)), strict=True):
             known.setdefault(name.casefold(), (name, look))
     return list(known.values())[:MOST_OFFERED]
 
@@ -36,5 +36,5 @@ def to_resume(games: Games, current: Summary | None) -> UnfinishedGame | None:
         return None
     names, totals = names_in(current), shown_totals(games, current)
     return UnfinishedGame(
-        current.id, list(zip(names, looks(games.choices.profiles(names)), totals, strict=True))
+        current.id, list(zip(names, assign_avatars(games.choices.profiles(names)), totals, strict=True))
     )

@@ -7,41 +7,41 @@ from scorer.messages import Refusal
 from scorer.tiles import Cell, Move
 from vision.turns.changes import Closed, Whose
 from vision.turns.prompts import Answer, Kind
-from web.games.sheet import Sheet
+from web.games.state import GameState
 
 
-class Share(NamedTuple):
+class TurnTiles(NamedTuple):
     """One turn's tiles."""
 
     seat: int
     tiles: Move
 
 
-def shares_on_pad(sheet: Sheet) -> dict[Cell, int]:
+def owners_on_pad(sheet: GameState) -> dict[Cell, int]:
     """Whose each tile in question is, if they belong to several turns."""
     shares = _turns_in_question(sheet, sheet.game)
     return {cell: share.seat for share in shares for cell, _ in share.tiles} if shares[1:] else {}
 
 
-def shares_by_answer(sheet: Sheet) -> dict[int, list[Share]]:
+def turns_by_answer(sheet: GameState) -> dict[int, list[TurnTiles]]:
     """By the answer's number. Turns on which several answers all agree are left out."""
     if not sheet.notice or sheet.notice.prompt.kind not in (Kind.TURNS, Kind.PAD):
         return {}
     told = {number: shares for number, answer in sheet.notice.answers if (shares := _after(sheet, answer))}
     if len(told) == 1:  # the board shows whose they are, unless the tiles are not yet on the pad
-        return {number: shares for number, shares in told.items() if shares[1:] and not shares_on_pad(sheet)}
+        return {number: shares for number, shares in told.items() if shares[1:] and not owners_on_pad(sheet)}
     return {
         number: [share for share in shares if not all(share in others for others in told.values())]
         for number, shares in told.items()
     }
 
 
-def _after(sheet: Sheet, answer: Answer) -> list[Share]:
+def _after(sheet: GameState, answer: Answer) -> list[TurnTiles]:
     said = [change for change in answer.said if not isinstance(change, Closed)]
     if said:
         tiles = {**sheet.game.board, **dict(sheet.feedback.move)}
         return [
-            Share(one.player, tuple((cell, tiles[cell]) for cell in sorted(one.cells) if cell in tiles))
+            TurnTiles(one.player, tuple((cell, tiles[cell]) for cell in sorted(one.cells) if cell in tiles))
             for one in said
             if isinstance(one, Whose) and one.cells
         ]
@@ -51,7 +51,7 @@ def _after(sheet: Sheet, answer: Answer) -> list[Share]:
         return []
 
 
-def _turns_in_question(sheet: Sheet, game: Game) -> list[Share]:
+def _turns_in_question(sheet: GameState, game: Game) -> list[TurnTiles]:
     cells = set(sheet.notice.prompt.cells if sheet.notice else ())
     turns = (turn for turn in game.turns if not cells.isdisjoint(dict(turn.tiles)))
-    return [Share(turn.player, tuple(sorted(turn.tiles))) for turn in turns]
+    return [TurnTiles(turn.player, tuple(sorted(turn.tiles))) for turn in turns]

@@ -1,4 +1,4 @@
-"""Turns the forms of a turn's dialog into the event that mends it. The page then sends that event."""
+"""Turns the forms of a turn's dialog into the event that corrects it. The page then sends that event."""
 
 from flask import Blueprint
 
@@ -21,10 +21,10 @@ from scorer.game.events import Event, Reassign
 from scorer.game.game import Game
 from scorer.messages import Message
 from scorer.tiles import Cell
-from web.games.sheet import Stale
+from web.games.state import StaleVersion
 from web.routes.context import body, games, version
 
-blueprint = Blueprint("mends", __name__)
+blueprint = Blueprint("corrections", __name__)
 blueprint.add_app_template_global(exchangeable)
 
 WAYS = {"before": BEFORE, "after": AFTER}
@@ -41,7 +41,7 @@ def mend(game_id: str) -> Json:
     """It changes nothing."""
     game, fields = games().get(game_id), body()
     if version(fields) != game.version:
-        raise Stale
+        raise StaleVersion
     return {"event": event_json(parse_mend(game, fields))}
 
 

@@ -7,11 +7,11 @@ from scorer.formats.exports import LoadedGame, SavedGame
 from scorer.game.family_records import Rivalry
 from scorer.game.standings import Outcome, Standing, outcome
 from scorer.messages import Message, Refusal
-from web.games.annals import Annals
-from web.games.database import StoreError
 from web.games.store import Store
-from web.games.stored import DamagedGame, StoredGame
-from web.games.summaries import Summary
+from web.games.store.database import StoreError
+from web.games.store.statistics import Statistics
+from web.games.store.stored_game import DamagedGame, StoredGame
+from web.games.store.summaries import Summary
 
 SUMMED_AT_ONCE = 50  # games of an older file, for one write; play goes on between these
 
@@ -21,7 +21,7 @@ class NoSuchGame(Refusal):
         super().__init__(Message("There is no such game. It may have been deleted."))
 
 
-class Shelf:
+class History:
     def __init__(self, store: Store, lock: AbstractContextManager[object]) -> None:
         """`lock` keeps out other writes."""
         self._store = store
@@ -70,7 +70,7 @@ class Shelf:
         self._sum_up_all()
         return self._store.summaries.standings()
 
-    def annals(self) -> Annals:
+    def annals(self) -> Statistics:
         self._sum_up_all()
         return self._store.annals
 

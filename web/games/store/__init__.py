@@ -15,13 +15,14 @@ from scorer.game.standings import Outcome
 from scorer.messages import Message, Refusal
 from scorer.tiles import Cell
 from vision.turns.log import Logged, change_json, parse_change
-from web.games.annals import Annals
-from web.games.checking import check_games
-from web.games.database import UNREADABLE, Database
-from web.games.profiles import Profiles
-from web.games.quota import Limits, Quota
-from web.games.stored import StoredGame, append_events, compact, event_rows, insert_game, read_game
-from web.games.summaries import Summaries, write_outcome
+from web.games.limits import Limits
+from web.games.store.checking import check_games
+from web.games.store.database import UNREADABLE, Database
+from web.games.store.photos import Quota
+from web.games.store.profiles import Profiles
+from web.games.store.statistics import Statistics
+from web.games.store.stored_game import StoredGame, append_events, compact, event_rows, insert_game, read_game
+from web.games.store.summaries import Summaries, write_outcome
 
 TURN_TIMES = (0, 30, 60, 120, 180, 300)  # seconds that the turn timer can be set to; 0 is off
 FRESH_START = "null"  # in a log, in place of a change: the lines before it are kept, but not read
@@ -35,7 +36,7 @@ class Store:
     def __init__(self, folder: Path, limits: Limits | None = None, on_disk: bool = True) -> None:
         self.database = Database(folder, on_disk)
         self.summaries = Summaries(self.database)
-        self.annals = Annals(self.database)
+        self.annals = Statistics(self.database)
         self.profiles = Profiles(self.database)
         self.room = Quota(self.database, limits or Limits())
         self._transaction = self.database.transaction

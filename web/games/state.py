@@ -16,18 +16,18 @@ from vision.turns.engine import Engine
 from vision.turns.log import Logged
 from vision.turns.prompts import Feedback, Kind, Prompt
 from web.games.camera_status import SWEPT, CameraStatus
-from web.games.notices import Glimpse, Notice, could_change_winner, digest, urgency, veiled
+from web.games.notices import Notice, Pictures, could_change_winner, digest, urgency, veiled
 from web.games.profiles import Profile
 from web.games.timer import TurnStart
 
 
-class Stale(Refusal):
+class StaleVersion(Refusal):
     def __init__(self) -> None:
         super().__init__(Message("The game has changed meanwhile. Look at it again, then retry."))
 
 
 @dataclass(frozen=True)
-class Sheet:
+class GameState:
     id: str
     game: Game
     engine: Engine  # it lags behind a game that is kept by hand alone
@@ -40,7 +40,7 @@ class Sheet:
     counted: Mapping[int, int | None] = field(default_factory=dict)  # what was said for a turn, by its id
     awaited: int | None = None  # the id of the turn that ended the game, if that had yet to be counted
     latest: Event | None = None  # the last one written since the game was opened
-    glimpse: Glimpse = field(default_factory=Glimpse)
+    glimpse: Pictures = field(default_factory=Pictures)
     remark: Prompt | None = None  # on the last photo; it lapses with the next write
     camera: CameraStatus | None = None  # None unless it is a camera game
     plays_on: bool = False  # the table has said so, although the camera sees a swept table
@@ -152,13 +152,13 @@ class Sheet:
 class Write(NamedTuple):
     """The sheet afterwards, and what has to be saved for it."""
 
-    sheet: Sheet
+    sheet: GameState
     events: tuple[Event, ...]
     log: tuple[Logged, ...]
 
 
-def writing(
-    sheet: Sheet, entered: Sequence[Event], told: Sequence[Change], glimpse: Glimpse | None = None
+def plan_write(
+    sheet: GameState, entered: Sequence[Event], told: Sequence[Change], glimpse: Pictures | None = None
 ) -> Write:
     """People's events come first. The engine is then told the changes, and adds events of its own."""
     game, engine, events, log = sheet.game, sheet.engine, tuple[Event, ...](), list[Logged]()
@@ -177,17 +177,17 @@ def writing(
     return Write(_with_pictures(after, glimpse), events, tuple(log))
 
 
-def _with_pictures(sheet: Sheet, seen: Glimpse | None) -> Sheet:
+def _with_pictures(sheet: GameState, seen: Pictures | None) -> GameState:
     """The latest picture of each tile is kept for as long as the table may be asked about that tile."""
     latest, feedback = seen or sheet.glimpse, sheet.feedback
     if doubts := {**sheet.glimpse.doubts, **latest.doubts}:
         asked = (cell for prompt in feedback.prompts for cell in prompt.cells)
         in_doubt = {*asked, *dict(feedback.move), *sheet.engine.known.unsure}
         doubts = {cell: picture for cell, picture in doubts.items() if cell in in_doubt}
-    return replace(sheet, glimpse=Glimpse(latest.board, doubts))
+    return replace(sheet, glimpse=Pictures(latest.board, doubts))
 
 
-def _with_last_move(sheet: Sheet, entered: Sequence[Event]) -> Sequence[Event]:
+def _with_last_move(sheet: GameState, entered: Sequence[Event]) -> Sequence[Event]:
     """A move that the camera still shows as under way counts, when the table ends the game."""
     under_way = sheet.feedback.under_way
     if not under_way or not entered or not isinstance(entered[0], End):

@@ -6,7 +6,7 @@ from typing import Any
 
 from scorer.game.family_records import Feat, Rivalry
 from scorer.tiles import VARIANTS, Variant
-from web.games.database import Database
+from web.games.store.database import Database
 
 # For each feat that is kept by variant: its column, and which results take part. Each has an index.
 COLUMNS = {
@@ -21,7 +21,7 @@ MOST_SHARERS = 4  # of the longest streak, who are shown
 
 
 @dataclass(frozen=True, slots=True)
-class Held:
+class FamilyRecord:
     """A record, and who holds it. A streak has no one game, and runs through both variants."""
 
     feat: Feat
@@ -32,7 +32,7 @@ class Held:
 
 
 @dataclass(frozen=True, slots=True)
-class Duel:
+class HeadToHead:
     """In how many shared games a player finished ahead of another, level, and behind."""
 
     rival: str
@@ -47,17 +47,17 @@ class Duel:
 
 @dataclass(frozen=True, slots=True)
 class Career:
-    records: tuple[Held, ...]
+    records: tuple[FamilyRecord, ...]
     streak: int  # the one that is running
-    duels: tuple[Duel, ...]  # the most games first
+    duels: tuple[HeadToHead, ...]  # the most games first
     latest: tuple[str, ...]  # games, the newest first
 
 
-class Annals:
+class Statistics:
     def __init__(self, database: Database) -> None:
         self._transaction = database.transaction
 
-    def records(self) -> list[Held]:
+    def records(self) -> list[FamilyRecord]:
         with self._transaction() as db:
             longest = db.execute(
                 "SELECT wins, player FROM streaks WHERE wins = (SELECT max(wins) FROM streaks) AND wins >= ?"
@@ -88,7 +88,7 @@ class Annals:
             return Career(
                 (*bests(db, "player = :player", player=player), *longest),
                 streaks[-1],
-                tuple(Duel(spelling(db, rival), *counts) for rival, *counts in duels),
+                tuple(HeadToHead(spelling(db, rival), *counts) for rival, *counts in duels),
                 tuple(game for (game,) in latest),
             )
 
@@ -139,10 +139,10 @@ def top(db: sqlite3.Connection, feat: Feat, among: str, **values: Any) -> tuple[
     return found
 
 
-def bests(db: sqlite3.Connection, among: str = "TRUE", **values: Any) -> list[Held]:
+def bests(db: sqlite3.Connection, among: str = "TRUE", **values: Any) -> list[FamilyRecord]:
     """All who reached a record's figure in its game hold it."""
     return [
-        Held(feat, best[0], spelling(db, player), variant, best[1])
+        FamilyRecord(feat, best[0], spelling(db, player), variant, best[1])
         for variant in VARIANTS.values()
         for feat, (column, _) in COLUMNS.items()
         if (best := top(db, feat, among, variant=variant.name, **values))
@@ -164,8 +164,8 @@ def streaks_ending(db: sqlite3.Connection, game_id: str) -> list[tuple[str, str,
     ).fetchall()
 
 
-def held_streak(db: sqlite3.Connection, wins: int, player: str) -> Held:
-    return Held(Feat.STREAK, wins, spelling(db, player))
+def held_streak(db: sqlite3.Connection, wins: int, player: str) -> FamilyRecord:
+    return FamilyRecord(Feat.STREAK, wins, spelling(db, player))
 
 
 def spelling(db: sqlite3.Connection, player: str) -> str:

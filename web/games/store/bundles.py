@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from scorer.tiles import Cell
-from web.games.stored import StoredGame, read_game
+from web.games.store.stored_game import StoredGame, read_game
 
 LogRow = tuple[int, int, str]  # the game's version, how many events the engine wrote, and the change's JSON
 

@@ -6,15 +6,15 @@ from datetime import date
 
 from babel.dates import format_date
 
+from web.games.history import NoSuchGame
 from web.games.service import Games
-from web.games.shelf import NoSuchGame
-from web.games.stored import DamagedGame
-from web.games.summaries import Summary
-from web.pages.avatars import Avatar, looks
+from web.games.store.stored_game import DamagedGame
+from web.games.store.summaries import Summary
+from web.pages.avatars import Avatar, assign_avatars
 from web.pages.i18n import language
 
 
-class Faces:
+class PlayerDirectory:
     """Each player looks as in their latest finished game, so that they are the same all through a page."""
 
     def __init__(self, games: Games) -> None:
@@ -26,7 +26,7 @@ class Faces:
         """`table` is where they sit, should they have finished no game."""
         if (player := name.casefold()) not in self._known:
             names = [one.casefold() for one in self._annals.last_table(name) or table or [name]]
-            self._known[player] = looks(self._games.choices.profiles(names))[names.index(player)]
+            self._known[player] = assign_avatars(self._games.choices.profiles(names))[names.index(player)]
         return self._known[player]
 
     def spelling(self, player: str) -> str:
