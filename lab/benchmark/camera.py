@@ -15,8 +15,8 @@ from urllib.parse import urlsplit
 
 import cv2
 
-from lab.render.film import LEFT, RIGHT, Film, Frames
 from lab.render.games import play_out, table_for
+from lab.render.staged_film import LEFT, RIGHT, Frames, StagedFilm
 from scorer.game.game import Game
 from scorer.tiles import CLASSIC
 from vision.images.photos import to_jpeg
@@ -40,7 +40,7 @@ class Evening(NamedTuple):
 
 
 def filmed(game: Game, thinking: float, rate: float, seed: int = 0) -> Frames:
-    film = Film(table_for(game.board, SIZE, seed, margin=1.2), rate)
+    film = StagedFilm(table_for(game.board, SIZE, seed, margin=1.2), rate)
     for turn, side in zip(game.turns, cycle([LEFT, RIGHT])):
         yield from film.lay(dict(turn.tiles), side)
         yield from film.wait(thinking)
@@ -71,7 +71,7 @@ def filming(address: str, game_id: str, frames: Frames) -> Iterator[list[float]]
 def reaching_arms() -> Frames:
     """Keeps the watcher as busy as a table can."""
     board = play_out(0, 20).board
-    film = Film(table_for(board, SIZE, 0))
+    film = StagedFilm(table_for(board, SIZE, 0))
     film.board = dict(board)
     yield from film.point(min(board), LEFT)
     yield from film.wait(1)

@@ -5,11 +5,11 @@ from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from lab.benchmark.simulated_games import placing_turns
-from lab.simulator.acts import Hidden, Incident, Mishap, Script
-from lab.simulator.film import film_of
+from lab.simulator.game_film import film_game
 from lab.simulator.mishaps import with_mishap
 from lab.simulator.obstacle import SLIDE_TIME
-from lab.simulator.script import write_script
+from lab.simulator.script import HiddenSpell, Incident, Mishap, Script
+from lab.simulator.script_writer import write_script
 from scorer.game.game import Game
 from scorer.tiles import CLASSIC, CUBES, Cell
 from vision.read.model import load_model
@@ -22,7 +22,7 @@ SPARE_QUESTIONS = 2
 LATE = 3  # seconds after a foul was taken back, in which a call is still about it
 
 
-class Screening(NamedTuple):
+class FilmReport(NamedTuple):
     turns: int
     right: int  # with their tiles, player, points and bonus
     exact: bool
@@ -44,16 +44,16 @@ def script_for(seed: int, turns: int | None = None) -> Script:
     return with_mishap(script, list(Mishap)[seed % len(Mishap)], seed)
 
 
-def screen(seed: int) -> Screening:
-    """A whole game. For a short one, call `screen_script(script_for(seed, turns=8), seed)`."""
-    return screen_script(script_for(seed), seed)
+def follow_film(seed: int) -> FilmReport:
+    """A whole game. For a short one, call `follow_script(script_for(seed, turns=8), seed)`."""
+    return follow_script(script_for(seed), seed)
 
 
-def screen_script(script: Script, seed: int) -> Screening:
+def follow_script(script: Script, seed: int) -> FilmReport:
     """Nobody touches the screen: questions stay unanswered."""
     truth, watcher, now = script.game, Watcher(load_model()), 0.0
     replay = Replay(Game.new(truth.players, truth.variant, truth.first))
-    for frame, now in film_of(script, seed):
+    for frame, now in film_game(script, seed):
         replay.add_frame(frame, now, watcher)
     replay.end_film(now)
     return compare_with_script(script, replay.game, replay.problems, replay.asked_about)
@@ -61,7 +61,7 @@ def screen_script(script: Script, seed: int) -> Screening:
 
 def compare_with_script(
     script: Script, pad: Game, problems: Sequence[Problem], asked_about: Set[Cell] = frozenset()
-) -> Screening:
+) -> FilmReport:
     """`asked_about` are the pad's tiles that some question has marked."""
     true, seen = placing_turns(script.game), placing_turns(pad)
     calls = [float(problem.at) for problem in problems if problem.kind == "illegal"]
@@ -75,7 +75,7 @@ def compare_with_script(
         for tag, first, last, start, end in blocks
         if tag != "equal" and (start < end or not all(turn in seen for turn in true[first:last]))
     ]
-    return Screening(
+    return FilmReport(
         turns=len(true),
         right=sum(turn in seen for turn in true),
         exact=true == seen,
@@ -92,7 +92,7 @@ def _blind_spells(script: Script) -> list[tuple[float, float]]:
     spells = list(script.spells)
     match script.incident:
         case Incident(Mishap.CARTON | Mishap.PHONE_TAKEN, at, until):
-            spells.append(Hidden(at, until))
+            spells.append(HiddenSpell(at, until))
         case Incident(Mishap.OUTGROWN, _, until):  # the camera stands too near from the start
-            spells.append(Hidden(0, until))
+            spells.append(HiddenSpell(0, until))
     return [(spell.at, spell.until + SLIDE_TIME) for spell in spells]

@@ -139,10 +139,10 @@ def turns() -> Rows:
 
 
 def films() -> Rows:
-    from lab.benchmark.films import screen
+    from lab.benchmark.films import follow_film
 
     with ProcessPoolExecutor() as pool:
-        seen = list(pool.map(screen, range(FIRST_FILM, FIRST_FILM + FILMS)))
+        seen = list(pool.map(follow_film, range(FIRST_FILM, FIRST_FILM + FILMS)))
     yield (
         "rendered films of whole games, with mishaps",
         f"{sum(one.flawless for one in seen)} of {FILMS} flawless, "

@@ -6,9 +6,9 @@ from itertools import accumulate, groupby
 from random import Random
 from typing import NamedTuple
 
+from lab.simulator.camera_reports import Report, changes_of
 from lab.simulator.habits import USUAL, Habits
-from lab.simulator.script import write_script
-from lab.simulator.witness import Report, changes_of
+from lab.simulator.script_writer import write_script
 from scorer.game.events import Event
 from scorer.game.game import Game
 from scorer.game.table import Turn

@@ -23,7 +23,7 @@ def command(folder: Path, seed: int, scenes: int, rounds: int) -> None:
         raise click.ClickException(
             'Training needs more packages. In the checkout, run: pip install ".[train]"'
         )
-    from lab.train.recipe import train
+    from lab.train.pipeline import train
 
     with progress_bar("Training") as advance:
         train(folder, seed, scenes, rounds, advance)

@@ -7,11 +7,19 @@ from math import pi, sin
 from numpy.random import Generator
 
 from lab.render.edition import Edition
-from lab.simulator.acts import Mishap, Script
-from lab.simulator.figures import LEFT, RIGHT, SHOULDER, Person, bare_looks, held_tile, random_looks
+from lab.simulator.hand_motion import tracks
 from lab.simulator.layers import Layer
-from lab.simulator.motion import tracks
+from lab.simulator.people import (
+    LEFT,
+    RIGHT,
+    SHOULDER,
+    PersonPainter,
+    bare_armed_appearance,
+    held_tile,
+    random_appearance,
+)
 from lab.simulator.room import Room
+from lab.simulator.script import Mishap, Script
 from lab.simulator.strokes import Lighting
 
 BREATH = (3.5, 5)  # seconds from one to the next
@@ -28,17 +36,21 @@ class Actor:
         seat = room.seats[player]
         reaches = [reach for reach in script.reaches if reach.player == player]
         sleeve = script.people[player].sleeve
-        looks = bare_looks(sleeve) if script.mishap is Mishap.BARE_ARMS else random_looks(sleeve, rng)
-        figure = Person(seat, looks, lighting)
+        appearance = (
+            bare_armed_appearance(sleeve)
+            if script.mishap is Mishap.BARE_ARMS
+            else random_appearance(sleeve, rng)
+        )
+        painter = PersonPainter(seat, appearance, lighting)
         self._edition, self._lighting = edition, lighting
         self._tracks = tracks(reaches, seat, room, edition.height, script.length, rng)
-        self._body, self._arm = lru_cache(REMEMBERED)(figure.body), lru_cache(REMEMBERED)(figure.arm)
-        self._lean = lru_cache(REMEMBERED)(figure.lean)
+        self._body, self._arm = lru_cache(REMEMBERED)(painter.body), lru_cache(REMEMBERED)(painter.arm)
+        self._lean = lru_cache(REMEMBERED)(painter.lean)
         self._breath, self._sway = rng.uniform(*BREATH), rng.uniform(*SWAY_PERIOD)
         # Each part keeps its place in the pile of layers, so that an unchanged layer needs no redrawing.
         ahead, right, up = SHOULDER
-        self._body_distance = figure.distance(seat.at(ahead, 0, up))
-        self._arm_distances = {hand: figure.distance(seat.at(3, hand * right, up)) for hand in (LEFT, RIGHT)}
+        self._body_distance = painter.distance(seat.at(ahead, 0, up))
+        self._arm_distances = {hand: painter.distance(seat.at(3, hand * right, up)) for hand in (LEFT, RIGHT)}
 
     def layers(self, time: float) -> Iterator[tuple[float, Layer | None]]:
         """The parts of the person, each with its distance from the camera."""

@@ -9,9 +9,9 @@ from numpy.random import Generator
 from lab.render.canvas import lift
 from lab.render.edition import SQUARE, hsv, ring
 from lab.render.viewpoint import turn
-from lab.simulator.acts import Incident, Script
 from lab.simulator.layers import Layer
 from lab.simulator.room import Room, spots_during
+from lab.simulator.script import Incident, Script
 from lab.simulator.strokes import Lighting, Strokes
 
 # In tile widths.

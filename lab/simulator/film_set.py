@@ -7,12 +7,12 @@ import numpy as np
 from lab.render.games import table_for
 from lab.render.viewpoint import Viewpoint
 from lab.simulator.actor import Actor
-from lab.simulator.acts import Mishap, Script
 from lab.simulator.carton import Carton
 from lab.simulator.layers import Collage
 from lab.simulator.obstacle import Obstacle
-from lab.simulator.props import swaps_of
+from lab.simulator.piece_changes import piece_changes
 from lab.simulator.room import Room
+from lab.simulator.script import Mishap, Script
 from lab.simulator.strokes import Lighting
 from lab.simulator.tabletop import Tabletop
 from vision.read.reading import Photo
@@ -27,7 +27,10 @@ class FilmSet:
         self.rng = rng = np.random.default_rng([seed, 1])
         edition = table_for(script.game.board, view.size, seed, cubes=script.game.variant.rolls).edition
         lighting = Lighting(view, room.slant, rng.uniform(*SHADOW))
-        self._table, self._swaps = Tabletop(room, view, edition, rng), deque(swaps_of(script, room, rng))
+        self._table, self._changes = (
+            Tabletop(room, view, edition, rng),
+            deque(piece_changes(script, room, rng)),
+        )
         self._cast: list[Actor | Carton] = [
             Actor(script, player, room, edition, lighting, rng) for player in range(len(script.people))
         ]
@@ -39,9 +42,9 @@ class FilmSet:
     def picture(self, time: float) -> Photo:
         """Time must not go back. The next call overwrites the result."""
         repainted = []
-        while self._swaps and self._swaps[0].at <= time:
-            swap = self._swaps.popleft()
-            repainted.append(self._table.change(swap.gone, swap.new))
+        while self._changes and self._changes[0].at <= time:
+            change = self._changes.popleft()
+            repainted.append(self._table.change(change.gone, change.new))
         parts = sorted((part for one in self._cast for part in one.layers(time)), key=lambda part: -part[0])
         layers = [*(layer for _, layer in parts), *(obstacle.layer(time) for obstacle in self._obstacles)]
         return self._collage.of([layer for layer in layers if layer], repainted)

@@ -9,7 +9,7 @@ from numpy.random import Generator
 
 from lab.render.canvas import lift
 from lab.render.viewpoint import Viewpoint
-from lab.simulator.figures import silhouette
+from lab.simulator.people import silhouette
 from lab.simulator.room import Room
 
 ELEVATION = (40, 75)  # degrees above the table

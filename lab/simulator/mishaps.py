@@ -5,8 +5,8 @@ from dataclasses import replace
 from math import dist
 from random import Random
 
-from lab.simulator.acts import Deed, Hidden, Incident, Mishap, Reach, Script
 from lab.simulator.habits import seconds
+from lab.simulator.script import Action, HiddenSpell, Incident, Mishap, Reach, Script
 from scorer.rules.moves import largest_group
 from scorer.tiles import Cell, neighbors
 
@@ -37,9 +37,9 @@ def _knock_tiles(script: Script, rng: Random) -> Script:
     cells = _exposed(list(script.game.before_turn(turn).board), rng)
     first = at + seconds(LIES_ASKEW, rng)
     reaches = [
-        Reach(Deed.KNOCK, player, turn - 1, at, KNOCK_TIME, cells),
+        Reach(Action.KNOCK, player, turn - 1, at, KNOCK_TIME, cells),
         *(
-            Reach(Deed.STRAIGHTEN, player, turn - 1, first + count * PUT_BACK_EVERY, PUT_BACK_TIME, (cell,))
+            Reach(Action.STRAIGHTEN, player, turn - 1, first + count * PUT_BACK_EVERY, PUT_BACK_TIME, (cell,))
             for count, cell in enumerate(cells)
         ),
     ]
@@ -127,9 +127,12 @@ def _delayed(script: Script, turn: int, earliest: float) -> Script:
     """With this turn and all that follows put off, as far as it takes for none of it to come earlier."""
     start = min(reach.at for reach in script.reaches if reach.turn >= turn)
     delay = max(0, earliest - start)
-    acts: list[Reach | Hidden] = [
+    acts: list[Reach | HiddenSpell] = [
         *(replace(one, at=one.at + delay) if one.turn >= turn else one for one in script.reaches),
-        *(Hidden(one.at + delay, one.until + delay) if one.at >= start else one for one in script.spells),
+        *(
+            HiddenSpell(one.at + delay, one.until + delay) if one.at >= start else one
+            for one in script.spells
+        ),
     ]
     fouls = (
         replace(foul, at=foul.at + delay, until=foul.until + delay) if foul.turn >= turn else foul
@@ -148,5 +151,5 @@ def _with_incident(script: Script, incident: Incident) -> Script:
     return replace(script, acts=tuple(acts), incident=incident)
 
 
-def _in_order(acts: Sequence[Reach | Hidden]) -> tuple[Reach | Hidden, ...]:
+def _in_order(acts: Sequence[Reach | HiddenSpell]) -> tuple[Reach | HiddenSpell, ...]:
     return tuple(sorted(acts, key=lambda act: act.at))

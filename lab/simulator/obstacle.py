@@ -10,9 +10,9 @@ from numpy.random import Generator
 from lab.render.canvas import lift
 from lab.render.tables import any_color, clouds
 from lab.render.viewpoint import Viewpoint
-from lab.simulator.acts import Hidden
 from lab.simulator.layers import Layer, PixelBox
 from lab.simulator.room import Room
+from lab.simulator.script import HiddenSpell
 
 SLIDE_TIME = 0.5  # seconds that it takes to come in before the spell, and to leave after it
 WOBBLE = 0.012  # in widths of the frame: nobody stands still
@@ -24,7 +24,7 @@ SMALL = 8  # pixels of the frame for each one drawn
 class Obstacle:
     """It comes in from the left or the right, until it covers every cell."""
 
-    def __init__(self, spell: Hidden, room: Room, view: Viewpoint, rng: Generator) -> None:
+    def __init__(self, spell: HiddenSpell, room: Room, view: Viewpoint, rng: Generator) -> None:
         self._spell, (self._width, height) = spell, view.size
         columns = view.project(lift(room.spots))[:, 0]
         self._from_left = bool(rng.random() < 0.5)

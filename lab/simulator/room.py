@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from lab.simulator.acts import Incident, Script
+from lab.simulator.script import Incident, Script
 from vision.geometry.poses import PITCH
 
 WHOLE_BOARD = 9.0  # tile widths from the middle of a usual game to its farthest tile

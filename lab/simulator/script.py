@@ -1,163 +1,137 @@
-"""Plays a whole game from a real bag, and writes down what everybody does and when."""
+"""What a script is made of. Times are seconds from the start of the film."""
 
-from random import Random
+from dataclasses import dataclass, replace
+from enum import StrEnum
 
-from lab.simulator import choices
-from lab.simulator.acts import AFTERMATH, Deed, Foul, Hidden, Reach, Script
-from lab.simulator.asides import hidden_spells, with_gestures
-from lab.simulator.habits import USUAL, Habits, Span, seconds
-from lab.simulator.seating import seat
-from lab.simulator.supply import Supply
-from scorer.game.events import Pass, Place, Play, Reroll, Trade
 from scorer.game.game import Game
-from scorer.rules.referee import fitting, judge
-from scorer.tiles import CLASSIC, HAND_SIZE, Cell, Move, Tile, Variant, rim
+from scorer.rules.referee import Reason
+from scorer.tiles import Cell, Tile
 
-__all__ = ["USUAL", "Habits", "Script", "write_script"]
-
-NAMES = ("Ann", "Ben", "Cleo", "Dev")
-TOUCH = 0.25  # seconds that fingers stay on a tile that they lay or lift
-BREATHER = 0.75  # seconds, at least, from one reach of a player to the next: the arm has to get there
-PATIENCE = 40  # turns in a row without a tile; then what would fit is stuck in the bag, and they deal again
+REACH_TIME = 0.7  # seconds from rest to a cell, and again back: an unhurried arm
+AFTERMATH = 30  # seconds of quiet at the end, so that whoever follows the game can close it
 
 
-def write_script(
-    seed: int, habits: Habits = USUAL, players: int | None = None, variant: Variant = CLASSIC
-) -> Script:
-    """A game to its natural end. The number of players follows from the seed unless it is given."""
-    rng = Random(seed)
-    count = rng.randint(2, len(NAMES)) if players is None else players
-    if not 2 <= count <= len(NAMES):
-        raise ValueError(f"A script is for 2 to {len(NAMES)} players, not {count}.")
-    people = seat(count, habits, rng)
-    evening = _Evening(count, variant, habits, rng)
-    while not evening.game.over:
-        evening.take_turn()
-        if not any(turn.tiles for turn in evening.game.turns[-PATIENCE:]):
-            evening = _Evening(count, variant, habits, rng)
-    acts: list[Reach | Hidden] = [
-        *with_gestures(evening.reaches, evening.game, habits, rng),
-        *hidden_spells(evening.reaches[0].at, evening.now, habits, rng),
-    ]
-    acts.sort(key=lambda act: act.at)
-    length = max(evening.now, *(act.until for act in acts)) + AFTERMATH
-    return Script(evening.game, people, evening.dealt, tuple(acts), tuple(evening.fouls), length)
+@dataclass(frozen=True, slots=True)
+class Person:
+    side: float  # degrees from the board's x axis toward its y axis, so they grow clockwise
+    sleeve: tuple[int, int, int]  # blue, green, red, 0 to 255
 
 
-class _Evening:
-    """A game under way. `now` is the moment of the last tile, or of the last turn without one."""
+class Action(StrEnum):
+    LAY = "lay"
+    LIFT = "lift"
+    POINT = "point"
+    STRAIGHTEN = "straighten"
+    SORT = "sort"
+    DRAW = "draw"
+    KNOCK = "knock"
 
-    def __init__(self, players: int, variant: Variant, habits: Habits, rng: Random) -> None:
-        self.habits, self.rng = habits, rng
-        self.supply = Supply(players, variant, rng)
-        self.dealt = tuple(map(tuple, self.supply.hands))
-        self.game = Game.new(NAMES[:players], variant, self.supply.opener)
-        self.reaches: list[Reach] = []
-        self.fouls: list[Foul] = []
-        self.now = 0.0
-        self._free = [0.0] * players  # from when each can be somewhere else
+
+@dataclass(frozen=True, slots=True)
+class Reach:
+    action: Action
+    player: int
+    turn: int  # the index in `Game.turns` of the turn that it goes with
+    at: float  # when the fingers arrive, and a tile lands or leaves
+    stay: float  # seconds until they withdraw
+    cells: tuple[Cell, ...] = ()  # one; several when counting or knocking; none off the board
+    tile: Tile | None = None  # that is laid or lifted
+    hand: tuple[Tile, ...] | None = None  # what the player holds afterwards, if that changes
 
     @property
-    def hand(self) -> list[Tile]:
-        return self.supply.hands[self.game.next]
+    def until(self) -> float:
+        return self.at + self.stay
 
-    def take_turn(self) -> None:
-        game, habits = self.game, self.habits
-        replies = bool(game.turns and game.turns[-1].tiles) and self._chance(habits.quick_reply)
-        wait = seconds(habits.between_turns, self.rng)
-        if game.variant.rolls and game.board and not replies and self._chance(habits.rolls_first):
-            self.supply.roll(game.next, self.rng.randint(1, HAND_SIZE))
-            self._rummage(Deed.SORT, self.now + wait / 3)
-        move = self._move()
-        self.now += seconds(habits.quick_reply_after, self.rng) if move and replies else wait
-        self.game = game.apply(self._place(move) if move else self._sit_out())
 
-    def _move(self) -> Move:
-        board, bag = self.game.board, self.supply.bag
-        if not board:
-            return choices.opening(self.hand, self.rng)
-        if (bag or self.game.variant.rolls) and self._chance(self.habits.chosen_trade):
-            return ()
-        move = choices.chosen_move(board, self.hand, not bag, self.habits, self.rng)
-        return choices.in_laying_order(board, move, self.habits, self.rng)
+@dataclass(frozen=True, slots=True)
+class HiddenSpell:
+    """A spell in which the camera sees nothing of the board, while play goes on."""
 
-    def _sit_out(self) -> Play:
-        if self.game.variant.rolls and (self.supply.bag or self._could_roll_a_fit()):
-            self.supply.roll(self.game.next, HAND_SIZE)
-            self._rummage(Deed.SORT, self.now)
-            return Reroll()
-        if self.supply.bag:
-            count = self.supply.trade(self.game.next)
-            self._rummage(Deed.DRAW, self.now)
-            return Trade(count)
-        return Pass()
+    at: float
+    until: float
 
-    def _could_roll_a_fit(self) -> bool:
-        board, colors = self.game.board, {cube.color for cube in self.hand}
-        return any(tile.color in colors for cell in rim(board) for tile in fitting(board, cell))
 
-    def _place(self, move: Move) -> Place:
-        retry, foul = (self._slip_after(move, rate) for rate in (self.habits.retry, self.habits.foul))
-        for count in range(len(move) + 1):
-            if count == foul:
-                self._foul(move[:count])
-            if count == retry:
-                self._retry(move[:count], move)
-            if count < len(move):
-                self._lay(*move[count])
-        if self.supply.bag:
-            self.supply.draw(self.game.next)
-            self._rummage(Deed.DRAW, self.now + seconds(self.habits.draws_after, self.rng))
-        return Place(move)
+@dataclass(frozen=True, slots=True)
+class Foul:
+    """A tile that breaks a rule, and lies there until it is taken back."""
 
-    def _slip_after(self, move: Move, rate: float) -> int | None:
-        """How many of the move's tiles lie there when one is laid that will not stay, if one is."""
-        if not self.game.board or not self._chance(rate):
-            return None
-        count = 0 if self._chance(self.habits.slip_comes_first) else self.rng.randint(1, len(move))
-        return count if judge(self.game.board, move[:count]).legal else 0
+    player: int
+    turn: int
+    cell: Cell
+    tile: Tile
+    reasons: tuple[Reason, ...]
+    at: float
+    until: float
 
-    def _retry(self, laid: Move, move: Move) -> None:
-        if place := choices.tried_place(self.game.board, laid, self.hand, move, self.rng):
-            self._lay_and_lift(*place, self.habits.retry_stays)
 
-    def _foul(self, laid: Move) -> None:
-        game = self.game
-        if place := choices.foul_place(game.board, laid, self.hand, self.rng):
-            at = self._lay_and_lift(*place, self.habits.foul_stays)
-            reasons = judge(game.board, [*laid, place]).reasons
-            self.fouls.append(Foul(game.next, len(game.turns), *place, reasons, at, self.now))
+class Mishap(StrEnum):
+    """Something that happens at a family's table, and makes the game hard to follow."""
 
-    def _lay_and_lift(self, cell: Cell, tile: Tile, stays: Span) -> float:
-        """Says when the tile landed."""
-        self._lay(cell, tile)
-        landed = self.now
-        self.hand.append(tile)
-        self.now = self._reach(Deed.LIFT, landed + seconds(stays, self.rng), TOUCH, (cell,), tile)
-        return landed
+    KNOCKED = "knocked"  # a hand knocks tiles askew, and they are put back
+    CARTON = "carton"  # a carton stands before part of the board for a few turns
+    OUTGROWN = "outgrown"  # the board grows out of the picture, until the camera is moved back
+    PHONE_TAKEN = "phone-taken"  # the phone is picked up for a turn, and put down elsewhere
+    BARE_ARMS = "bare-arms"  # all arms are bare and alike, and two players sit side by side
+    SORTED_HAND = "sorted-hand"  # a hand lies flat, sorted into a legal line, from before the opening
 
-    def _lay(self, cell: Cell, tile: Tile) -> None:
-        habits, last = self.habits, self.reaches[-1] if self.reaches else None
-        if last and last.cells and last.turn == len(self.game.turns):
-            gap = habits.long_think_lasts if self._chance(habits.long_think) else habits.between_tiles
-            self.now += seconds(gap, self.rng)
-        self.hand.remove(tile)
-        self.now = self._reach(Deed.LAY, self.now, TOUCH, (cell,), tile)
 
-    def _rummage(self, deed: Deed, at: float) -> None:
-        self._reach(deed, at, seconds(self.habits.rummages, self.rng))
+@dataclass(frozen=True, slots=True)
+class Incident:
+    """A mishap in one script, and the time that it lasts."""
 
-    def _reach(
-        self, deed: Deed, at: float, stay: float, cells: tuple[Cell, ...] = (), tile: Tile | None = None
-    ) -> float:
-        """Says when it happens: later than `at` if the player is still busy."""
-        player = self.game.next
-        at = max(at, self._free[player])
-        self.reaches.append(
-            Reach(deed, player, len(self.game.turns), at, stay, cells, tile, tuple(self.hand))
+    mishap: Mishap
+    at: float
+    until: float
+    player: int | None = None  # whose doing it is, where that shows
+
+
+@dataclass(frozen=True, slots=True)
+class Script:
+    game: Game  # as it truly ends; `game.first` opened it
+    people: tuple[Person, ...]  # in the order of `game.players`
+    dealt: tuple[tuple[Tile, ...], ...]  # the hands at the start
+    acts: tuple[Reach | HiddenSpell, ...]  # in the order of their `at`
+    fouls: tuple[Foul, ...]
+    length: float  # seconds, with a quiet time after the last act
+    incident: Incident | None = None
+
+    @property
+    def mishap(self) -> Mishap | None:
+        return self.incident.mishap if self.incident else None
+
+    @property
+    def reaches(self) -> tuple[Reach, ...]:
+        return tuple(act for act in self.acts if isinstance(act, Reach))
+
+    @property
+    def spells(self) -> tuple[HiddenSpell, ...]:
+        return tuple(act for act in self.acts if isinstance(act, HiddenSpell))
+
+    def board_at(self, time: float) -> dict[Cell, Tile]:
+        """What lies on the table, seen or not, and whether or not it stays."""
+        board = {}
+        for reach in self.reaches:
+            if reach.at > time:
+                break
+            if reach.action is Action.LAY and reach.tile:
+                board[reach.cells[0]] = reach.tile
+            elif reach.action is Action.LIFT:
+                del board[reach.cells[0]]
+        return board
+
+    def first_turns(self, count: int) -> "Script":
+        """The evening as if the players had stopped after so many turns. Add a mishap afterwards."""
+        if count < 1 or self.incident:
+            raise ValueError("A script can be cut to one turn or more, and only before it gets a mishap.")
+        if count >= len(self.game.turns):
+            return self
+        reaches = [reach for reach in self.reaches if reach.turn < count]
+        end = max(reach.until for reach in reaches)
+        acts: list[Reach | HiddenSpell] = [*reaches, *(spell for spell in self.spells if spell.until < end)]
+        return replace(
+            self,
+            game=self.game.before_turn(count),
+            acts=tuple(sorted(acts, key=lambda act: act.at)),
+            fouls=tuple(foul for foul in self.fouls if foul.turn < count),
+            length=end + AFTERMATH,
         )
-        self._free[player] = at + stay + BREATHER
-        return at
-
-    def _chance(self, probability: float) -> bool:
-        return self.rng.random() < probability

@@ -5,8 +5,8 @@ from math import dist
 from random import Random
 
 from lab.render.edition import hsv
-from lab.simulator.acts import Person
 from lab.simulator.habits import Habits
+from lab.simulator.script import Person
 
 EVENNESS = 3  # shape of the gamma shares of the free room; two mostly sit roughly opposite
 DISTINCT = 50  # levels of BGR distance from which two sleeves look different

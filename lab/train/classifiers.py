@@ -7,8 +7,8 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.neural_network import MLPClassifier
 
-from lab.train.examples import Examples
-from lab.train.retakes import retake
+from lab.train.ink_augmentation import augment_inks
+from lab.train.patch_examples import Examples
 from vision.read.model import NOTHING
 
 Layers = dict[str, np.ndarray]
@@ -39,7 +39,7 @@ def fit_color(examples: Examples, seed: int) -> Layers:
     rng = np.random.default_rng(seed)
     starts = np.flatnonzero(np.diff(examples["scenes"])) + 1
     scenes = zip(np.split(examples["inks"], starts), np.split(examples["colors"], starts), strict=True)
-    rows = [retake(measured, colors, rng) for measured, colors in scenes for _ in range(RETAKES)]
+    rows = [augment_inks(measured, colors, rng) for measured, colors in scenes for _ in range(RETAKES)]
     inputs, labels = (np.concatenate(column) for column in zip(*rows, strict=True))
     return _perceptron("color", inputs, labels, (128, 64), COLOR_EPOCHS, COLOR_DECAY, seed)
 

@@ -9,8 +9,8 @@ import torch
 from torch import nn
 from torch.nn import functional
 
-from lab.train.examples import Examples
 from lab.train.optimizer import Muon
+from lab.train.patch_examples import Examples
 from vision.read.model import COVERED, NOTHING
 from vision.read.patches import FOLDED, PATCH, prepare
 

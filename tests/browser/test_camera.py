@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from lab.benchmark.browser import as_camera
-from lab.render.film import FAR, NEAR, Film
+from lab.render.staged_film import FAR, NEAR, StagedFilm
 from scorer import CLASSIC, End, Place, Points
 from tests.browser.acting import expect_pad, expect_totals, open_game, pause, pick, press, square, start_game
 from tests.browser.conftest import PATIENCE, SCREENS
@@ -42,7 +42,7 @@ def filming(chromium, server, tmp_path):
 
 
 def test_a_game_plays_itself_onto_a_second_page(filming, server, laptop):
-    film = Film(small_table(), RATE)
+    film = StagedFilm(small_table(), RATE)
     moves = [row("r1 r2 r3"), column("b1 g1", y=1), row("r4 r5 r6", x=3)]
     with filming(
         chain(
@@ -68,7 +68,7 @@ def test_a_game_plays_itself_onto_a_second_page(filming, server, laptop):
 
 
 def test_the_camera_comes_back_by_itself(filming, server, laptop):
-    film = Film(small_table(), RATE)
+    film = StagedFilm(small_table(), RATE)
     film.board = row("r1 r2")
     with filming(film.wait(0.2)) as phone:
         game_id = open_game(phone, server, mode="camera")
@@ -129,7 +129,7 @@ def test_a_tap_on_a_tile_corrects_it(page, server):
 
 
 def test_the_camera_films_the_rematch_and_then_a_new_game(filming, server):
-    with filming(Film(small_table(), RATE).wait(0.2)) as phone:
+    with filming(StagedFilm(small_table(), RATE).wait(0.2)) as phone:
         phone.add_init_script(ONLY_IN_A_TAP + ASKED_FOR)
         game_id = open_game(phone, server, [Points(4)], mode="camera")
         press(phone, "Start the camera")

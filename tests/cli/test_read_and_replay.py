@@ -10,7 +10,7 @@ from click.testing import CliRunner
 from PIL import Image
 
 from cli.main import main
-from lab.render.film import FAR, NEAR, Film
+from lab.render.staged_film import FAR, NEAR, StagedFilm
 from tests.vision.images.videos import write_video
 from tests.vision.tables import column, photo_of, row, small_table
 from vision.images.photos import load, to_jpeg
@@ -143,7 +143,7 @@ def test_replay_says_once_that_the_board_shrinks_when_the_order_is_unknown(tmp_p
 
 
 def test_a_video_that_ends_early_is_scored_as_far_as_it_goes(tmp_path):
-    film = Film(small_table(), rate=10)
+    film = StagedFilm(small_table(), rate=10)
     frames = [frame for frame, _ in [*film.lay(row("r1 r2"), NEAR), *film.wait(5)]]
     data = write_video(tmp_path / "made.avi", frames).read_bytes()
     (path := tmp_path / "without a suffix").write_bytes(data[: len(data) * 9 // 10])
@@ -167,7 +167,7 @@ def test_escape_sequences_in_a_files_name_are_shown_as_text(tmp_path, command):
 
 
 def test_replay_of_a_video_keeps_the_videos_clock(tmp_path):
-    film = Film(small_table(), rate=20)
+    film = StagedFilm(small_table(), rate=20)
     writer = cv2.VideoWriter(
         str(tmp_path / "game.mp4"), cv2.VideoWriter.fourcc(*"mp4v"), 20, film.scene.view.size
     )

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from lab.benchmark.films import compare_with_script, script_for
-from lab.simulator.acts import Mishap
+from lab.simulator.script import Mishap
 from scorer.game.events import Place, Trade
 from scorer.messages import Message
 from vision.replay import Problem

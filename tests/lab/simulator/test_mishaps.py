@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 
 from lab.render.canvas import lift
-from lab.simulator.acts import Deed, Mishap
-from lab.simulator.film import film_of, first_view, stage_of
+from lab.simulator.game_film import film_game, first_view, stage_of
 from lab.simulator.mishaps import with_mishap
 from lab.simulator.room import spots_during
-from lab.simulator.script import USUAL, write_script
+from lab.simulator.script import Action, Mishap
+from lab.simulator.script_writer import USUAL, write_script
 from scorer.rules.moves import largest_group
 from vision.geometry.poses import PITCH
 from vision.read.reader import read
@@ -30,7 +30,7 @@ def short():
 
 
 def frames_at(script, *times):
-    film = film_of(script, SEED, rate=2, start=times[0])
+    film = film_game(script, SEED, rate=2, start=times[0])
     return [next(frame for frame, now in film if now >= time) for time in times]
 
 
@@ -82,7 +82,7 @@ def test_tiles_are_laid_unseen_and_show_afterwards(short, model, mishap):
 
 def test_knocked_tiles_lie_askew_until_each_is_put_back(short, model):
     script = with_mishap(short, Mishap.KNOCKED, SEED)
-    (knock,) = (reach for reach in script.reaches if reach.deed is Deed.KNOCK)
+    (knock,) = (reach for reach in script.reaches if reach.action is Action.KNOCK)
     times = knock.at - 1.5, knock.at + 2, script.incident.until + 1.5
     before, askew, after = (frame.astype(int) for frame in frames_at(script, *times))
     _, view = stage_of(script, SEED)

@@ -4,9 +4,9 @@ from itertools import pairwise
 
 import pytest
 
-from lab.simulator.acts import Deed
-from lab.simulator.script import USUAL, write_script
-from lab.simulator.witness import changes_of
+from lab.simulator.camera_reports import changes_of
+from lab.simulator.script import Action
+from lab.simulator.script_writer import USUAL, write_script
 from scorer import CLASSIC, CUBES, Reason
 from vision.turns.changes import Landed, Lifted
 
@@ -35,7 +35,7 @@ def test_the_acts_lead_to_the_true_board(script):
 def test_tiles_come_from_the_hand_of_whoever_is_next(script):
     hands = list(script.dealt)
     for reach in script.reaches:
-        if reach.deed is Deed.LAY:
+        if reach.action is Action.LAY:
             assert reach.player == script.game.turns[reach.turn].player
             assert Counter(hands[reach.player]) == Counter([*reach.hand, reach.tile])
         if reach.hand is not None:

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from lab.train.examples import shard
+from lab.train.patch_examples import shard
 from vision.read.model import LAYERS_FILE, NETWORK_FILE, Model
 from vision.read.patches import prepare
 

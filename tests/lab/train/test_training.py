@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from lab.train import finds
+from lab.train import search_examples
 from lab.train.classifiers import fit_color, fit_picture, fit_shape_and_pose
-from lab.train.examples import scene_examples, shard
+from lab.train.patch_examples import scene_examples, shard
 from vision.read import inks
 from vision.read.model import NOTHING, WEIGHTS, Model
 
@@ -39,8 +39,8 @@ def test_fitted_classifiers_work_as_stored_arrays_on_scenes_they_never_saw(examp
 
 
 def test_the_shipped_model_knows_more_from_the_whole_picture_than_from_a_patch(model):
-    found = finds.shard(finds.misleading_scene, WEIGHTS, seed=79, numbers=range(30))
-    tiles, by_patch = found["labels"] != finds.NO_TILE, found["clues"][:, 0] > 0
-    by_picture = model.weigh(found["clues"]).argmax(axis=1) != finds.NO_TILE
+    found = search_examples.shard(search_examples.misleading_scene, WEIGHTS, seed=79, numbers=range(30))
+    tiles, by_patch = found["labels"] != search_examples.NO_TILE, found["clues"][:, 0] > 0
+    by_picture = model.weigh(found["clues"]).argmax(axis=1) != search_examples.NO_TILE
     assert np.sum(by_picture != tiles) < np.sum(by_patch != tiles)
     assert fit_picture(found, seed=0)["picture.0"].shape[0] == found["clues"].shape[1] + 1

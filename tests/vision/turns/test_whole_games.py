@@ -6,8 +6,8 @@ from functools import cache
 import pytest
 
 from lab.benchmark.simulated_games import MuteTable, placing_turns, simulate
-from lab.simulator.script import write_script
-from lab.simulator.witness import changes_of
+from lab.simulator.camera_reports import changes_of
+from lab.simulator.script_writer import write_script
 from scorer.game.game import Game
 from vision.replay import Replay
 from vision.turns.changes import Arm, Lifted, Waited

@@ -7,9 +7,9 @@ import cv2
 import numpy as np
 import pytest
 
-from lab.render.film import FAR, LEFT, NEAR, RIGHT, Film
 from lab.render.layouts import hand
 from lab.render.light import Light
+from lab.render.staged_film import FAR, LEFT, NEAR, RIGHT, StagedFilm
 from scorer.game.game import Game
 from tests.vision.tables import before_a_hand, column, row, scores, small_table, tile
 from vision.images.photos import decode, to_jpeg
@@ -25,7 +25,7 @@ class Evening:
     """Unless a test says where an arm comes from, it is the other side each time."""
 
     def __init__(self, model, players=("Ann", "Ben"), scene=None):
-        self.film, self.replay = Film(scene or small_table()), Replay(Game.new(players))
+        self.film, self.replay = StagedFilm(scene or small_table()), Replay(Game.new(players))
         self.watcher, self.sides = Watcher(model), cycle([NEAR, FAR])
         self.wait(0.4)
 

@@ -6,10 +6,10 @@ import cv2
 import numpy as np
 import pytest
 
-from lab.render.film import FAR, LEFT, NEAR, RIGHT, Film
 from lab.render.games import table_for
 from lab.render.layouts import hand
 from lab.render.pieces import Piece
+from lab.render.staged_film import FAR, LEFT, NEAR, RIGHT, StagedFilm
 from scorer.tiles import ALL_TILES
 from tests.vision.tables import column, row, small_table, tile
 from vision.geometry.poses import PITCH
@@ -28,7 +28,7 @@ class Table:
     """A watcher whose turn engine believes all that it hears, and never scores."""
 
     def __init__(self, model, scored=None, lying=None, scene=None, **options):
-        self.film, self.watcher = Film(scene or small_table()), Watcher(model, **options)
+        self.film, self.watcher = StagedFilm(scene or small_table()), Watcher(model, **options)
         self.film.board = dict(scored or lying or {})
         self.known, self.changes, self.states = Known(scored=dict(scored or {})), [], []
         self.wait(4)
@@ -131,7 +131,7 @@ def test_an_obstacle_that_hides_no_tile_but_places_for_some(model):
 
 def test_a_plain_carton_that_stands_there_before_the_camera_starts(model):
     board = row("r1 r2 r3 r4 r5", x=-1) | column("b1 g1", x=-1, y=1)
-    film, watcher, changes = Film(small_table()), Watcher(model, seen_at=0.1), []
+    film, watcher, changes = StagedFilm(small_table()), Watcher(model, seen_at=0.1), []
     film.board = board
     corners = np.array([(1.5, -2.6, 0), (6, -2.6, 0), (6, 2.6, 0), (1.5, 2.6, 0)]) * PITCH
     carton = film.scene.view.project(corners).astype(np.int32)

@@ -16,8 +16,8 @@ from click.testing import CliRunner
 from markupsafe import Markup
 
 from cli.main import main
-from lab.render.film import FAR, NEAR, Film
 from lab.render.layouts import hand
+from lab.render.staged_film import FAR, NEAR, StagedFilm
 from scorer import CLASSIC, Refusal
 from scorer.game.events import End, Points, Undo
 from tests.vision.tables import column, photo_of, row, scores, small_table, tile
@@ -33,7 +33,7 @@ class Phone:
     """Films a table and posts the frames, on a clock of its own."""
 
     def __init__(self, games, scene=None):
-        self.film = Film(scene or small_table())
+        self.film = StagedFilm(scene or small_table())
         self.sides = cycle([NEAR, FAR])
         self.serve(games)
         self.id = games.start(["Ann", "Ben"], CLASSIC)

@@ -4,7 +4,7 @@ from itertools import chain
 
 import pytest
 
-from lab.render.film import NEAR
+from lab.render.staged_film import NEAR
 from scorer import CLASSIC
 from scorer.game.events import End, Place, Points
 from tests.vision.tables import column, row

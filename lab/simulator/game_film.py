@@ -6,11 +6,11 @@ from math import ceil
 import numpy as np
 
 from lab.render.viewpoint import Viewpoint
-from lab.simulator.acts import Incident, Mishap, Script
+from lab.simulator.camera_motion import in_hand, pulled_back
 from lab.simulator.film_set import FilmSet
 from lab.simulator.framing import view_elsewhere, view_for, view_too_near
-from lab.simulator.handling import in_hand, pulled_back
 from lab.simulator.room import Room, room_for, spots_during
+from lab.simulator.script import Incident, Mishap, Script
 from lab.simulator.sensor import Sensor
 from vision.read.reading import Photo
 
@@ -34,7 +34,7 @@ def first_view(script: Script, seed: int, room: Room, last: Viewpoint) -> Viewpo
     return last
 
 
-def film_of(
+def film_game(
     script: Script, seed: int, size: tuple[int, int] = SIZE, rate: float = 10, start: float = 0
 ) -> Iterator[tuple[Photo, float]]:
     """The frames with their seconds, `rate` of them a second, from `start` on. Each is a new array."""

@@ -9,9 +9,9 @@ import numpy as np
 from numpy.random import Generator
 
 from lab.render.canvas import lift
-from lab.simulator.acts import REACH_TIME, Deed, Reach
-from lab.simulator.figures import LEFT, RIGHT, Pose
+from lab.simulator.people import LEFT, RIGHT, Pose
 from lab.simulator.room import Room, Seat
+from lab.simulator.script import REACH_TIME, Action, Reach
 from scorer.tiles import Tile
 from vision.geometry.poses import PITCH
 
@@ -94,8 +94,11 @@ class _Hand:
         lifted = None
         for reach in outing:
             first, *others = self._places(reach)
-            pointing, carried = reach.deed is Deed.POINT, reach.tile if reach.deed is Deed.LAY else lifted
-            lifted = reach.tile if reach.deed is Deed.LIFT else None
+            pointing, carried = (
+                reach.action is Action.POINT,
+                reach.tile if reach.action is Action.LAY else lifted,
+            )
+            lifted = reach.tile if reach.action is Action.LIFT else None
             self.stops.append(_Stop(reach.at, first, ARC, pointing, carried))
             for step, place in enumerate(others or [first], 1):
                 at = reach.at + reach.stay * step / max(1, len(others))
@@ -104,14 +107,14 @@ class _Hand:
 
     def _places(self, reach: Reach) -> list[np.ndarray]:
         rng, steps = self._rng, 1 + round(reach.stay / RUMMAGE_STEP)
-        if reach.deed is Deed.SORT:
+        if reach.action is Action.SORT:
             return [self._seat.at(self._seat.rack, right, 1.3) for right in rng.uniform(-2.6, 2.6, steps)]
-        if reach.deed is Deed.DRAW:
+        if reach.action is Action.DRAW:
             return list(lift(self._room.bag + rng.normal(0, 0.4, (steps, 2)), 0.8))
         spots = np.array(reach.cells) * PITCH
-        if reach.deed is Deed.STRAIGHTEN:
+        if reach.action is Action.STRAIGHTEN:
             spots = spots + rng.normal(0, 0.15, (steps, 2))
-        return list(lift(spots, self._height + (0.8 if reach.deed is Deed.POINT else 0.3)))
+        return list(lift(spots, self._height + (0.8 if reach.action is Action.POINT else 0.3)))
 
     def _resting_place(self) -> np.ndarray:
         behind, out = self._rng.uniform(1, 2.4), self._rng.uniform(1, 4.5)

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from random import Random
 
-from lab.simulator.acts import REACH_TIME, Deed, Hidden, Reach
 from lab.simulator.habits import Habits, seconds
+from lab.simulator.script import REACH_TIME, Action, HiddenSpell, Reach
 from scorer.game.game import Game
 from scorer.tiles import Cell, rim
 
@@ -35,27 +35,27 @@ def _gestures(play: Sequence[Reach], game: Game, habits: Habits, rng: Random) ->
         anyone = rng.randrange(len(game.players))
         player = turn.player if rng.random() < OWN_GESTURE else anyone
         stay = seconds(habits.finger_stays, rng)
-        before = Reach(Deed.POINT, player, index, touches[0] - stay - seconds(SOON, rng), stay)
+        before = Reach(Action.POINT, player, index, touches[0] - stay - seconds(SOON, rng), stay)
         after = replace(before, at=touches[-1] + seconds(SOON, rng))
         if board and rng.random() < habits.points:
             yield replace(before, cells=(rng.choice(sorted(rim(board))),))
         if rng.random() < habits.straightens:
-            yield replace(after, deed=Deed.STRAIGHTEN, cells=(rng.choice(turn.tiles)[0],))
+            yield replace(after, action=Action.STRAIGHTEN, cells=(rng.choice(turn.tiles)[0],))
         if rng.random() < habits.counts:
             yield replace(after, cells=max((line.cells for line in turn.verdict.lines), key=len))
         if rng.random() < habits.sorts:
             at = touches[-1] + seconds(habits.between_turns, rng)
             if at < play[-1].at:
-                yield Reach(Deed.SORT, anyone, index, at, seconds(habits.rummages, rng))
+                yield Reach(Action.SORT, anyone, index, at, seconds(habits.rummages, rng))
         board |= {cell for cell, _ in turn.tiles}
 
 
-def hidden_spells(start: float, end: float, habits: Habits, rng: Random) -> Iterator[Hidden]:
+def hidden_spells(start: float, end: float, habits: Habits, rng: Random) -> Iterator[HiddenSpell]:
     """Spells that begin at random between two times, and never overlap."""
     if not habits.hidden_spells:
         return
     rate, now = habits.hidden_spells / (end - start), start
     while (now := now + rng.expovariate(rate)) < end:
-        spell = Hidden(now, now + seconds(habits.hidden_lasts, rng))
+        spell = HiddenSpell(now, now + seconds(habits.hidden_lasts, rng))
         yield spell
         now = spell.until + 2 * REACH_TIME

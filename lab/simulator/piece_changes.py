@@ -8,8 +8,8 @@ from numpy.random import Generator
 
 from lab.render.layouts import laid
 from lab.render.pieces import Piece
-from lab.simulator.acts import REACH_TIME, Deed, Mishap, Script
 from lab.simulator.room import Room, Seat
+from lab.simulator.script import REACH_TIME, Action, Mishap, Script
 from scorer.rules.moves import largest_group
 from scorer.tiles import HAND_SIZE, Cell, Tile
 
@@ -26,32 +26,32 @@ class PieceChange:
     new: tuple[Piece, ...]
 
 
-def swaps_of(script: Script, room: Room, rng: Generator) -> list[PieceChange]:
+def piece_changes(script: Script, room: Room, rng: Generator) -> list[PieceChange]:
     """In time order, from a bare table."""
-    swaps = list(_board_swaps(script, rng))
+    changes = list(_board_changes(script, rng))
     for player, seat in enumerate(room.seats):
-        swaps += _rack_swaps(script, player, seat, rng)
-    return sorted(swaps, key=lambda swap: swap.at)
+        changes += _rack_changes(script, player, seat, rng)
+    return sorted(changes, key=lambda change: change.at)
 
 
-def _board_swaps(script: Script, rng: Generator) -> Iterator[PieceChange]:
+def _board_changes(script: Script, rng: Generator) -> Iterator[PieceChange]:
     seed = int(rng.integers(2**31))
-    askew = {reach.cells[0] for reach in script.reaches if reach.deed is Deed.STRAIGHTEN}
+    askew = {reach.cells[0] for reach in script.reaches if reach.action is Action.STRAIGHTEN}
     board: dict[Cell, Piece] = {}
     for reach in script.reaches:
-        if reach.deed is Deed.LAY and reach.tile:
+        if reach.action is Action.LAY and reach.tile:
             (cell,) = reach.cells
             (piece,) = laid({cell: reach.tile}, seed)
             board[cell] = _askew(piece, rng) if cell in askew else piece
             yield PieceChange(reach.at, (), (board[cell],))
-        elif reach.deed is Deed.LIFT:
+        elif reach.action is Action.LIFT:
             yield PieceChange(reach.at, (board.pop(reach.cells[0]),), ())
-        elif reach.deed is Deed.KNOCK:
+        elif reach.action is Action.KNOCK:
             before = tuple(board[cell] for cell in reach.cells)
             for cell in reach.cells:
                 board[cell] = _knocked(board.pop(cell), board.values(), rng)
             yield PieceChange(reach.until, before, tuple(board[cell] for cell in reach.cells))
-        elif reach.deed is Deed.STRAIGHTEN and (crooked := board[reach.cells[0]]).tile:
+        elif reach.action is Action.STRAIGHTEN and (crooked := board[reach.cells[0]]).tile:
             (cell,) = reach.cells
             (board[cell],) = laid({cell: crooked.tile}, seed)
             yield PieceChange(reach.at, (crooked,), (board[cell],))
@@ -70,7 +70,7 @@ def _knocked(piece: Piece, others: Iterable[Piece], rng: Generator) -> Piece:
     return replace(piece, x=place.real, y=place.imag, angle=rng.choice((-1, 1)) * rng.uniform(*KNOCK_TURN))
 
 
-def _rack_swaps(script: Script, player: int, seat: Seat, rng: Generator) -> Iterator[PieceChange]:
+def _rack_changes(script: Script, player: int, seat: Seat, rng: Generator) -> Iterator[PieceChange]:
     incident = script.incident
     tidy = incident is not None and incident.mishap is Mishap.SORTED_HAND and incident.player == player
     standing, seed = not (script.game.variant.rolls or tidy), int(rng.integers(2**30))
@@ -79,16 +79,16 @@ def _rack_swaps(script: Script, player: int, seat: Seat, rng: Generator) -> Iter
     pieces, at = _rack(slots, seat, standing, seed), 0.0
     yield PieceChange(at, (), pieces)
     for reach in script.reaches:
-        if reach.player != player or (reach.hand is None and reach.deed is not Deed.SORT):
+        if reach.player != player or (reach.hand is None and reach.action is not Action.SORT):
             continue
         if reach.hand is None:
             slots = [slots[index] for index in rng.permutation(len(slots))]
         else:
             slots = _refilled(slots, reach.hand)
-        if tidy and reach.deed is not Deed.LAY:
+        if tidy and reach.action is not Action.LAY:
             slots = _sorted(slots)
-        moments = {Deed.LAY: reach.at - REACH_TIME, Deed.SORT: reach.until}
-        at = max(at, moments.get(reach.deed, reach.until + REACH_TIME))
+        moments = {Action.LAY: reach.at - REACH_TIME, Action.SORT: reach.until}
+        at = max(at, moments.get(reach.action, reach.until + REACH_TIME))
         before, pieces = pieces, _rack(slots, seat, standing, seed)
         gone, new = (
             tuple(p for p in one if p not in other) for one, other in ((before, pieces), (pieces, before))

@@ -12,7 +12,7 @@ VIVID = 0.12  # share of pictures whose colours a camera or a filter has turned 
 MERGING = ((Color.PURPLE, Color.BLUE, 0.015, 0.3), (Color.ORANGE, Color.RED, 0.01, 0.05))
 
 
-def retake(measured: np.ndarray, colors: np.ndarray, rng: Generator) -> tuple[np.ndarray, np.ndarray]:
+def augment_inks(measured: np.ndarray, colors: np.ndarray, rng: Generator) -> tuple[np.ndarray, np.ndarray]:
     """The colour model's inputs and labels for some of the tiles. Half the time, most are known."""
     vivid = rng.random() < VIVID
     measured = _merging(measured, colors, vivid, rng)

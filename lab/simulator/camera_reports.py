@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from random import Random
 from typing import TypeAlias
 
-from lab.simulator.acts import Deed, Hidden, Reach, Script
+from lab.simulator.script import Action, HiddenSpell, Reach, Script
 from lab.simulator.seating import varied
 from scorer.tiles import Cell, Tile
 from vision.turns.changes import Arm, Drew, Landed, Lifted, Seen
@@ -40,7 +40,7 @@ def changes_of(
         at = min(
             [reach.at + rng.uniform(*SEEN_AFTER), *(spell.at for spell in spells if spell.at >= reach.at)]
         )
-        if reach.deed is Deed.LIFT:
+        if reach.action is Action.LIFT:
             changes.append(Lifted(reach.cells, at))
         else:
             since, arm = reach.at - rng.uniform(*COVERED_BEFORE), _arm(script, reach, unknown, wrong, rng)
@@ -50,7 +50,7 @@ def changes_of(
 
 
 def _draws(script: Script, rng: Random) -> Iterator[Drew]:
-    for reach in [one for one in script.reaches if one.deed is Deed.DRAW][DRAWS_TO_LEARN:]:
+    for reach in [one for one in script.reaches if one.action is Action.DRAW][DRAWS_TO_LEARN:]:
         hidden = any(
             spell.at < reach.at + DRAW_SEEN_AFTER and reach.at <= spell.until for spell in script.spells
         )
@@ -59,7 +59,7 @@ def _draws(script: Script, rng: Random) -> Iterator[Drew]:
             yield Drew(reach.at + DRAW_SEEN_AFTER, Arm(side, None, DRAW_STRAY))
 
 
-def _after_spell(script: Script, spell: Hidden) -> Iterator[Report]:
+def _after_spell(script: Script, spell: HiddenSpell) -> Iterator[Report]:
     before, after = script.board_at(spell.at).items(), script.board_at(spell.until).items()
     if gone := sorted(before - after):
         yield Lifted(tuple(cell for cell, _ in gone), spell.until)

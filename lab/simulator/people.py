@@ -46,7 +46,7 @@ class Appearance:
     girth: float  # 1 for a grown-up
 
 
-def random_looks(sleeve: tuple[int, int, int], rng: Generator) -> Appearance:
+def random_appearance(sleeve: tuple[int, int, int], rng: Generator) -> Appearance:
     cloth, tan = np.array(sleeve, float), rng.random()
     across, bow = np.linspace(-0.9, 0.9, 5), np.array([0, 0.03, 0.04, 0.03, 0])
     rings = [np.column_stack([along + bow, across]) for along in np.linspace(0.05, 0.9, rng.integers(5, 10))]
@@ -69,9 +69,9 @@ def random_looks(sleeve: tuple[int, int, int], rng: Generator) -> Appearance:
     )
 
 
-def bare_looks(sleeve: tuple[int, int, int]) -> Appearance:
+def bare_armed_appearance(sleeve: tuple[int, int, int]) -> Appearance:
     """In short sleeves. All who wear this colour look the same, down to their skin."""
-    return replace(random_looks(sleeve, np.random.default_rng(sleeve)), cuff=0)
+    return replace(random_appearance(sleeve, np.random.default_rng(sleeve)), cuff=0)
 
 
 def silhouette(seat: Seat) -> np.ndarray:
@@ -84,11 +84,11 @@ def silhouette(seat: Seat) -> np.ndarray:
     return np.array(head + [seat.at(0, right, up) for right in (-7, 7) for up in (0, SHOULDER[2] + 2)])
 
 
-class Person:
+class PersonPainter:
     """Draws one person. `rise` lifts the shoulders with a breath, and `sway` moves them to the right."""
 
-    def __init__(self, seat: Seat, looks: Appearance, lighting: Lighting) -> None:
-        self._seat, self._looks, self._lighting = seat, looks, lighting
+    def __init__(self, seat: Seat, appearance: Appearance, lighting: Lighting) -> None:
+        self._seat, self._appearance, self._lighting = seat, appearance, lighting
         self._shoulders = {hand: self._place(SHOULDER, hand) for hand in (LEFT, RIGHT)}
         self._right = seat.at(0, 1) - seat.at(0, 0)
 
@@ -101,22 +101,25 @@ class Person:
 
     def body(self, leans: tuple[Point, Point], rise: float, sway: float) -> Layer | None:
         """`leans` are those of the left shoulder and the right one."""
-        looks, sketch = self._looks, Strokes(self._lighting)
+        appearance, sketch = self._appearance, Strokes(self._lighting)
         shift = self._right * sway + (0, 0, rise)
         shoulders = np.array([self._shoulders[LEFT], self._shoulders[RIGHT]]) + leans + shift
         hips = np.array([self._place(HIP, LEFT), self._place(HIP, RIGHT)])
-        sketch.solid(np.vstack([shoulders, hips]), [1.9, 1.9, 2.7, 2.7], looks.cloth)
+        sketch.solid(np.vstack([shoulders, hips]), [1.9, 1.9, 2.7, 2.7], appearance.cloth)
         self._dress(sketch, np.array([shoulders.mean(axis=0), hips.mean(axis=0)]), [4.8, 4.4])
         head = self._place(HEAD, RIGHT) + np.sum(leans, axis=0) / 2 + 1.5 * shift
-        sketch.solid(np.array([shoulders.mean(axis=0) + UP, head]), [1.4, 1.3], looks.skin * 0.85)
+        sketch.solid(np.array([shoulders.mean(axis=0) + UP, head]), [1.4, 1.3], appearance.skin * 0.85)
         back = self._seat.at(-0.7, 0, 0.7) - self._seat.at(0, 0)
-        parts = [(head - back * 0.6, HEAD_RADIUS * 0.85, looks.skin), (head + back, HEAD_RADIUS, looks.hair)]
+        parts = [
+            (head - back * 0.6, HEAD_RADIUS * 0.85, appearance.skin),
+            (head + back, HEAD_RADIUS, appearance.hair),
+        ]
         for centre, radius, color in sorted(parts, key=lambda part: -self.distance(part[0])):
             sketch.solid(centre[None], [radius], color)
         return sketch.layer()
 
     def arm(self, hand: int, pose: Pose, rise: float) -> Layer | None:
-        looks, sketch, girth = self._looks, Strokes(self._lighting), self._looks.girth
+        appearance, sketch, girth = self._appearance, Strokes(self._lighting), self._appearance.girth
         tip = np.array(pose.tip)
         shoulder = self._shoulders[hand] + self.lean(hand, pose.tip) + (0, 0, rise)
         stretch = min(1, max(0, (np.linalg.norm(tip - shoulder) - BENT) / (STRAIGHT - BENT)))
@@ -125,10 +128,10 @@ class Person:
         forward = (tip - elbow) / max(1.0, float(np.linalg.norm(tip - elbow)))
         wrist = tip - forward * HAND_LENGTH * girth + (0, 0, 0.4)
         self._hand(sketch, wrist, tip, hand, pose)
-        sketch.solid(np.array([elbow, wrist]), [1.25 * girth, 0.85 * girth], looks.skin)
-        cuff = elbow + (wrist - elbow) * looks.cuff
+        sketch.solid(np.array([elbow, wrist]), [1.25 * girth, 0.85 * girth], appearance.skin)
+        cuff = elbow + (wrist - elbow) * appearance.cuff
         for ends, radii in (([elbow, cuff], [1.5, 1.15]), ([shoulder, elbow], [1.85, 1.5])):
-            sketch.solid(np.array(ends), [girth * radius for radius in radii], looks.cloth)
+            sketch.solid(np.array(ends), [girth * radius for radius in radii], appearance.cloth)
             self._dress(sketch, np.array(ends), [girth * radius for radius in radii])
         return sketch.layer()
 
@@ -137,7 +140,7 @@ class Person:
         return float(np.linalg.norm(point - self._lighting.view.eye))
 
     def _hand(self, sketch: Strokes, wrist: np.ndarray, tip: np.ndarray, hand: int, pose: Pose) -> None:
-        skin, girth, way = self._looks.skin, self._looks.girth, tip - wrist
+        skin, girth, way = self._appearance.skin, self._appearance.girth, tip - wrist
         outward = hand * girth * np.array([-way[1], way[0], 0]) / max(1, np.hypot(*way[:2]))
         knuckles = wrist + 0.55 * way + (0, 0, 0.45)
         index = knuckles - 0.6 * outward
@@ -154,10 +157,10 @@ class Person:
         sketch.solid(palm, [0.85 * girth, 0.55 * girth, 0.55 * girth], skin)
 
     def _dress(self, sketch: Strokes, ends: np.ndarray, radii: list[float]) -> None:
-        looks = self._looks
-        if len(looks.pattern):
-            sketch.marks(ends, radii, looks.pattern, looks.trim, 0.16)
-        sketch.marks(ends, radii, looks.folds, looks.cloth * 0.74, 0.07)
+        appearance = self._appearance
+        if len(appearance.pattern):
+            sketch.marks(ends, radii, appearance.pattern, appearance.trim, 0.16)
+        sketch.marks(ends, radii, appearance.folds, appearance.cloth * 0.74, 0.07)
 
     def _place(self, place: tuple[float, float, float], hand: int) -> np.ndarray:
         ahead, right, up = place

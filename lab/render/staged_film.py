@@ -20,7 +20,7 @@ REACH_TIME = 0.6  # seconds, each way
 Frames = Iterator[tuple[Photo, float]]
 
 
-class Film:
+class StagedFilm:
     """Each action yields its frames with their times."""
 
     def __init__(self, scene: Scene, rate: float = 5) -> None:

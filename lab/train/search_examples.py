@@ -12,7 +12,7 @@ from lab.render.layouts import hand, light_for, random_scene
 from lab.render.pieces import Piece
 from lab.render.scene import LOW, Scene, Shot, shoot
 from lab.render.viewpoint import turn
-from lab.train.examples import FAR, NEAR, SKIP, Examples, joined
+from lab.train.patch_examples import FAR, NEAR, SKIP, Examples, joined
 from scorer.tiles import ALL_TILES
 from vision.read.model import Model
 from vision.read.patches import Pyramid

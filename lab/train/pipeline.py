@@ -9,16 +9,20 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from lab.train import examples, finds
+from lab.train import patch_examples, search_examples
 from lab.train.classifiers import Layers, fit_color, fit_picture, fit_shape_and_pose
-from lab.train.examples import Examples, joined
 from lab.train.network import export, train_network
+from lab.train.patch_examples import Examples, joined
 from vision.read.model import LAYERS_FILE, NETWORK_FILE, Model
 
 SHARD = 50  # scenes
 HELD_BACK = 0.08  # share of the scenes that the network never sees
 # Further scenes, as a share of those, in which the finished network looks for tiles.
-SEARCHED = {finds.misleading_scene: 0.35, finds.opening_scene: 0.15, finds.fronts_scene: 0.15}
+SEARCHED = {
+    search_examples.misleading_scene: 0.35,
+    search_examples.opening_scene: 0.15,
+    search_examples.fronts_scene: 0.15,
+}
 
 Advance = Callable[[float], None]  # is told what share of the work each step has done
 
@@ -26,7 +30,7 @@ Advance = Callable[[float], None]  # is told what share of the work each step ha
 def train(folder: Path, seed: int, scenes: int, rounds: int, advance: Advance) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     torch.set_num_threads(1)  # sums in a fixed order, so that a seed gives one model
-    parts = _in_shards(partial(examples.shard, seed), scenes, lambda share: advance(0.2 * share))
+    parts = _in_shards(partial(patch_examples.shard, seed), scenes, lambda share: advance(0.2 * share))
     split = max(1, round(HELD_BACK * len(parts)))
     held_back, patches = joined(parts[:split]), joined(parts[split:])
 
@@ -38,7 +42,7 @@ def train(folder: Path, seed: int, scenes: int, rounds: int, advance: Advance) -
 
     found = []
     for kind, portion in SEARCHED.items():
-        work = partial(finds.shard, kind, folder, seed)
+        work = partial(search_examples.shard, kind, folder, seed)
         found += _in_shards(work, round(portion * scenes), lambda share: advance(0.05 * share))
     _saved(folder, layers | fit_picture(joined(found), seed))
 
