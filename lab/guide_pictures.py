@@ -16,8 +16,8 @@ from PIL import Image
 from playwright.sync_api import BrowserType, Page, expect, sync_playwright
 
 from lab.benchmark.browser import QUIET, as_camera, find_chromium
-from lab.render.film import LEFT, NEAR, Film, Frames
 from lab.render.games import play_out, table_for
+from lab.render.staged_film import LEFT, NEAR, Frames, StagedFilm
 from scorer.formats.public_json import turn_json
 from scorer.game.game import Game
 from scorer.game.table import Turn
@@ -184,7 +184,7 @@ def ask_for_a_hint(studio: Studio, game: Game) -> None:
 
 
 def film_the_first_round(studio: Studio, game: Game) -> None:
-    film = Film(table_for(game.before_turn(4).board, FRAME_SIZE, SEED), DRAWN_RATE)
+    film = StagedFilm(table_for(game.before_turn(4).board, FRAME_SIZE, SEED), DRAWN_RATE)
     first, second = (dict(turn.tiles) for turn in game.turns[:2])
     frames = chain(film.wait(5), film.lay(first, NEAR), film.wait(4), film.lay(second, LEFT), film.wait(1))
     with studio.phone(frames) as page:
@@ -205,7 +205,7 @@ def film_the_first_round(studio: Studio, game: Game) -> None:
 def film_a_qwirkle(studio: Studio, game: Game) -> None:
     last = next(index for index, turn in enumerate(game.turns) if turn.qwirkles and index > 8)
     board = game.before_turn(last + 1).board
-    film = Film(table_for(board, FRAME_SIZE, SEED, margin=1.8), DRAWN_RATE)
+    film = StagedFilm(table_for(board, FRAME_SIZE, SEED, margin=1.8), DRAWN_RATE)
     film.board = dict(board)
     with studio.phone(film.wait(0.2)) as page:
         game_id = open_game(page, game, game.turns[: last + 1], "camera")

@@ -48,7 +48,7 @@ def filmed(game: Game, thinking: float, rate: float, seed: int = 0) -> Frames:
 
 @contextmanager
 def filming(address: str, game_id: str, frames: Frames) -> Iterator[list[float]]:
-    """Plays the browser's part. Yields a list that gets the processor time which that part itself took."""
+    """Sends frames as a browser does. Yields a list that receives the sender's own processor time."""
     jpegs, stop, own = [to_jpeg(frame) for frame, _ in frames], threading.Event(), [0.0]
 
     def send() -> None:

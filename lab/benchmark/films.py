@@ -27,8 +27,8 @@ class FilmReport(NamedTuple):
     right: int  # with their tiles, player, points and bonus
     exact: bool
     false_calls: int
-    questions: int  # with each notice that the camera cannot see, if it is false or says so again
-    notices: int  # the other ones: at most one for each spell that does hide the board
+    questions: int  # including each notice that the camera cannot see, if it is false or repeated
+    notices: int  # true notices that the camera cannot see, at most one for each hidden spell
     wrong_in_silence: bool  # some turns in a row are wrong or missing, and no question marked a tile of them
     mishap: Mishap | None
 
@@ -45,12 +45,12 @@ def script_for(seed: int, turns: int | None = None) -> Script:
 
 
 def follow_film(seed: int) -> FilmReport:
-    """A whole game. For a short one, call `follow_script(script_for(seed, turns=8), seed)`."""
+    """Follows the seed's whole game. For a short one, call `follow_script(script_for(seed, 8), seed)`."""
     return follow_script(script_for(seed), seed)
 
 
 def follow_script(script: Script, seed: int) -> FilmReport:
-    """Nobody touches the screen: questions stay unanswered."""
+    """Films the script and scores the film. Nobody touches the screen, so questions stay unanswered."""
     truth, watcher, now = script.game, Watcher(load_model()), 0.0
     replay = Replay(Game.new(truth.players, truth.variant, truth.first))
     for frame, now in film_game(script, seed):

@@ -98,7 +98,7 @@ def choose_greedily(view: PlayerView) -> Choice:
 
 def choose_as_advised(view: PlayerView, weights: Weights) -> Choice:
     advice = advise(view, weights=weights)
-    features = advice.worth.features if advice.worth else None
+    features = advice.evaluation.features if advice.evaluation else None
     if advice.swap:
         return Choice(give=advice.swap.give, features=features)
     return Choice(advice.hints[0].tiles, features=features)

@@ -1,4 +1,8 @@
-"""Films a table: arms reach in, tiles land, and time passes."""
+"""A short film that the caller stages step by step: an arm lays a tile, takes one or points, and time passes.
+
+Any `Scene` can be filmed, so a test can change the light or move the camera. `lab.simulator.game_film` films
+whole games, with people.
+"""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace

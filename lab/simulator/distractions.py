@@ -1,4 +1,4 @@
-"""What happens around the play and changes nothing on the board."""
+"""Gestures and blocked views: what happens during a game without changing the board."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -14,7 +14,7 @@ OWN_GESTURE = 0.7  # the share of gestures made by whoever's turn it is; the oth
 
 
 def with_gestures(play: Sequence[Reach], game: Game, habits: Habits, rng: Random) -> list[Reach]:
-    """The play, and each gesture for which its player has a hand free."""
+    """The reaches of the game, with gestures added wherever a player has a hand free."""
     reaches = list(play)
     for gesture in _gestures(play, game, habits, rng):
         if not any(_clash(gesture, other) for other in reaches if other.player == gesture.player):

@@ -1,4 +1,8 @@
-"""Films a script: a whole game with the people in view, cheaply enough to follow many of them."""
+"""Films a script: a whole game with the people in view.
+
+Frames are put together from layers, which is cheap enough for many games. `lab.render.staged_film` makes
+short films in any light and on any table.
+"""
 
 from collections.abc import Iterator
 from math import ceil
@@ -37,7 +41,7 @@ def first_view(script: Script, seed: int, room: Room, last: Viewpoint) -> Viewpo
 def film_game(
     script: Script, seed: int, size: tuple[int, int] = SIZE, rate: float = 10, start: float = 0
 ) -> Iterator[tuple[Photo, float]]:
-    """The frames with their seconds, `rate` of them a second, from `start` on. Each is a new array."""
+    """Yields `rate` frames a second from `start` on, each as a new array with its time in seconds."""
     room, view = stage_of(script, seed, size)
     early_view = first_view(script, seed, room, view)
     shot = FilmSet(script, room, view, seed)

@@ -36,7 +36,7 @@ class _Stop:
 
 
 class Track:
-    """The way of one hand through the whole film."""
+    """The path of one hand through the whole film."""
 
     def __init__(self, stops: Sequence[_Stop]) -> None:
         self._stops, self._times = stops, [stop.at for stop in stops]

@@ -119,12 +119,12 @@ def _lasting(script: Script, mishap: Mishap, turns: Sequence[int]) -> Script:
 
 
 def _end_before(script: Script, turn: int) -> float:
-    """When all is done that goes with the turns before this one."""
+    """The time at which the last action of the earlier turns ends."""
     return max(reach.until for reach in script.reaches if reach.turn < turn)
 
 
 def _delayed(script: Script, turn: int, earliest: float) -> Script:
-    """With this turn and all that follows put off, as far as it takes for none of it to come earlier."""
+    """The script with this turn and all later ones postponed, so that none begins before that time."""
     start = min(reach.at for reach in script.reaches if reach.turn >= turn)
     delay = max(0, earliest - start)
     acts: list[Reach | HiddenSpell] = [
@@ -142,7 +142,7 @@ def _delayed(script: Script, turn: int, earliest: float) -> Script:
 
 
 def _with_incident(script: Script, incident: Incident) -> Script:
-    """Nothing else hides the board meanwhile."""
+    """The script with the incident, and without the hidden spells that overlap it."""
     acts = (
         act
         for act in script.acts

@@ -1,4 +1,4 @@
-"""What a player makes of a hand: the move, the order of its tiles, and a tile that does not stay."""
+"""How a simulated player chooses a move, the order of its tiles, and a tile to try and take back."""
 
 from collections.abc import Sequence
 from itertools import islice

@@ -1,4 +1,4 @@
-"""What makes a hidden spell: somebody's back or a box, close before the lens."""
+"""Somebody's back or a box close to the lens, which hides the whole board for a while."""
 
 from dataclasses import replace
 from math import sin

@@ -27,7 +27,7 @@ Point = tuple[float, float, float]
 
 
 class Pose(NamedTuple):
-    """Of one arm."""
+    """The position of one arm."""
 
     tip: Point  # where the fingertips are
     pointing: bool = False

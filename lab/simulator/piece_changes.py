@@ -1,4 +1,4 @@
-"""When which piece lies where: on the board, and in the rack before each player."""
+"""When pieces appear and go, on the board and in the rack in front of each player."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace

@@ -111,7 +111,7 @@ class _ScriptWriter:
         return Place(move)
 
     def _slip_after(self, move: Move, rate: float) -> int | None:
-        """How many of the move's tiles lie there when one is laid that will not stay, if one is."""
+        """After how many of the move's tiles the player lays one and takes it back, or None."""
         if not self.game.board or not self._chance(rate):
             return None
         count = 0 if self._chance(self.habits.slip_comes_first) else self.rng.randint(1, len(move))
@@ -129,7 +129,7 @@ class _ScriptWriter:
             self.fouls.append(Foul(game.next, len(game.turns), *place, reasons, at, self.now))
 
     def _lay_and_lift(self, cell: Cell, tile: Tile, stays: Span) -> float:
-        """Says when the tile landed."""
+        """Returns the time at which the tile landed."""
         self._lay(cell, tile)
         landed = self.now
         self.hand.append(tile)
@@ -150,7 +150,7 @@ class _ScriptWriter:
     def _reach(
         self, action: Action, at: float, stay: float, cells: tuple[Cell, ...] = (), tile: Tile | None = None
     ) -> float:
-        """Says when it happens: later than `at` if the player is still busy."""
+        """Returns the time of the reach, which is later than `at` if the player is still busy."""
         player = self.game.next
         at = max(at, self._free[player])
         self.reaches.append(

@@ -40,7 +40,7 @@ class Strokes:
         self._outlines: list[np.ndarray] = []
 
     def solid(self, centres: np.ndarray, radii: list[float], color: np.ndarray) -> None:
-        """The skin stretched over some balls: a limb has two, a torso four."""
+        """Draws the convex hull of some balls. A limb has two, and a torso four."""
         pixels, scales = self._seen(centres)
         circles = (scales * radii)[:, None, None] * _CIRCLE
         toward_lamp = (scales * radii)[:, None] * (-0.2, -0.35)

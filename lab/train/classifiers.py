@@ -13,20 +13,18 @@ from vision.read.model import NOTHING
 
 Layers = dict[str, np.ndarray]
 
-RETAKES = 8  # pictures made of each scene's inks
+AUGMENTATIONS = 8  # variants made of each scene's inks
 COLOR_EPOCHS, PICTURE_EPOCHS = 16, 25
 MEMBERS = 4  # perceptrons that weigh the picture; each is sure of other mistakes
-COLOR_DECAY, PICTURE_DECAY = (
-    0.02,
-    0.3,
-)  # of the weights; few scenes mislead, and they must not be learnt by heart
+# Weight decay. Few scenes mislead, and those must not be learnt by heart.
+COLOR_DECAY, PICTURE_DECAY = 0.02, 0.3
 # The network is less reliable on real photos than on rendered ones, so half of its verdicts are blurred by
 # this much, in units of the first of `surroundings.clues`.
 WAVERING = 0.6
 
 
 def fit_shape_and_pose(features: np.ndarray, examples: Examples) -> Layers:
-    """Give it scenes that the network has not seen: then a probability of 0.9 is right nine times in ten."""
+    """The examples must be new to the network. Only then is a probability of 0.9 right nine times in ten."""
     shape = LogisticRegression(C=0.1, max_iter=300).fit(features, examples["labels"])
     tiles = examples["labels"] < NOTHING
     pose = Ridge().fit(features[tiles], examples["poses"][tiles])
@@ -39,13 +37,13 @@ def fit_color(examples: Examples, seed: int) -> Layers:
     rng = np.random.default_rng(seed)
     starts = np.flatnonzero(np.diff(examples["scenes"])) + 1
     scenes = zip(np.split(examples["inks"], starts), np.split(examples["colors"], starts), strict=True)
-    rows = [augment_inks(measured, colors, rng) for measured, colors in scenes for _ in range(RETAKES)]
+    rows = [augment_inks(measured, colors, rng) for measured, colors in scenes for _ in range(AUGMENTATIONS)]
     inputs, labels = (np.concatenate(column) for column in zip(*rows, strict=True))
     return _perceptron("color", inputs, labels, (128, 64), COLOR_EPOCHS, COLOR_DECAY, seed)
 
 
 def fit_picture(finds: Examples, seed: int) -> Layers:
-    """Give it finds from scenes that nothing else has seen, so that its probabilities hold on new ones."""
+    """The finds must come from scenes that nothing else was fitted to, or the probabilities are too high."""
     rng, members = np.random.default_rng(seed), []
     for member in range(MEMBERS):
         clues = finds["clues"].copy()

@@ -6,7 +6,7 @@ from numpy.random import Generator
 from scorer.tiles import Color
 from vision.read import inks
 
-MOST_TILES = 20  # taken from one retake, so that a full board does not outweigh an opening
+MOST_TILES = 20  # taken from one variant, so that a full board does not outweigh an opening
 VIVID = 0.12  # share of pictures whose colours a camera or a filter has turned up
 # An ink, the one that it can come to look like, and how often: in a plain picture, and in a vivid one.
 MERGING = ((Color.PURPLE, Color.BLUE, 0.015, 0.3), (Color.ORANGE, Color.RED, 0.01, 0.05))

@@ -1,4 +1,4 @@
-"""Trains the convolutional network that describes a patch. The only module that imports PyTorch."""
+"""Trains the convolutional network that describes a patch."""
 
 import warnings
 from collections.abc import Callable

@@ -21,7 +21,7 @@ from vision.geometry.poses import (
 from vision.read import inks
 from vision.read.model import COVERED, NOTHING
 from vision.read.outlines import Outlines
-from vision.read.patches import Pyramid, circumstances, cut, sample
+from vision.read.patches import Pyramid, cut, pose_facts, sample
 
 SKIP = -1  # neither clearly a tile nor clearly none
 NEAR, FAR = 0.33, 0.48  # tile widths from a symbol's centre: on it, and off it
@@ -48,7 +48,7 @@ def scene_examples(seed: int, number: int) -> Examples:
     second = _grid_poses(truth, junk, pyramid, rng)
 
     poses = first + second
-    facts = np.vstack([circumstances(first, on_grid=False), circumstances(second, on_grid=True)])
+    facts = np.vstack([pose_facts(first, on_grid=False), pose_facts(second, on_grid=True)])
     labels, targets, on_edge = _label(poses, truth, faces, shot)
     used = labels != SKIP
     return {

@@ -105,8 +105,8 @@ def fronts_scene(rng: Generator) -> Scene:
 
 def finds_in(shot: Shot, model: Model) -> Examples:
     pyramid = Pyramid(shot.photo)
-    survey = search(pyramid, model)
-    if not len(finds := survey.finds):
+    searched = search(pyramid, model)
+    if not len(finds := searched.finds):
         return {}
     labels = np.full(len(finds), NO_TILE)
     for face in shot.faces:
@@ -116,4 +116,4 @@ def finds_in(shot: Shot, model: Model) -> Examples:
             if face.visible >= 0.75:
                 labels[apart < NEAR] = STANDING if face.piece.standing else LYING
     used = labels != SKIP
-    return {"clues": clues(survey, pyramid)[used], "labels": labels[used]}
+    return {"clues": clues(searched, pyramid)[used], "labels": labels[used]}

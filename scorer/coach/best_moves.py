@@ -17,7 +17,7 @@ class Hint:
     tiles: Move
     points: int  # without the bonus for going out
     opens: tuple[Tile, ...]  # the tiles that could make a Qwirkle afterwards, and not before
-    blocks: tuple[Tile, ...]  # and those that could before, and no longer
+    blocks: tuple[Tile, ...]  # the tiles that could make a Qwirkle before, and no longer can
     goes_out: bool
 
     @property

@@ -1,4 +1,4 @@
-"""Counting: what can still come, where it is wanted, and what is left in a hand."""
+"""Counts tiles: which lines of five can be finished, which cells are dead, and what a hand still holds."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -26,7 +26,7 @@ class LineOfFive:
 def lines_of_five(
     board: Board, variant: Variant, hand: Sequence[Tile] = (), through: Sequence[Cell] = ()
 ) -> tuple[LineOfFive, ...]:
-    """All of them, or those that hold one of the cells in `through`."""
+    """The board's lines of five. With `through`, only those that hold one of these cells."""
     left = unseen([*board.values(), *hand], variant)
     found = []
     for line in lines_through(board, through or sorted(board)):

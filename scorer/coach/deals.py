@@ -21,7 +21,7 @@ SHAPES = tuple(Shape)
 
 
 class Hand(NamedTuple):
-    """A hand that chance has yet to complete."""
+    """A future hand: the tiles kept, the number of tiles drawn, and the cubes rolled again."""
 
     kept: tuple[Tile, ...] = ()
     drawn: int = 0

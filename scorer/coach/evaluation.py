@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from scorer.coach.deals import Dealer, Hand
-from scorer.coach.forecast import MOST_LACKING, Forecast, wanted_by
-from scorer.coach.options import Option, Term, Worth, groups_in, rolling
+from scorer.coach.forecast import MOST_LACKING, Forecast, lacking_tiles
+from scorer.coach.options import Evaluation, Option, Term, groups_in, keep_and_roll
 from scorer.coach.player_view import PlayerView, Rolling
 from scorer.coach.weights import Feature, Features, Weights
 from scorer.rules.bits import BIT, MATES, Bits, bits_of, each
@@ -14,12 +14,14 @@ from scorer.rules.referee import FULL_LINE, GOING_OUT_BONUS
 from scorer.tiles import HAND_SIZE, Shape, Tile
 
 # For choosing which moves to look at closely, in points.
-HAND_AT_A_GLANCE = 1.5  # times the terms for the hand, which then stand in for the next turn as well
-SAME_TILES = 0.7  # off for each better place for the same tiles, so that other tiles get their look
+HAND_FACTOR = 1.5  # twins and pairs count more here, because the next turn is not yet forecast
+SAME_TILES_PENALTY = 0.7  # for each better place for the same tiles, so that other tiles are tried too
 
 # These were set by judgement, and not fitted.
-LAST_TILES, LAST_TILES_SHARE = 8, 1 / 3  # with fewer in the bag, waiting pays less, down to this share
-CROWD = -0.5  # the board counts by this power of the number of rivals: a gift helps only one of them
+LAST_TILES, LAST_TILES_SHARE = 8, 1 / 3  # with a smaller bag, lines count less, down to this share
+# A good place that is left open helps only one of the rivals. So the features of the board are multiplied by
+# the number of rivals to this power.
+RIVALS_POWER = -0.5
 
 LINE_FEATURES = {  # by the length of the line, and the number of tiles kept for it
     (5, 1): Feature.FIVE_KEPT_1,
@@ -41,11 +43,11 @@ TERM_OF = {
 }
 
 
-class Scales:
-    """Weighs the options of one position."""
+class Evaluator:
+    """Evaluates the options of one position."""
 
-    def __init__(self, view: PlayerView, layout: BoardIndex, dealer: Dealer, weights: Weights) -> None:
-        self.view, self.layout, self.dealer, self.weights = view, layout, dealer, weights
+    def __init__(self, view: PlayerView, index: BoardIndex, dealer: Dealer, weights: Weights) -> None:
+        self.view, self.index, self.dealer, self.weights = view, index, dealer, weights
         hidden: Iterable[Tile] = dealer.hidden
         if view.variant.rolls:  # any cube that is not yet on the board may come to show any shape
             cubes = [*hidden, *(cube for hand in view.others for cube in hand)]
@@ -53,45 +55,45 @@ class Scales:
         self.copies = Counter(BIT[tile] for tile in hidden)
         self.to_come = sum(self.copies)
         pool = self.to_come | bits_of(view.hand)
-        self.wanted = wanted_by(
-            slot for lane in layout.lanes.values() for slot in lane.slots(pool, MOST_LACKING)
+        self.wanted = lacking_tiles(
+            slot for lane in index.lanes.values() for slot in lane.slots(pool, MOST_LACKING)
         )
-        self.crowd = (view.players - 1) ** CROWD
+        self.board_share = (view.players - 1) ** RIVALS_POWER
 
     def shortlist(self, options: Sequence[Option], size: int) -> list[Option]:
         """The first option, and the most promising of the others."""
         places: Counter[Hand] = Counter()
-        glances = {hand: self.glance(hand.kept) for hand in {option.hand for option in options}}
+        estimates = {hand: self.estimate_hand(hand.kept) for hand in {option.hand for option in options}}
 
         def promise(option: Option) -> float:
             places[option.hand] += 1
             bonus = GOING_OUT_BONUS * option.goes_out
-            return option.points + bonus + glances[option.hand] - SAME_TILES * places[option.hand]
+            return option.points + bonus + estimates[option.hand] - SAME_TILES_PENALTY * places[option.hand]
 
         ranked = sorted(options, key=promise, reverse=True)
         return [*options[:1], *(option for option in ranked if option is not options[0])][:size]
 
-    def glance(self, kept: tuple[Tile, ...]) -> float:
-        """Roughly what the tiles kept are worth, wherever the others go."""
+    def estimate_hand(self, kept: tuple[Tile, ...]) -> float:
+        """A quick estimate of what the tiles kept are worth, wherever the other tiles are laid."""
         hand = self.hand_features(kept)
         together = self.points_for({one: hand.get(one, 0) for one in (Feature.TWINS, Feature.PAIRS)})
         lines = self.line_features(self.wanted, kept)
-        return HAND_AT_A_GLANCE * together + sum(map(self.points_for, lines.values()))
+        return HAND_FACTOR * together + sum(map(self.points_for, lines.values()))
 
     def points_for(self, features: Features) -> float:
         return sum(self.weights[feature] * amount for feature, amount in features.items())
 
-    def weigh(self, options: Sequence[Option]) -> list[Worth]:
-        rivals = self.rivals()
-        forecast = Forecast(self.layout, self.dealer, [*rivals, *(option.hand for option in options)])
-        return [self.weigh_one(option, forecast, rivals) for option in options]
+    def evaluate(self, options: Sequence[Option]) -> list[Evaluation]:
+        rivals = self.rival_hands()
+        forecast = Forecast(self.index, self.dealer, [*rivals, *(option.hand for option in options)])
+        return [self.evaluate_one(option, forecast, rivals) for option in options]
 
-    def weigh_one(self, option: Option, forecast: Forecast, rivals: Sequence[Hand]) -> Worth:
-        chances = forecast.after(option.move)
+    def evaluate_one(self, option: Option, forecast: Forecast, rivals: Sequence[Hand]) -> Evaluation:
+        prospects = forecast.after(option.move)
         features = dict.fromkeys(Feature, 0.0) | self.hand_features(option.hand.kept)
-        features[Feature.REPLY] = self.crowd * max(forecast.points(chances, hand) for hand in rivals)
-        features[Feature.NEXT_TURN] = forecast.points(chances, option.hand)
-        lines = self.line_features(chances.wanted, option.hand.kept)
+        features[Feature.REPLY] = self.board_share * max(forecast.points(prospects, hand) for hand in rivals)
+        features[Feature.NEXT_TURN] = forecast.points(prospects, option.hand)
+        lines = self.line_features(prospects.wanted, option.hand.kept)
         for line in lines.values():
             for feature, amount in line.items():
                 features[feature] += amount
@@ -100,14 +102,16 @@ class Scales:
         for feature, term in TERM_OF.items():
             terms[term] = terms.get(term, 0) + self.weights[feature] * features[feature]
         awaited = sorted(lines, key=lambda line: -self.points_for(lines[line]))
-        return Worth(option, terms, features, tuple(awaited))
+        return Evaluation(option, terms, features, tuple(awaited))
 
-    def rivals(self) -> list[Hand]:
-        """What the others may play from. An open hand is taken as it lies, and as it may be rolled."""
+    def rival_hands(self) -> list[Hand]:
+        """The hands that the other players may have. Open cubes count as they lie, and also rolled again."""
         view = self.view
         hands = [Hand(tuple(hand)) for hand in view.others]
         if view.rolling is not Rolling.ENDS_TURN:
-            hands += [rolling(hand, kept) for hand in view.others for kept in ((), *groups_in(hand)[:1])]
+            hands += [
+                keep_and_roll(hand, kept) for hand in view.others for kept in ((), *groups_in(hand)[:1])
+            ]
         if len(view.others) < view.players - 1:
             finishers = (
                 0 if view.variant.rolls else sum(line for line in self.wanted if line.bit_count() == 1)
@@ -119,7 +123,7 @@ class Scales:
         """The features of each line that can still become a Qwirkle with the help of the tiles kept."""
         held, found = bits_of(kept), {}
         bag = max(0, self.view.likely_bag - len(self.view.hand) + len(kept))
-        share = self.crowd * min(1, LAST_TILES_SHARE + (1 - LAST_TILES_SHARE) * bag / LAST_TILES)
+        share = self.board_share * min(1, LAST_TILES_SHARE + (1 - LAST_TILES_SHARE) * bag / LAST_TILES)
         for line in sorted(wanted):
             mine, missing, length = line & held, line & ~held, FULL_LINE - line.bit_count()
             if not mine or missing & ~self.to_come:

@@ -14,15 +14,15 @@ from scorer.tiles import HAND_SIZE, Move
 MOST_LACKING = 3  # tiles; a shorter line is too far from a Qwirkle to keep anything for
 
 
-class Chances(NamedTuple):
-    """What a board offers."""
+class Prospects(NamedTuple):
+    """What can be scored on a board, and which of its lines may become a Qwirkle."""
 
     reach: list[tuple[int, Deals]]  # points, from the most down to 0, and the deals that score at least that
     wanted: set[Bits]  # for each line that is on its way to a Qwirkle, the tiles that it lacks
 
 
-def wanted_by(slots: Iterable[Slot]) -> set[Bits]:
-    """What each long line lacks, if all of that can still come and has room."""
+def lacking_tiles(slots: Iterable[Slot]) -> set[Bits]:
+    """For each long line that can still become a Qwirkle, the tiles that it lacks."""
     return {
         slot.mates
         for slot in slots
@@ -34,20 +34,20 @@ def wanted_by(slots: Iterable[Slot]) -> set[Bits]:
 class Forecast:
     """Finds the best move in every deal of the given hands, after any one move on a board."""
 
-    def __init__(self, layout: BoardIndex, dealer: Dealer, hands: Iterable[Hand]) -> None:
-        self.layout, self.dealer = layout, dealer
+    def __init__(self, index: BoardIndex, dealer: Dealer, hands: Iterable[Hand]) -> None:
+        self.index, self.dealer = index, dealer
         self.numbers = {hand: number for number, hand in enumerate(dict.fromkeys(hands))}
         self.holders = dealer.holders(self.numbers)
         self.pool = sum(tile for tile, deals in self.holders.items() if deals)
         self.every = (1 << dealer.count * len(self.numbers)) - 1
         self.fillers: dict[tuple[tuple[Bits, ...], Bits], list[Deals]] = {((), 0): [self.every]}
-        self.surveys = {lane: self.survey(lane) for lane in layout.lanes.values()}
+        self.searched = {lane: self.search_lane(lane) for lane in index.lanes.values()}
 
-    def after(self, move: Move) -> Chances:
+    def after(self, move: Move) -> Prospects:
         scoring: dict[int, Deals] = defaultdict(int)
         wanted: set[Bits] = set()
-        for lane in self.layout.after(move).lanes.values():
-            offers, lacking = self.surveys.get(lane) or self.survey(lane)
+        for lane in self.index.after(move).lanes.values():
+            offers, lacking = self.searched.get(lane) or self.search_lane(lane)
             wanted |= lacking
             for points, deals in offers.items():
                 scoring[points] |= deals
@@ -55,25 +55,25 @@ class Forecast:
         for points in sorted(scoring, reverse=True):
             so_far |= scoring[points]
             reach.append((points, so_far))
-        return Chances([*reach, (0, self.every)], wanted)
+        return Prospects([*reach, (0, self.every)], wanted)
 
-    def points(self, chances: Chances, hand: Hand) -> float:
+    def points(self, prospects: Prospects, hand: Hand) -> float:
         """What the hand's best move scores, on average over its deals."""
         shift, every = self.numbers[hand] * self.dealer.count, self.dealer.every
-        steps = pairwise(chances.reach)
+        steps = pairwise(prospects.reach)
         total = sum(
             (deals >> shift & every).bit_count() * (more - less) for (more, deals), (less, _) in steps
         )
         return total / self.dealer.count
 
-    def survey(self, lane: Lane) -> tuple[dict[int, Deals], set[Bits]]:
+    def search_lane(self, lane: Lane) -> tuple[dict[int, Deals], set[Bits]]:
         """The deals that can score each number of points in a lane, and what its lines lack."""
         offers: dict[int, Deals] = defaultdict(int)
         slots = list(lane.slots(self.pool, HAND_SIZE))
         for slot in slots:
             for further, deals in enumerate(self.can_fill(slot.fits, slot.mates)[: slot.room + 1]):
                 offers[slot.points(further)] |= deals
-        return offers, wanted_by(slots)
+        return offers, lacking_tiles(slots)
 
     def can_fill(self, fits: tuple[Bits, ...], mates: Bits) -> list[Deals]:
         """The deals that can fill these cells from `mates`, with 0, 1, 2, … further tiles in the line."""

@@ -1,4 +1,4 @@
-"""A hint in steps: what is said of the strategy's advice before its tiles are named."""
+"""The first step of a hint, which says that there is a good move and does not name its tiles."""
 
 from scorer.coach.player_view import PlayerView
 from scorer.coach.strategy import Advice

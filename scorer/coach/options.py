@@ -26,7 +26,7 @@ class Option:
 
     move: Move
     points: int
-    hand: Hand  # afterwards
+    hand: Hand  # the player's hand after the turn
 
     @property
     def goes_out(self) -> bool:
@@ -44,15 +44,17 @@ class Term(Enum):
     PAIRS = auto()  # tiles kept that can share a line
     UNSEEN = auto()  # how the tiles kept suit those still to come
     FRESH = auto()  # tiles that leave the hand
-    RACE = auto()  # with the bag empty, all that follows
+    ENDGAME = auto()  # with the bag empty, the rest of the game
 
 
 @dataclass(frozen=True, slots=True)
-class Worth:
+class Evaluation:
+    """What an option is worth, and why."""
+
     option: Option
     terms: dict[Term, float]  # in points of lead at the end of the game
-    features: Features = field(default_factory=dict)  # behind the terms; none once the bag is empty
-    awaited: tuple[Bits, ...] = ()  # what the lines lack for which tiles are kept, the most promising first
+    features: Features = field(default_factory=dict)  # what was counted; empty once the bag is
+    awaited: tuple[Bits, ...] = ()  # the lines that tiles are kept for, as the tiles they lack; best first
     out_first: bool = False  # whether the player went out in most games played on from here
 
     @property
@@ -60,14 +62,14 @@ class Worth:
         return sum(self.terms.values())
 
 
-def placings(view: PlayerView, layout: BoardIndex, count: int | None) -> list[Option]:
-    """Moves, the most points first: enough to choose the best `count` from, or all in every order."""
+def move_options(view: PlayerView, index: BoardIndex, count: int | None) -> list[Option]:
+    """Moves, the most points first. There are enough to choose `count` from, or all if it is None."""
     bag = view.likely_bag
     bonus, shuffles = GOING_OUT_BONUS * (bag == 0), count is None
     found = (
         moves_in_play(view.board, view.hand, bonus, shuffles)
         if view.in_play
-        else moves_on(layout, view.hand, bonus, shuffles)
+        else moves_on(index, view.hand, bonus, shuffles)
     )
     if not view.board:  # the rules leave the opener no choice of how many
         size = len(largest_group(view.hand))
@@ -79,12 +81,12 @@ def placings(view: PlayerView, layout: BoardIndex, count: int | None) -> list[Op
     return sorted(options, key=lambda option: -option.points)
 
 
-def hints(view: PlayerView, *options: Option) -> tuple[Hint, ...]:
+def hints_of(view: PlayerView, *options: Option) -> tuple[Hint, ...]:
     moves = ((option.move, option.points) for option in options)
     return hints_for(moves, view.board, view.hand, view.variant, view.likely_bag)
 
 
-def exchanges(view: PlayerView, stuck: bool) -> list[Option]:
+def exchange_options(view: PlayerView, stuck: bool) -> list[Option]:
     """Ways to spend the turn on trading, or on rolling where that ends the turn."""
     cubes, bag = view.variant.rolls, view.likely_bag
     if not view.board or not bag or (cubes and view.rolling is not Rolling.ENDS_TURN):
@@ -97,7 +99,9 @@ def exchanges(view: PlayerView, stuck: bool) -> list[Option]:
         keeps = []
     if stuck:
         keeps.append(swap(view.board, view.hand, view.variant, bag).keep)
-    hands = (rolling(view.hand, kept) if cubes else Hand(kept, len(view.hand) - len(kept)) for kept in keeps)
+    hands = (
+        keep_and_roll(view.hand, kept) if cubes else Hand(kept, len(view.hand) - len(kept)) for kept in keeps
+    )
     return [Option((), 0, hand) for hand in hands if len(hand.kept) < len(view.hand)]
 
 
@@ -108,13 +112,13 @@ def groups_in(hand: Sequence[Tile]) -> list[tuple[Tile, ...]]:
     return sorted(groups, key=len, reverse=True)
 
 
-def rolls(hand: Sequence[Tile]) -> Iterator[Hand]:
+def roll_choices(hand: Sequence[Tile]) -> Iterator[Hand]:
     """Each way to keep cubes that can share a line, and to roll the others."""
     parts = (
         part for group in groups_in(hand) for size in range(len(hand)) for part in combinations(group, size)
     )
-    return (rolling(hand, kept) for kept in dict.fromkeys(parts))
+    return (keep_and_roll(hand, kept) for kept in dict.fromkeys(parts))
 
 
-def rolling(hand: Sequence[Tile], kept: Sequence[Tile]) -> Hand:
+def keep_and_roll(hand: Sequence[Tile], kept: Sequence[Tile]) -> Hand:
     return Hand(tuple(kept), rolled=tuple(sorted(without(hand, kept))))

@@ -1,6 +1,6 @@
 """A Qwirkle on offer is taken, unless the player can go out.
 
-The weighing alone would put one off too readily: it counts the Qwirkle in the next turn as if it were sure.
+The evaluation alone would postpone it too often, because it counts the Qwirkle next turn as sure.
 Even if nobody else can hold the tile that it needs, the others can block the line or end the game.
 """
 
@@ -19,7 +19,7 @@ def qwirkles(board: Board, move: Move) -> list[list[Tile]]:
     return [[laid[cell] for cell in line.cells if cell in laid] for line in lines if line.qwirkle]
 
 
-class Offer:
+class QwirklesOnOffer:
     """The Qwirkles that a hand can make now."""
 
     def __init__(self, view: PlayerView, moves: Sequence[Option]) -> None:

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from scorer.coach.counting import lines_of_five
-from scorer.coach.options import Option, Term, Worth, hints
+from scorer.coach.options import Evaluation, Option, Term, hints_of
 from scorer.coach.player_view import PlayerView
-from scorer.coach.qwirkles import Offer, qwirkles
+from scorer.coach.qwirkles import QwirklesOnOffer, qwirkles
 from scorer.messages import Message
 from scorer.names import tile_name
 from scorer.rules.bits import BIT, Bits, bits_of
@@ -13,7 +13,7 @@ from scorer.rules.referee import FULL_LINE, lines_through
 from scorer.tiles import Tile
 
 CLEAR_LEAD = 1.0  # points; among moves that score the same, a smaller difference is not worth a sentence
-# These pull against each other, as tiles that are kept are not laid. One decides only if all together do.
+# The terms for the hand offset each other, so they compete with the other terms as one sum.
 HAND = (Term.TWINS, Term.PAIRS, Term.UNSEEN, Term.FRESH)
 NO_NEW_FIVE = Message("No move scores more, and it leaves the others no new line of five.")
 BETTER_OFF = Message("All in all, it should leave you better off.")  # for a term with no sentence of its own
@@ -23,30 +23,32 @@ PLAIN = {
     Term.PAIRS: Message("It keeps more tiles that can go down together."),
     Term.UNSEEN: Message("It keeps the tiles that go better with those still unseen."),
     Term.FRESH: Message("It gets more tiles out of your hand."),
-    Term.RACE: Message("With the last tiles played out, it should leave you better off."),
+    Term.ENDGAME: Message("With the last tiles played out, it should leave you better off."),
 }
 
 
-def reason(view: PlayerView, best: Worth, moves: Sequence[Worth], offer: Offer) -> Message:
-    """Names the term in which the best move gains most on one that someone counting points might choose."""
+def explain_move(
+    view: PlayerView, best: Evaluation, moves: Sequence[Evaluation], offer: QwirklesOnOffer
+) -> Message:
+    """Compares the best move with the one that scores most, and names the term in which it gains most."""
     option = best.option
     if offer.moves:
-        return about_offer(view, option, offer)
+        return explain_qwirkle_on_offer(view, option, offer)
     if option.goes_out:
         return Message("It goes out, for 6 more, and ends the game.")
-    other = max(moves, key=lambda worth: (worth.option.points, -worth.total))
+    other = max(moves, key=lambda evaluation: (evaluation.option.points, -evaluation.total))
     if option.points == other.option.points and best.total - other.total < CLEAR_LEAD:
-        return most_points(view, option)
+        return explain_most_points(view, option)
     gains = {term: best.terms[term] - other.terms[term] for term in best.terms}
     hand = sum(gains.get(term, 0) for term in HAND)
     term = max(gains, key=lambda term: (hand if term in HAND else gains[term], gains[term]))
-    # A Qwirkle that is kept from the others says more than a larger gain with no tile to show for it.
-    safer = about_qwirkles(view, option, other.option) if gains.get(Term.REPLY, 0) > 0 else None
-    return in_detail(view, term, best, other) or safer or PLAIN.get(term, BETTER_OFF)
+    # Denying the others a Qwirkle is easier to understand than a larger gain that names no tile.
+    safer = explain_safety(view, option, other.option) if gains.get(Term.REPLY, 0) > 0 else None
+    return explain_term(view, term, best, other) or safer or PLAIN.get(term, BETTER_OFF)
 
 
-def about_offer(view: PlayerView, option: Option, offer: Offer) -> Message:
-    """With a Qwirkle to be had, the reason is about that, whether it is taken or not."""
+def explain_qwirkle_on_offer(view: PlayerView, option: Option, offer: QwirklesOnOffer) -> Message:
+    """If the hand can make a Qwirkle, the reason mentions it, whether the move makes it or not."""
     made = qwirkles(view.board, option.move)
     if option.goes_out and made:
         return Message("It goes out with a Qwirkle, for 6 more, and ends the game.")
@@ -58,8 +60,8 @@ def about_offer(view: PlayerView, option: Option, offer: Offer) -> Message:
     return Message("It makes more than one Qwirkle!") if made[1:] else Message("It makes a Qwirkle!")
 
 
-def most_points(view: PlayerView, option: Option) -> Message:
-    (hint,) = hints(view, option)
+def explain_most_points(view: PlayerView, option: Option) -> Message:
+    (hint,) = hints_of(view, option)
     if hint.blocks:
         return Message(
             "No move scores more, and it blocks a line of five that waits for one tile: %(tile)s.",
@@ -81,26 +83,28 @@ def most_points(view: PlayerView, option: Option) -> Message:
     return Message("No move scores more.")
 
 
-def in_detail(view: PlayerView, term: Term, best: Worth, other: Worth) -> Message | None:
-    """The tile or the line behind a term, where there is one."""
+def explain_term(view: PlayerView, term: Term, best: Evaluation, other: Evaluation) -> Message | None:
+    """A reason that names the tile or the line behind a term, if there is one."""
     kept = best.option.hand.kept
-    if term is Term.RACE and best.out_first and not other.out_first:
+    if term is Term.ENDGAME and best.out_first and not other.out_first:
         return Message("It should let you go out first, for 6 more.")
-    if term in (Term.REPLY, Term.RACE):
-        return about_qwirkles(view, best.option, other.option)
+    if term in (Term.REPLY, Term.ENDGAME):
+        return explain_safety(view, best.option, other.option)
     if term is Term.TWINS:
         theirs = other.option.hand.kept
         twins = [tile for tile in theirs if theirs.count(tile) > max(1, kept.count(tile))]
         return Message("It gets rid of a twin: %(tile)s.", tile=tile_name(twins[0])) if twins else None
     lines = [line for line in best.awaited if line not in other.awaited]
     if term is Term.WAITING:
-        return kept_for(lines or best.awaited, kept)
+        return explain_kept_tile(lines or best.awaited, kept)
     if term is Term.NEXT_TURN:
-        return kept_for([line for line in lines if not line & ~bits_of(kept)], kept)  # those it can finish
+        return explain_kept_tile(
+            [line for line in lines if not line & ~bits_of(kept)], kept
+        )  # those it can finish
     return None
 
 
-def kept_for(lines: Sequence[Bits], kept: Sequence[Tile]) -> Message | None:
+def explain_kept_tile(lines: Sequence[Bits], kept: Sequence[Tile]) -> Message | None:
     if not lines:
         return None
     return Message(
@@ -110,8 +114,8 @@ def kept_for(lines: Sequence[Bits], kept: Sequence[Tile]) -> Message | None:
     )
 
 
-def about_qwirkles(view: PlayerView, best: Option, other: Option) -> Message | None:
-    mine, theirs = hints(view, best, other)
+def explain_safety(view: PlayerView, best: Option, other: Option) -> Message | None:
+    mine, theirs = hints_of(view, best, other)
     if blocked := [tile for tile in mine.blocks if tile not in theirs.blocks]:
         return Message(
             "It blocks a line of five that waits for one tile: %(tile)s.", tile=tile_name(blocked[0])

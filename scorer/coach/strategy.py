@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from scorer.coach.best_moves import Exchange, Hint, swap
 from scorer.coach.counting import without
 from scorer.coach.deals import Dealer, Hand
-from scorer.coach.endgame import race
-from scorer.coach.evaluation import Scales
+from scorer.coach.endgame import evaluate_endgame
+from scorer.coach.evaluation import Evaluator
 from scorer.coach.forecast import Forecast
-from scorer.coach.options import Option, Worth, exchanges, hints, placings, rolls
+from scorer.coach.options import Evaluation, Option, exchange_options, hints_of, move_options, roll_choices
 from scorer.coach.player_view import PlayerView, Rolling
-from scorer.coach.qwirkles import Offer
-from scorer.coach.reasons import reason
+from scorer.coach.qwirkles import QwirklesOnOffer
+from scorer.coach.reasons import explain_move
 from scorer.coach.weights import WEIGHTS, Weights
 from scorer.messages import Message
 from scorer.rules.board_index import BoardIndex
@@ -25,74 +25,84 @@ NOTHING_FITS = Message("As it is, no tile of this hand can be laid.")
 @dataclass(frozen=True, slots=True)
 class Advice:
     hints: tuple[Hint, ...]  # the best first
-    swap: Exchange | None  # a trade or a roll that beats them all; always there when nothing fits
+    swap: Exchange | None  # a trade or a roll that beats every move; always set when nothing fits
     reason: Message  # for the swap if there is one, or else for the first hint
-    worth: Worth | None = None  # of what is advised, unless that is a free roll or a pass
+    evaluation: Evaluation | None = None  # of what is advised, unless that is a free roll or a pass
 
 
 def advise(view: PlayerView, count: int | None = 10, weights: Weights = WEIGHTS) -> Advice:
     """The best `count` moves, or all of them, and whether to trade or to roll instead."""
     if not view.hand:
         return Advice((), None, Message("There is no tile in the hand."))
-    layout, dealer = BoardIndex.of(view.board), Dealer(view.hidden(), view.variant.rolls)
-    scales, moves = Scales(view, layout, dealer, weights), placings(view, layout, count)
+    index, dealer = BoardIndex.of(view.board), Dealer(view.hidden(), view.variant.rolls)
+    evaluator, moves = Evaluator(view, index, dealer, weights), move_options(view, index, count)
     size = len(moves) if count is None else max(count, SHORTLIST)
-    offer, options = Offer(view, moves), scales.shortlist(moves, size)
-    options += [one for one in offer.moves[:1] if one not in options] + exchanges(view, stuck=not moves)
-    worths = scales.weigh(options) if view.likely_bag else race(view, layout, dealer, options)
-    worths.sort(key=lambda worth: (not offer.allows(worth.option), -worth.total))
-    placed = [worth for worth in worths if worth.option.move]
-    best = hints(view, *(worth.option for worth in placed[:count]))
-    if view.variant.rolls and (roll := roll_first(view, layout, dealer, moves, offer)):
+    offer, options = QwirklesOnOffer(view, moves), evaluator.shortlist(moves, size)
+    options += [one for one in offer.moves[:1] if one not in options] + exchange_options(
+        view, stuck=not moves
+    )
+    evaluations = (
+        evaluator.evaluate(options) if view.likely_bag else evaluate_endgame(view, index, dealer, options)
+    )
+    evaluations.sort(key=lambda evaluation: (not offer.allows(evaluation.option), -evaluation.total))
+    placed = [evaluation for evaluation in evaluations if evaluation.option.move]
+    best = hints_of(view, *(evaluation.option for evaluation in placed[:count]))
+    if view.variant.rolls and (roll := advise_free_roll(view, index, dealer, moves, offer)):
         return Advice(best, *roll)
-    if not worths:
-        return Advice((), *no_move(view))
-    if not worths[0].option.move:
-        return Advice(best, giving(view, worths[0].option.hand), why_exchange(view, moves), worths[0])
-    return Advice(best, None, reason(view, worths[0], placed, offer), worths[0])
+    if not evaluations:
+        return Advice((), *advise_when_stuck(view))
+    if not evaluations[0].option.move:
+        return Advice(
+            best,
+            exchange_for(view, evaluations[0].option.hand),
+            explain_exchange(view, moves),
+            evaluations[0],
+        )
+    return Advice(best, None, explain_move(view, evaluations[0], placed, offer), evaluations[0])
 
 
-def roll_first(
-    view: PlayerView, layout: BoardIndex, dealer: Dealer, moves: list[Option], offer: Offer
+def advise_free_roll(
+    view: PlayerView, index: BoardIndex, dealer: Dealer, moves: list[Option], offer: QwirklesOnOffer
 ) -> tuple[Exchange, Message] | None:
     """The cubes to roll before placing, if that promises more points."""
     if not view.board:
         if len(largest_group(view.hand)) > 1 or len(view.hand) == 1:
             return None
-        return giving(view, Hand()), Message("The opening needs two cubes that can share a line.")
+        return exchange_for(view, Hand()), Message("The opening needs two cubes that can share a line.")
     if view.rolling is not Rolling.FREE or any(option.goes_out for option in moves):
         return None
     needed = {cube for option in offer.moves[:1] for _, cube in option.move}
-    hands = [hand for hand in rolls(view.hand) if needed <= set(hand.kept)]
+    hands = [hand for hand in roll_choices(view.hand) if needed <= set(hand.kept)]
     if not hands:
         return None
-    forecast = Forecast(layout, dealer, hands)
-    chances, now = forecast.after(()), max((option.points for option in moves), default=0)
-    expected, hand = max(((forecast.points(chances, hand), hand) for hand in hands), key=lambda one: one[0])
+    forecast = Forecast(index, dealer, hands)
+    prospects, now = forecast.after(()), max((option.points for option in moves), default=0)
+    expected, hand = max(((forecast.points(prospects, hand), hand) for hand in hands), key=lambda one: one[0])
     if expected <= now + WORTH_ROLLING * bool(moves):
         return None
     why = Message("Rolling first should bring more than the %(points)d on offer now.", points=now)
     if view.counts:
         why = Message("Rolling first should bring more than is on offer now.")
-    return giving(view, hand), why if moves else NOTHING_FITS
+    return exchange_for(view, hand), why if moves else NOTHING_FITS
 
 
-def no_move(view: PlayerView) -> tuple[Exchange, Message]:
+def advise_when_stuck(view: PlayerView) -> tuple[Exchange, Message]:
     if view.variant.rolls and view.rolling is Rolling.DONE:
         return Exchange(Message("Nothing fits: pass."), (), tuple(view.hand)), NOTHING_FITS
     return swap(view.board, view.hand, view.variant, view.likely_bag), NOTHING_FITS
 
 
-def giving(view: PlayerView, hand: Hand) -> Exchange:
+def exchange_for(view: PlayerView, hand: Hand) -> Exchange:
     advice = Message("Roll these again.") if view.variant.rolls else Message("Trade these.")
     return Exchange(advice, tuple(without(view.hand, hand.kept)), hand.kept)
 
 
-def why_exchange(view: PlayerView, moves: list[Option]) -> Message:
+def explain_exchange(view: PlayerView, moves: list[Option]) -> Message:
     if not moves:
         return NOTHING_FITS
     if view.counts:
         return Message("A better hand is worth more than any move could score.")
     return Message(
-        "A better hand is worth more than the %(points)d that a move could score.", points=moves[0].points
+        "A better hand is worth more than the %(points)d that a move could score.",
+        points=moves[0].points,
     )

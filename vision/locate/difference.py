@@ -12,8 +12,8 @@ from vision.geometry.poses import CORNERS, Poses
 from vision.locate.lookalikes import doubted_by_the_rules
 from vision.locate.register import PLAUSIBLE, plane_through, register
 from vision.read import inks
+from vision.read.merged_colors import doubt_merged_colors
 from vision.read.model import COVERED, NOTHING, Model
-from vision.read.palette import doubted
 from vision.read.patches import Pyramid
 from vision.read.reader import read_pyramid, sightings
 from vision.read.reading import Group, Photo, Reading, Sighting, poses_of
@@ -78,7 +78,7 @@ def colored(
     sixth = known == list(Color).index(Color.PURPLE)
     purple, white = model.colors(measured, np.where(sixth, inks.UNKNOWN, known))[sixth, -2:].sum(axis=0)
     known[sixth] += white > purple
-    colors = doubted(model.colors(measured, known), known, cells, shapes)
+    colors = doubt_merged_colors(model.colors(measured, known), known, cells, shapes)
     colors = doubted_by_the_rules(colors, known, cells, shapes, measured, board)
     return dict(zip(cells, sightings(poses, shapes, colors, measured), strict=True))
 

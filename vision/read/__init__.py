@@ -1,1 +1,1 @@
-"""One picture to its tiles."""
+"""Finds the tiles in one picture, and names their colours and shapes."""

@@ -27,7 +27,7 @@ LEAST_GLARE = 2 * DARK  # grey level of a tile's black; below it, a dim ink is a
 ROOM = 2  # tile widths across the square around each tile that must be in frame, to warn before one is cut
 
 
-def advise(board: Group, blur: float, pyramid: Pyramid) -> tuple[Message, ...]:
+def advise_on_picture(board: Group, blur: float, pyramid: Pyramid) -> tuple[Message, ...]:
     if not board:
         dark = pyramid.bright.max() < DARK
         return (NO_TILES, TOO_DARK) if dark else (NO_TILES,)

@@ -21,7 +21,7 @@ WHICH_TILES = Message("Which tiles are yours? Take a photo of your hand alone, f
 
 
 def hand_in(reading: Reading, board: Board) -> list[Sighting]:
-    """The board may be in the picture too: it is too large for a hand, or else has the game's tiles."""
+    """The tiles of the hand. A group that is too large, or has just the board's tiles, is left out."""
     laid = sorted(board.values())
     groups = [
         group
@@ -61,7 +61,7 @@ def possible_shapes(seen: Sighting) -> list[Shape]:
 
 
 def possible(traits: list[Trait], odds: np.ndarray) -> list[Trait]:
-    """The fewest that are certain to hold the right one, the likeliest first."""
+    """The likeliest colours or shapes, as many as it takes for their probabilities to reach CERTAIN."""
     order = np.argsort(-odds)
     enough = int(np.searchsorted(np.cumsum(odds[order]), CERTAIN * odds.sum())) + 1
     return [traits[at] for at in order[:enough]]

@@ -13,7 +13,7 @@ import numpy as np
 from scorer.tiles import Shape
 from vision.geometry.poses import NO_POSES, Poses, distorted, rotation
 from vision.read import inks
-from vision.read.patches import FOLDED, Pyramid, circumstances, cut, folded, prepare
+from vision.read.patches import FOLDED, Pyramid, cut, folded, pose_facts, prepare
 
 WEIGHTS = Path(__file__).parents[1] / "weights"
 NETWORK_FILE, LAYERS_FILE = "network.onnx", "layers.npz"
@@ -28,7 +28,7 @@ Multiply = Callable[[np.ndarray, np.ndarray], np.ndarray]  # the product of two 
 
 @dataclass(frozen=True)
 class Predictions:
-    """What the model makes of some patches."""
+    """The model's predictions for n patches."""
 
     poses: Poses  # of the tile in each, if there is one
     odds: np.ndarray  # (n, 8): the shapes, NOTHING and COVERED
@@ -62,7 +62,7 @@ class Predictions:
         return self.odds[:, :NOTHING].max(axis=1)
 
 
-NO_LOOKS = Predictions(NO_POSES, np.empty((0, COVERED + 1)), np.empty(0), np.empty(0))
+NO_PREDICTIONS = Predictions(NO_POSES, np.empty((0, COVERED + 1)), np.empty(0), np.empty(0))
 
 
 class Model:
@@ -75,8 +75,8 @@ class Model:
 
     def look(self, pyramid: Pyramid, poses: Poses, on_grid: bool) -> Predictions:
         if not len(poses):
-            return NO_LOOKS
-        features = self.features(cut(pyramid, poses), circumstances(poses, on_grid))
+            return NO_PREDICTIONS
+        features = self.features(cut(pyramid, poses), pose_facts(poses, on_grid))
         change = self._run("pose", features).astype(float)
         cosine, sine = change[:, 5:].T
         centres = poses.centres + (poses.bases @ change[:, :2, None])[..., 0]

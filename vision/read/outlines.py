@@ -70,7 +70,7 @@ class Outlines:
         return self._in_photo(blobs), counts == 1
 
     def thoroughly(self) -> Poses:
-        """The strongest. Where those are too many, also the ones on the darkest ground."""
+        """The strongest blobs. If some had to be left out, also those on the darkest ground."""
         blobs = self.strongest()
         if len(blobs) < MOST_BLOBS and len(self._all) <= REPEATS * MOST_BLOBS:
             return blobs
@@ -78,7 +78,7 @@ class Outlines:
         return blobs + dark[~np.any(dark.distances(blobs.centres) < MERGE_REACH, axis=1)]
 
     def strongest(self) -> Poses:
-        """At every threshold. The network learns from these."""
+        """The strongest blobs of all thresholds. The network is trained on these."""
         return self._in_photo(_leading(self._all, self._all.strengths, MOST_BLOBS)[0])
 
     @cached_property

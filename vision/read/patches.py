@@ -46,7 +46,7 @@ class Pyramid:
         return self._planes[level]
 
     def image(self, level: int) -> np.ndarray:
-        """To `sample` from."""
+        """The copy at that level, in the form that `sample` takes."""
         if level not in self._images:
             self._images[level] = interleaved(self.planes(level))
         return self._images[level]
@@ -108,14 +108,14 @@ def cut(pyramid: Pyramid, poses: Poses) -> np.ndarray:
     return pyramid.sample(poses, PATCH_POINTS).reshape(-1, PATCH, PATCH, 3)
 
 
-def circumstances(poses: Poses, on_grid: bool) -> np.ndarray:
+def pose_facts(poses: Poses, on_grid: bool) -> np.ndarray:
     """(n, 4): what straightening hides (size, foreshortening), and whether the pose is a tile's own."""
     size, along, between = distortion(poses.bases.swapaxes(1, 2)).T
     return np.column_stack([np.minimum(size, 4) - 3.3, 4 * along, 4 * between, np.full(len(poses), on_grid)])
 
 
 def prepare(patches: np.ndarray, facts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The network's inputs: (n, 3, PATCH, PATCH) of even exposure, and `circumstances` with the exposure."""
+    """The network's inputs: (n, 3, PATCH, PATCH) of even exposure, and `pose_facts` with the exposure."""
     planes = np.ascontiguousarray(patches.transpose(0, 3, 1, 2))
     tones = cv2.LUT(planes.reshape(len(patches), -1), TONES).reshape(planes.shape)
     face = tones[:, :, FACE, FACE].reshape(len(patches), -1)

@@ -16,8 +16,8 @@ Photo: TypeAlias = np.ndarray  # uint8 (height, width, 3), BGR, upright
 Point: TypeAlias = tuple[float, float]  # x, y in the photo's pixels
 
 # Probabilities that something is a tile, whichever it is.
-BEYOND_DOUBT = 0.9  # a group needs one such tile, because faint likenesses cannot vouch for each other
-LEAST_MEAN_PRESENCE = 0.8  # over a group, so that one good likeness does not carry a row of faint ones
+BEYOND_DOUBT = 0.9  # a group needs one such tile, because several doubtful ones prove nothing
+LEAST_MEAN_PRESENCE = 0.8  # over a group, so that one clear find does not make a board of faint ones
 # Mean probabilities over a group that its tiles stand on edge. From straight above, a flat row looks much the
 # same. But while a hand could pass for the board it is full, and an opening is seldom that long.
 HAND_STANDS, OPENING_STANDS = 0.5, 0.95
@@ -74,7 +74,7 @@ class Reading:
 
     @property
     def faults(self) -> tuple[Fault, ...]:
-        """Those that do not hang on a doubtful tile."""
+        """The board's faults, without those that depend on a doubtful tile."""
         board = self.board
         tiles = tiles_of(board)
         doubts = {cell for cell, seen in board.items() if not seen.sure}
@@ -82,7 +82,7 @@ class Reading:
 
 
 def may_be_the_board(group: Group) -> bool:
-    """Whether these are tiles at all, and lie flat. A cloth can offer a row of faint likenesses."""
+    """Whether these are tiles at all, and lie flat. A cloth's pattern can look faintly like a row."""
     presence = [seen.presence for seen in group.values()]
     credible = max(presence) > BEYOND_DOUBT and sum(presence) > LEAST_MEAN_PRESENCE * len(presence)
     return credible and not stands(group)
@@ -96,7 +96,7 @@ def stands(group: Group) -> bool:
 
 
 def may_stand(group: Group) -> bool:
-    """Enough to set it aside where something else is known to be the board."""
+    """A weaker test than `stands`, for when another group is known to be the board."""
     return on_edge(group) > HAND_STANDS
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from vision.geometry.grid import NO_GRIDS, Grid, Grids
 from vision.geometry.poses import NO_POSES, Poses
 from vision.read import inks
-from vision.read.model import COVERED, NO_LOOKS, Model, Predictions
+from vision.read.model import COVERED, NO_PREDICTIONS, Model, Predictions
 from vision.read.outlines import LEAST_CONTRAST, PROBES, Outlines, contrast
 from vision.read.patches import Pyramid
 from vision.read.surface import like_the_table
@@ -73,43 +73,43 @@ def search(pyramid: Pyramid, model: Model) -> TileSearch:
 
 def _first_look(pyramid: Pyramid, model: Model) -> tuple[Predictions, Predictions]:
     """The likely tiles, and all blobs. It goes on to a finer copy only if the tiles prove small or few."""
-    tiles = seen = NO_LOOKS
+    tiles = seen = NO_PREDICTIONS
     for level in range(pyramid.working_level, pyramid.level_within(FINEST_SIDE) - 1, -1):
         outlines = Outlines(pyramid, level)
         if level == pyramid.working_level:
             tiles, seen, enough = _quick_look(pyramid, model, outlines)
-            if enough and _ample(tiles, level):
+            if enough and _large_enough(tiles, level):
                 break
         blobs = outlines.thoroughly()
         known = near(blobs, tiles[tiles.certainty > CERTAIN].poses, ON_A_TILE)
         blobs = blobs[~known & (blobs.sizes > SMALLEST_BLOB)]
         looks = model.look(pyramid, blobs, on_grid=False)
         seen += replace(looks, poses=blobs)
-        tiles = _one_each(tiles + looks[looks.presence > WORTH_A_LOOK])
-        if _ample(tiles, level):
+        tiles = _drop_overlaps(tiles + looks[looks.presence > WORTH_A_LOOK])
+        if _large_enough(tiles, level):
             break
     return tiles, seen
 
 
 def _quick_look(pyramid: Pyramid, model: Model, outlines: Outlines) -> tuple[Predictions, Predictions, bool]:
-    """As `_first_look`, from a few thresholds, and whether that is enough. If not, just the certain tiles.
+    """As `_first_look` with a few thresholds, and whether they are enough. If not, only certain tiles count.
 
-    Where hardly one of many tiles is found by a single threshold, hardly one is found by none.
+    If nearly every tile was found by two thresholds or more, it is unlikely that all of them missed one.
     """
     blobs, once = outlines.quickly()
     large = blobs.sizes > SMALLEST_BLOB
     blobs, once = blobs[large], once[large]
     if not MANY <= len(blobs) <= A_TABLEFUL or once.mean() > STRAY:
-        return NO_LOOKS, NO_LOOKS, False
+        return NO_PREDICTIONS, NO_PREDICTIONS, False
     looks = model.look(pyramid, blobs, on_grid=False)
     certain = looks.certainty > CERTAIN
     enough = certain.mean() >= 1 - STRAY and once[looks.presence > PRESENT].mean() <= FEW
     if not enough:
         looks, blobs = looks[certain], blobs[certain]
-    return _one_each(looks[looks.presence > WORTH_A_LOOK]), replace(looks, poses=blobs), bool(enough)
+    return _drop_overlaps(looks[looks.presence > WORTH_A_LOOK]), replace(looks, poses=blobs), bool(enough)
 
 
-def _ample(tiles: Predictions, level: int) -> bool:
+def _large_enough(tiles: Predictions, level: int) -> bool:
     """Whether the tiles are large enough in this copy of the photo."""
     across = tiles.poses.detail[tiles.certainty > RELIABLE]
     return bool(len(across) > 1 and np.median(across) >= AMPLE_TILE * 2**level)
@@ -127,13 +127,13 @@ def _second_look(pyramid: Pyramid, model: Model, tiles: Predictions, grids: Grid
     again = model.look(pyramid, Poses(tiles.poses.centres, bases)[doubted].upright(), on_grid=True)
     again = _combined(tiles.odds[doubted], again, np.where(alone[doubted], TRUST_ALONE, TRUST))
     tiles = (tiles[~doubted] + again)[np.argsort(np.argsort(doubted, kind="stable"))]  # in the order they had
-    return _one_each(tiles[(tiles.presence > WORTH_A_LOOK) & (tiles.poses.sizes > SMALLEST_TILE)])
+    return _drop_overlaps(tiles[(tiles.presence > WORTH_A_LOOK) & (tiles.poses.sizes > SMALLEST_TILE)])
 
 
 def _look_along_grids(
     pyramid: Pyramid, model: Model, tiles: Predictions, blobs: Predictions, grids: Grids
 ) -> tuple[Predictions, Poses, Grids]:
-    """The tiles with those found beside their grids, the cells there that are gaps or covered, the grids."""
+    """Looks beside the grids. Returns all tiles, the cells that are gaps or covered, and the grids."""
     looked = unclear = NO_POSES
     for _ in range(MOST_ROUNDS):
         likely = tiles[tiles.presence > PRESENT]
@@ -144,7 +144,7 @@ def _look_along_grids(
         unclear += cells[gaps | (looks.odds[:, COVERED] > HIDDEN)]
         if not len(found := looks[looks.presence > WORTH_A_LOOK]):
             break
-        tiles = _one_each(tiles + found)
+        tiles = _drop_overlaps(tiles + found)
     return tiles, unclear, grids
 
 
@@ -187,8 +187,8 @@ def _between(cells: Poses, grids: list[Grid]) -> np.ndarray:
     return sum((near(cells, grid.poses, TOUCHING) for grid in grids), np.zeros(len(cells))) > 1
 
 
-def _one_each(looks: Predictions) -> Predictions:
-    """Of the looks that overlap, the most certain."""
+def _drop_overlaps(looks: Predictions) -> Predictions:
+    """Where several predictions overlap, keeps the most certain one."""
     close = looks.poses.distances(looks.poses.centres) < SAME_PLACE
     if np.count_nonzero(close) == len(looks):
         return looks
@@ -197,6 +197,7 @@ def _one_each(looks: Predictions) -> Predictions:
 
 
 def near(poses: Poses, others: Poses, reach: float) -> np.ndarray:
+    """For each pose, whether one of the others is within `reach` tile widths."""
     if not len(poses) or not len(others):
         return np.zeros(len(poses), bool)
     return others.distances(poses.centres).min(axis=0) < reach

@@ -13,7 +13,7 @@ from vision.read.patches import Pyramid
 from vision.read.search import SAME_BLOB, TileSearch
 
 SUREST = 12  # log odds; the network's are not told apart beyond it
-TRUSTED = 4  # log odds from which a find is something to hold the others against
+TRUSTED = 4  # log odds from which a find serves as a reference for the others
 
 # Colours are compared by the distance between their `tints`, and sizes by the logarithm of their ratio.
 SAME_INK = 0.35  # one ink in light and in shade
@@ -28,17 +28,16 @@ FLANK_NEAREST, FLANK_FURTHEST = 0.4, 2.2  # below it; the lower the camera, the 
 NEXT_ASIDE, NEXT_FURTHEST = 0.6, 1.6  # of whatever comes next above or below a find
 
 PAIR_CLUES = 21  # for each direction
-PLAIN = [
-    list(Shape).index(shape) for shape in (Shape.CIRCLE, Shape.SQUARE)
-]  # what else has these shapes, too
+# Many things other than tiles have these shapes.
+PLAIN = [list(Shape).index(shape) for shape in (Shape.CIRCLE, Shape.SQUARE)]
 
 
-def clues(survey: TileSearch, pyramid: Pyramid) -> np.ndarray:
+def clues(searched: TileSearch, pyramid: Pyramid) -> np.ndarray:
     """(n, k) numbers of about unit size. The first is the network's own verdict."""
-    picture = _Picture(survey.finds, survey.rejected, survey.inks)
+    picture = _Picture(searched.finds, searched.rejected, searched.inks)
     columns = [
         *picture.own(),
-        *picture.against_its_outline(survey.blobs),
+        *picture.against_its_outline(searched.blobs),
         *picture.against_the_table(pyramid),
         *picture.against_tiles_nearby(),
         *picture.neighbours(),
@@ -54,7 +53,7 @@ def clues(survey: TileSearch, pyramid: Pyramid) -> np.ndarray:
 
 
 class _Picture:
-    """n finds among k blobs, which begin with the finds themselves. Each method gives some clues."""
+    """A picture's k blobs, of which the first n are finds. Each method returns some columns of clues."""
 
     def __init__(self, finds: Predictions, rejected: Predictions, measured: np.ndarray) -> None:
         self.finds, self.blobs, self.count = finds, finds + rejected, len(finds)
@@ -114,7 +113,7 @@ class _Picture:
         return [np.tanh(_length(np.log((one + NOISE_FLOOR) / (other + NOISE_FLOOR)))) for one, other in pairs]
 
     def against_tiles_nearby(self) -> list[np.ndarray]:
-        """Only near ones share its perspective and its light."""
+        """Compares each find with the trusted finds near it, which share its perspective and its light."""
         apart = self.across[:, : self.count] ** 2 + self.down[:, : self.count] ** 2
         weights = self.others * self.trust / (4 + apart)
         total = weights.sum(axis=1, keepdims=True)
@@ -149,7 +148,7 @@ class _Picture:
         ]
 
     def likenesses(self) -> list[np.ndarray]:
-        """A dot has many rejected twins, on its own cloth. A tile's ink recurs on tiles of other shapes."""
+        """A dot on a cloth looks like many rejected blobs. A tile's ink recurs on tiles of other shapes."""
         twins = (self.other_ink < SAME_PRINT) & (self.other_size < ALIKE_IN_SIZE)
         same_ink = (self.other_ink[:, : self.count] < SAME_INK) * self.others
         other_ground = np.abs(

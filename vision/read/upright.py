@@ -12,7 +12,7 @@ import numpy as np
 from vision.geometry.poses import distortion
 from vision.read.model import Model
 from vision.read.patches import Pyramid
-from vision.read.reader import read_survey
+from vision.read.reader import read_searched
 from vision.read.reading import Group, Photo, Reading, may_stand, poses_of
 from vision.read.search import SAME_CELL, TileSearch, near, search
 from vision.read.surroundings import SAME_INK, tints
@@ -28,8 +28,8 @@ SOME_SIGN = 1  # the least that must speak for turning a picture; fewer doubts a
 ANY_FLANK = 0.15  # summed probability; with less, the picture shows no cubes
 
 
-class Signs(NamedTuple):
-    """What says that a picture is the right way up."""
+class UprightSigns(NamedTuple):
+    """The evidence that a picture is the right way up."""
 
     geometry: float  # above 0 if flanks, sizes and foreshortening speak for it
     doubt: float  # of the tiles that were found; a flank that passes for a tile is a doubtful one
@@ -41,13 +41,13 @@ class Signs(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Upright:
+class UprightReading:
     """A photo after `quarters` turns to the left, and what was read in it."""
 
     quarters: int
     pyramid: Pyramid
     reading: Reading
-    signs: Signs
+    signs: UprightSigns
 
     @property
     def to_photo(self) -> np.ndarray:
@@ -78,7 +78,7 @@ class Upright:
         return replace(self.reading, groups=tuple(map(self.in_photo, self.reading.groups)), size=size)
 
 
-def read_upright(photo: Photo, model: Model) -> Upright:
+def read_upright(photo: Photo, model: Model) -> UprightReading:
     """An ordinary photo is read once. Only one that gives cause for doubt is read the other ways up too."""
     given = best = _read_turned(photo, model, 0)
     if given.signs.flanks < ANY_FLANK and given.signs.score > SUSPECT:
@@ -92,25 +92,25 @@ def read_upright(photo: Photo, model: Model) -> Upright:
     return best
 
 
-def _read_turned(photo: Photo, model: Model, quarters: int) -> Upright:
+def _read_turned(photo: Photo, model: Model, quarters: int) -> UprightReading:
     pyramid = Pyramid(np.ascontiguousarray(np.rot90(photo, quarters)))
-    survey = search(pyramid, model)
-    reading = read_survey(pyramid, model, survey)
-    return Upright(quarters, pyramid, reading, _signs(survey, reading))
+    searched = search(pyramid, model)
+    reading = read_searched(pyramid, model, searched)
+    return UprightReading(quarters, pyramid, reading, _signs(searched, reading))
 
 
-def _signs(survey: TileSearch, reading: Reading) -> Signs:
-    blobs = survey.finds + survey.rejected
+def _signs(searched: TileSearch, reading: Reading) -> UprightSigns:
+    blobs = searched.finds + searched.rejected
     lying = [seen for group in reading.groups if not may_stand(group) for seen in group.values()]
     rows = [seen for group in reading.groups if len(group) > 1 for seen in group.values()]
     flank = blobs.on_edge * ~near(blobs.poses, poses_of(lying + rows), SAME_CELL)
     if not lying:
-        return Signs(0, 0, float(flank.sum()))
+        return UprightSigns(0, 0, float(flank.sum()))
     tops = poses_of(lying)
     offsets = (blobs.poses.centres - tops.centres[:, None]) / tops.sizes[:, None, None]
     apart = np.linalg.norm(offsets, axis=2)
     top_tints = tints(np.array([seen.ink[:3] for seen in lying]))
-    same_ink = np.linalg.norm(top_tints[:, None] - tints(survey.inks[:, :3]), axis=2) < SAME_INK
+    same_ink = np.linalg.norm(top_tints[:, None] - tints(searched.inks[:, :3]), axis=2) < SAME_INK
     paired = same_ink & (apart > FLANK_NEAREST) & (apart < FLANK_FURTHEST)
     below = (paired & (offsets[..., 1] > FLANK_BELOW)).any(axis=0)
     balance = flank @ np.where(below, 1, -1 * paired.any(axis=0))
@@ -124,4 +124,4 @@ def _signs(survey: TileSearch, reading: Reading) -> Signs:
         + TALLNESS_WEIGHT * min(np.median(wideness), 0)
     )
     doubt = sum(max(0, 1 - seen.presence) for group in reading.groups for seen in group.values())
-    return Signs(float(geometry), float(np.sqrt(doubt)), float(flank @ paired.any(axis=0)))
+    return UprightSigns(float(geometry), float(np.sqrt(doubt)), float(flank @ paired.any(axis=0)))

@@ -10,7 +10,7 @@ from scorer.tiles import Board, Cell, Shape
 from vision.geometry.poses import Poses, distortion, inverse
 from vision.locate.difference import NO_TILE, colored
 from vision.read import inks
-from vision.read.focus import softness, tempered
+from vision.read.focus import doubt_blurred_shapes, measure_blur
 from vision.read.model import COVERED, NOTHING, Model
 from vision.read.patches import Pyramid
 from vision.read.reading import Group
@@ -54,6 +54,8 @@ def glance(
     others = [at for at, cell in enumerate(in_sight[0]) if cell not in new_cells][-WITNESSES:]
     witnesses, together = [in_sight[0][at] for at in others], new + in_sight[1][np.array(others, int)]
     known = np.eye(len(Shape))[[list(Shape).index(board[cell].shape) for cell in witnesses]]
-    shapes = np.vstack([tempered(looks.odds[found, :NOTHING], softness(pyramid, together)), known])
+    shapes = np.vstack(
+        [doubt_blurred_shapes(looks.odds[found, :NOTHING], measure_blur(pyramid, together)), known]
+    )
     group = colored([*new_cells, *witnesses], together, shapes, inks.measure(pyramid, together), board, model)
     return Glance({cell: group[cell] for cell in new_cells}, set(compress(cells, empty)), covered)

@@ -1,8 +1,9 @@
-"""Doubts a colour that may be two.
+"""Lowers the confidence in a colour when the camera may show two inks alike.
 
-Where a camera gives purple just the look of blue, no tile shows it. Only the board does: many blues, no
-purple, and perhaps two blues where the rules want two colours. The colour model has seen too few such
-pictures to weigh that, so it is worked out here. The likeliest colour of a tile stays the likeliest.
+If a camera makes purple look just like blue, no single tile gives that away. The board does: it has many
+blues, no purple, and perhaps two blues where the rules need two colours. The colour model has seen too few
+such pictures to learn that, so it is worked out here.
+The likeliest colour of a tile stays the likeliest.
 """
 
 from collections.abc import Sequence
@@ -22,7 +23,9 @@ CLUMPING = 4  # of a beta-binomial law for the two colours' counts; lines of one
 TWINS = 0.1  # how often a table lays a tile twice in a line of one shape, against merged inks showing that
 
 
-def doubted(odds: np.ndarray, known: np.ndarray, cells: Sequence[Cell], shapes: np.ndarray) -> np.ndarray:
+def doubt_merged_colors(
+    odds: np.ndarray, known: np.ndarray, cells: Sequence[Cell], shapes: np.ndarray
+) -> np.ndarray:
     """(n, inks.INKS) probabilities for all tiles of a picture, with those of a merged pair shared out.
 
     `known` holds each tile's ink, or UNKNOWN, and `shapes` the probabilities of its shapes.
