@@ -10,7 +10,7 @@ from web.pages.i18n import LANGUAGES
 PROJECT = Path(__file__).parents[2]
 LEFT_AT_HOME = re.compile(
     r".*__pycache__|web/(host|static|phone/shell)/|web/routes/pairing|vision/replay"
-    r"|vision/images/(containers|decoding|profiles|video)"
+    r"|vision/images/(containers|color_profiles|decoding|video)"
 )
 UNUSED = re.compile(
     r".*(\.dist-info|/tests|/include|/_pyinstaller|/f2py|/debug)/|.*\.(pyi|pxd|c|h|a|ini|pc|typed)$|.*_tests\."

@@ -8,8 +8,8 @@ import numpy as np
 from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError, features
 
 from scorer.messages import Message
+from vision.images.color_profiles import cmyk_to_srgb, convert_to_srgb
 from vision.images.limits import MOST_PIXELS, BadPhoto, check_filled, check_size
-from vision.images.profiles import from_inks, in_srgb
 from vision.read.reading import Photo
 
 FORMATS = ("JPEG", "PNG", "WEBP", "TIFF", "BMP", "GIF")
@@ -26,7 +26,7 @@ JPEG_SHRINKING = {
 Image.MAX_IMAGE_PIXELS = MOST_PIXELS  # Pillow's own limit lies below a 200-megapixel phone's
 
 
-def decoded(data: bytes, most_pixels: int) -> tuple[Photo, int]:
+def decode_with_pillow(data: bytes, most_pixels: int) -> tuple[Photo, int]:
     """The photo, and how many pixels of the file lie across one of its own."""
     check_filled(data)
     try:
@@ -36,7 +36,7 @@ def decoded(data: bytes, most_pixels: int) -> tuple[Photo, int]:
             shrunk = 2 ** max(0, int(np.ceil(np.log2(max(image.size) / LONGEST_SIDE))))
             profile, photo = image.info.get("icc_profile"), _directly(data, image, shrunk)
             photo = _with_pillow(image, shrunk) if photo is None else photo
-            return in_srgb(photo, profile, data), shrunk
+            return convert_to_srgb(photo, profile, data), shrunk
     except UnidentifiedImageError as error:
         raise BadPhoto(Message("This file is not a picture. Use a JPEG, HEIC, PNG or WebP photo.")) from error
     except Image.DecompressionBombError as error:
@@ -108,7 +108,7 @@ def _with_pillow(image: Image.Image, shrunk: int) -> Photo:
     if image.mode.startswith("I"):  # 16-bit grey, which `convert` would clip to white
         image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
     if image.mode == "CMYK":
-        image = from_inks(image)
+        image = cmyk_to_srgb(image)
     if image.mode not in ("RGB", "RGBA") or "transparency" in image.info:
         image = image.convert("RGBA" if image.has_transparency_data else "RGB")
     small = _reduced(image, shrunk)

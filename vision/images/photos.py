@@ -65,6 +65,6 @@ def to_jpeg(photo: Photo, quality: int = 80) -> bytes:
 
 
 def _decode(data: bytes, most_pixels: int = MOST_PIXELS) -> Picture:
-    from vision.images.decoding import decoded  # it needs Pillow, which the phone edition lacks
+    from vision.images.decoding import decode_with_pillow  # it needs Pillow, which the phone edition lacks
 
-    return Picture(*decoded(data, most_pixels))
+    return Picture(*decode_with_pillow(data, most_pixels))

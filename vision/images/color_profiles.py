@@ -30,7 +30,7 @@ ENCODED = np.round(
 ).astype(np.uint8)
 
 
-def in_srgb(photo: Photo, profile: bytes | None, data: bytes) -> Photo:
+def convert_to_srgb(photo: Photo, profile: bytes | None, data: bytes) -> Photo:
     """`data` is the file. A profile that cannot be read is ignored, as browsers do."""
     transform = _transform(profile, "RGB") if profile else None
     matrix = None if profile else PRIMARIES.get(_primaries(data))
@@ -47,7 +47,7 @@ def in_srgb(photo: Photo, profile: bytes | None, data: bytes) -> Photo:
     return photo
 
 
-def from_inks(image: Image.Image) -> Image.Image:
+def cmyk_to_srgb(image: Image.Image) -> Image.Image:
     """A CMYK picture in sRGB. Without its profile, the inks are a guess."""
     profile = image.info.get("icc_profile")
     transform = _transform(profile, "CMYK") if profile else None
