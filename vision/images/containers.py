@@ -1,4 +1,8 @@
-"""What a video file's outer structure tells, which OpenCV does not pass on."""
+"""Tells from a file's container whether it is a video, and whether it is complete.
+
+OpenCV's decoder can tell neither. It plays photos and text files, it cannot open an MP4 that ends before its
+index, and it reports too few frames for a trimmed video as it does for one that is cut off.
+"""
 
 import re
 import struct
@@ -29,10 +33,7 @@ def begins_like_video(path: Path) -> bool:
 
 
 def is_cut_short(path: Path) -> bool:
-    """Whether the file has fewer bytes than it says. Transport streams and bare streams do not say.
-
-    The number of frames would not tell: a trimmed video counts frames that it does not show.
-    """
+    """Whether the file has fewer bytes than it says. Transport streams and bare streams do not say."""
     size = path.stat().st_size
     with path.open("rb") as file:
         head = file.read(HEAD)

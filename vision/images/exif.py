@@ -1,4 +1,8 @@
-"""When a photo was taken. Pillow would want a whole file of a format that it can decode."""
+"""Reads from a photo's EXIF when it was taken.
+
+The phone edition needs this too, and has no Pillow. ExifRead would run there, but it misses the time in WebP
+files and in some HEIC files.
+"""
 
 import re
 import struct

@@ -1,4 +1,8 @@
-"""The routers that this computer's default routes lead to, read from its routing table."""
+"""The routers that this computer's default routes lead to, read from its routing table.
+
+The address of a connected UDP socket would not do: while a VPN is on it is the tunnel's, which phones cannot
+reach.
+"""
 
 import re
 import subprocess

@@ -88,6 +88,11 @@ def test_the_time_taken_comes_from_the_first_bytes(head, time):
     assert time_taken(head) == time
 
 
+def test_a_heic_tells_its_time():
+    pytest.importorskip("pillow_heif").register_heif_opener()
+    assert time_taken(stamped("HEIF")) == at(5)
+
+
 def test_damaged_exif_gives_a_time_or_none():
     chance, found = random.Random(0), set()
     for _ in range(2000):

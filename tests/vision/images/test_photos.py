@@ -1,5 +1,6 @@
 import io
 import struct
+import subprocess
 import sys
 import zlib
 from importlib.util import find_spec
@@ -11,6 +12,7 @@ import pytest
 from PIL import Image, features
 
 from tests.vision.tables import photo_of, row
+from vision.images import decoding
 from vision.images.photos import BadPhoto, decode, open_picture, photos_in
 
 PHOTO = photo_of(row("r1 g1 b1"))
@@ -25,6 +27,8 @@ STORED_AS = {
     7: "TRANSVERSE",
     8: "ROTATE_270",
 }
+# Orientation 3, and a resolution that is written as text.
+FAULTY_EXIF = b"Exif\0\0II*\0" + struct.pack("<IHHHIIHHI4sI", 8, 2, 0x112, 3, 1, 3, 0x11A, 2, 4, b"abc", 0)
 
 
 def saved(image, kind, **options):
@@ -50,8 +54,11 @@ FILES = {
     "PNG with a palette": saved(IMAGE.quantize(255), "PNG"),
     "PNG of 16 bits": cv2.imencode(".png", PHOTO.astype(np.uint16) * 257)[1].tobytes(),
     "TIFF": saved(IMAGE, "TIFF"),
+    "TIFF turned": turned(6, "TIFF"),
+    "JPEG turned, with a tag of the wrong type": saved(IMAGE.rotate(180), "JPEG", exif=FAULTY_EXIF),
     "HEIC": (Path(__file__).parent / "three-circles.heic").read_bytes(),
 }
+FILES["HEIC of the general brand"] = FILES["HEIC"].replace(b"ftypheic", b"ftypmif1")
 DECODERS = {"HEIC": find_spec("pillow_heif") is not None, "AVIF": features.check("avif")}
 if DECODERS["AVIF"]:
     FILES["AVIF"] = saved(IMAGE, "AVIF", speed=10, subsampling="4:4:4")
@@ -68,22 +75,23 @@ def decoder_at_hand(request):
 def test_every_form_gives_the_upright_photo(name):
     photo = decode(FILES[name])
     assert photo.shape == PHOTO.shape
-    assert cv2.absdiff(photo, PHOTO).mean() < (12 if name == "HEIC" else 4)
+    assert cv2.absdiff(photo, PHOTO).mean() < (12 if "HEIC" in name else 4)
 
 
-def test_without_a_decoder_for_heic_only_that_format_is_refused(monkeypatch):
-    monkeypatch.setitem(sys.modules, "pillow_heif", None)
-    with pytest.raises(BadPhoto, match="no pillow-heif to read HEIC"):
-        decode(FILES["HEIC"])
-    assert {decode(data).shape for name, data in FILES.items() if name != "HEIC"} == {PHOTO.shape}
-
-
-def test_without_a_decoder_for_avif_only_that_format_is_refused(monkeypatch):
-    monkeypatch.setattr(features, "check", lambda feature: feature != "avif")
-    with pytest.raises(BadPhoto, match="cannot read AVIF"):
-        decode(b"\0\0\0\x18ftypmif1\0\0\0\0mif1avif")
-    others = [data for name, data in FILES.items() if name != "AVIF" and DECODERS.get(name, True)]
+@pytest.mark.parametrize(("lacking", "kind"), [("HEIC", "HEIF"), ("AVIF", "AVIF")])
+def test_without_a_decoder_only_that_format_is_refused(monkeypatch, lacking, kind):
+    monkeypatch.setattr(decoding, "FORMATS", [one for one in decoding.FORMATS if one != kind])
+    with pytest.raises(BadPhoto, match=f"no decoder for .*{lacking}"):
+        decode(FILES[lacking])
+    others = [data for name, data in FILES.items() if lacking not in name and DECODERS.get(name[:4], True)]
     assert {decode(data).shape for data in others} == {PHOTO.shape}
+
+
+def test_photos_are_read_where_pillow_heif_cannot_be_imported():
+    script = "import sys; sys.modules['pillow_heif'] = None; from vision.images.photos import decode"
+    script += "; print(decode(sys.stdin.buffer.read()).shape)"
+    printed = subprocess.check_output([sys.executable, "-c", script], input=FILES["PNG turned"])
+    assert printed.decode().strip() == str(PHOTO.shape)
 
 
 def test_sixteen_bit_grey_keeps_its_tones():

@@ -58,9 +58,10 @@ def test_a_file_that_ends_early_plays_and_then_says_so(tmp_path, kind):
     assert raised.value.second == played[-1]
 
 
-def test_a_file_that_ends_before_its_index_says_so(tmp_path):
-    path = write_video(tmp_path / "game.mp4")
-    path.write_bytes(path.read_bytes()[:20_000])
+@pytest.mark.parametrize("name", ["game.mp4", "game.mp4.part"])
+def test_a_file_that_ends_before_its_index_says_so(tmp_path, name):
+    (path := tmp_path / name).write_bytes(write_video(tmp_path / "made.mp4").read_bytes()[:20_000])
+    assert is_video(path)
     with pytest.raises(Refusal, match="ends early, and none of it"):
         seconds(path)
 
