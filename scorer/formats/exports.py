@@ -17,18 +17,16 @@ from scorer.formats.parsing import (
     list_of,
     parse_players,
     parse_variant,
-    plain_key,
     quoted,
     required,
     text,
     too_many,
     whole_number,
-    without_repeats,
 )
 from scorer.formats.public_json import Json, turn_json
 from scorer.formats.rules_json import parse_rules, rules_json
 from scorer.formats.streaming import JsonStream
-from scorer.game.events import Amend, Event, Insert, Points, Rename, Replace, Retell, Seating
+from scorer.game.events import Event
 from scorer.game.game import Game
 from scorer.game.house_rules import PLAIN, HouseRules
 from scorer.game.paper import on_paper
@@ -95,35 +93,13 @@ class LoadedGame(NamedTuple):
 
 
 def export_json(games: Iterable[LoadedGame], left_out: Sequence[str] = ()) -> list[bytes]:
-    """The file in pieces. `left_out` names damaged games, and is read after the last of `games`.
-
-    It has the lowest version that knows all that they hold, so that as many programs as possible open it.
-    """
-    version, pieces = 1, list[bytes]()
-    for saved, game in games:
-        version = max(version, version_needed(saved))
-        written = json.dumps(saved_json(saved, game), ensure_ascii=False)
-        pieces.append(f"{', ' if pieces else ''}{written}".encode())
-    head = {"format": FORMAT, "version": version} | ({"damaged": list(left_out)} if left_out else {})
+    """The file in pieces. `left_out` names damaged games, and is read after the last of `games`."""
+    pieces = [
+        f"{', ' if number else ''}{json.dumps(saved_json(saved, game), ensure_ascii=False)}".encode()
+        for number, (saved, game) in enumerate(games)
+    ]
+    head = {"format": FORMAT, "version": FORMAT_VERSION} | ({"damaged": list(left_out)} if left_out else {})
     return [f'{json.dumps(head)[:-1]}, "games": ['.encode(), *pieces, b"]}"]
-
-
-def version_needed(saved: SavedGame) -> int:
-    if any(map(needs_version_4, saved.events)):
-        return 4
-    if saved.rules != PLAIN or saved.note:
-        return 3
-    return 2 if any(map(needs_version_2, saved.events)) else 1
-
-
-def needs_version_4(event: Event) -> bool:
-    told = [entry.event for entry in event.entries] if isinstance(event, Retell) else [event]
-    return any(isinstance(one, Seating) for one in told)
-
-
-def needs_version_2(event: Event) -> bool:
-    play = event.play if isinstance(event, Replace | Insert) else event
-    return isinstance(event, Amend | Retell | Rename) or (isinstance(play, Points) and play.bag_empty)
 
 
 def saved_json(saved: SavedGame, game: Game) -> Json:
@@ -146,27 +122,16 @@ def parse_export(read: Callable[[int], bytes]) -> Iterator[LoadedGame]:
 
     A refusal comes after the last game, so keep none of them until then.
     """
-    stream, pairs, damage = JsonStream(read), list[tuple[str, object]](), None
-    if stream.peek() == "{":
-        for key in map(plain_key, stream.keys()):
-            if len(pairs) >= MOST_GAMES:
-                raise too_many("FILE", MOST_GAMES)
-            if key != "games" or stream.peek() != "[":
-                pairs.append((key, stream.value()))
-                continue
-            pairs.append((key, []))
-            for number, value in enumerate(stream.items(), 1):
-                if number > MOST_GAMES:
-                    raise too_many("games", MOST_GAMES)
-                try:
-                    if damage is None:  # else read on: a newer version, which may come last, would explain it
-                        yield parse_saved(value)
-                except Refusal as error:
-                    damage = DamagedInFile(number, error.message)
-    else:
-        stream.value()
-    stream.finish()
-    check_head(fields_of(without_repeats(pairs), "FILE"))
+    stream, damage = JsonStream(read), None
+    for number, value in enumerate(stream.take_items("games"), 1):
+        if number > MOST_GAMES:
+            raise too_many("games", MOST_GAMES)
+        try:
+            if damage is None:  # else read on: a newer version, which may come last, would explain it
+                yield parse_saved(value)
+        except Refusal as error:
+            damage = DamagedInFile(number, error.message)
+    check_head(fields_of(stream.rest, "FILE") if isinstance(stream.rest, dict) else {})
     if damage:
         raise damage
 

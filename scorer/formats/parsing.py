@@ -33,7 +33,6 @@ BRACKETS = re.compile(r"[\[\]{}]")
 NO_JSON = Message("There is no JSON here: it is empty.")
 NOT_TEXT = Message("This is not text in UTF-8 or UTF-16. Save it as UTF-8.")
 TOO_DEEP = Message("The JSON is nested more than %(most)d deep.", most=DEEPEST_JSON)
-TOO_MANY_DIGITS = Message("The JSON holds a number with too many digits.")
 UNEXPECTED = Message("this character does not belong here")
 JSON_FAULTS = {
     "Expecting ','": Message("a comma or a closing bracket is missing"),
@@ -58,54 +57,51 @@ class Case:
     fields: Mapping[str, Any]
 
 
+class ShallowDecoder(json.JSONDecoder):
+    """Refuses deep nesting before it parses: in a browser, running out of stack would end Python."""
+
+    def raw_decode(self, s: str, idx: int = 0) -> tuple[Any, int]:
+        depth = 0
+        for bracket in BRACKETS.findall(STRINGS.sub("", s)):
+            depth += 1 if bracket in "[{" else -1
+            if depth > DEEPEST_JSON:
+                raise Malformed(TOO_DEEP)
+        return super().raw_decode(s, idx)
+
+
 def decode_json(data: bytes) -> Any:
     if len(data) > LARGEST_JSON:
         raise Malformed(Message("The file is larger than %(most)d MB.", most=LARGEST_JSON >> 20))
-    text = decode_text(data)
-    if not text.strip():
-        raise Malformed(NO_JSON)
-    check_depth(text)
     try:
-        return json.loads(text, object_pairs_hook=without_repeats)
-    except json.JSONDecodeError as error:
-        raise not_json(error.lineno, error.colno, error.msg) from error
-    except ValueError as error:
-        raise Malformed(TOO_MANY_DIGITS) from error
-
-
-def check_depth(text: str, depth: int = 0) -> None:
-    for bracket in BRACKETS.findall(STRINGS.sub("", text)):
-        depth += 1 if bracket in "[{" else -1
-        if depth > DEEPEST_JSON:
-            raise Malformed(TOO_DEEP)
-
-
-def not_json(line: int, column: int, cause: str) -> Malformed:
-    """`cause` is in the JSON decoder's words, which are English in every language."""
-    known = next((plain for start, plain in JSON_FAULTS.items() if cause.startswith(start)), UNEXPECTED)
-    return Malformed(
-        Message(
-            "This is not valid JSON (line %(line)d, column %(column)d: %(cause)s).",
-            line=line,
-            column=column,
-            cause=known,
-        )
-    )
-
-
-def decode_text(data: bytes) -> str:
-    try:
-        return data.decode(json.detect_encoding(data)).lstrip("\ufeff")
+        return json.loads(data, cls=ShallowDecoder, object_pairs_hook=without_repeats)
     except UnicodeDecodeError as error:
         raise Malformed(NOT_TEXT) from error
+    except json.JSONDecodeError as error:
+        raise Malformed(_describe_fault(error) if error.doc.strip() else NO_JSON) from error
+    except ValueError as error:
+        raise Malformed(Message("The JSON holds a number with too many digits.")) from error
+
+
+def _describe_fault(error: json.JSONDecodeError) -> Message:
+    """The decoder's own words are English in every language."""
+    cause = next((plain for start, plain in JSON_FAULTS.items() if error.msg.startswith(start)), UNEXPECTED)
+    return Message(
+        "This is not valid JSON (line %(line)d, column %(column)d: %(cause)s).",
+        line=error.lineno,
+        column=error.colno,
+        cause=cause,
+    )
 
 
 def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     found = dict(pairs)
     if len(found) < len(pairs):
-        key = Counter(key for key, _ in pairs).most_common(1)[0][0]
-        raise Malformed(Message("The key %(key)s is given twice.", key=quoted(key)))
+        raise repeated_key(Counter(key for key, _ in pairs).most_common(1)[0][0])
     return found
+
+
+def repeated_key(key: str) -> Malformed:
+    return Malformed(Message("The key %(key)s is given twice.", key=quoted(key)))
 
 
 def quoted(value: object) -> str:

@@ -1,131 +1,81 @@
-"""JSON that is too large to hold at once, read a value at a time."""
+"""Reads JSON that is too large to hold at once."""
 
 import codecs
 import json
-import re
 from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import chain
 from typing import Any
 
+import ijson
+
 from scorer.formats.parsing import (
+    DEEPEST_JSON,
     LARGEST_JSON,
     NO_JSON,
     NOT_TEXT,
     TOO_DEEP,
-    TOO_MANY_DIGITS,
     Malformed,
-    check_depth,
-    not_json,
-    without_repeats,
+    plain_key,
+    repeated_key,
 )
 from scorer.messages import Message
 
 CHUNK = 2**16  # bytes
-MARGIN = 16  # characters; this near to the end of what was read, a value may only seem whole or broken
-SPACE = re.compile(r"[ \t\r\n]*")
+TOO_LARGE = Message("One part of the file is over %(most)d MB.", most=LARGEST_JSON >> 20)
+NESTING = {"start_map": 1, "start_array": 1, "end_map": -1, "end_array": -1}
 
 
 class JsonStream:
-    """The caller walks the outer object and list, and takes what is in them with `value`."""
-
     def __init__(self, read: Callable[[int], bytes]) -> None:
         self._read = read
-        head = b""
-        while len(head) < 4 and (more := read(4 - len(head))):
-            head += more
-        self._decoder = codecs.getincrementaldecoder(json.detect_encoding(head))()
-        self._json = json.JSONDecoder(object_pairs_hook=without_repeats)
-        self._text, self._at, self._ended = self._decoded(head), 0, not head
-        self._line, self._column = 1, 1  # of the start of `_text`
-        self._depth = 0
-        while self.peek() == "\ufeff":
-            self._at += 1
-        if not self.peek():
-            raise Malformed(NO_JSON)
+        self._builder = ijson.ObjectBuilder(UniqueKeys)
 
-    def peek(self) -> str:
-        """The next character that is no space; at the end, nothing."""
-        while True:
-            space = SPACE.match(self._text, self._at)
-            self._at = space.end() if space else self._at
-            if self._at < len(self._text) or self._ended:
-                return self._text[self._at : self._at + 1]
-            self._fill()
+    @property
+    def rest(self) -> Any:
+        """The document, without the items that were taken out of it."""
+        return self._builder.value
 
-    def value(self) -> Any:
-        self.peek()
-        while True:
-            try:
-                value, end = self._json.raw_decode(self._text, self._at)
-            except json.JSONDecodeError as error:
-                cut_off = error.pos + MARGIN > len(self._text) or error.msg.startswith("Unterminated")
-                if self._ended or not cut_off:
-                    raise self._fault(error.msg, error.pos) from error
-            except RecursionError as error:
-                raise Malformed(TOO_DEEP) from error
-            except ValueError as error:
-                raise Malformed(TOO_MANY_DIGITS) from error
-            else:
-                if self._ended or end + MARGIN <= len(self._text):
-                    check_depth(self._text[self._at : end], self._depth)
-                    self._at = end
-                    return value
-            if len(self._text) - self._at > LARGEST_JSON:
-                raise Malformed(Message("One part of the file is over %(most)d MB.", most=LARGEST_JSON >> 20))
-            self._fill()
-
-    def keys(self) -> Iterator[str]:
-        """Each key of the object that comes next. Take its value before asking for another."""
-        for _ in self._members("{", "}"):
-            if self.peek() != '"':
-                raise self._fault("Expecting property name enclosed in double quotes", self._at)
-            key = self.value()
-            self._expect(":")
-            yield key
-
-    def items(self) -> Iterator[Any]:
-        """Each value in the list that comes next."""
-        for _ in self._members("[", "]"):
-            yield self.value()
-
-    def finish(self) -> None:
-        if self.peek():
-            raise self._fault("Extra data", self._at)
-
-    def _members(self, opening: str, closing: str) -> Iterator[None]:
-        self._expect(opening)
-        self._depth += 1
-        if self.peek() != closing:
-            yield
-            while self.peek() != closing:
-                self._expect(",")
-                yield
-        self._expect(closing)
-        self._depth -= 1
-
-    def _expect(self, mark: str) -> None:
-        if self.peek() != mark:
-            raise self._fault(f"Expecting '{mark}' delimiter", self._at)
-        self._at += 1
-
-    def _fill(self) -> None:
-        """Drops what was taken, and at least doubles the rest, so that a long value is seldom tried again."""
-        self._line, self._column = self._place(self._at)
-        parts, wanted = [self._text[self._at :]], max(CHUNK, len(self._text) - self._at)
-        while wanted > 0 and not self._ended:
-            data = self._read(CHUNK)
-            parts.append(self._decoded(data))
-            wanted, self._ended = wanted - len(data), not data
-        self._text, self._at = "".join(parts), 0
-
-    def _decoded(self, data: bytes) -> str:
+    def take_items(self, key: str) -> Iterator[Any]:
+        """Reads to the end, and takes each item out of the outer object's list of that name."""
+        depth = taken = 0
+        size = 0  # of what was read since the last item; the file took at least as many bytes for it
+        items: list[Any] = []
+        outer_key = ""
         try:
-            return self._decoder.decode(data, final=not data)
+            for event, value in ijson.basic_parse(ijson.from_iter(self._utf8_chunks()), use_float=True):
+                self._builder.event(event, value)
+                depth += NESTING.get(event, 0)
+                size += 1 + len(value) if isinstance(value, str) else 1
+                if depth > DEEPEST_JSON or size > LARGEST_JSON:
+                    raise Malformed(TOO_DEEP if depth > DEEPEST_JSON else TOO_LARGE)
+                if depth == 1 and event == "map_key":
+                    outer_key = value
+                elif depth == 2 and event == "start_array" and plain_key(outer_key) == key:
+                    items = self.rest[outer_key]
+                elif depth == 2 and items:
+                    size, taken = 0, taken + 1
+                    yield items.pop()
         except UnicodeError as error:
             raise Malformed(NOT_TEXT) from error
+        except (ijson.JSONError, json.JSONDecodeError) as error:
+            message = Message(
+                'This is not valid JSON, or it is cut off. Whole items in "%(what)s": %(count)d.',
+                count=taken,
+                what=key,
+            )
+            raise Malformed(message) from error
 
-    def _place(self, at: int) -> tuple[int, int]:
-        breaks = self._text.count("\n", 0, at)
-        return self._line + breaks, at - self._text.rfind("\n", 0, at) if breaks else self._column + at
+    def _utf8_chunks(self) -> Iterator[bytes]:
+        start = b"".join(self._read(1) for _ in range(4))  # a read may give fewer bytes than it is asked for
+        if not start:
+            raise Malformed(NO_JSON)
+        chunks = chain([start], iter(partial(self._read, CHUNK), b""))
+        return map(str.encode, codecs.iterdecode(chunks, json.detect_encoding(start)))
 
-    def _fault(self, cause: str, at: int) -> Malformed:
-        return not_json(*self._place(at), cause)
+
+class UniqueKeys(dict[str, Any]):
+    def __setitem__(self, key: str, value: Any) -> None:
+        if key in self:
+            raise repeated_key(key)
+        super().__setitem__(key, value)

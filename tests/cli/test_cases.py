@@ -86,6 +86,7 @@ TEXT = json.dumps(CASE, indent=2)
 AS_SAVED = {
     "BOM": TEXT.encode("utf-8-sig"),
     "UTF-16": TEXT.encode("utf-16"),
+    "UTF-32 without a BOM": TEXT.encode("utf-32-be"),
     "CRLF": TEXT.replace("\n", "\r\n").encode(),
     "capitals": TEXT.title().encode(),
     "colour": TEXT.replace("color", "colour").encode(),

@@ -84,7 +84,7 @@ def test_rules_and_note_reach_the_rematch_the_log_and_another_computer(client, g
     before_note = client.get("/api/export.json").data
     games.choices.set_note(game_id, "At Grandma's")
     exported = client.get("/api/export.json")
-    assert exported.json["version"] == 3
+    assert exported.json["version"] == 4
     assert parse_report(client.get(f"/ui/games/{game_id}/camera/log").json).start.rules == rules
     assert games.get(games.rematch(game_id)).rules == rules
     with closing(Store(tmp_path / "other")) as store:
@@ -94,6 +94,7 @@ def test_rules_and_note_reach_the_rematch_the_log_and_another_computer(client, g
         assert other.get("/api/export.json").json == exported.json
 
 
-def test_a_plain_game_is_exported_as_the_first_release_reads_it(client, games):
+def test_a_plain_game_is_exported_in_the_current_version_and_without_rules(client, games):
     games.start(["Ann", "Ben"], CLASSIC, rules=HouseRules((0, 0)))
-    assert client.get("/api/export.json").json["version"] == 1
+    export = client.get("/api/export.json").json
+    assert (export["version"], "head_starts" in export["games"][0]) == (4, False)
