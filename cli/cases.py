@@ -20,7 +20,7 @@ def answer_cases(
     """Prints one answer for each case, as JSON if `to_json` is given. A bad case does not stop the rest."""
     as_json = to_json is not None
     try:
-        cases = cases_in(file)
+        cases = read_cases(file)
     except Refusal as refusal:
         complain(file, str(refusal), as_json)
         raise SystemExit(1) from refusal
@@ -40,12 +40,12 @@ def answer_cases(
         raise SystemExit(1)
 
 
-def cases_in(file: str) -> list[Any]:
-    found = json_in(file)
+def read_cases(file: str) -> list[Any]:
+    found = read_json(file)
     return found if isinstance(found, list) else [found]
 
 
-def json_in(file: str) -> Any:
+def read_json(file: str) -> Any:
     try:
         with click.open_file(file, "rb") as stream:
             return decode_json(stream.read(LARGEST_JSON + 1))

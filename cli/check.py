@@ -17,7 +17,7 @@ from scorer.tiles import Board, Move
 
 
 @dataclass(frozen=True, slots=True)
-class Checked:
+class CheckedMove:
     board: Board
     move: Move
     verdict: Verdict
@@ -36,16 +36,18 @@ def command(file: str, as_json: bool) -> None:
     answer_cases(file, check, to_json if as_json else None, show)
 
 
-def check(case: Case) -> Checked:
+def check(case: Case) -> CheckedMove:
     board, move = case.board, parse_new_tiles(required(case.fields, "move"), "move")
-    return Checked(board, move, judge(board, move), warnings(board, move, case.variant, opening=not board))
+    return CheckedMove(
+        board, move, judge(board, move), warnings(board, move, case.variant, opening=not board)
+    )
 
 
-def to_json(checked: Checked) -> Json:
+def to_json(checked: CheckedMove) -> Json:
     return {**verdict_json(checked.verdict), "warnings": list(map(str, checked.warnings))}
 
 
-def show(checked: Checked) -> None:
+def show(checked: CheckedMove) -> None:
     marked = [cell for fault in checked.verdict.faults for cell in fault.cells] or dict(checked.move)
     rich.print(board_picture({**checked.board, **dict(checked.move)}, marked))
     rich.print(verdict_text(checked.verdict))

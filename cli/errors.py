@@ -17,5 +17,5 @@ def complain(file: str, cause: str, as_json: bool) -> None:
 
 
 def printable(text: str) -> str:
-    """With whatever a terminal would obey spelled out, as in `\\x1b`."""
+    """The text with its control characters spelled out, as in `\\x1b`, so that no terminal obeys them."""
     return UNPRINTABLE.sub(lambda found: found[0].encode("unicode_escape").decode(), text)

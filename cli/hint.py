@@ -39,18 +39,18 @@ def command(file: str, strategy: bool, top: int, every: bool, as_json: bool) -> 
     For --strategy a case may add "bag" and "players", and for Cubes "others" and "rolling".
     Give - to read standard input.
     """
-    solve = partial(by_strategy if strategy else by_points, count=None if every else top)
+    solve = partial(rank_by_strategy if strategy else rank_by_points, count=None if every else top)
     answer_cases(file, solve, to_json if as_json else None, show)
 
 
-def by_points(case: Case, count: int | None) -> CaseHints:
+def rank_by_points(case: Case, count: int | None) -> CaseHints:
     hand = parse_hand(required(case.fields, "hand"))
     bag = max(0, whole_number(case.fields["bag"], "bag")) if "bag" in case.fields else None
     hints = best_moves(case.board, hand, case.variant, count, bag)
     return CaseHints(case, hints, swap(case.board, hand, case.variant, bag) if hand and not hints else None)
 
 
-def by_strategy(case: Case, count: int | None) -> CaseHints:
+def rank_by_strategy(case: Case, count: int | None) -> CaseHints:
     advice = advise(parse_view(case), count)
     return CaseHints(case, advice.hints, advice.swap, advice.reason)
 
@@ -58,10 +58,10 @@ def by_strategy(case: Case, count: int | None) -> CaseHints:
 def parse_view(case: Case) -> PlayerView:
     fields, variant = case.fields, case.variant
     hand = parse_hand(required(fields, "hand"))
-    bag = number_between(fields["bag"], "bag", 0, variant.pieces) if "bag" in fields else None
+    bag = parse_number_between(fields["bag"], "bag", 0, variant.pieces) if "bag" in fields else None
     others = list_of(fields.get("others", []), "others", MOST_PLAYERS - 1) if variant.rolls else []
     fewest = max(FEWEST_PLAYERS, 1 + len(others))
-    players = number_between(fields.get("players", fewest), "players", fewest, MOST_PLAYERS)
+    players = parse_number_between(fields.get("players", fewest), "players", fewest, MOST_PLAYERS)
     rolling = one_of(ROLLING, fields.get("rolling", "free") if variant.rolls else "free", "rolling", Rolling)
     try:
         return PlayerView(case.board, hand, variant, bag, players, tuple(map(parse_hand, others)), rolling)
@@ -69,7 +69,7 @@ def parse_view(case: Case) -> PlayerView:
         raise Malformed(Message('In "others": %(cause)s', cause=error.message)) from error
 
 
-def number_between(value: object, what: str, least: int, most: int) -> int:
+def parse_number_between(value: object, what: str, least: int, most: int) -> int:
     if least <= (number := whole_number(value, what)) <= most:
         return number
     raise Malformed(

@@ -1,11 +1,11 @@
-"""The photos of `qwirkle replay`: their order, and the sign that it is wrong."""
+"""Puts the photos of `qwirkle replay` in order, and warns if the order seems to be wrong."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from scorer.messages import Message
-from vision.images.exif import time_of_file
+from vision.images.exif import read_time_taken
 from vision.images.order import in_order, order_in_doubt
 from vision.images.photos import load
 from vision.read.model import Model
@@ -14,11 +14,11 @@ from vision.replay import Problem, Replay
 from vision.turns.prompts import Kind
 
 
-class Album:
+class PhotoSeries:
     def __init__(self, files: Sequence[str]) -> None:
-        order = in_order([(Path(file).name, time_of_file(Path(file))) for file in files], as_given=True)
+        order = in_order([(Path(file).name, read_time_taken(Path(file))) for file in files], as_given=True)
         self.files = [files[place] for place in order.places]
-        self._wary = not order.known
+        self._order_in_doubt = not order.known
 
     def play(self, file: str, replay: Replay, model: Model) -> None:
         photo, name = load(file), Path(file).name
@@ -29,8 +29,12 @@ class Album:
         )
         replay.add_photo(photo, name, model)
         # A photo that added tiles needs no second reading.
-        if self._wary and _tiles_that_stay(replay) <= before and 0 < len(read(photo, model).board) < before:
-            self._wary = False  # once is enough
+        if (
+            self._order_in_doubt
+            and _tiles_that_stay(replay) <= before
+            and 0 < len(read(photo, model).board) < before
+        ):
+            self._order_in_doubt = False  # once is enough
             _add_doubt(replay.problems, name, asked=bool(asking or replay.problems[listed:]))
 
 

@@ -31,7 +31,7 @@ def command(photos: tuple[str, ...], as_json: bool, folder: Path | None) -> None
     """Read the tiles in photos. Each photo is read by itself; a folder stands for the photos in it."""
     model, failed = load_model(), False
     saved: set[str] = set()
-    files = [file for name in photos for file in files_for(name)]
+    files = [file for name in photos for file in expand_folder(name)]
     for file in files if as_json or len(files) == 1 else with_progress(files):
         try:
             picture = open_picture(file)
@@ -56,7 +56,7 @@ def command(photos: tuple[str, ...], as_json: bool, folder: Path | None) -> None
         raise SystemExit(1)
 
 
-def files_for(name: str) -> list[str]:
+def expand_folder(name: str) -> list[str]:
     """A folder without photos is passed on as it is, to be refused by name."""
     return (Path(name).is_dir() and list(map(str, photos_in(Path(name))))) or [name]
 

@@ -7,11 +7,11 @@ import click
 import rich
 from rich.text import Text
 
-from cli.cases import json_in
+from cli.cases import read_json
 from cli.errors import complain, printable
-from cli.photo_order import Album
+from cli.photo_order import PhotoSeries
 from cli.progress import progress_bar
-from cli.read import files_for
+from cli.read import expand_folder
 from cli.terminal import board_picture, score_table
 from scorer.formats.public_json import Json, turn_json
 from scorer.game.game import Game
@@ -51,7 +51,7 @@ def command(
 
     Photos go in the order in which they were taken, where their EXIF or their names tell it.
     """
-    files = [file for name in inputs for file in files_for(name)]
+    files = [file for name in inputs for file in expand_folder(name)]
     video = any(is_video(Path(file)) for file in files)
     log = any(Path(file).suffix.lower() == ".json" for file in files)
     if (video or log) and len(files) > 1:
@@ -62,18 +62,18 @@ def command(
         )
     except Refusal as refusal:
         raise click.BadParameter(str(refusal), param_hint="--players") from refusal
-    album, failed, unused = Album(files), False, 0
+    photos, failed, unused = PhotoSeries(files), False, 0
     with progress_bar("Replaying") as advance:
-        for file in album.files:
+        for file in photos.files:
             try:
                 if log:
-                    replay = played_back(file, players)
+                    replay = replay_log(file, players)
                 elif video:
                     for share in replay.add_video(Path(file), load_model()):
                         advance(share)
                 else:
                     advance(1 / len(files))
-                    album.play(file, replay, load_model())
+                    photos.play(file, replay, load_model())
             except Refusal as refusal:
                 complain(file, str(refusal), as_json)
                 failed = True
@@ -89,8 +89,8 @@ def command(
         raise SystemExit(1)
 
 
-def played_back(file: str, players: str | None) -> Replay:
-    start, steps = parse_report(json_in(file), players.split(",") if players else None)
+def replay_log(file: str, players: str | None) -> Replay:
+    start, steps = parse_report(read_json(file), players.split(",") if players else None)
     replay = Replay(start)
     replay.add_log(steps)
     return replay

@@ -1,4 +1,4 @@
-"""Games as they are saved, and the files in which they travel."""
+"""Saved games, and their export and import as JSON and CSV."""
 
 import csv
 import io

@@ -32,11 +32,11 @@ def annotate(photo: Photo, reading: Reading) -> Photo:
             cv2.LINE_AA,
         )
     for seen, _ in marks:
-        _label(drawing, seen, zoom)
+        _draw_label(drawing, seen, zoom)
     return drawing
 
 
-def _label(drawing: Photo, seen: Sighting, zoom: float) -> None:
+def _draw_label(drawing: Photo, seen: Sighting, zoom: float) -> None:
     text = f"{INITIALS[seen.tile.color]} {SHAPE_WORDS[seen.tile.shape]}{'' if seen.sure else '?'}"
     size = float(np.sqrt(abs(np.linalg.det(seen.basis)))) * zoom
     (width, height), _ = cv2.getTextSize(text, cv2.FONT_HERSHEY_SIMPLEX, size / 130, 1)

@@ -25,13 +25,13 @@ def board_picture(photo: Photo, tiles: Group) -> bytes:
     width, height = (cells.max(axis=0) + 2) * side
     picture = np.full((height, width, 3), GROUND, np.uint8)
     for (x, y), face in zip(
-        cells * side + side // 2, _faces(photo, list(tiles.values()), side - 1), strict=True
+        cells * side + side // 2, _cut_faces(photo, list(tiles.values()), side - 1), strict=True
     ):
         picture[y : y + side - 1, x : x + side - 1] = face
-    return within_budget(picture)
+    return encode_within_budget(picture)
 
 
-def within_budget(picture: Photo) -> bytes:
+def encode_within_budget(picture: Photo) -> bytes:
     """A JPEG that is small enough to keep with a turn."""
     while len(jpeg := to_jpeg(picture, quality=75)) > LARGEST_EVIDENCE:
         picture = cv2.resize(picture, None, fx=0.75, fy=0.75, interpolation=cv2.INTER_AREA)
@@ -53,10 +53,10 @@ def aiming_picture(photo: Photo, tiles: Group) -> bytes:
 
 
 def tile_picture(photo: Photo, seen: Sighting) -> bytes:
-    return to_jpeg(_faces(photo, [seen], CLOSE_UP)[0])
+    return to_jpeg(_cut_faces(photo, [seen], CLOSE_UP)[0])
 
 
-def _faces(photo: Photo, tiles: list[Sighting], side: int) -> list[Photo]:
+def _cut_faces(photo: Photo, tiles: list[Sighting], side: int) -> list[Photo]:
     steps = np.linspace(-0.5, 0.5, min(side, TILE_PIXELS))
     points = np.stack(np.meshgrid(steps, steps), axis=-1).reshape(-1, 2)
     faces = Pyramid(photo).sample(poses_of(tiles), points, sharpness=len(steps))

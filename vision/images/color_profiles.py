@@ -32,7 +32,7 @@ ENCODED = np.round(
 
 def convert_to_srgb(photo: Photo, profile: bytes | None, data: bytes) -> Photo:
     """`data` is the file. A profile that cannot be read is ignored, as browsers do."""
-    transform = _transform(profile, "RGB") if profile else None
+    transform = _build_transform(profile, "RGB") if profile else None
     matrix = None if profile else PRIMARIES.get(_primaries(data))
     if not transform and not matrix:
         return photo
@@ -50,13 +50,13 @@ def convert_to_srgb(photo: Photo, profile: bytes | None, data: bytes) -> Photo:
 def cmyk_to_srgb(image: Image.Image) -> Image.Image:
     """A CMYK picture in sRGB. Without its profile, the inks are a guess."""
     profile = image.info.get("icc_profile")
-    transform = _transform(profile, "CMYK") if profile else None
+    transform = _build_transform(profile, "CMYK") if profile else None
     converted: Image.Image = transform.apply(image) if transform else image.convert("RGB")
     return converted
 
 
 @lru_cache(maxsize=4)
-def _transform(profile: bytes, mode: str) -> Any:
+def _build_transform(profile: bytes, mode: str) -> Any:
     from PIL import ImageCms  # most frames have no profile
 
     try:

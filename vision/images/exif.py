@@ -18,16 +18,16 @@ EXIF_TAGS, TIME_TAKEN, FRACTION = 0x8769, 0x9003, 0x9291
 
 
 def time_taken(head: bytes) -> datetime | None:
-    """By the camera's own clock, from the first HEAD bytes of a file. None if they do not tell."""
+    """The time on the camera's clock, from the first HEAD bytes of a file. None if they do not hold it."""
     for header in islice(TIFF_HEADER.finditer(head), MOST_HEADERS):
         try:
-            return _time_in(head[header.start() :])
+            return _parse_time(head[header.start() :])
         except (KeyError, ValueError, struct.error):
             continue  # it has no time, or only looks like such a header
     return None
 
 
-def time_of_file(path: Path) -> datetime | None:
+def read_time_taken(path: Path) -> datetime | None:
     """Also looks at the file's end, where WebP and some writers of HEIC put the EXIF."""
     try:
         if not path.is_file():  # a pipe can be read only once
@@ -40,7 +40,7 @@ def time_of_file(path: Path) -> datetime | None:
         return None  # whoever opens it as a photo names the cause
 
 
-def _time_in(tiff: bytes) -> datetime:
+def _parse_time(tiff: bytes) -> datetime:
     order = "<" if tiff.startswith(b"II") else ">"
 
     def number(field: bytes) -> int:

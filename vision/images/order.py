@@ -30,7 +30,7 @@ def in_order(photos: Sequence[tuple[str, datetime | None]], as_given: bool = Fal
     """
     places = list(range(len(photos)))
     if not as_given:
-        places.sort(key=lambda place: natural(photos[place][0]))
+        places.sort(key=lambda place: natural_sort_key(photos[place][0]))
     times = _times([photos[place] for place in places])
     latest = next(filter(None, times), datetime.min)
     moments = {}
@@ -48,7 +48,7 @@ def order_in_doubt(name: str) -> Message:
     )
 
 
-def natural(name: str) -> Any:
+def natural_sort_key(name: str) -> Any:
     """A key that sorts names as a person expects: 2.jpg before 10.jpg, and "a.jpg" before "a (1).jpg"."""
     from natsort import natsort_keygen, ns  # slow to import, and a single photo does not need it
 

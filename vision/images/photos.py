@@ -7,7 +7,7 @@ import cv2
 
 from scorer.messages import Message
 from vision.images.limits import MOST_PIXELS, BadPhoto
-from vision.images.order import natural
+from vision.images.order import natural_sort_key
 from vision.read.reading import Photo
 
 SUFFIXES = {
@@ -56,7 +56,8 @@ def photos_in(folder: Path) -> list[Path]:
     """By name, in the order that a person expects: 2.jpg before 10.jpg."""
     files = [path for path in folder.iterdir() if path.suffix.lower() in SUFFIXES and path.is_file()]
     return sorted(
-        (path for path in files if not path.name.startswith(".")), key=lambda path: natural(path.name)
+        (path for path in files if not path.name.startswith(".")),
+        key=lambda path: natural_sort_key(path.name),
     )
 
 

@@ -40,7 +40,7 @@ def video_frames(path: Path) -> Iterator[tuple[Photo, float, float]]:
         cut_short = is_cut_short(path)
     except OSError as error:
         raise Refusal(Message("The file cannot be opened: %(cause)s.", cause=error.strerror)) from error
-    capture = _opened(path)
+    capture = _open_capture(path)
     losses: list[float] = []  # the second of each bad frame
     try:
         count, rate = capture.get(cv2.CAP_PROP_FRAME_COUNT), capture.get(cv2.CAP_PROP_FPS)
@@ -75,7 +75,7 @@ def has_ffmpeg() -> bool:
     return cv2.videoio_registry.hasBackend(cv2.CAP_FFMPEG)
 
 
-def _opened(path: Path) -> cv2.VideoCapture:
+def _open_capture(path: Path) -> cv2.VideoCapture:
     # One decoding thread keeps ahead of the watcher, and more cost a quarter more processor time.
     capture = cv2.VideoCapture(str(path.resolve()), cv2.CAP_FFMPEG, [cv2.CAP_PROP_N_THREADS, 1])
     return capture if capture.isOpened() else cv2.VideoCapture(str(path.resolve()), cv2.CAP_ANY)

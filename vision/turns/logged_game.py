@@ -1,4 +1,4 @@
-"""A game with its log: the engine that they lead to, and the file in which they travel as a bug report."""
+"""Restores the engine from a game and its log, and writes and reads both as a bug report."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress

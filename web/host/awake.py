@@ -22,7 +22,7 @@ def system_awake() -> Iterator[None]:
         yield
 
 
-class Wakefulness:
+class SleepBlocker:
     """Use it from one thread: Windows ties the request to the thread that made it."""
 
     def __init__(self, games: Games, keep_awake: KeepAwake) -> None:

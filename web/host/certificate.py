@@ -10,19 +10,19 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.x509.oid import ExtendedKeyUsageOID, NameOID
 
-from web.host.private import read_secret, write_secret
+from web.host.secret_files import read_secret, write_secret
 
 FILE = "certificate.pem"  # with its private key
 LIFETIME = timedelta(days=820)  # Apple refuses more than 825
 MARGIN = timedelta(days=2)
 
 
-def certificate(folder: Path, addresses: Sequence[str], now: datetime) -> Path:
-    """Made on first use, and again only when it runs out or lacks an address: each new one is warned of."""
+def ensure_certificate(folder: Path, addresses: Sequence[str], now: datetime) -> Path:
+    """Makes a new one only if there is none, or it expires or lacks an address. Browsers warn of each."""
     path = folder / FILE
     known = _addresses_in(path, now)
     if known is None or not known.issuperset(addresses):
-        write_secret(path, _made({"127.0.0.1", *addresses, *(known or ())}, now))
+        write_secret(path, _create_pem({"127.0.0.1", *addresses, *(known or ())}, now))
     return path
 
 
@@ -40,7 +40,7 @@ def _addresses_in(path: Path, now: datetime) -> set[str] | None:
     return set(map(str, names.get_values_for_type(x509.IPAddress)))
 
 
-def _made(addresses: set[str], now: datetime) -> bytes:
+def _create_pem(addresses: set[str], now: datetime) -> bytes:
     key = ec.generate_private_key(ec.SECP256R1())
     name = x509.Name([x509.NameAttribute(NameOID.COMMON_NAME, "Qwirkle table companion")])
     names = [

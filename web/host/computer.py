@@ -35,9 +35,9 @@ class Computer:
             while not stop.wait(seconds):
                 work()
 
-        self.in_background(rounds)
+        self.run_in_background(rounds)
 
-    def in_background(self, work: Callable[[threading.Event], None]) -> None:
+    def run_in_background(self, work: Callable[[threading.Event], None]) -> None:
         """Runs the work in a thread, and sets its event when the stack ends."""
         thread = threading.Thread(target=work, args=[stop := threading.Event()], daemon=True)
         thread.start()

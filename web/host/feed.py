@@ -11,7 +11,7 @@ import cv2
 from scorer.messages import Message, Refusal
 from vision.images.video import video_frames
 from vision.read.reading import Photo
-from web.host.stream import PATIENCE, SCHEMES, Stream
+from web.host.network_camera import SCHEMES, TIMEOUT, NetworkCamera
 from web.host.webcam import Webcam
 
 RECONNECT = 1.0  # seconds between attempts
@@ -37,7 +37,7 @@ def parse_source(text: str) -> Source:
 class Feed:
     """Its thread drains the camera, so that `newest` never gives a frame that has queued up.
 
-    Make it on the main thread: it opens the camera at once, and only there does macOS ask the user's leave.
+    Make it on the main thread: it opens the camera at once, and only there does macOS ask for permission.
     """
 
     def __init__(self, source: Source, webcam: Callable[[int], Webcam] = Webcam) -> None:
@@ -49,7 +49,7 @@ class Feed:
         if isinstance(source, Path):
             work = partial(self._play, source)
         else:
-            camera = webcam(source) if isinstance(source, int) else Stream(source)
+            camera = webcam(source) if isinstance(source, int) else NetworkCamera(source)
             work = partial(self._follow, camera, self._open(camera))
         self._thread = threading.Thread(target=work, name="feed", daemon=True)
         self._thread.start()
@@ -62,9 +62,9 @@ class Feed:
 
     def close(self) -> None:
         self._closing.set()
-        self._thread.join(2 * PATIENCE)
+        self._thread.join(2 * TIMEOUT)
 
-    def _open(self, camera: Webcam | Stream) -> cv2.VideoCapture | None:
+    def _open(self, camera: Webcam | NetworkCamera) -> cv2.VideoCapture | None:
         try:
             capture = camera.open()
         except Refusal as refusal:
@@ -73,7 +73,7 @@ class Feed:
         self.trouble = None
         return capture
 
-    def _follow(self, camera: Webcam | Stream, capture: cv2.VideoCapture | None) -> None:
+    def _follow(self, camera: Webcam | NetworkCamera, capture: cv2.VideoCapture | None) -> None:
         while True:
             if capture is not None:
                 try:
@@ -85,10 +85,10 @@ class Feed:
                 return
             capture = self._open(camera)
 
-    def _drain(self, camera: Webcam | Stream, capture: cv2.VideoCapture) -> None:
+    def _drain(self, camera: Webcam | NetworkCamera, capture: cv2.VideoCapture) -> None:
         # Each frame of an MJPEG stream stands alone, so those that nobody wants need no decoding.
         packed = (
-            isinstance(camera, Stream)
+            isinstance(camera, NetworkCamera)
             and capture.get(cv2.CAP_PROP_FOURCC) == MJPEG
             and capture.set(cv2.CAP_PROP_FORMAT, -1)
         )

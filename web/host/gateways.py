@@ -16,7 +16,7 @@ LINUX_ROUTE = re.compile(r"^\S+\s+0{8}\s+(?!0{8})([0-9A-F]{8})(?:\s+\S+){3}\s+(\
 NETSTAT_ROUTE = re.compile(
     r"^\s*(?:default|0\.0\.0\.0\s+0\.0\.0\.0)\s+(\d+(?:\.\d+){3})(?: +[\d.]+ +(\d+))?", re.MULTILINE
 )
-PATIENCE = 5  # seconds
+TIMEOUT = 5  # seconds
 
 
 def default_gateways() -> list[IPv4Address]:
@@ -25,13 +25,13 @@ def default_gateways() -> list[IPv4Address]:
         if sys.platform == "linux":
             table = LINUX_TABLE.read_bytes()
         else:
-            table = subprocess.run(["netstat", "-rn"], capture_output=True, timeout=PATIENCE).stdout
+            table = subprocess.run(["netstat", "-rn"], capture_output=True, timeout=TIMEOUT).stdout
     except (OSError, subprocess.TimeoutExpired):
         return []  # the addresses are then offered in the order of a guess
-    return gateways_in(table.decode("ascii", "replace"))
+    return parse_gateways(table.decode("ascii", "replace"))
 
 
-def gateways_in(table: str) -> list[IPv4Address]:
+def parse_gateways(table: str) -> list[IPv4Address]:
     routes = [
         (IPv4Address(int(gateway, 16).to_bytes(4, sys.byteorder)), cost)
         for gateway, cost in LINUX_ROUTE.findall(table)

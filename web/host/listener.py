@@ -14,7 +14,7 @@ from werkzeug.wsgi import ClosingIterator
 from scorer.messages import Message, Refusal
 from web.games.event_stream import MOST_LISTENERS
 from web.host.demo import MOST_VIEWERS
-from web.host.tls import PatientTls, TlsOrRedirect
+from web.host.tls import DeferredHandshakeTls, TlsOrRedirect
 
 THREADS = MOST_LISTENERS + MOST_VIEWERS + 16
 LOOPBACK, EVERYWHERE = "127.0.0.1", "0.0.0.0"
@@ -44,9 +44,11 @@ def listening(app: WSGIApplication, port: int, certificate: Path | None = None) 
     """
     closed = threading.Event()
     address = EVERYWHERE if certificate else LOOPBACK, port
-    server = Server(address, _until(closed, app), THREADS, request_queue_size=128, shutdown_timeout=2)
+    server = Server(
+        address, _end_responses_on(closed, app), THREADS, request_queue_size=128, shutdown_timeout=2
+    )
     if certificate:
-        server.ssl_adapter, server.ConnectionClass = PatientTls(certificate), TlsOrRedirect
+        server.ssl_adapter, server.ConnectionClass = DeferredHandshakeTls(certificate), TlsOrRedirect
     try:
         server.prepare()
     except OSError as error:
@@ -61,8 +63,8 @@ def listening(app: WSGIApplication, port: int, certificate: Path | None = None) 
         thread.join()
 
 
-def _until(closed: threading.Event, app: WSGIApplication) -> WSGIApplication:
-    """The server waits for every answer's end before it stops, and a page's stream has none."""
+def _end_responses_on(closed: threading.Event, app: WSGIApplication) -> WSGIApplication:
+    """The server stops only when every response has ended, and an event stream never ends by itself."""
 
     def cut_short(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         body = app(environ, start_response)

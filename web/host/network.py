@@ -37,11 +37,11 @@ def own_addresses() -> list[str]:
         for one in adapter.ips
         if isinstance(one.ip, str)
     }
-    return likeliest_first(found, default_gateways())
+    return rank_addresses(found, default_gateways())
 
 
-def likeliest_first(own: Iterable[IPv4Interface], gateways: Sequence[IPv4Address]) -> list[str]:
-    """The phones are where the router is. The networks of virtual machines and containers have none."""
+def rank_addresses(own: Iterable[IPv4Interface], gateways: Sequence[IPv4Address]) -> list[str]:
+    """Those on a router's network come first, because the phones are there. Virtual networks have none."""
 
     def rank(one: IPv4Interface) -> tuple[list[bool], list[bool], int]:
         return (

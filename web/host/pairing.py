@@ -5,7 +5,7 @@ import threading
 from pathlib import Path
 
 from scorer.messages import Message, Refusal
-from web.host.private import read_secret, write_secret
+from web.host.secret_files import read_secret, write_secret
 
 FILE = "pairing-token"  # one line; deleting it unpairs every device
 TOKEN_BYTES, CODE_DIGITS, TRIES = 24, 6, 5
@@ -32,7 +32,7 @@ class Pairing:
         return _same(token, self.token)
 
     def code(self) -> str:
-        """For showing to those who are in. A code that has run out of tries is replaced only here."""
+        """The code that paired devices show. One that has run out of tries is replaced only here."""
         with self._lock:
             if not self._tries:
                 self._code, self._tries = f"{secrets.randbelow(10**CODE_DIGITS):0{CODE_DIGITS}}", TRIES

@@ -10,7 +10,7 @@ from wsgiref.types import WSGIApplication
 from scorer.messages import Message, Refusal
 from web.games.service import utc_now
 from web.host import pairing
-from web.host.certificate import certificate
+from web.host.certificate import ensure_certificate
 from web.host.listener import listening
 from web.host.network import Lan, own_addresses
 
@@ -37,7 +37,7 @@ class Phones:
         self._listen = listen
         self._lock = threading.Lock()
         self._listener = ExitStack()
-        self._unpairing = False  # it was asked for, and the folder has not let it happen yet
+        self._unpairing = False  # unpairing was asked for, and the token could not be deleted yet
 
     @property
     def remembered(self) -> bool:
@@ -51,9 +51,9 @@ class Phones:
             if not (addresses := self.find_addresses()) and needs_network:
                 raise Refusal(NO_NETWORK)
             self._finish_unpairing()
-            proof = certificate(self._folder, addresses, utc_now())
+            certificate = ensure_certificate(self._folder, addresses, utc_now())
             with ExitStack() as stack:
-                self.port = stack.enter_context(self._listen(app, self.port, proof))
+                self.port = stack.enter_context(self._listen(app, self.port, certificate))
                 self.lan = Lan(pairing.Pairing(self._folder), addresses, self.port)
                 self._listener = stack.pop_all()
 

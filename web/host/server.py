@@ -14,7 +14,7 @@ from web.app import create_app
 from web.following.followers import Followers
 from web.games.service import Games
 from web.host import demo_routes, pairing_routes
-from web.host.awake import KeepAwake, Wakefulness
+from web.host.awake import KeepAwake, SleepBlocker
 from web.host.computer import Computer
 from web.host.demo import Demo
 from web.host.feed import Feed, Source
@@ -53,21 +53,21 @@ def serving(
             host, lambda: None if camera is None else stack.enter_context(closing(Feed(camera)))
         )
         demo = stack.enter_context(closing(Demo()))
-        phones = stack.enter_context(closing(Phones(folder, port if lan else _after(port))))
+        phones = stack.enter_context(closing(Phones(folder, port if lan else _next_port(port))))
         app = networked_app(games, followers, phones, demo)
         app.jinja_env.globals.update(demo=temporary)
         if lan:
             phones.allow(app, needs_network=False)
             # This computer's own browser needs no certificate, and so meets no warning.
             try:
-                port = stack.enter_context(listening(app, _after(phones.port)))
+                port = stack.enter_context(listening(app, _next_port(phones.port)))
             except PortTaken:
                 port = stack.enter_context(listening(app, 0))
         else:
             port = stack.enter_context(listening(app, port))
         stack.callback(games.hub.close)
-        host.in_background(followers.run_feed)
-        host.in_background(partial(_stay_awake, Wakefulness(games, keep_awake)))
+        host.run_in_background(followers.run_feed)
+        host.run_in_background(partial(_stay_awake, SleepBlocker(games, keep_awake)))
         yield Running(f"http://{LOOPBACK}:{port}", games, followers, phones, demo)
 
 
@@ -83,11 +83,11 @@ def networked_app(
     return app
 
 
-def _after(port: int) -> int:
+def _next_port(port: int) -> int:
     return port and (port + 1) % 2**16
 
 
-def _stay_awake(wakefulness: Wakefulness, stop: threading.Event) -> None:
+def _stay_awake(wakefulness: SleepBlocker, stop: threading.Event) -> None:
     with closing(wakefulness):
         while not stop.wait(ROUND):
             wakefulness.check(time.monotonic())

@@ -14,7 +14,7 @@ from cheroot.server import HTTPConnection
 from cheroot.ssl.builtin import BuiltinSSLAdapter
 
 
-class PatientTls(BuiltinSSLAdapter):
+class DeferredHandshakeTls(BuiltinSSLAdapter):
     """Shakes hands in the worker's thread. In the accepting one, a silent client would hold up all others."""
 
     def __init__(self, certificate: Path) -> None:

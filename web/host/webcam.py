@@ -68,7 +68,7 @@ class Webcam:
             return Message("Webcam %(number)d gives no picture. Is another program using it?", number=number)
         if self._others or self._system == "linux":
             return Message("There is no webcam %(number)d.", number=number)
-        # To a program without leave, macOS and Windows show no webcam at all.
+        # To a program without permission, macOS and Windows show no webcam at all.
         return Message(
             "No webcam can be opened. Plug one in, or let the terminal use the camera in the system's "
             "privacy settings."

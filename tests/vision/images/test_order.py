@@ -5,7 +5,7 @@ from datetime import datetime
 import pytest
 from PIL import Image
 
-from vision.images.exif import HEAD, time_of_file, time_taken
+from vision.images.exif import HEAD, read_time_taken, time_taken
 from vision.images.order import in_order
 
 
@@ -104,5 +104,5 @@ def test_damaged_exif_gives_a_time_or_none():
 
 def test_a_file_may_keep_its_time_at_the_end(tmp_path):
     (path := tmp_path / "large.webp").write_bytes(stamped("WEBP", size=(800, 800)))
-    assert (time_taken(path.read_bytes()[:HEAD]), time_of_file(path)) == (None, at(5))
-    assert time_of_file(tmp_path / "absent.jpg") is None
+    assert (time_taken(path.read_bytes()[:HEAD]), read_time_taken(path)) == (None, at(5))
+    assert read_time_taken(tmp_path / "absent.jpg") is None

@@ -12,7 +12,7 @@ import pytest
 from cryptography import x509
 
 from scorer import CLASSIC
-from web.host.certificate import certificate
+from web.host.certificate import ensure_certificate
 from web.host.pairing import TRIES, Pairing
 from web.host.phones import Phones
 from web.host.server import networked_app, serving
@@ -104,18 +104,18 @@ def test_a_paired_device_is_still_no_way_in_for_other_sites(games, phones, lan):
 
 
 def test_the_certificate_is_kept_until_it_runs_out_or_lacks_an_address(tmp_path):
-    first = certificate(tmp_path, [LAPTOP], NOW).read_bytes()
+    first = ensure_certificate(tmp_path, [LAPTOP], NOW).read_bytes()
     made = x509.load_pem_x509_certificate(first)
     assert made.not_valid_after_utc - made.not_valid_before_utc <= timedelta(days=825)
-    assert certificate(tmp_path, [LAPTOP], NOW + timedelta(days=400)).read_bytes() == first
-    moved = certificate(tmp_path, [PHONE], NOW).read_bytes()
-    assert first != moved == certificate(tmp_path, [LAPTOP], NOW).read_bytes()
-    assert certificate(tmp_path, [LAPTOP], NOW + timedelta(days=830)).read_bytes() != moved
+    assert ensure_certificate(tmp_path, [LAPTOP], NOW + timedelta(days=400)).read_bytes() == first
+    moved = ensure_certificate(tmp_path, [PHONE], NOW).read_bytes()
+    assert first != moved == ensure_certificate(tmp_path, [LAPTOP], NOW).read_bytes()
+    assert ensure_certificate(tmp_path, [LAPTOP], NOW + timedelta(days=830)).read_bytes() != moved
 
 
 @pytest.mark.skipif(os.name != "posix", reason="Windows has no mode bits")
 def test_the_key_and_the_token_are_their_owners_alone(tmp_path):
-    certificate(tmp_path, [LAPTOP], NOW)
+    ensure_certificate(tmp_path, [LAPTOP], NOW)
     Pairing(tmp_path)
     assert [stat.S_IMODE(path.stat().st_mode) for path in tmp_path.iterdir()] == [0o600, 0o600]
 

@@ -4,8 +4,8 @@ from ipaddress import IPv4Interface
 
 import pytest
 
-from web.host.gateways import gateways_in
-from web.host.network import likeliest_first
+from web.host.gateways import parse_gateways
+from web.host.network import rank_addresses
 
 WIFI, CABLE, VIRTUALBOX, DOCKER, VPN = (
     "192.168.178.20",
@@ -46,8 +46,8 @@ Aktive Routen:\r
 
 @pytest.mark.parametrize("table", [LINUX, MACOS, WINDOWS], ids=["Linux", "macOS", "Windows"])
 def test_the_default_routes_come_first_and_the_others_are_offered(table):
-    assert likeliest_first(OWN, gateways_in(table)) == [WIFI, CABLE, VIRTUALBOX, VPN, DOCKER]
+    assert rank_addresses(OWN, parse_gateways(table)) == [WIFI, CABLE, VIRTUALBOX, VPN, DOCKER]
 
 
 def test_without_a_router_the_ranges_of_home_networks_come_first():
-    assert likeliest_first(OWN, gateways_in("")) == [VIRTUALBOX, WIFI, VPN, DOCKER, CABLE]
+    assert rank_addresses(OWN, parse_gateways("")) == [VIRTUALBOX, WIFI, VPN, DOCKER, CABLE]

@@ -15,11 +15,11 @@ from vision.images.video import has_ffmpeg
 
 PORTS = {"http": 80, "https": 443, "rtsp": 554, "rtsps": 322}
 SCHEMES = tuple(PORTS)
-PATIENCE = 4  # seconds for a stream to open, and for each frame
+TIMEOUT = 4  # seconds for a stream to open, and for each frame
 LONGEST_LINE = 1024  # bytes
 
 
-class Stream:
+class NetworkCamera:
     """Its messages name the host alone, because the address may hold a password."""
 
     pause = 0.0  # seconds between grabs: each waits for its frame, and a backlog must be worked off
@@ -39,9 +39,9 @@ class Stream:
         if has_ffmpeg():
             limits = [
                 cv2.CAP_PROP_OPEN_TIMEOUT_MSEC,
-                1000 * PATIENCE,
+                1000 * TIMEOUT,
                 cv2.CAP_PROP_READ_TIMEOUT_MSEC,
-                1000 * PATIENCE,
+                1000 * TIMEOUT,
             ]
             capture = cv2.VideoCapture(self._url, cv2.CAP_FFMPEG, limits)
         else:
@@ -93,7 +93,7 @@ class Stream:
             return int(status), parse_headers(answer)
 
     def _connected(self) -> socket.socket:
-        connection = socket.create_connection(self._address, PATIENCE)
+        connection = socket.create_connection(self._address, TIMEOUT)
         if self._parts.scheme not in ("https", "rtsps"):
             return connection
         # Cameras sign their own certificates, and FFmpeg has just sent the same request unchecked.
