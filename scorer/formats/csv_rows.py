@@ -14,7 +14,7 @@ PAPER, JOIN, LEAVE = "paper", "join", "leave"
 
 
 @dataclass(frozen=True, slots=True)
-class CsvRow:
+class Row:
     seat: int
     kind: str
     points: int
@@ -29,24 +29,22 @@ class CsvRow:
         return self.points, self.bonus, self.qwirkles, self.total
 
 
-def rows(game: Game) -> Iterator[CsvRow]:
+def rows(game: Game) -> Iterator[Row]:
     """One for each turn, for each player who joins or leaves, and for a bonus that has no turn.
 
     A game on paper has one for each player.
     """
     changes = seat_changes(game)
     if on_paper(game):
-        yield from (CsvRow(seat, PAPER, score, 0, score) for seat, score in enumerate(game.scores))
+        yield from (Row(seat, PAPER, score, 0, score) for seat, score in enumerate(game.scores))
     for box in boxes(game):
         yield from (_seat_row(change) for change in changes if change.index == box.index)
         turn, kind = box.turn, TYPE_NAMES[type(box.turn.play)]
-        yield CsvRow(
-            turn.player, kind, turn.points, turn.bonus, box.total, turn.qwirkles, box.index + 1, turn
-        )
+        yield Row(turn.player, kind, turn.points, turn.bonus, box.total, turn.qwirkles, box.index + 1, turn)
     yield from (_seat_row(change) for change in changes if change.index == len(game.turns))
     if (seat := game.went_out) is not None and not any(turn.bonus for turn in game.turns):
-        yield CsvRow(seat, "end", 0, game.totals[seat] - game.scores[seat], game.totals[seat], 0)
+        yield Row(seat, "end", 0, game.totals[seat] - game.scores[seat], game.totals[seat], 0)
 
 
-def _seat_row(change: SeatChange) -> CsvRow:
-    return CsvRow(change.seat, LEAVE if change.leaves else JOIN, change.given, 0, change.total, 0)
+def _seat_row(change: SeatChange) -> Row:
+    return Row(change.seat, LEAVE if change.leaves else JOIN, change.given, 0, change.total, 0)
