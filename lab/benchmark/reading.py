@@ -42,9 +42,8 @@ class Tally:
     sure: int = 0
     sure_but_wrong: int = 0  # misread or invented
     milliseconds: list[float] = field(default_factory=list)
-    claims: list[tuple[float, bool]] = field(
-        default_factory=list
-    )  # each sighting's confidence, and if it was right
+    # The confidence of each sighting, and whether it was right.
+    claims: list[tuple[float, bool]] = field(default_factory=list)
 
 
 def measure(pictures: Iterable[tuple[Photo, Labels]], model: Model) -> Tally:

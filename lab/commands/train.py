@@ -12,13 +12,13 @@ from cli.progress import progress_bar
 @click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
 @click.option("--seed", type=click.IntRange(0), default=0, show_default=True)
 @click.option(
-    "--scenes", type=click.IntRange(100), default=12000, show_default=True, help="How many to render."
+    "--scenes", type=click.IntRange(40), default=12000, show_default=True, help="How many to render."
 )
 @click.option(
     "--rounds", type=click.IntRange(1), default=32, show_default=True, help="Of the network's training."
 )
 def command(folder: Path, seed: int, scenes: int, rounds: int) -> None:
-    """Train the model and write it to FOLDER. The defaults give the shipped one, in vision/weights."""
+    """Train the model and write it to FOLDER. The one in vision/weights was made with the defaults."""
     if not all(map(find_spec, ("onnx", "sklearn", "torch"))):
         raise click.ClickException(
             'Training needs more packages. In the checkout, run: pip install ".[train]"'

@@ -1,6 +1,7 @@
 """The scikit-learn half of the model: shape, pose, colour and presence, each stored as plain arrays."""
 
 import warnings
+from pathlib import Path
 
 import numpy as np
 from sklearn.exceptions import ConvergenceWarning
@@ -9,7 +10,10 @@ from sklearn.neural_network import MLPClassifier
 
 from lab.train.ink_augmentation import augment_inks
 from lab.train.patch_examples import Examples
-from vision.read.model import NOTHING
+from lab.train.search_examples import NO_TILE
+from scorer.messages import Message, Refusal
+from vision.read.inks import INKS
+from vision.read.model import COVERED, FEATURES_VERSION, LAYERS_FILE, NOTHING, VERSION_KEY
 
 Layers = dict[str, np.ndarray]
 
@@ -23,8 +27,13 @@ COLOR_DECAY, PICTURE_DECAY = 0.02, 0.3
 WAVERING = 0.6
 
 
+def save_layers(folder: Path, layers: Layers) -> None:
+    np.savez(folder / LAYERS_FILE, allow_pickle=False, **layers, **{VERSION_KEY: np.array(FEATURES_VERSION)})
+
+
 def fit_shape_and_pose(features: np.ndarray, examples: Examples) -> Layers:
     """The examples must be new to the network. Only then is a probability of 0.9 right nine times in ten."""
+    _require_classes(examples["labels"], COVERED + 1)
     shape = LogisticRegression(C=0.1, max_iter=300).fit(features, examples["labels"])
     tiles = examples["labels"] < NOTHING
     pose = Ridge().fit(features[tiles], examples["poses"][tiles])
@@ -34,6 +43,7 @@ def fit_shape_and_pose(features: np.ndarray, examples: Examples) -> Layers:
 
 
 def fit_color(examples: Examples, seed: int) -> Layers:
+    _require_classes(examples["colors"], INKS)
     rng = np.random.default_rng(seed)
     starts = np.flatnonzero(np.diff(examples["scenes"])) + 1
     scenes = zip(np.split(examples["inks"], starts), np.split(examples["colors"], starts), strict=True)
@@ -44,6 +54,7 @@ def fit_color(examples: Examples, seed: int) -> Layers:
 
 def fit_picture(finds: Examples, seed: int) -> Layers:
     """The finds must come from scenes that nothing else was fitted to, or the probabilities are too high."""
+    _require_classes(finds.get("labels", np.empty(0)), NO_TILE + 1)
     rng, members = np.random.default_rng(seed), []
     for member in range(MEMBERS):
         clues = finds["clues"].copy()
@@ -54,6 +65,12 @@ def fit_picture(finds: Examples, seed: int) -> Layers:
             )
         )
     return _averaged(members)
+
+
+def _require_classes(labels: np.ndarray, count: int) -> None:
+    """A classifier has an output only for each class that it saw, and the reader expects all of them."""
+    if len(np.unique(labels)) < count:
+        raise Refusal(Message("The scenes do not show all that the model must learn. Train on more of them."))
 
 
 def _averaged(members: list[Layers]) -> Layers:

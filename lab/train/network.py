@@ -53,6 +53,7 @@ class Network(nn.Module):
 
 def train_network(examples: Examples, rounds: int, seed: int, advance: Callable[[float], None]) -> Network:
     """`advance` is told what share of the work each step has done."""
+    torch.set_num_threads(1)  # sums in a fixed order, so that a seed gives one model
     torch.manual_seed(seed)
     rng = np.random.default_rng(seed)
     network = Network().to(memory_format=torch.channels_last)

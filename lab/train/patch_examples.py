@@ -67,7 +67,10 @@ def shard(seed: int, numbers: range) -> Examples:
 
 
 def joined(parts: list[Examples]) -> Examples:
-    return {name: np.concatenate([part.pop(name) for part in parts]) for name in list(parts[0])}
+    """Empties the parts as it goes, to save memory. A part is empty if nothing was found in its scenes."""
+    parts = [part for part in parts if part]
+    names = list(parts[0]) if parts else []
+    return {name: np.concatenate([part.pop(name) for part in parts]) for name in names}
 
 
 def _some(poses: Poses, most: int, rng: Generator) -> Poses:

@@ -28,7 +28,7 @@ def shard(kind: Callable[[Generator], Scene], folder: Path, seed: int, numbers: 
     cv2.setNumThreads(1)
     model = Model(folder)
     shots = (shoot(kind(np.random.default_rng([seed, number, STREAM]))) for number in numbers)
-    return joined([finds for shot in shots if (finds := finds_in(shot, model))])
+    return joined([finds_in(shot, model) for shot in shots])
 
 
 def misleading_scene(rng: Generator) -> Scene:

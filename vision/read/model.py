@@ -17,6 +17,10 @@ from vision.read.patches import FOLDED, Pyramid, cut, folded, pose_facts, prepar
 
 WEIGHTS = Path(__file__).parents[1] / "weights"
 NETWORK_FILE, LAYERS_FILE = "network.onnx", "layers.npz"
+# Raise this whenever the numbers that the model is given change their meaning (in `patches`, `inks` or
+# `surroundings`), and train again. The weights store the version that they were fitted to, under VERSION_KEY.
+FEATURES_VERSION = 1
+VERSION_KEY = "features_version"
 NOTHING, COVERED = len(Shape), len(Shape) + 1  # the classes after the six shapes
 CHUNK = 64  # patches; more no longer fit the processor's cache
 BATCH = 4  # patches; always this many, because the network plans its work anew for each other number
@@ -24,6 +28,10 @@ BATCH_SHAPE = (BATCH, *FOLDED)
 MOST_CORRECTION = 0.6  # to a pose, as `distortion` measures it; a patch of no tile may ask for any
 
 Multiply = Callable[[np.ndarray, np.ndarray], np.ndarray]  # the product of two matrices
+
+
+class StaleWeights(Exception):
+    """The weights were fitted to other features than this code computes, and would misread in silence."""
 
 
 @dataclass(frozen=True)
@@ -72,6 +80,11 @@ class Model:
         self._busy = threading.Lock()  # a network holds its input between two calls
         with np.load(folder / LAYERS_FILE) as stored:
             self._layers = dict(stored)
+        if (version := self._layers.pop(VERSION_KEY, "none")) != FEATURES_VERSION:
+            raise StaleWeights(
+                f"The weights in {folder} name version {version} of the features, but this code computes "
+                f"version {FEATURES_VERSION}. Train them again: qwirkle train {folder}"
+            )
 
     def look(self, pyramid: Pyramid, poses: Poses, on_grid: bool) -> Predictions:
         if not len(poses):

@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
 
+from lab.train.classifiers import save_layers
 from lab.train.patch_examples import shard
-from vision.read.model import LAYERS_FILE, NETWORK_FILE, Model
+from vision.read.model import NETWORK_FILE, Model
 from vision.read.patches import prepare
 
 torch = pytest.importorskip("torch", reason="only the extra `train` installs PyTorch")
@@ -25,7 +26,7 @@ def test_muon_steps_as_far_where_the_slope_is_slight_as_where_it_is_steep():
 def test_a_trained_network_has_learnt_and_reads_the_same_once_exported(tmp_path):
     examples = shard(seed=77, numbers=range(24))
     network = train_network(examples, rounds=60, seed=0, advance=lambda _: None)
-    np.savez(tmp_path / LAYERS_FILE, **export(network, tmp_path / NETWORK_FILE))
+    save_layers(tmp_path, export(network, tmp_path / NETWORK_FILE))
     patches, facts = examples["patches"], examples["facts"]
     with torch.no_grad():
         scores = network(*map(torch.from_numpy, prepare(patches, facts)))

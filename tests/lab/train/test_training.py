@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 
 from lab.train import search_examples
-from lab.train.classifiers import fit_color, fit_picture, fit_shape_and_pose
-from lab.train.patch_examples import scene_examples, shard
+from lab.train.classifiers import fit_color, fit_picture, fit_shape_and_pose, save_layers
+from lab.train.patch_examples import joined, scene_examples, shard
+from scorer.messages import Refusal
 from vision.read import inks
 from vision.read.model import NOTHING, WEIGHTS, Model
 
@@ -26,7 +27,7 @@ def test_the_shipped_model_agrees_with_the_labels_of_scenes_it_never_saw(example
 
 def test_fitted_classifiers_work_as_stored_arrays_on_scenes_they_never_saw(examples, model, tmp_path):
     features = model.features(examples["patches"], examples["facts"])
-    np.savez(tmp_path / "layers.npz", **fit_shape_and_pose(features, examples), **fit_color(examples, seed=0))
+    save_layers(tmp_path, fit_shape_and_pose(features, examples) | fit_color(examples, seed=0))
     (tmp_path / "network.onnx").write_bytes((WEIGHTS / "network.onnx").read_bytes())
     fitted, unseen = Model(tmp_path), shard(seed=78, numbers=range(12))
 
@@ -36,6 +37,13 @@ def test_fitted_classifiers_work_as_stored_arrays_on_scenes_they_never_saw(examp
     pictures = [unseen["inks"][unseen["scenes"] == scene] for scene in np.unique(unseen["scenes"])]
     colors = np.vstack([fitted.colors(one, np.full(len(one), inks.UNKNOWN)) for one in pictures])
     assert np.mean(colors.argmax(axis=1) == unseen["colors"]) > 0.85
+
+
+def test_scenes_that_lack_a_class_are_refused(examples):
+    with pytest.raises(Refusal, match="Train on more"):
+        fit_color({**examples, "colors": examples["colors"].clip(0, inks.INKS - 2)}, seed=0)
+    with pytest.raises(Refusal, match="Train on more"):
+        fit_picture(joined([{}, {}]), seed=0)
 
 
 def test_the_shipped_model_knows_more_from_the_whole_picture_than_from_a_patch(model):
