@@ -10,10 +10,19 @@ import click
 from playwright.sync_api import Playwright, sync_playwright
 
 from cli.site.building import build
-from cli.site.publishing import SERVICE_WORKER, listing_of
+from cli.site.publishing import SERVICE_WORKER, listing_of, write
 from lab.benchmark.browser import as_camera, hosting
 from lab.benchmark.camera import filmed
-from lab.benchmark.phone_games import PhoneRun, by_camera, by_photos, write_film
+from lab.benchmark.phone_battery import BARE_PAGE, still_table
+from lab.benchmark.phone_games import (
+    SETTLING,
+    STILL,
+    PhoneRun,
+    at_still_table,
+    by_camera,
+    by_photos,
+    write_film,
+)
 from lab.benchmark.phone_speed import full_read, later_start, rendered_frame
 from lab.benchmark.phone_tab import Phone, start_python, visit
 from lab.render.games import play_out
@@ -25,7 +34,7 @@ from vision.read.reading import Photo
 
 Rows = Iterator[tuple[str, str]]
 THINKING, DRAWN_RATE = 3, 5  # seconds after each move of the rendered game, and its frames a second
-PHOTO_GAMES = 3  # in one tab
+PHOTO_GAMES = 10  # in one tab
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +49,19 @@ class Bench:
         with closing(Phone(self.playwright, self.scratch / "profile", *flags)) as phone:
             visit(phone.page, self.url)
             yield phone
+
+    @contextmanager
+    def cameras(self, film: Path) -> Iterator[tuple[Phone, Phone]]:
+        """Two browsers whose cameras play the film. The second shows it on a bare page all the while."""
+        write({"index.html": BARE_PAGE}, folder := self.scratch / "bare-camera")
+        with (
+            self.phone(*as_camera(film)) as phone,
+            hosting(folder) as host,
+            closing(Phone(self.playwright, self.scratch / "bare-profile", *as_camera(film))) as bare,
+        ):
+            bare.page.goto(host.url)
+            bare.page.wait_for_function("document.querySelector('video').currentTime > 0")
+            yield phone, bare
 
 
 def phone_rows(inputs: Sequence[Path], rendered: bool) -> Rows:
@@ -56,6 +78,7 @@ def phone_rows(inputs: Sequence[Path], rendered: bool) -> Rows:
                 )
                 yield from start_rows(bench)
                 yield from reading_rows(bench, {f"{turns} turns": rendered_frame(turns) for turns in (8, 99)})
+                yield from still_rows(bench)
                 game = play_out(0, 99)
                 frames = filmed(game, THINKING, DRAWN_RATE)
                 truth = game_json("", game) | {"players": game.players}
@@ -107,15 +130,25 @@ def reading_rows(bench: Bench, pictures: dict[str, bytes]) -> Rows:
             yield f"phone: reading {name}", figures
 
 
+def still_rows(bench: Bench) -> Rows:
+    truth, frames = still_table(SETTLING + STILL + 30)
+    write_film(frames, film := bench.scratch / "film.mjpeg")
+    with bench.cameras(film) as (phone, bare):
+        yield "phone: processor time at a still table", str(at_still_table(phone, bare, truth))
+
+
 def film_rows(
     bench: Bench, name: str, truth: Json, frames: Iterable[tuple[Photo, float]], slowings: Sequence[bool]
 ) -> Rows:
     seconds = write_film(frames, film := bench.scratch / "film.mjpeg")
     games = []
-    with bench.phone(*as_camera(film)) as phone:
+    with bench.cameras(film) as (phone, bare):
         for slowed in slowings:
-            games.append(by_camera(phone, truth, seconds, slowed))
-            yield from game_rows(f"{name}{', at half speed' if slowed else ''}", truth, games[-1])
+            played, load = by_camera(phone, bare, truth, seconds, slowed)
+            games.append(played)
+            yield from game_rows(f"{name}{', at half speed' if slowed else ''}", truth, played)
+            if not slowed:
+                yield "  processor time", str(load)
     yield kept_row(games)
 
 

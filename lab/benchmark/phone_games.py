@@ -3,14 +3,16 @@
 import re
 import statistics
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import nullcontext
 from pathlib import Path
 from typing import NamedTuple
 
+import click
 import psutil
 from playwright.sync_api import Page
 
+from lab.benchmark.phone_battery import Load, start_meter
 from lab.benchmark.phone_tab import Phone, app_in, ask
 from scorer.formats.public_json import Json
 from vision.images.photos import to_jpeg
@@ -19,11 +21,13 @@ from vision.read.reading import Photo
 PLAYED_RATE = 30  # frames a second
 AFTERWARDS = 15  # seconds of the last frame, in which the last move becomes final
 LAGGING = 45  # seconds more, while turns are missing: a busy computer plays the film too slowly
+SETTLING, STILL = 15, 50  # seconds in which the camera finds a still board, and for which it then watches
 FIFTHS = 5
 STALLS = """() => {
   let last = performance.now();
   window.longestStall = 0;
-  setInterval(() => {
+  clearInterval(window.stallTimer);
+  window.stallTimer = setInterval(() => {
     longestStall = Math.max(longestStall, performance.now() - last - 20);
     last = performance.now();
   }, 20);
@@ -86,13 +90,13 @@ def open_game(page: Page, truth: Json, mode: str) -> str:
     page.evaluate("(route) => (location.hash = route)", f"/games/{game_id}#{mode}")
     page.wait_for_url(re.compile(f"#/games/{game_id}$"))  # the shell has followed its frame
     app_in(page).locator(f"#{mode}-panel").wait_for()
-    page.evaluate(STALLS)
     return game_id
 
 
 def by_photos(phone: Phone, truth: Json, photos: Sequence[Path]) -> PhoneRun:
     page, megabytes = phone.page, []
     game_id = open_game(page, truth, "photo")
+    page.evaluate(STALLS)
     for photo in photos:
         app_in(page).get_by_label("Take a photo").set_input_files(photo)
         app_in(page).locator("#saving").wait_for(state="hidden")
@@ -100,21 +104,53 @@ def by_photos(phone: Phone, truth: Json, photos: Sequence[Path]) -> PhoneRun:
     return ended(phone, game_id, megabytes)
 
 
-def by_camera(phone: Phone, truth: Json, seconds: float, slowed: bool = False) -> PhoneRun:
+def start_camera(page: Page) -> None:
+    app_in(page).get_by_role("button", name="Start the camera").click()
+    app_in(page).get_by_role("button", name="Play", exact=True).click()
+
+
+def by_camera(
+    phone: Phone, bare: Phone, truth: Json, seconds: float, slowed: bool = False
+) -> tuple[PhoneRun, Load]:
+    """The load is that during the film itself, without the still frame that follows it."""
     page, megabytes = phone.page, []
     game_id, tab = open_game(page, truth, "camera"), phone.tab()
+    page.evaluate(STALLS)
+
+    def play_on(condition: Callable[[], bool]) -> None:
+        while condition():
+            page.wait_for_timeout(1000)
+            megabytes.append(memory_of(tab))
 
     def lacks_turns() -> bool:
         return len(ask(page, f"api/games/{game_id}")["turns"]) < len(truth["turns"])
 
     with phone.at_half_speed() if slowed else nullcontext():
-        app_in(page).get_by_role("button", name="Start the camera").click()
-        end = time.monotonic() + seconds + AFTERWARDS
-        app_in(page).get_by_role("button", name="Play", exact=True).click()
-        while time.monotonic() < end or (time.monotonic() < end + LAGGING and lacks_turns()):
-            page.wait_for_timeout(1000)
-            megabytes.append(memory_of(tab))
+        end = time.monotonic() + seconds
+        start_camera(page)
+        meter = start_meter(phone, bare)
+        play_on(lambda: time.monotonic() < end)
+        load = meter()
+        play_on(lambda: time.monotonic() < end + AFTERWARDS)
+        play_on(lambda: time.monotonic() < end + AFTERWARDS + LAGGING and lacks_turns())
     played = ended(phone, game_id, megabytes)
     ask(page, f"app/ui/games/{game_id}/camera", {"state": "off"})
     page.wait_for_timeout(3000)  # the page closes its camera, so that the film starts anew for the next game
-    return played
+    return played, load
+
+
+def at_still_table(phone: Phone, bare: Phone, truth: Json) -> Load:
+    """The turns are on the pad, and the camera shows their board."""
+    page = phone.page
+    game_id = open_game(page, truth, "camera")
+    for version, turn in enumerate(truth["turns"]):
+        entry = {"tiles": turn["tiles"]} if turn["tiles"] else {"trade": True}
+        ask(page, f"api/games/{game_id}/turns", {"version": version, **entry})
+    start_camera(page)
+    page.wait_for_timeout(1000 * SETTLING)
+    meter = start_meter(phone, bare)
+    page.wait_for_timeout(1000 * STILL)
+    load, camera = meter(), ask(page, f"app/ui/games/{game_id}/camera")
+    if camera["state"] != "watching" or len(camera["tiles"]) != len(truth["board"]):
+        raise click.ClickException("The camera did not watch the still table, so its load means nothing.")
+    return load

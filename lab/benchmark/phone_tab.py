@@ -80,6 +80,14 @@ class Phone:
         drawing = [one for one in self._processes() if "--type=renderer" in _words(one)]
         return max(drawing, key=lambda one: one.memory_info().rss)
 
+    def processor_time(self) -> float:
+        """The seconds that all of the browser's processes have used, with those that have ended."""
+        seconds = 0.0
+        for process in self._processes():
+            with suppress(psutil.NoSuchProcess):
+                seconds += sum(process.cpu_times()[:4])  # user and system, its own and its children's
+        return seconds
+
     def collect_garbage(self) -> None:
         for worker in self.page.workers:
             worker.evaluate("gc()")
