@@ -18,7 +18,14 @@ from vision.images.photos import decode
 
 DECODE = """async (bytes) => {
   const { pictureIn } = await import("./shell/pictures.js");
-  return [...(await pictureIn(new Uint8Array(bytes), "image/jpeg")).pixels];
+  python.globals.set("picture", await pictureIn(new Uint8Array(bytes), "image/jpeg"));
+  return JSON.parse(python.runPython(`
+import json
+from web.phone.browser import Browser
+host = Browser(None)
+host.picture = picture
+json.dumps(host.decode(b"", 10**8).ravel().tolist())
+`));
 }"""
 
 PRODUCTS = """
@@ -28,14 +35,29 @@ from web.phone.products import _multiplier, multiply
 one, other = (np.sin(np.arange(96 * rows, dtype="f")).reshape(rows, 96) for rows in (72, 50))
 other = other.T
 """
+FRAMES = """
+import cv2, numpy as np
+def frame_of(level):
+    frame = np.full((8, 8, 3), level, np.uint8)
+    frame.flags.writeable = False
+    return frame
+def darkest(level):
+    frame = frame_of(level)
+    return int(cv2.flip(frame, 1).min()), int(cv2.pyrDown(frame).min())
+"""
 
 
 @pytest.fixture(scope="module")
-def python(visited):
+def page_with_python(visited):
     profile = visited("site")
     with profile.context.new_page() as page:
         start_python(page, profile.url)
-        yield lambda code: page.evaluate("(code) => python.runPython(code)", code)
+        yield page
+
+
+@pytest.fixture
+def python(page_with_python):
+    return lambda code: page_with_python.evaluate("(code) => python.runPython(code)", code)
 
 
 def test_every_function_gives_the_same(python):
@@ -65,13 +87,16 @@ def test_every_constant_is_the_same(python):
     assert {name: python(f"import cv2; cv2.{name}") for name in used} == used
 
 
-def test_a_picture_is_decoded_upright_and_as_bgr(visited):
+def test_opencvs_copy_of_a_frame_serves_only_that_frame(python):
+    python(FRAMES)
+    assert python("str([darkest(level) for level in (3, 4, 5)])") == "[(3, 3), (4, 4), (5, 5)]"
+    assert python("int(cv2.absdiff(frame_of(9), frame_of(2)).max())") == 7
+
+
+def test_a_picture_is_decoded_upright_and_as_bgr(page_with_python):
     (exif := Image.Exif())[ExifTags.Base.Orientation] = 6
     Image.fromarray(opencv_calls.COLOR[:71, :95]).save(jpeg := io.BytesIO(), "JPEG", exif=exif, subsampling=0)
-    profile = visited("site")
-    with profile.context.new_page() as page:
-        page.goto(f"{profile.url}manifest.json")
-        there = np.array(page.evaluate(DECODE, list(jpeg.getvalue())))
+    there = np.array(page_with_python.evaluate(DECODE, list(jpeg.getvalue())))
     assert np.abs(there - decode(jpeg.getvalue()).ravel()).max() <= 2
 
 

@@ -52,3 +52,12 @@ def due_rows(area: Area, frame: Photo, known: Known) -> np.ndarray:
     rows = area.rows([*known.unsure, *by_state[CellState.HIDDEN]])
     due[rows] |= unread_for[rows] >= SELDOM
     return np.flatnonzero(due & area.readable)
+
+
+def expects_tile(area: Area) -> bool:
+    """Whether a new tile has just shown, or something moves where one could be laid."""
+    moved_at = area.thumbnails.moved_at
+    if (moved_at[area.is_touching] > area.now - AGAIN).any():
+        return True
+    new = area.rows(area.unknown | area.by_state[CellState.SETTLING])
+    return bool((moved_at[new] > area.now - 2 * RESTLESS).any())

@@ -12,10 +12,12 @@ from vision.turns.known_tiles import Known
 from vision.watch import viewing
 from vision.watch.frames import Footage
 from vision.watch.opening import OpeningSearch
+from vision.watch.schedule import expects_tile
 from vision.watch.tracker import Tracker, Tracking
 from vision.watch.view import View
 from vision.watch.visibility import CLEAR_THE_TABLE, board_view, lost_view
 
+SEEKING_FOR = 2.0  # seconds after a movement, in which a board that is not in sight may turn up
 VIEW_EVERY = 0.25  # seconds between two judgements of the view
 
 
@@ -44,9 +46,18 @@ class Watcher:
         return self._viewing.view
 
     @property
-    def stirred_at(self) -> float:
-        """When something last moved near the board."""
-        return self._footage.stirred_at
+    def still_for(self) -> float:
+        """The seconds since something moved on the board or in the middle of the picture."""
+        board, footage = self._tracker.board, self._footage
+        moved_at = board.area.thumbnails.moved_at.max(initial=-math.inf) if board else -math.inf
+        return footage.now - max(footage.stirred_at, float(moved_at))
+
+    @property
+    def is_busy(self) -> bool:
+        """Whether a tile may be about to land, so that more frames would show its points sooner."""
+        if self._tracker.board and self._tracker.state is Tracking.FOLLOWING:
+            return expects_tile(self._tracker.board.area)
+        return self.still_for < SEEKING_FOR
 
     def see(self, frame: Photo, now: float, known: Known) -> list[Observed]:
         """Takes the next frame. `now` is in seconds, on a clock that never goes back."""

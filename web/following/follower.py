@@ -11,7 +11,7 @@ from vision.read.reading import Photo
 from vision.turns.changes import Obscured, Waited, Withdrawn
 from vision.watch.view import View, ViewState
 from vision.watch.watcher import Sight, Watcher
-from web.following.frame_rate import BRISK, SLOW
+from web.following.frame_rate import BRISK, RESTING, SLOW, Pace
 from web.following.outcome import PhotoOutcome
 from web.following.photos import PhotoScorer, crop_pictures
 from web.games.camera_status import READY, CameraState, CameraStatus
@@ -20,7 +20,7 @@ from web.games.service import Games
 from web.games.state import GameState
 
 # All in seconds.
-BRISK_FOR = 2.0  # after the last movement
+REST_AFTER = 5.0  # without a movement; by then the watcher has decided about every tile
 LOST_AFTER = 6.0  # without a frame, not counting the time in which the program was too busy to take one
 SWEPT_AFTER = 10.0  # after the watcher has lost the board, before the table is asked whether the game is over
 VIEW_LAGS = 10.0  # for which a view still says that it sees a board that it has lost
@@ -73,14 +73,14 @@ class Follower:
     def take_photo(self, photo: Photo) -> tuple[GameState, PhotoOutcome]:
         return self._photos.take(photo)
 
-    def take_frame(self, frame: Photo) -> float:
-        """Says in how many seconds the next is wanted."""
+    def take_frame(self, frame: Photo) -> Pace:
+        """Says when the next is wanted."""
         with self._reading_frame:
             with self._lock:
                 if self.state is CameraState.LOST:
                     self.switch(CameraState.WATCHING, self.device)
                 if self.state is not CameraState.WATCHING:
-                    return SLOW
+                    return RESTING
                 recording, now = self._recording, self._now
             watcher = recording.watcher = recording.watcher or self._new_watcher()
             try:
@@ -98,7 +98,7 @@ class Follower:
                 if recording is self._recording:
                     self.sight, self._frame_at, self._busy = watcher.sight or self.sight, self._now, 0
                     self._games.show_camera(self.game_id, status)
-            return BRISK if now - watcher.stirred_at < BRISK_FOR else SLOW
+            return self._pace(watcher, now)
 
     def check(self, cause: Message | None = None, late: float = 0) -> None:
         """Notices a lost camera, perhaps with its cause. A move that was seen becomes final without one."""
@@ -148,6 +148,12 @@ class Follower:
     def _wait(self, now: float) -> None:
         if now >= self._games.sheet(self.game_id).feedback.due:
             self._games.tell(self.game_id, [Waited(round(now, 2))])
+
+    def _pace(self, watcher: Watcher, now: float) -> Pace:
+        if watcher.is_busy:
+            return BRISK
+        due_in = self._games.sheet(self.game_id).feedback.due - now
+        return RESTING if watcher.still_for >= REST_AFTER and due_in > RESTING.rest else SLOW
 
     def _status(self, recording: Recording, watcher: Watcher, now: float) -> CameraStatus:
         view, tips = watcher.view, self._tips(watcher)

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Protocol
 from scorer.game.table import GameOver
 from scorer.messages import Message, Refusal
 from vision.images.limits import MOST_PIXELS
-from web.following.frame_rate import SLOW
+from web.following.frame_rate import RESTING, SLOW, Pace
 from web.following.outcome import PhotoOutcome
 from web.games.camera_status import CameraState
 from web.games.history import NoSuchGame
@@ -145,8 +145,8 @@ class Followers:
     def pace(self, game_id: str, quiet: float) -> None:
         self._games.play_with_camera(game_id, quiet)
 
-    def take_frame(self, game_id: str, device: str, jpeg: bytes) -> float:
-        """A browser's frame. Returns the seconds until the next is wanted."""
+    def take_frame(self, game_id: str, device: str, jpeg: bytes) -> Pace:
+        """A browser's frame. Says when the next is wanted."""
         follower, now = self.of(game_id), self._clock()
         if follower.device is None and game_id not in self._frame_at:
             self.start(game_id, device)  # the server was restarted under a running camera
@@ -157,7 +157,7 @@ class Followers:
                 raise TooFast
             self._frame_at[game_id] = now
         if follower.state is CameraState.PAUSED:
-            return SLOW
+            return RESTING
         return follower.take_frame(self._decode(jpeg, MOST_FRAME_PIXELS))
 
     def successor(self, game_id: str) -> str | None:
@@ -185,10 +185,10 @@ class Followers:
         while self.feed and not stop.is_set():
             filming = (one for one in list(self._followers.values()) if one.device == SERVER)
             follower = next((one for one in filming if one.state is not CameraState.PAUSED), None)
-            pause = SLOW
+            pause = SLOW.pause
             if follower and (frame := self.feed.newest(timeout=1)) is not None:
                 try:
-                    pause = follower.take_frame(frame)
+                    pause = follower.take_frame(frame).pause
                 except NoSuchGame:
                     self._forget(follower.game_id)
                 except Exception:  # one odd frame must not end the evening

@@ -1,4 +1,15 @@
-"""The seconds between two frames of a camera. An arm stays in sight for about one, so both rates catch it."""
+"""How often a camera is asked for a frame. An arm shows for about a second, so each pace catches it."""
 
-BRISK = 0.1  # while something moves
-SLOW = 0.3
+from typing import NamedTuple
+
+
+class Pace(NamedTuple):
+    """The seconds until the next frame is wanted."""
+
+    pause: float
+    rest: float  # if the picture stays the same; a browser then saves the work of sending it
+
+
+BRISK = Pace(0.1, 0.1)  # while a tile may be about to land
+SLOW = Pace(0.3, 0.3)
+RESTING = Pace(0.3, 1.5)

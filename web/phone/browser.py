@@ -60,14 +60,15 @@ class Browser:
     def decode(self, data: bytes, most_pixels: int) -> Photo:
         import numpy as np
 
-        check_filled(data)
         if not (picture := self.picture):
+            check_filled(data)
             raise BadPhoto(
                 Message("This file is not a picture that this browser can open. Use a whole JPEG photo.")
             )
         check_size((picture.fullWidth, picture.fullHeight), most_pixels)
         photo = np.empty((picture.height, picture.width, 3), np.uint8)
-        picture.pixels.assign_to(photo.reshape(-1))
+        picture.copyTo(photo)
+        photo.flags.writeable = False  # so OpenCV can keep its copy from call to call
         return photo
 
     def model(self) -> Model:

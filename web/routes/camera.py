@@ -77,8 +77,8 @@ def frame(game_id: str) -> Json:
     device = device_name(request.args.get("device", ""))
     if device == SERVER:
         raise NotTheCamera
-    pause = followers().take_frame(game_id, device, raw_body(LARGEST_FRAME))
-    return {**state(game_id), "pause": pause, "moved": followers().successor(game_id)}
+    pace = followers().take_frame(game_id, device, raw_body(LARGEST_FRAME))
+    return {**state(game_id), **pace._asdict(), "moved": followers().successor(game_id)}
 
 
 @blueprint.get("/picture")

@@ -10,6 +10,13 @@ export const lens = new Lens($("#lens"));
 export const chosenLens = memory("lens");
 const kept = memory("filming", "sessionStorage"); // {game, device}; it outlasts the page
 
+/** Waits for `pause` milliseconds, and for up to `rest` while the picture stays the same. */
+async function restWhileStill(pause, rest) {
+  const lastLook = performance.now() + rest - pause / 2;
+  do await sleep(pause);
+  while (performance.now() < lastLook && lens.isStill());
+}
+
 export class Filming {
   /** This page's name while it is the camera. */
   device = null;
@@ -30,19 +37,19 @@ export class Filming {
   async film(name) {
     kept.set({ game: this.#game, device: (this.device = name) });
     while (this.device === name) {
-      let pause = RETRY;
+      let [pause, rest] = [RETRY, RETRY];
       try {
         const frame = await lens.frame();
         const answer = frame && (await ask(`/ui/games/${this.#game}/camera/frame?device=${name}`, frame));
         if (answer && this.device === name) {
           this.#page.answered(answer);
-          pause = answer.pause * 1000;
+          [pause, rest] = [answer.pause * 1000, answer.rest * 1000];
           if (answer.moved) this.#moveTo(answer.moved);
         }
       } catch (error) {
         if (this.device === name && ([404, 409].includes(error.status) || error.name === "NotAllowedError")) this.stop(error);
       }
-      await sleep(pause);
+      await restWhileStill(pause, rest);
     }
   }
 

@@ -1,8 +1,13 @@
 // This device's camera. It opens again by itself when the system takes it away.
 
+import { onDevice } from "./host.js";
+
 const WIDEST = 1280; // pixels of a frame that is sent
 const QUALITY = 0.82;
 const PATIENCE = 500; // milliseconds
+const THUMBNAIL = { width: 160, height: 120 };
+const CHANGE = 16; // levels by which a channel of a thumbnail's pixel has changed; noise makes less
+const STIR = 12; // changed channels that make a movement; a fingertip makes more
 
 /** Chrome encodes in idle time, and can wait seconds for some. The camera would count as lost by then. */
 function jpegOf(canvas) {
@@ -15,10 +20,18 @@ function jpegOf(canvas) {
   });
 }
 
+function differ(one, other) {
+  let changed = 0;
+  for (let at = 0; at < one.length; at++) if (Math.abs(one[at] - other[at]) > CHANGE && ++changed === STIR) return true;
+  return false;
+}
+
 export class Lens extends EventTarget {
   stream = null;
   #video;
   #canvas = document.createElement("canvas");
+  #small = Object.assign(document.createElement("canvas"), THUMBNAIL).getContext("2d", { willReadFrequently: false });
+  #lastThumbnail = null;
   #choice = null;
   #opening = Promise.resolve();
 
@@ -52,7 +65,17 @@ export class Lens extends EventTarget {
     return (await navigator.mediaDevices.enumerateDevices()).filter(({ kind }) => kind === "videoinput");
   }
 
-  /** The picture of this moment as a JPEG, at the size that the lens has now; null if there is none. */
+  /** Whether the picture has stayed the same since this last found a change. It costs far less than a frame. */
+  isStill() {
+    if (document.hidden || this.#track?.readyState !== "live" || this.#video.paused || !this.#video.videoWidth) return false;
+    this.#small.drawImage(this.#video, 0, 0, THUMBNAIL.width, THUMBNAIL.height);
+    const { data } = this.#small.getImageData(0, 0, THUMBNAIL.width, THUMBNAIL.height);
+    if (this.#lastThumbnail && !differ(data, this.#lastThumbnail)) return true;
+    this.#lastThumbnail = data;
+    return false;
+  }
+
+  /** The picture of this moment, or null if there is none. It is a JPEG only if it has to cross a network. */
   async frame() {
     if (document.hidden) return null;
     await this.#opening.catch(() => {});
@@ -61,9 +84,11 @@ export class Lens extends EventTarget {
     const { videoWidth, videoHeight } = this.#video;
     if (!videoWidth || this.#track.muted) return null;
     const scale = Math.min(1, WIDEST / Math.max(videoWidth, videoHeight));
-    Object.assign(this.#canvas, { width: Math.round(videoWidth * scale), height: Math.round(videoHeight * scale) });
-    this.#canvas.getContext("2d").drawImage(this.#video, 0, 0, this.#canvas.width, this.#canvas.height);
-    return jpegOf(this.#canvas);
+    const [width, height] = [videoWidth, videoHeight].map((side) => Math.round(side * scale));
+    if (this.#canvas.width !== width || this.#canvas.height !== height) Object.assign(this.#canvas, { width, height });
+    const pen = this.#canvas.getContext("2d", { willReadFrequently: onDevice });
+    pen.drawImage(this.#video, 0, 0, width, height);
+    return onDevice ? pen.getImageData(0, 0, width, height) : jpegOf(this.#canvas);
   }
 
   async #open(choice) {

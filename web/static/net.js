@@ -22,7 +22,7 @@ export const sleep = (milliseconds) => new Promise((done) => setTimeout(done, mi
 /** A GET, or with a body a POST. Resolves to the answer's JSON, or rejects with a Refusal. Files take their time. */
 export async function ask(url, body, method = body === undefined ? "GET" : "POST") {
   const file = body instanceof FormData || body instanceof File;
-  const raw = body === undefined || file || body instanceof Blob;
+  const raw = body === undefined || file || body instanceof Blob || body instanceof ImageData;
   const { offline } = document.body.dataset;
   const limit = new AbortController();
   const timer = file || onDevice ? null : setTimeout(() => limit.abort(), PATIENCE);

@@ -1,6 +1,7 @@
 """Calls into `shell/opencv.js`. Python and OpenCV have a memory each, so arrays are copied across."""
 
 import json
+import weakref
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -26,6 +27,25 @@ class Changed:
 @dataclass(frozen=True, slots=True)
 class Several:
     arrays: Sequence[np.ndarray]
+
+
+class LastPicture:
+    """OpenCV keeps its copy of the last array that cannot change, since a frame goes to several functions."""
+
+    def __init__(self) -> None:
+        self._array: weakref.ref[np.ndarray] | None = None
+        self._count = 0
+
+    def number_of(self, array: np.ndarray) -> int | None:
+        """It is the same for as long as the array is. None for one that may change."""
+        if array.flags.writeable or not array.flags.owndata:
+            return None
+        if not self._array or self._array() is not array:
+            self._array, self._count = weakref.ref(array), self._count + 1
+        return self._count
+
+
+_last_picture = LastPicture()
 
 
 def Size(size: Sequence[int]) -> dict[str, int]:
@@ -65,7 +85,8 @@ def _described(value: Any, lent: list[np.ndarray]) -> Any:
         if value.dtype not in DEPTHS or value.ndim > 3:
             raise TypeError(f"OpenCV takes no array of {value.dtype} with the shape {value.shape}.")
         lent.append(array := np.ascontiguousarray(value))
-        return {"at": address(array), "shape": (*array.shape, 1, 1)[:3], "depth": DEPTHS.index(array.dtype)}
+        shape, depth = (*array.shape, 1, 1)[:3], DEPTHS.index(array.dtype)
+        return {"at": address(array), "shape": shape, "depth": depth, "keep": _last_picture.number_of(array)}
     if isinstance(value, Changed):
         return _described(value.array, lent) | OUT
     if isinstance(value, Several):

@@ -6,11 +6,21 @@ export function bridge(cv, heap) {
   const perChannel = cv.CV_8UC2 - cv.CV_8UC1;
   let made = []; // OpenCV frees nothing by itself; these go with the next call
   let held = []; // the bytes of the last call's arrays, until Python has made room for them
+  let kept = null; // {number, mat}: the copy of an array that cannot change
 
   const own = (thing) => (made.push(thing), thing);
 
-  function toMat({ at, shape: [rows, columns, channels], depth }) {
-    const mat = own(new cv.Mat(rows, columns, types[depth] + perChannel * (channels - 1)));
+  function toMat(array) {
+    if (!array.keep) return own(copyOf(array));
+    if (kept?.number !== array.keep) {
+      if (kept) own(kept.mat); // it may be another argument of this call
+      kept = { number: array.keep, mat: copyOf(array) };
+    }
+    return kept.mat;
+  }
+
+  function copyOf({ at, shape: [rows, columns, channels], depth }) {
+    const mat = new cv.Mat(rows, columns, types[depth] + perChannel * (channels - 1));
     const { data } = mat;
     data.set(heap().subarray(at, at + data.length));
     return mat;

@@ -1,12 +1,29 @@
 // The browser decodes a request's picture before Python sees it. That settles orientation and colour profiles.
 
-import { free } from "./memory.js";
-
 const LONGEST_SIDE = 2100; // pixels; larger photos are halved until they fit, to spare a phone's memory
 
 const canvas = new OffscreenCanvas(1, 1); // one for all pictures, because a discarded one keeps its pixels for long
 
-/** A frame is the whole body, and a photo is the field "photo" of a form. Null if there is none, or it is none. */
+export class Picture {
+  /** The full size is that before it was halved. */
+  constructor({ rgba, width, height, fullWidth = width, fullHeight = height }) {
+    Object.assign(this, { rgba, width, height, fullWidth, fullHeight });
+  }
+
+  /** Writes the pixels as blue, green and red into a NumPy array of that size. */
+  copyTo(array) {
+    const buffer = array.getBuffer("dataview");
+    const [bgr, pixels] = [buffer.data, new Uint32Array(this.rgba.buffer)];
+    const last = pixels.length - 1;
+    // A pixel is read as 0xAABBGGRR and written as BB GG RR 00. The next one covers that fourth byte.
+    for (let at = 0; at < last; at++) bgr.setUint32(3 * at, pixels[at] << 8);
+    bgr.setUint16(3 * last, pixels[last] >> 8);
+    bgr.setUint8(3 * last + 2, pixels[last]);
+    buffer.release();
+  }
+}
+
+/** The whole body if that is a picture, or the field "photo" of a form. Null if there is none, or it cannot be opened. */
 export async function pictureIn(body, type = "") {
   try {
     if (type.startsWith("image/")) return await decode(new Blob([body], { type }));
@@ -29,16 +46,5 @@ async function decode(blob) {
   pen.fillRect(0, 0, width, height);
   pen.drawImage(bitmap, 0, 0, width, height);
   bitmap.close();
-  return { fullWidth, fullHeight, width, height, pixels: toBgr(pen.getImageData(0, 0, width, height).data) };
-}
-
-function toBgr(rgba) {
-  const bgr = new Uint8Array((rgba.length / 4) * 3);
-  for (let from = 0, to = 0; from < rgba.length; from += 4, to += 3) {
-    bgr[to] = rgba[from + 2];
-    bgr[to + 1] = rgba[from + 1];
-    bgr[to + 2] = rgba[from];
-  }
-  free(rgba);
-  return bgr;
+  return new Picture({ fullWidth, fullHeight, width, height, rgba: pen.getImageData(0, 0, width, height).data });
 }

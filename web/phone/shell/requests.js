@@ -28,9 +28,16 @@ function asBlob(form) {
   return new Blob([...parts, `--${boundary}--\r\n`], { type: `multipart/form-data; boundary=${boundary}` });
 }
 
+/** A camera's frame goes beside the request, so that its pixels are handed over and not copied. */
+function contentOf(body) {
+  const kind = body?.[Symbol.toStringTag]; // the app's pages have classes of their own
+  if (kind === "ImageData") return { frame: { width: body.width, height: body.height, rgba: body.data } };
+  return { body: kind === "FormData" ? asBlob(body) : body };
+}
+
 /** `starting` resolves to the worker. Requests wait for it, so they work from the first moment. `watch` sees each. */
 export function serve(starting, watch) {
-  async function answer({ url, method, headers, body }) {
+  async function answer({ url, method, headers, body, frame }) {
     const { port1, port2 } = new MessageChannel();
     const address = new URL(url);
     // A browser adds these two only on the way to a network.
@@ -38,7 +45,7 @@ export function serve(starting, watch) {
     const head = { method, path: routeOf(address), query: address.search.slice(1), headers: all };
     const answering = new Promise((resolve) => (port1.onmessage = resolve));
     watch(head, answering);
-    (await starting).postMessage({ head, body: new Uint8Array(body) }, [port2, body]);
+    (await starting).postMessage({ head, body: new Uint8Array(body), frame }, [port2, body, ...(frame ? [frame.rgba.buffer] : [])]);
     const { data } = await answering;
     port1.close();
     return data;
@@ -46,11 +53,11 @@ export function serve(starting, watch) {
 
   const fromNetwork = window.fetch;
   window.fetch = async (resource, options) => {
-    const isForm = options?.body?.[Symbol.toStringTag] === "FormData"; // perhaps the frame's, which is another class
-    const request = new Request(resource, isForm ? { ...options, body: asBlob(options.body) } : options);
+    const { body, frame } = contentOf(options?.body);
+    const request = new Request(resource, options && { ...options, body });
     const { url, method, headers } = request;
     if (routeOf(new URL(url)) === null) return fromNetwork(request);
-    const answered = await answer({ url, method, headers, body: await request.arrayBuffer() });
+    const answered = await answer({ url, method, headers, body: await request.arrayBuffer(), frame });
     if (!answered) throw new TypeError("The score pad has stopped.");
     const response = new Response(answered.body.length ? new Blob([answered.body]) : null, answered);
     free(answered.body); // the Blob has its own copy, which WebKit's Response would not have made

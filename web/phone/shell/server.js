@@ -1,7 +1,7 @@
 // Python in place of a server: one job at a time, and nothing is answered or announced before it is saved.
 
 import { free } from "./memory.js";
-import { pictureIn } from "./pictures.js";
+import { Picture, pictureIn } from "./pictures.js";
 import { addCameraParts } from "./python.js";
 import { Overtaken } from "./vault.js";
 
@@ -61,9 +61,9 @@ export class Server {
     this.#vault.keepSpareRoom().catch(() => {});
   }
 
-  async answer(head, body) {
+  async answer(head, body, frame) {
     const lacking = this.#gateway.needs_camera(head.method, head.path) && !(await this.#addCameraParts());
-    const picture = await pictureIn(body, head.headers["content-type"]);
+    const picture = frame ? new Picture(frame) : await pictureIn(body, head.headers["content-type"]);
     const ask = (hindrance = lacking ? "no camera" : "") => {
       const answer = this.#gateway.answer(JSON.stringify(head), body, picture ?? undefined, hindrance);
       const [json, ...pieces] = Array.from(answer, takenOver);
@@ -71,7 +71,7 @@ export class Server {
       return { ...JSON.parse(json), body: joined(pieces) };
     };
     const answer = await this.#inTurn(() => this.#saved(ask));
-    for (const array of [picture?.pixels, body]) free(array);
+    for (const array of [picture?.rgba, body]) free(array);
     return answer;
   }
 

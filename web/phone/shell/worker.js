@@ -28,7 +28,7 @@ let starting;
 onmessage = async ({ data, ports: [port] }) => {
   try {
     if (!port) return void (await (starting = start(data)));
-    const answer = await (await starting).answer(data.head, data.body);
+    const answer = await (await starting).answer(data.head, data.body, data.frame);
     port.postMessage(answer, [answer.body.buffer]);
   } catch (error) {
     port?.postMessage(null);
