@@ -375,6 +375,7 @@ def test_the_notices_inside_the_packages_are_passed_on(site):
     notices = (site / "licences.txt").read_text(encoding="utf-8")
     assert [name for name in ("Eigen", "pocketfft", "Rubik", "Pallets") if name not in notices] == []
     holders = ("Rich Felker", "Anthony Green", "Expat maintainers", "Stefan Krah", "Meta Platforms", "INRIA")
+    holders += ("Makoto Matsumoto", "Lucent Technologies", "uvloop authors", "Marius Muja", "John R. Hauser")
     assert [name for name in (*holders, "SIL OPEN FONT LICENSE") if name not in notices] == []
 
 
