@@ -10,6 +10,22 @@ from pathlib import Path
 APP, LIBRARY = Path("/app"), Path("/pyodide/python_stdlib.zip")
 OWN = ("scorer", "vision", "web")
 USED_LATER = ("natsort", "numpy", "numpy.fft", "numpy.ma", "encodings.idna", "_strptime", "zipfile")
+# Parts of Python's library that a page has no use for: tools for a terminal, other processes, mail and XML.
+LEFT_OUT = {
+    *("_pyrepl", "bdb", "doctest", "modulefinder", "optparse", "pdb", "pickletools", "pydoc", "trace"),
+    *(
+        "ftplib",
+        "imaplib",
+        "mailbox",
+        "multiprocessing",
+        "poplib",
+        "smtplib",
+        "tarfile",
+        "unittest",
+        "xmlrpc",
+    ),
+    "xml",
+}
 UNCHECKED = (1).to_bytes(4, "little") + bytes(8)  # in a compiled file's head: there is no source to compare
 
 
@@ -46,7 +62,7 @@ def main() -> None:
         for name, data in files.items():
             if name in in_library:
                 library.writestr(zipfile.ZipInfo(f"{name}c"), compiled(data, name))
-            else:
+            elif name.partition("/")[0].removesuffix(".py") not in LEFT_OUT:
                 library.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED)
 
 

@@ -15,6 +15,7 @@ import cv2
 import web
 from cli.site.contents import UNUSED, own_files
 from cli.site.packages import PINS
+from cli.site.precompile import LEFT_OUT
 from web.phone import opencv
 from web.phone.gateway import Gateway
 from web.routes.context import CAMERA_ROUTES
@@ -53,7 +54,7 @@ def test_the_stand_in_takes_every_call_of_cv2():
 def test_no_module_starts_by_importing_what_stays_at_home():
     trees = shipped()
     pinned = tomllib.loads(PINS.read_text(encoding="utf-8"))["pypi"]
-    libraries = {*pinned, "cv2", *sys.stdlib_module_names}
+    libraries = {*pinned, "cv2", *sys.stdlib_module_names} - LEFT_OUT
     own = {name.removesuffix(".py").removesuffix("/__init__").replace("/", ".") for name in trees}
     imported = {
         (name, module)
