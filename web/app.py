@@ -8,7 +8,6 @@ from jinja2 import StrictUndefined
 from web.following.followers import Followers
 from web.games.service import Games
 from web.pages import drawing, i18n
-from web.pages.regions import Views
 from web.routes import (
     api,
     backup,
@@ -29,6 +28,7 @@ from web.routes import (
     seats,
 )
 from web.routes.context import LARGEST_BODY
+from web.routes.updates import RenderCache
 
 # Python asks Windows' registry, where other programs leave wrong types, and browsers then refuse the files.
 FILE_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
@@ -70,4 +70,4 @@ def create_app(games: Games, followers: Followers | None = None, alone: bool = F
 
 def use_games(app: Flask, games: Games, followers: Followers) -> None:
     """Also in place of those that it had before."""
-    app.extensions.update(games=games, followers=followers, views=Views())
+    app.extensions.update(games=games, followers=followers, render_cache=RenderCache())

@@ -7,7 +7,6 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
-from datetime import UTC, datetime, timedelta
 from functools import partial
 from multiprocessing import get_context
 from multiprocessing.connection import Connection
@@ -18,17 +17,15 @@ from urllib.request import ProxyHandler, Request, build_opener
 
 import psutil
 
+from lab.benchmark.growth import FIRST_DAY, PLAYERS, fill_with_copies
 from scorer.formats.exports import SavedGame
 from scorer.game.events import Event
-from scorer.game.game import Game
-from scorer.game.standings import outcome
 from scorer.tiles import CLASSIC
 from web.games.store import Store
 from web.host.server import serving
 
 COUNTS = (100, 1000)  # of games
 PHOTOS, PHOTO_BYTES = 50, 30_000  # in each game; that size is usual for a board that is half played
-PLAYERS = ("Ann", "Ben")
 DIRECT = build_opener(ProxyHandler({}))
 
 
@@ -55,15 +52,10 @@ def backup_rows(events: Sequence[Event], counts: Sequence[int] = COUNTS) -> Iter
 
 
 def fill(folder: Path, events: Sequence[Event], count: int) -> None:
-    first, result = datetime(2020, 1, 1, tzinfo=UTC), outcome(Game.new(PLAYERS).restore(events))
+    fill_with_copies(folder, [SavedGame("", FIRST_DAY, PLAYERS, CLASSIC, 0, tuple(events))], count)
     with closing(Store(folder)) as store:
-        for number in range(count):
-            game = SavedGame(
-                f"g{number}", first + timedelta(hours=number), PLAYERS, CLASSIC, 0, tuple(events)
-            )
-            store.start(game, result)
-            photos = {turn: os.urandom(PHOTO_BYTES) for turn in range(1, PHOTOS + 1)}
-            store.append(game.id, len(events), (), result, (), photos)
+        for game_id in store.games.ids():
+            store.photos.save(game_id, {turn: os.urandom(PHOTO_BYTES) for turn in range(1, PHOTOS + 1)})
 
 
 @contextmanager

@@ -1,11 +1,13 @@
 """How time and memory grow with the input. Times are the processor's, so a busy computer changes little."""
 
 import json
+import random
 import statistics
 import time
 import tracemalloc
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from functools import partial
 from pathlib import Path
@@ -22,9 +24,13 @@ from scorer.tiles import CLASSIC
 from web.app import create_app
 from web.games.service import Games
 from web.games.store import Store
+from web.games.store.stored_game import StoredGame
 
 PLAYERS = ("Ann", "Ben")
-COLLECTIONS = (MOST_GAMES // 100, MOST_GAMES // 10, MOST_GAMES)
+TABLES = (PLAYERS, ("Ben", "Cy", "Ann"), ("Di", "Ann", "Ben", "Cy"))  # of the games in History
+FIRST_DAY = datetime(2020, 1, 1, tzinfo=UTC)
+HISTORY_SIZES = (MOST_GAMES // 100, MOST_GAMES // 10, MOST_GAMES)
+IMPORT_SIZES = (10, 100)  # an import plays every game, so ten times the games take ten times as long
 
 
 def typed_turns(changes: int) -> list[Event]:
@@ -45,29 +51,57 @@ def long_game_rows() -> Iterator[tuple[str, str]]:
             yield f"a game of {changes:,} {title}", f"{spent:.2f} s, {megabytes(work):.1f} MB"
 
 
-def collection_rows(counts: Sequence[int] = COLLECTIONS) -> Iterator[tuple[str, str]]:
+def collection_rows() -> Iterator[tuple[str, str]]:
+    yield from history_rows()
+    yield from import_rows()
+
+
+def history_rows(counts: Sequence[int] = HISTORY_SIZES) -> Iterator[tuple[str, str]]:
+    originals = [SavedGame("", FIRST_DAY, table, CLASSIC, 0, tuple(whole_game(table))) for table in TABLES]
+    for count in counts:
+        with TemporaryDirectory() as folder:
+            fill_with_copies(Path(folder), originals, count)
+            start = time.process_time()
+            with closing(Store(Path(folder))) as store:
+                opening, client = time.process_time() - start, create_app(Games(store)).test_client()
+                first, last, player, home = (
+                    1000 * statistics.median(seconds(partial(ask, client, address)) for _ in range(11))
+                    for address in ("/history", f"/history?page={count}", "/player?name=Ann", "/")
+                )
+        yield (
+            f"{count:,} whole games",
+            f"opening {opening:.2f} s; History {first:.0f} ms, its last page {last:.0f} ms, "
+            f"a player's page {player:.0f} ms, the first screen {home:.0f} ms",
+        )
+
+
+def import_rows(counts: Sequence[int] = IMPORT_SIZES) -> Iterator[tuple[str, str]]:
     for count in counts:
         export = export_of(whole_game(), count)
         with empty_app() as client:
             importing = seconds(partial(ask, client, "/api/import", export))
-            pages = [
-                1000 * statistics.median(seconds(partial(ask, client, address)) for _ in range(21))
-                for address in ("/history", f"/history?page={count}", "/")
-            ]
             exporting = seconds(partial(ask, client, "/api/export.json"))
-        yield (
-            f"{count:,} whole games, {len(export) / 1e6:.1f} MB",
-            f"import {importing:.1f} s, export {exporting:.1f} s; History {pages[0]:.1f} ms, "
-            f"its last page {pages[1]:.1f} ms, the first screen {pages[2]:.1f} ms",
-        )
-    for count in counts[:-1]:  # tracing makes the largest too slow to wait for
         with empty_app() as client:
-            held = megabytes(partial(ask, client, "/api/import", export_of(whole_game(), count)))
-        yield f"importing {count:,} whole games", f"{held:.1f} MB"
+            held = megabytes(partial(ask, client, "/api/import", export))
+        yield (
+            f"a file of {count:,} whole games, {len(export) / 1e6:.1f} MB",
+            f"import {importing:.1f} s and {held:.1f} MB, export {exporting:.1f} s",
+        )
 
 
-def whole_game() -> list[Event]:
-    game, events = Game.new(PLAYERS), list[Event]()
+def fill_with_copies(folder: Path, originals: Sequence[SavedGame], count: int) -> None:
+    """Saves that many games, an hour apart. Only the originals are played, and their rows are copied."""
+    stored = [(game := StoredGame.of(saved), game.outcome()) for saved in originals]
+    with closing(Store(folder)) as store, store.transaction():
+        for number, (game, outcome) in enumerate(random.Random(0).choices(stored, k=count)):
+            setup = game.setup._replace(started=(FIRST_DAY + timedelta(hours=number)).isoformat())
+            copy = replace(game, id=f"g{number}", setup=setup)
+            store.games.insert(replace(copy, checksum=copy.present_checksum))
+            store.summaries.save(copy.id, outcome)
+
+
+def whole_game(players: Sequence[str] = PLAYERS) -> list[Event]:
+    game, events = Game.new(players), list[Event]()
     for move in random_moves(0, 100):
         events.append(Place(move, stands=True))
         game = game.apply(events[-1])
@@ -77,9 +111,9 @@ def whole_game() -> list[Event]:
 
 
 def export_of(events: Sequence[Event], copies: int) -> bytes:
-    first, game = datetime(2020, 1, 1, tzinfo=UTC), Game.new(PLAYERS).restore(events)
+    game = Game.new(PLAYERS).restore(events)
     saved = (
-        SavedGame(f"g{number}", first + timedelta(hours=number), PLAYERS, CLASSIC, 0, tuple(events))
+        SavedGame(f"g{number}", FIRST_DAY + timedelta(hours=number), PLAYERS, CLASSIC, 0, tuple(events))
         for number in range(copies)
     )
     return b"".join(export_json(LoadedGame(one, game) for one in saved))

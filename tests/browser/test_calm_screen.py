@@ -13,6 +13,7 @@ from tests.web.pages.test_moment import land
 from tests.web.staging import doubt_two_turns, prompt, question, watch
 from vision.turns.changes import Waited, Whose
 from vision.turns.prompts import Answer, Kind, Prompt
+from web.games import commands
 from web.games.camera_status import CameraStatus
 
 SMALL = {"viewport": {"width": 360, "height": 640}, "reduced_motion": "reduce"}
@@ -67,7 +68,7 @@ def test_ordinary_play_shows_the_pad_the_move_and_one_button(device, server):
 def test_a_question_fits_beside_the_pad_with_its_tiles_on_every_tab(device, server):
     page = device("phone", **SMALL, locale="de")
     game_id, corner = large_game(page, server)
-    server.games.show_camera(game_id, CameraStatus())
+    server.games.update(game_id, commands.set_camera_status, CameraStatus())
     asked = question(
         "The new tiles are not in one line. Were they several turns?", *LONG_ANSWERS, cells=[corner]
     )

@@ -12,6 +12,7 @@ from tests.browser.acting import expect_pad, expect_totals, lay, open_game, paus
 from tests.browser.test_pad import edit_turn
 from tests.scorer.playing import place
 from tests.web.calling import SAMPLE_PHOTOS
+from web.games import commands
 
 
 def test_deleting_a_doubled_first_turn_is_previewed_and_keeps_the_players(phone, server):
@@ -73,7 +74,7 @@ def test_a_typed_turn_is_filled_in_around_a_later_one(phone, server):
 
 
 def test_fill_in_is_offered_for_as_long_as_the_board_lacks_tiles(phone, server):
-    server.games.choices.change_profile("Ann", lambda profile: replace(profile, counts=True))
+    server.games.change_profile("Ann", lambda profile: replace(profile, counts=True))
     game_id = open_game(phone, server, [Points(2), Points(3)], mode="tiles")
     press(phone, "Fill in")
     expect(phone.locator("[data-cancel]")).to_be_visible()
@@ -129,7 +130,7 @@ def test_a_game_without_turns_has_no_winner(phone, server):
 
 def test_the_coachs_hand_follows_what_was_really_played(phone, server):
     game_id = open_game(phone, server, [place("+r1 +r2")])
-    server.games.choices.set_coached(game_id, True)
+    server.games.update(game_id, commands.set_coached, True)
     press(phone, "Coach")
     expect(phone.locator("#hand .slot")).to_have_count(6)
     phone.keyboard.type("r3r4g5")

@@ -8,7 +8,7 @@ from tests.scorer.playing import place
 
 
 def test_a_child_counts_and_then_every_page_shows_the_points(phone, laptop, server):
-    server.games.choices.change_profile("Ben", lambda profile: replace(profile, counts=True))
+    server.games.change_profile("Ben", lambda profile: replace(profile, counts=True))
     game_id = open_game(phone, server, [place("+r1 +r2"), place("r1 r2 / +b1 +b2")])
     laptop.goto(f"/games/{game_id}")
     expect_pad(laptop, "2", "?")

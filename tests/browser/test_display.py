@@ -111,7 +111,7 @@ def test_choices_show_at_once_and_the_timer_outlasts_a_reload(phone, server):
     phone.reload()
     expect(phone.locator("#timer")).to_have_text("0:40")
     it_is(1030)
-    server.games._desk.close(game_id)  # as after a restart, which in the phone edition every reload is
+    server.games._close(game_id)  # as after a restart, which in the phone edition every reload is
     phone.reload()
     expect(phone.locator("#timer")).to_have_text("0:30")
     it_is(1061)

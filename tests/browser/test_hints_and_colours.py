@@ -16,6 +16,7 @@ from tests.browser.acting import open_game, press, square
 from tests.browser.test_access import inspect
 from tests.scorer.playing import place
 from tests.web.calling import SAMPLE_PHOTOS
+from web.games import commands
 from web.games.profiles import Help
 
 COLUMNS = 18  # of a full board; the tiles are then about 18 pixels across
@@ -30,7 +31,7 @@ COVERED = """(squares) => squares.filter((square) => {
 def test_a_hint_grows_and_the_next_player_does_not_see_the_hand(device, server):
     phone = device("phone", color_scheme="dark")
     for name in ("Ann", "Ben"):
-        server.games.choices.change_profile(name, lambda old: replace(old, hints=Help.MOVE))
+        server.games.change_profile(name, lambda old: replace(old, hints=Help.MOVE))
     game_id = open_game(phone, server, [place("+r1 +r2"), place(". . +r3 +r4 +r5")], mode="coach")
     hand = phone.locator("#hand .piece")
     expect(phone.locator("#hand .slot")).to_have_count(6)
@@ -57,7 +58,7 @@ def test_a_hinted_move_does_not_lie_under_a_button(phone, server):
     red, *greens = map(notation.tile, ("r3", "g3", "g2"))
     stairs = {(step // 2 + step % 2, step // 2): greens[step % 2] for step in range(1, 44)}
     game_id = open_game(phone, server, [Adopt({(0, 0): red, **stairs}, (0, 0))])
-    server.games.choices.set_coached(game_id, True)
+    server.games.update(game_id, commands.set_coached, True)
     press(phone, "Coach")
     expect(phone.locator("#hand .slot")).to_have_count(6)
     phone.keyboard.type("r1r4")

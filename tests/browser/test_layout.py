@@ -77,7 +77,7 @@ def test_the_first_screen_outlasts_a_reload(phone):
 
 
 def test_the_printed_pad_has_its_date(laptop, server):
-    started = server.games.shelf.saved(open_game(laptop, server, [Points(4)])).started
+    started = server.games.history.stored(open_game(laptop, server, [Points(4)])).parse().started
     expect(laptop.locator(".printed")).to_be_hidden()
     laptop.emulate_media(media="print")
     expect(laptop.locator(".printed")).to_be_visible()

@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from scorer import CLASSIC, End, Points
 from tests.browser.acting import expect_pad, expect_totals, open_game, pause, press, score
 from tests.scorer.playing import place
+from web.games import commands
 from web.games.service import utc_now
 
 BURST = """(button) => [0, 300, 600, 900].forEach((later) => {
@@ -71,11 +72,11 @@ def test_a_burst_of_taps_is_one_trade_and_one_tap_marks_a_qwirkle(phone, server)
 
 
 def test_a_count_that_is_answered_elsewhere_leaves_the_display(laptop, server):
-    server.games.choices.change_profile("Ann", lambda profile: replace(profile, counts=True))
+    server.games.change_profile("Ann", lambda profile: replace(profile, counts=True))
     game_id = open_game(laptop, server, [place("+r1 +r2")], mode="display")
     press(laptop, "Count")
     expect(laptop.locator("#count")).to_be_visible()
-    server.games.choices.count(game_id, 1, 2)
+    server.games.update(game_id, commands.count_turn, 1, 2)
     expect(laptop.locator("#count-title")).to_contain_text("2 is right")
     server.games.change(game_id, 1, [Points(4), place("r1 r2 +r3")])
     expect(laptop.locator("#count")).to_be_hidden()
@@ -83,7 +84,7 @@ def test_a_count_that_is_answered_elsewhere_leaves_the_display(laptop, server):
     expect(laptop.locator("#winner")).to_have_count(0)
     laptop.locator("#counting button").click()
     expect(laptop.locator("#count")).to_be_visible()
-    server.games.choices.count(game_id, 3, 3)
+    server.games.update(game_id, commands.count_turn, 3, 3)
     expect(laptop.locator("#winner")).to_be_visible()
     expect(laptop.locator("#count")).to_be_hidden()
 
@@ -92,7 +93,7 @@ def test_the_timer_shows_one_time_on_every_page(phone, laptop, server):
     began = utc_now()
     server.games._now = lambda: began
     game_id = server.games.start(["Ann", "Ben"], CLASSIC)
-    server.games.choices.set_turn_time(game_id, 30)
+    server.games.update(game_id, commands.set_turn_time, 30)
     server.games.change(game_id, 0, [Points(4)])
     for page, later in [(phone, 0), (laptop, 17)]:
         server.games._now = lambda later=later: began + timedelta(seconds=later)

@@ -22,14 +22,14 @@ def test_a_rematch_is_one_game_for_all_pages(phone, laptop, server, on_both):
     if on_both:
         press(laptop, "Rematch")
     expect(laptop).to_have_url(phone.url)
-    assert len(server.games.shelf.ids()) == 2
+    assert len(server.games.history.ids()) == 2
 
 
 def test_a_start_whose_answer_is_lost_is_one_game(phone, server):
     phone.add_init_script(WIFI + 'fates = ["lost", "repeated"];')
     start_game(phone, "Ann", "Ben")
     expect(phone.get_by_text("Ann starts.")).to_be_visible()
-    assert len(server.games.shelf.ids()) == 1
+    assert len(server.games.history.ids()) == 1
 
 
 def test_a_page_on_an_unfinished_game_offers_the_new_one(phone, laptop, server):

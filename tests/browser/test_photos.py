@@ -10,6 +10,7 @@ from tests.web.calling import SAMPLE_PHOTOS, SAMPLES
 from vision.images.photos import load
 from vision.read.model import load_model
 from vision.read.reader import read
+from web.games import commands
 
 SAMPLE = json.loads((SAMPLES / "game" / "game.json").read_text())
 TURNS = SAMPLE["turns"]
@@ -117,7 +118,7 @@ def test_the_referee_reads_a_photo(phone):
 
 def test_the_coach_reads_a_hand(phone, server):
     game_id = open_game(phone, server)
-    server.games.choices.set_coached(game_id, True)
+    server.games.update(game_id, commands.set_coached, True)
     press(phone, "Coach")
     phone.get_by_label("Photograph your hand").set_input_files(SAMPLE_PHOTOS[0])
     expect(phone.locator("#hand button")).to_have_count(len(TURNS[0]["tiles"]))

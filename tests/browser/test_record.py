@@ -8,6 +8,7 @@ from scorer import End, Points
 from tests.browser.acting import open_game, press
 from tests.browser.test_access import inspect
 from tests.scorer.playing import place
+from web.games import commands
 from web.pages.poster import INKS
 
 TURNS = place("+r1 +r2 +r3"), place(". . . +r4 +r5")
@@ -34,7 +35,7 @@ def test_a_note_outlasts_a_redraw_and_another_pages_note(phone, server):
     press(phone, "Note")
     phone.locator("#note textarea").fill("Cocoa")
     server.games.change(game_id, 1, [End()])
-    server.games.choices.set_note(game_id, "Cake")
+    server.games.update(game_id, commands.set_note, "Cake")
     expect(phone.locator("#result .jotting")).to_have_text("Cake")
     press(phone, "Save")
     expect(phone.locator("#note textarea")).to_have_value("Cake\nCocoa")

@@ -58,4 +58,4 @@ def test_the_demo_plays_and_leads_back(laptop, server):
     expect(laptop.locator("#show-scores [href='#picture-owl']")).to_be_attached()
     laptop.get_by_role("link", name="Leave the demo").click()
     expect(laptop).to_have_url("/")
-    assert server.games.shelf.ids() == []
+    assert server.games.history.ids() == []

@@ -11,6 +11,7 @@ from scorer import CLASSIC, End, HouseRules, Points
 from tests.scorer.playing import whole_game
 from tests.web.games.test_store import jpeg, photograph
 from web.app import create_app
+from web.games import commands
 from web.games.profiles import Help
 from web.games.service import Games
 from web.games.store import Store
@@ -39,7 +40,7 @@ class Copy:
             return {name: sorted(db.execute(f"SELECT * FROM {name}"), key=repr) for name in names}
 
     def choose(self, name, **choices):
-        self.games.choices.change_profile(name, lambda profile: replace(profile, **choices))
+        self.games.change_profile(name, lambda profile: replace(profile, **choices))
 
     def photograph(self, game_id, turn, mark=b""):
         photograph(self.games, game_id, TURNS[turn], jpeg() + bytes([turn]) + mark)
@@ -59,15 +60,15 @@ def use_everything(copy, other_folder):
     ended = games.start(["Zoë", "Ben"], CLASSIC, 1, "tap", HouseRules((0, 10), 20))
     games.delete(deleted)
     games.change(ended, 0, [Points(4), Points(13, qwirkles=1), Points(6)], "score")
-    games.choices.set_note(ended, "At the lake,\nwith cake")
+    games.update(ended, commands.set_note, "At the lake,\nwith cake")
     short = games.start(["Ann", "Ben"], CLASSIC)
     copy.client.post("/ui/paper", json={"date": "2020-12-24", "players": ["Ann", "Ben"], "totals": [120, 98]})
     copy.choose("Ben", color="teal", picture="owl", hints=Help.PLACE, counts=True)
     going_on = games.start(["Ann", "Ben"], CLASSIC)
     games.change(short, 0, [Points(4), TURNS[0], End(1)])  # it waits for Ben's count
-    games.choices.set_coached(going_on, True)
-    games.choices.set_turn_time(going_on, 60)
-    games.choices.set_paused(going_on, True)
+    games.update(going_on, commands.set_coached, True)
+    games.update(going_on, commands.set_turn_time, 60)
+    games.update(going_on, commands.set_paused, True)
     with copy_in(other_folder) as other:
         other.take(copy.backup())
         other.choose("Ben", picture="fox")
@@ -75,10 +76,10 @@ def use_everything(copy, other_folder):
         for turn in range(2):
             copy.photograph(going_on, turn)
         copy.take(other.backup())
-    games.choices.count(going_on, games.get(going_on).turns[1].id, 3)
+    games.update(going_on, commands.count_turn, games.get(going_on).turns[1].id, 3)
     for turn in range(2, 4):
         copy.photograph(going_on, turn)
-    copy.store.write_tile_pictures(going_on, {(-1, 2): jpeg()})
+    copy.store.photos.save_tile_pictures(going_on, {(-1, 2): jpeg()})
     return going_on
 
 

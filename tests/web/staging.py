@@ -1,4 +1,4 @@
-"""Puts a game's sheet into states that an engine or a camera would take long to reach."""
+"""Puts a game's state into states that an engine or a camera would take long to reach."""
 
 from dataclasses import replace
 
@@ -7,13 +7,15 @@ from tests.scorer.playing import move
 from vision.turns.changes import Arm, Closed, Landed, Seen, Waited
 from vision.turns.prompts import Answer, Kind, Prompt
 from vision.watch.view import View, ViewState
+from web.games import commands
 from web.games.camera_status import CameraState, CameraStatus
-from web.games.state import Write
+from web.games.view import GameView
+from web.games.writes import Write
 
 
 def watch(games, game_id, state=ViewState.SEEING, **view):
-    games.play_with_camera(game_id)
-    games.show_camera(game_id, CameraStatus(CameraState.WATCHING, View(state, **view)))
+    games.update(game_id, commands.play_with_camera)
+    games.update(game_id, commands.set_camera_status, CameraStatus(CameraState.WATCHING, View(state, **view)))
 
 
 def doubt_two_turns(games, game_id):
@@ -24,7 +26,7 @@ def doubt_two_turns(games, game_id):
         return Landed(seen, since, at, arm)
 
     watch(games, game_id)
-    games.caught_up(game_id)
+    games.update(game_id, commands.catch_up_engine)
     for changes in (
         [landed(". / . / +r1 +r2", 1, 1, Arm(90)), Waited(12)],
         [landed(". +p2 / . +o2 / . / +b1 / +g1 / +y1", 12, 52), Waited(62)],
@@ -36,13 +38,13 @@ def doubt_two_turns(games, game_id):
 
 def prompt(games, game_id, *prompts, move=()):
     """The engine shows these until it is next told something."""
-    games.caught_up(game_id)
+    games.update(game_id, commands.catch_up_engine)
 
-    def plan(sheet):
-        feedback = replace(sheet.feedback, prompts=prompts, move=tuple(move))
-        return Write(replace(sheet, engine=Showing(sheet.engine, feedback)), (), ())
+    def plan(state):
+        feedback = replace(state.feedback, prompts=prompts, move=tuple(move))
+        return Write(replace(state, engine=Showing(state.engine, feedback)), (), ())
 
-    return games.update(game_id, plan)
+    return GameView(games.update(game_id, plan))
 
 
 class Showing:

@@ -14,8 +14,9 @@ from vision.watch.watcher import Sight, Watcher
 from web.following.frame_rate import BRISK, RESTING, SLOW, Pace
 from web.following.outcome import PhotoOutcome
 from web.following.photos import PhotoScorer, crop_pictures
+from web.games import commands
 from web.games.camera_status import READY, CameraState, CameraStatus
-from web.games.history import NoSuchGame
+from web.games.errors import NoSuchGame
 from web.games.service import Games
 from web.games.state import GameState
 
@@ -51,7 +52,7 @@ class Follower:
         self._photos = PhotoScorer(games, game_id, model)
         self._lock = threading.RLock()  # for the state and the status; never held while a picture is read
         self._reading_frame = threading.Lock()  # only this game's next frame waits for it
-        engine = games.sheet(game_id).engine
+        engine = games.state(game_id).engine
         self._origin = clock() - engine.now - (0 if engine.feedback.move else AWAY)
         self._frame_at = self._now
         self._busy = 0.0  # seconds since then in which no frame could have been taken
@@ -67,7 +68,7 @@ class Follower:
             self.sight = self.sight if device == self.device else None
             self.state, self.device, self._frame_at, self._busy = state, device, self._now, 0
             self._recording, self._stopped = Recording(), state is CameraState.OFF
-            self._games.show_camera(self.game_id, CameraStatus(state))
+            self._games.update(self.game_id, commands.set_camera_status, CameraStatus(state))
             self._games.hub.publish(self.game_id, "camera", state)
 
     def take_photo(self, photo: Photo) -> tuple[GameState, PhotoOutcome]:
@@ -97,7 +98,7 @@ class Follower:
             with self._lock:
                 if recording is self._recording:
                     self.sight, self._frame_at, self._busy = watcher.sight or self.sight, self._now, 0
-                    self._games.show_camera(self.game_id, status)
+                    self._games.update(self.game_id, commands.set_camera_status, status)
             return self._pace(watcher, now)
 
     def check(self, cause: Message | None = None, late: float = 0) -> None:
@@ -114,13 +115,15 @@ class Follower:
                 if unseen - self._busy > LOST_AFTER:
                     self.switch(CameraState.LOST, self.device)
             if self.state is not CameraState.WATCHING:
-                self._games.show_camera(
-                    self.game_id, CameraStatus(self.state, tips=(cause,) if cause else ())
+                self._games.update(
+                    self.game_id,
+                    commands.set_camera_status,
+                    CameraStatus(self.state, tips=(cause,) if cause else ()),
                 )
-        if self.state is not CameraState.WATCHING and self._games.sheet(self.game_id).feedback.move:
+        if self.state is not CameraState.WATCHING and self._games.state(self.game_id).feedback.move:
             self._wait(self._now)
         # Nobody would see undone tiles leave the table, so they must not count when play goes on.
-        if self._stopped and self._games.sheet(self.game_id).engine.holds:
+        if self._stopped and self._games.state(self.game_id).engine.holds:
             self._games.tell(self.game_id, [Withdrawn()])
 
     @property
@@ -129,11 +132,11 @@ class Follower:
 
     def _new_watcher(self) -> Watcher:
         game = self._games.get(self.game_id)
-        leftover = {} if game.board else self._games.board_before(self.game_id)
+        leftover = {} if game.board else self._games.history.board_before(self.game_id)
         return Watcher(self._model(), self._board_seen_at, leftover=leftover)
 
     def _watch(self, watcher: Watcher, frame: Photo, now: float) -> None:
-        known = self._games.caught_up(self.game_id).engine.known
+        known = self._games.update(self.game_id, commands.catch_up_engine).engine.known
         if known.lying and not watcher.sight:  # what an earlier watcher could not see, this one may
             self._games.tell(self.game_id, [Obscured((), round(now, 2))])
         if changes := watcher.see(frame, now, known):
@@ -146,13 +149,13 @@ class Follower:
             self._board_seen_at = max(self._board_seen_at, now - VIEW_LAGS)
 
     def _wait(self, now: float) -> None:
-        if now >= self._games.sheet(self.game_id).feedback.due:
+        if now >= self._games.state(self.game_id).feedback.due:
             self._games.tell(self.game_id, [Waited(round(now, 2))])
 
     def _pace(self, watcher: Watcher, now: float) -> Pace:
         if watcher.is_busy:
             return BRISK
-        due_in = self._games.sheet(self.game_id).feedback.due - now
+        due_in = self._games.state(self.game_id).feedback.due - now
         return RESTING if watcher.still_for >= REST_AFTER and due_in > RESTING.rest else SLOW
 
     def _status(self, recording: Recording, watcher: Watcher, now: float) -> CameraStatus:

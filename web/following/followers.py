@@ -17,8 +17,9 @@ from scorer.messages import Message, Refusal
 from vision.images.limits import MOST_PIXELS
 from web.following.frame_rate import RESTING, SLOW, Pace
 from web.following.outcome import PhotoOutcome
+from web.games import commands
 from web.games.camera_status import CameraState
-from web.games.history import NoSuchGame
+from web.games.errors import NoSuchGame
 from web.games.service import Games
 from web.games.state import GameState
 
@@ -124,26 +125,26 @@ class Followers:
                     with suppress(NoSuchGame):
                         self._frame_at.pop(other.game_id, None)  # the camera may come back to it
                         other.switch(CameraState.OFF, None)
-                        quiet = self._games.sheet(other.game_id).engine.quiet
-        self._games.play_with_camera(game_id, quiet)
+                        quiet = self._games.state(other.game_id).engine.quiet
+        self._games.update(game_id, commands.play_with_camera, quiet)
         follower.switch(
-            CameraState.PAUSED if self._games.choices.paused(game_id) else CameraState.WATCHING, device
+            CameraState.PAUSED if self._games.state(game_id).paused else CameraState.WATCHING, device
         )
 
     def switch(self, game_id: str, state: CameraState) -> None:
         follower = self.of(game_id)
         with self._lock:
-            self._games.choices.set_paused(game_id, state is CameraState.PAUSED)
+            self._games.update(game_id, commands.set_paused, state is CameraState.PAUSED)
             if follower.device or state is CameraState.OFF:
                 follower.switch(state, None if state is CameraState.OFF else follower.device)
 
     def play_by_hand(self, game_id: str) -> None:
         """Turns the camera off, and the pages stop saying so."""
         self.switch(game_id, CameraState.OFF)
-        self._games.play_by_hand(game_id)
+        self._games.update(game_id, commands.play_by_hand)
 
     def pace(self, game_id: str, quiet: float) -> None:
-        self._games.play_with_camera(game_id, quiet)
+        self._games.update(game_id, commands.play_with_camera, quiet)
 
     def take_frame(self, game_id: str, device: str, jpeg: bytes) -> Pace:
         """A browser's frame. Says when the next is wanted."""
@@ -162,8 +163,8 @@ class Followers:
 
     def successor(self, game_id: str) -> str | None:
         """The game that the table has moved on to, and its camera should."""
-        current = self._games.current_summary()
-        return current.id if current and current.unfinished and current.id != game_id else None
+        current = self._games.history.game_in_play()
+        return current if current != game_id else None
 
     def check(self, late: float = 0) -> None:
         """Call it often: it notices lost cameras, and points the server's own at the current game.

@@ -13,15 +13,15 @@ from vision.watch.watcher import Sight
 from web.games.state import GameState
 
 
-def frame_report(sight: Sight, sheet: GameState) -> bytes:
+def frame_report(sight: Sight, state: GameState) -> bytes:
     """A zip file. It names no player."""
-    game = sheet.game
+    game = state.game
     facts = {
         "version": version("qwirkle-companion"),
         **reading_json(sight.reading),
         "variant": game.variant.name,
         "scored": board_json(game.board),
-        "pending": move_json(sheet.feedback.move),
+        "pending": move_json(state.feedback.move),
     }
     with ZipFile(stream := io.BytesIO(), "w") as archive:
         archive.writestr("frame.jpg", to_jpeg(sight.frame, quality=97))

@@ -12,9 +12,9 @@ from vision.read.reading import Group, Photo
 from vision.turns.changes import Edited
 from vision.turns.prompts import Kind, Prompt
 from web.following.outcome import PhotoOutcome, outcome_of
-from web.games.notices import Pictures
 from web.games.service import Games
-from web.games.state import GameState, Write, plan_write
+from web.games.state import GameState, Pictures
+from web.games.writes import Write, plan_write
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,14 +36,14 @@ class PhotoScorer:
         """The photo is read again if the game changes while it is being read."""
         attempts: list[tuple[PhotoOutcome, tuple[BoardPosition, ...]]] = []
 
-        def plan(sheet: GameState) -> Write:
-            write, outcome, shots = _scoring(sheet, photo, self._shots, self._model())
+        def plan(state: GameState) -> Write:
+            write, outcome, shots = _score_photo(state, photo, self._shots, self._model())
             attempts.append((outcome, shots))
             return write
 
-        sheet = self._games.update(self._game_id, plan)
+        state = self._games.update(self._game_id, plan)
         outcome, self._shots = attempts[-1]
-        return sheet, outcome
+        return state, outcome
 
 
 def crop_pictures(photo: Photo, tiles: Group) -> Pictures:
@@ -51,32 +51,32 @@ def crop_pictures(photo: Photo, tiles: Group) -> Pictures:
     return Pictures(board_picture(photo, tiles) if tiles else None, doubts)
 
 
-def _scoring(
-    sheet: GameState, photo: Photo, shots: tuple[BoardPosition, ...], model: Model
+def _score_photo(
+    state: GameState, photo: Photo, shots: tuple[BoardPosition, ...], model: Model
 ) -> tuple[Write, PhotoOutcome, tuple[BoardPosition, ...]]:
-    """What the photo makes of the sheet, what it came to, and the shots that count afterwards."""
-    caught_up = plan_write(sheet, (), [Edited()] if sheet.lags else ())
-    before = caught_up.sheet
+    """What the photo makes of the state, what it came to, and the shots that count afterwards."""
+    caught_up = plan_write(state, (), [Edited()] if state.lags else ())
+    before = caught_up.state
     shots = tuple(shot for shot in shots if shot.new <= before.game.board.items())
     located = locate(photo, model, before.engine.known, shots[-1].plane if shots else None)
     if not located.change:
         assert located.refusal
         return (
-            _remarked(caught_up, Kind.UNSEEN, outcome := PhotoOutcome("unsure", located.refusal)),
+            _with_prompt(caught_up, Kind.UNSEEN, outcome := PhotoOutcome("unsure", located.refusal)),
             outcome,
             shots,
         )
     seen, plane = located.difference.seen, located.difference.plane
     told = plan_write(before, (), [located.change], crop_pictures(photo, seen))
-    write = Write(told.sheet, caught_up.events + told.events, caught_up.log + told.log)
-    outcome = outcome_of(before.game, write.sheet.game, write.sheet.feedback, bool(located.change.hidden))
+    write = Write(told.state, caught_up.events + told.events, caught_up.log + told.log)
+    outcome = outcome_of(before.game, write.state.game, write.state.feedback, bool(located.change.hidden))
     new = frozenset((cell, seen[cell].tile) for cell in seen.keys() - before.game.board.keys())
     if plane and new:
         shots += (BoardPosition(plane, new),)
     if outcome.result in ("scored", "unchanged"):
-        write = _remarked(write, Kind.NOTE, outcome)
+        write = _with_prompt(write, Kind.NOTE, outcome)
     return write, outcome, shots
 
 
-def _remarked(write: Write, kind: Kind, outcome: PhotoOutcome) -> Write:
-    return write._replace(sheet=replace(write.sheet, remark=Prompt(kind, "photo", outcome.message)))
+def _with_prompt(write: Write, kind: Kind, outcome: PhotoOutcome) -> Write:
+    return write._replace(state=replace(write.state, photo_prompt=Prompt(kind, "photo", outcome.message)))

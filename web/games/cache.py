@@ -1,124 +1,60 @@
-"""The games that lie open in memory."""
+"""The games that are open in memory."""
 
-import logging
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, suppress
-from dataclasses import replace
-from datetime import datetime
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 
-from scorer.formats.exports import LoadedGame
-from vision.turns.engine import Engine
-from vision.turns.log import Logged
-from vision.turns.logged_game import recalled
-from web.games.camera_status import CameraStatus, is_camera_game
-from web.games.event_stream import Hub
-from web.games.notices import Pictures
 from web.games.state import GameState
-from web.games.store import Store
-from web.games.store.database import UNREADABLE
-from web.games.timer import TurnStart
 
 GAMES_IN_MEMORY = 16
 
 
 class GameCache:
-    """Call `sheet` and `locked` without the lock of `Games`, and all other methods with it."""
+    """Call `get` without the lock, and all other methods with it."""
 
-    def __init__(
-        self,
-        store: Store,
-        lock: AbstractContextManager[object],
-        hub: Hub,
-        played: Callable[[str], LoadedGame],
-        now: Callable[[], datetime],
-    ) -> None:
-        self._store = store
+    def __init__(self, lock: AbstractContextManager[object], load: Callable[[str], GameState]) -> None:
         self._lock = lock
-        self._hub = hub
-        self._played = played
-        self._now = now
-        self._sheets: dict[str, GameState] = {}  # the least recently used first
-        self._opening: dict[str, LoadedGame] = {}  # the games whose logs are being played again
+        self._load = load
+        self._states: dict[str, GameState] = {}  # the least recently used first
+        self._loading: dict[str, object] = {}  # for each game, a token that is void once the game changes
 
     @property
-    def sheets(self) -> list[GameState]:
-        return list(self._sheets.values())
+    def states(self) -> list[GameState]:
+        return list(self._states.values())
 
-    def sheet(self, game_id: str) -> GameState:
-        """Opening a game plays its log again. That takes time, so it is done without the lock."""
+    def get(self, game_id: str) -> GameState:
+        """Loading a game plays its log again. That takes time, so it is done without the lock."""
         while True:
             with self._lock:
-                if sheet := self._sheets.get(game_id):
-                    return self._keep(sheet)
-                played = self._opening.setdefault(game_id, self._played(game_id))
-                log = self._store.log(game_id, played.game.version)
-            engine = None
-            if log is not None:
-                with suppress(*UNREADABLE):  # lines that read well may still make no sense together
-                    engine = recalled(played.saved, log)
+                if state := self._states.get(game_id):
+                    return self.put(state)
+                token = self._loading.setdefault(game_id, object())
+            try:
+                state = self._load(game_id)
+            except Exception:
+                self._loading.pop(game_id, None)
+                raise
             with self._lock:
-                if self._opening.get(game_id) is played:
-                    del self._opening[game_id]
-                    return self._keep(self._opened(played, engine, log or ()))
+                if self._loading.get(game_id) is token:
+                    return self.put(state)
 
-    @contextmanager
-    def locked(self, game_id: str) -> Iterator[GameState]:
-        """The game's sheet, which nobody else can change meanwhile. It is for quick work alone."""
-        opened = False
-        while not opened:
-            self.sheet(game_id)
-            with self._lock:
-                if opened := game_id in self._sheets:
-                    yield self._sheets[game_id]
+    def find(self, game_id: str) -> GameState | None:
+        return self._states.get(game_id)
 
-    def is_current(self, sheet: GameState) -> bool:
-        return self._sheets.get(sheet.id) is sheet
+    def is_current(self, state: GameState) -> bool:
+        return self._states.get(state.id) is state
 
-    def show(self, sheet: GameState) -> GameState:
-        """Takes it for its game's sheet, and tells that game's pages."""
-        if timed_turn(sheet) != timed_turn(self._sheets.get(sheet.id, sheet)):
-            sheet = replace(sheet, turn_start=TurnStart(self._now(), exact=True))
-        self._hub.publish(sheet.id, "game", sheet.stamp)
-        return self._keep(sheet)
+    def put(self, state: GameState) -> GameState:
+        self.drop(state.id)
+        self._states[state.id] = state
+        if len(self._states) > GAMES_IN_MEMORY:
+            del self._states[next(iter(self._states))]
+        return state
 
-    def close(self, game_id: str) -> None:
+    def drop(self, game_id: str) -> None:
         """For a game that has changed on the disk, or is gone from it."""
-        self._sheets.pop(game_id, None)
-        self._opening.pop(game_id, None)
-        self._hub.publish(game_id, "game", None)
+        self._states.pop(game_id, None)
+        self._loading.pop(game_id, None)
 
-    def _keep(self, sheet: GameState) -> GameState:
-        self._sheets.pop(sheet.id, None)
-        self._sheets[sheet.id] = sheet
-        if len(self._sheets) > GAMES_IN_MEMORY:
-            del self._sheets[next(iter(self._sheets))]
-        return sheet
-
-    def _opened(self, played: LoadedGame, engine: Engine | None, log: Sequence[Logged]) -> GameState:
-        """There is no engine if the log is damaged."""
-        saved, game = played
-        game_id = saved.id
-        if engine is None:
-            logging.getLogger(__name__).warning("The log of game %s is damaged, and starts anew.", game_id)
-            self._store.restart_log(game_id)
-            engine, log = Engine.start(game.opening), ()
-        return GameState(
-            game_id,
-            game,
-            engine,
-            self._store.profiles.of(game.players),
-            TurnStart(self._now(), exact=False),
-            logged=len(log),
-            coached=self._store.is_on(game_id, "coach"),
-            turn_time=self._store.turn_time(game_id),
-            note=saved.note,
-            counted=self._store.counted(game_id),
-            awaited=self._store.awaited(game_id),
-            glimpse=Pictures(doubts=self._store.tile_pictures(game_id)),
-            camera=CameraStatus() if is_camera_game(log) else None,
-        )
-
-
-def timed_turn(sheet: GameState) -> tuple[int, bool, int]:
-    """The timer starts anew when this changes. Giving the turn to another player does not change it."""
-    return len(sheet.game.turns), sheet.game.over, sheet.turn_time
+    def restart_loading(self) -> None:
+        """For a change on the disk that may bear on any game."""
+        self._loading.clear()

@@ -6,20 +6,10 @@ from scorer.game.events import Event, Fill, Place, Play, Points
 from scorer.game.game import Game
 from scorer.game.pad import turn_word
 from scorer.game.table import Turn
-from scorer.messages import Message, Refusal
-from web.games.state import GameState, StaleVersion
-
-
-class TurnConflict(Refusal):
-    """The turn was entered otherwise meanwhile."""
-
-
-class AlreadyEntered(TurnConflict):
-    """It was entered just so."""
-
-
-class NeedsConfirmation(Refusal):
-    """Probably a slip. It is taken if it is sent again as `sure`."""
+from scorer.messages import Message
+from web.games.errors import AlreadyEntered, StaleVersion, TurnConflict
+from web.games.masking import mask_game
+from web.games.state import GameState
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,33 +19,35 @@ class EntryStart:
     seat: int | None  # whose turn the page said it was
 
 
-def resolve_turn(sheet: GameState, play: Play, begun: EntryStart) -> Event:
+def resolve_turn(state: GameState, play: Play, start: EntryStart) -> Event:
     """The event that enters the play for the turn that it was begun for, if that is still open."""
-    game = sheet.game
-    for index, turn in list(enumerate(game.turns))[begun.since : begun.turns + 1]:
-        if isinstance(play, Place) and index in game.unfilled and _points(game, index, play) == turn.points:
+    game = state.game
+    for index, turn in list(enumerate(game.turns))[start.since : start.turns + 1]:
+        if isinstance(play, Place) and index in game.unfilled and _score(game, index, play) == turn.points:
             return Fill(index, play.tiles)
-        if _same(turn, play) and index < begun.turns:  # it may as well be the next player's own
+        if _is_same(turn, play) and index < start.turns:  # it may as well be the next player's own
             message = Message(
                 "That is already on the pad: %(turn)s. If yours is the next turn, enter it again.",
-                turn=_told(game, turn),
+                turn=_describe(state, index),
             )
             raise TurnConflict(message)
-        if _same(turn, play):
-            raise AlreadyEntered(Message("That is already on the pad: %(turn)s.", turn=_told(game, turn)))
-    if len(game.turns) > begun.turns:
+        if _is_same(turn, play):
+            raise AlreadyEntered(
+                Message("That is already on the pad: %(turn)s.", turn=_describe(state, index))
+            )
+    if len(game.turns) > start.turns:
         message = Message(
             "This turn was entered meanwhile: %(turn)s. If yours is the next turn, enter it again.",
-            turn=_told(game, game.turns[begun.turns]),
+            turn=_describe(state, start.turns),
         )
         raise TurnConflict(message)
-    if len(game.turns) < begun.turns:
+    if len(game.turns) < start.turns:
         raise StaleVersion
-    seat = next(one for one in (play.player, begun.seat, sheet.feedback.player) if one is not None)
+    seat = next(one for one in (play.player, start.seat, state.feedback.player) if one is not None)
     return replace(play, player=None if seat == game.next else seat)
 
 
-def _same(turn: Turn, play: Play) -> bool:
+def _is_same(turn: Turn, play: Play) -> bool:
     if isinstance(play, Points):
         return isinstance(turn.play, Place | Points) and turn.points == play.points
     if isinstance(play, Place):
@@ -63,11 +55,11 @@ def _same(turn: Turn, play: Play) -> bool:
     return type(turn.play) is type(play)
 
 
-def _points(game: Game, index: int, place: Place) -> int:
+def _score(game: Game, index: int, place: Place) -> int:
     return game.before_turn(index).judge(place.tiles).points
 
 
-def _told(game: Game, turn: Turn) -> Message:
-    return Message(
-        "%(what)s for %(name)s", what=turn_word(turn) or turn.points, name=game.players[turn.player]
-    )
+def _describe(state: GameState, index: int) -> Message:
+    turn = mask_game(state.game, state.hidden).turns[index]
+    what = turn_word(turn) or turn.points_text
+    return Message("%(what)s for %(name)s", what=what, name=state.game.players[turn.player])

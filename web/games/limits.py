@@ -1,4 +1,4 @@
-"""How much the database holds, how much it may, and making room in it when the family asks."""
+"""How much the database holds, and how much it may."""
 
 from dataclasses import dataclass
 
@@ -6,7 +6,6 @@ from scorer.messages import Message, Refusal
 
 MEGABYTE = 2**20
 NEARLY_FULL = 0.75  # of the room for photos; on a phone that leaves several games to act in
-PHOTOS_AT_ONCE = 4  # removed in one write, which has to fit into the room that a full disk has spare
 
 
 class TooLarge(Refusal):
@@ -28,6 +27,17 @@ class Limits:
             " A backup without photos is much smaller.",
             most=self.file // MEGABYTE,
         )
+
+    def check_import(self, size: int) -> None:
+        """`size` is that of the database, with what has been imported so far."""
+        if self.imports is not None and size > self.imports:
+            raise TooLarge(
+                Message(
+                    "Nothing was imported: with that file, this device would hold more than its limit of"
+                    " %(most)d MB. Remove old photos here, or import a backup without photos.",
+                    most=self.imports // MEGABYTE,
+                )
+            )
 
 
 @dataclass(frozen=True, slots=True)

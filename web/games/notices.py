@@ -1,33 +1,21 @@
 """What every page of a game has to tell or ask the table."""
 
 import hashlib
-import re
-from collections.abc import Callable, Mapping, Set
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from scorer.game.events import Adopt, Amend, Event
 from scorer.game.game import Game
-from scorer.messages import Message, Refusal
-from scorer.tiles import Cell
+from scorer.messages import Refusal
 from vision.turns.changes import Closed
 from vision.turns.prompts import Answer, Kind, Prompt
-
-POINTS_FIELD = re.compile(r"%\((points|was)\)\+?d")
-
-
-@dataclass(frozen=True, slots=True)
-class Pictures:
-    """JPEGs from the latest photo or frame. They hold tiles of the board, and nothing else."""
-
-    board: bytes | None = None  # kept with each turn that gains tiles
-    doubts: Mapping[Cell, bytes] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
 class Notice:
     prompt: Prompt
     picture: bytes | None = None  # of the tile in question
+    about_photo: bool = False  # it says what came of the last photo
 
     @cached_property
     def id(self) -> str:
@@ -61,7 +49,7 @@ class AdoptedTotals:
     totals: tuple[int, ...]
     next: int | None = None
 
-    def filling(self, answer: Answer) -> tuple[Event, ...]:
+    def fill_in(self, answer: Answer) -> tuple[Event, ...]:
         return tuple(
             replace(event, totals=self.totals, next=event.next if self.next is None else self.next)
             if isinstance(event, Adopt | Amend)
@@ -70,47 +58,13 @@ class AdoptedTotals:
         )
 
 
-class Veiled(Message):
-    """A sentence with a question mark for its points."""
-
-    def render(self, translate: Callable[[str], str] = str) -> str:
-        def veiling(template: str) -> str:
-            sentence = translate(template)
-            return POINTS_FIELD.sub("?", sentence) if template == self.template else sentence
-
-        return super().render(veiling)
-
-
-def veiled(prompt: Prompt, names: Set[str], mover: str) -> Prompt:
-    """Without the points of those players.
-
-    Points that come with no name belong to the last name before them: in the sentence around them, in the
-    question that they answer, or else to the mover.
-    """
-
-    def veil(message: Message, owner: object) -> Message:
-        owner = message.values.get("name", owner)
-        values = {
-            key: veil(one, owner) if isinstance(one, Message) else one for key, one in message.values.items()
-        }
-        return (Veiled if owner in names else Message)(message.template, **values)
-
-    asked = prompt.message.values.get("name", mover)
-    answers = tuple(replace(answer, label=veil(answer.label, asked)) for answer in prompt.answers)
-    return replace(prompt, message=veil(prompt.message, mover), answers=answers)
-
-
 def urgency(prompt: Prompt) -> int:
     """The lowest is shown first."""
-    return (
-        0
-        if prompt.kind is Kind.FOUL
-        else 1
-        if prompt.kind.asks
-        else 2
-        if prompt.kind is Kind.CORRECTED
-        else 3
-    )
+    if prompt.kind is Kind.FOUL:
+        return 0
+    if prompt.kind.asks:
+        return 1
+    return 2 if prompt.kind is Kind.CORRECTED else 3
 
 
 def could_change_winner(prompt: Prompt, game: Game) -> bool:

@@ -1,6 +1,8 @@
 """What each player has chosen. It goes by name, whatever its case, and so holds for all their games."""
 
-from dataclasses import asdict, dataclass
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, dataclass, replace
 from enum import StrEnum, auto
 
 from scorer.formats.parsing import flag, one_of
@@ -33,7 +35,7 @@ class Profile:
         unset = asdict(Profile(usual=self.usual))
         return {name: value for name, value in asdict(self).items() if value != unset[name]}
 
-    def changed(self, fields: Json) -> "Profile":
+    def with_fields(self, fields: Json) -> "Profile":
         """With those of its fields that are given."""
         given = asdict(self) | fields
         colors = {one: one for one in ("", *COLORS)}
@@ -44,3 +46,11 @@ class Profile:
             counts=flag(given["counts"], "counts"),
             usual=one_of(colors, given["usual"], "usual", COLORS),
         )
+
+
+def with_usual_colors(seated: Sequence[Profile], family: Iterable[Profile]) -> list[Profile]:
+    """Gives each newcomer a colour that is free at this table, and that the fewest of the family have."""
+    worn = Counter(one.color or one.usual for one in family)
+    taken = {one.color or one.usual for one in seated}
+    free = iter(sorted(COLORS, key=lambda color: (color in taken, worn[color])))
+    return [one if one.usual else replace(one, usual=one.color or next(free)) for one in seated]

@@ -62,7 +62,7 @@ class Showing:
         about = decode_json((SAMPLE / "game.json").read_bytes())
         self._stage = stage
         for name, picture in zip(about["players"], PICTURES, strict=True):
-            stage.games.choices.change_profile(name, partial(replace, picture=picture))
+            stage.games.change_profile(name, partial(replace, picture=picture))
         self._game_id = stage.games.start(about["players"], parse_variant(about["variant"]))
         self.path = f"{ROOT}/games/{self._game_id}#display"
         self._results: list[tuple[str, Message]] = []

@@ -1,10 +1,12 @@
 """The colour and the picture by which each player is known on the pages."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from scorer.messages import Message
 from web.games.profiles import COLORS, Profile
+
+ReadProfiles = Callable[[Sequence[str]], Sequence[Profile]]  # by the players' names
 
 COLOR_WORDS = {
     "blue": Message("blue"),

@@ -8,7 +8,7 @@ from scorer.messages import Message
 from scorer.tiles import Cell
 from vision.watch.view import View, ViewState
 from web.games.camera_status import READY, CameraState, CameraStatus
-from web.games.state import GameState
+from web.games.view import GameView
 
 STOPPED = {
     CameraState.OFF: Message("The camera is off."),
@@ -37,20 +37,20 @@ class Banner:
         return self.health in (Health.IMPAIRED, Health.OFF)
 
 
-def banner(sheet: GameState) -> Banner | None:
+def banner(view: GameView) -> Banner | None:
     """None unless it is a camera game that goes on."""
-    if not sheet.camera or sheet.game.over:
+    if not view.camera or view.game.over:
         return None
-    return _worded(sheet.camera, {*sheet.game.board, *dict(sheet.feedback.move)})
+    return _describe(view.camera, {*view.game.board, *dict(view.move)})
 
 
-def view_marks(sheet: GameState) -> dict[str, Set[Cell]]:
+def camera_marks(view: GameView) -> dict[str, Set[Cell]]:
     """For the drawn board: where the camera cannot see, or sees something else."""
-    view = sheet.camera and not sheet.game.over and sheet.camera.view
-    return {"covered": view.hidden, "outside": view.outside, "differs": view.differing} if view else {}
+    seen = view.camera and not view.game.over and view.camera.view
+    return {"covered": seen.hidden, "outside": seen.outside, "differs": seen.differing} if seen else {}
 
 
-def _worded(status: CameraStatus, board: Set[Cell]) -> Banner:
+def _describe(status: CameraStatus, board: Set[Cell]) -> Banner:
     view, tip = status.view, next((tip for tip in status.tips if tip != READY), None)
     if status.state in STOPPED:
         return Banner(Health.OFF, STOPPED[status.state], tip)

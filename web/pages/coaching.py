@@ -10,15 +10,13 @@ from scorer.coach.hint_steps import nudge
 from scorer.coach.strategy import SHORTLIST
 from scorer.formats.public_json import Json, move_json, tile_json
 from scorer.game.events import Pass
-from scorer.game.game import Game
-from scorer.game.table import warnings
+from scorer.game.table import Table, warnings
 from scorer.rules.supply import unseen
 from scorer.tiles import HAND_SIZE, Move, Shape, Tile
 from web.games.profiles import Help
-from web.games.state import GameState
+from web.games.view import GameView
 from web.pages.avatars import assign_avatars
-from web.pages.drawing import Drawing, draw_move, samples
-from web.pages.regions import board_html
+from web.pages.drawing import Drawing, draw_move, render_board, samples
 
 HINTS = 5  # moves, when the coach is on for the table
 STEPS = tuple(Help)
@@ -43,9 +41,9 @@ class Question:
     rolled: bool  # in this turn
 
 
-def panel(sheet: GameState, question: Question) -> Json:
-    game, seat = sheet.game, question.seat
-    limit = Help.MOVE if sheet.coached else sheet.profiles[seat].hints
+def render_panel(view: GameView, question: Question) -> Json:
+    game, seat = view.game, question.seat
+    limit = Help.MOVE if view.coached else view.profiles[seat].hints
     entered = question.hands.get(seat, Entered())
     playing = seat in game.order and not game.over
     usable = playing and (limit is not Help.NONE or game.variant.rolls)  # open cubes help the others
@@ -54,27 +52,25 @@ def panel(sheet: GameState, question: Question) -> Json:
     covered = question.covered and bool(hand or unsure) and not game.variant.rolls
     hand, unsure = ((), ()) if covered else (hand, unsure)
     room = max(0, hand_size(game, seat) - len(hand) - len(unsure)) if usable and not covered else 0
-    on_turn = seat == sheet.feedback.player
+    on_turn = seat == view.player
     drawn_since = min(room, len(entered.tiles) - len(hand)) if game.hands else 0
     # With the bag empty, a part of the hand would seem to go out.
     lacking = room if game.hands and game.bag == 0 else 0
-    step = (
-        Help.MOVE if sheet.coached else min(question.step if on_turn else Help.NONE, limit, key=STEPS.index)
-    )
-    view = view_of(sheet, question, hand)
+    step = Help.MOVE if view.coached else min(question.step if on_turn else Help.NONE, limit, key=STEPS.index)
+    position = position_of(view, question, hand)
     boardless = bool(game.unfilled) and not game.board
     ready = hand and not (unsure or drawn_since or lacking or boardless)
-    advice = varied(view, advise(view, SHORTLIST)) if ready and step is not Help.NONE else None
+    advice = drop_alike(position, advise(position, SHORTLIST)) if ready and step is not Help.NONE else None
     if advice and advice.swap and room and game.hands:  # a tile that was not entered may fit well
         advice, lacking = None, room
-    shown, move = chosen(advice, question.shown if sheet.coached else None)
-    drawing = drawn(sheet, view, step, move)
+    shown, move = choose_move(advice, question.shown if view.coached else None)
+    drawing = draw_hint(view, seat, position, step, move)
     values = {
         "game": game,
-        "sheet": sheet,
+        "view": view,
         "seat": seat,
         "name": game.players[seat],
-        "looks": assign_avatars(sheet.profiles),
+        "avatars": assign_avatars(view.profiles),
         "hand": hand,
         "slots": room,
         "covered": covered,
@@ -88,12 +84,12 @@ def panel(sheet: GameState, question: Question) -> Json:
         "limit": limit,
         "step": step,
         "further": STEPS[STEPS.index(step) + 1] if step is not limit else None,
-        "advice": advice,
-        "nudge": advice and nudge(view, advice),
+        "advice": advice and without_points(advice) if position.counts else advice,
+        "nudge": advice and nudge(position, advice),
         "shown": shown,
-        "others": view.others,
+        "others": position.others,
         "fives": lines_of_five(game.board, game.variant, hand),
-        "unseen": unseen(seen_by(view), game.variant),
+        "unseen": unseen(seen_by(position), game.variant),
         "legend": samples(drawing, ("wanted", "dead")) if drawing else {},
     }
     told = advice if step is Help.MOVE else None
@@ -107,7 +103,7 @@ def panel(sheet: GameState, question: Question) -> Json:
         "unsure": [list(map(tile_json, tiles)) for tiles in unsure],
         "keep": list(map(tile_json, swap.keep)) if swap else None,
         "rolled": [[tile_json(Tile(cube.color, shape)) for shape in Shape] for cube in rolled],
-        "board": drawing and board_html(drawing),
+        "board": drawing and render_board(drawing),
         "regions": {
             name: render_template(f"parts/{name}.html", **values)
             for name in ("holders", "hand", "advice", "unseen")
@@ -115,31 +111,31 @@ def panel(sheet: GameState, question: Question) -> Json:
     }
 
 
-def hand_size(game: Game, seat: int) -> int:
+def hand_size(game: Table, seat: int) -> int:
     return game.hands[seat] if game.hands else HAND_SIZE
 
 
-def held(game: Game, seat: int, entered: Entered) -> tuple[Tile, ...]:
+def held(game: Table, seat: int, entered: Entered) -> tuple[Tile, ...]:
     return tuple(still_held(entered.tiles, game.turns[entered.since :], seat))
 
 
-def still_unsure(game: Game, seat: int, entered: Entered) -> tuple[tuple[Tile, ...], ...]:
+def still_unsure(game: Table, seat: int, entered: Entered) -> tuple[tuple[Tile, ...], ...]:
     """After a turn of the player's, nobody can tell whether those tiles are still there."""
     return () if any(turn.player == seat for turn in game.turns[entered.since :]) else entered.unsure
 
 
-def changed_unseen(game: Game, seat: int, entered: Entered) -> bool:
+def changed_unseen(game: Table, seat: int, entered: Entered) -> bool:
     """Whether the player has since had a turn that does not tell which tiles left the hand."""
     turns = (turn for turn in game.turns[entered.since :] if turn.player == seat)
     return any(not turn.tiles and not isinstance(turn.play, Pass) for turn in turns)
 
 
-def rolls_freely(game: Game) -> bool:
+def rolls_freely(game: Table) -> bool:
     return game.variant.rolls and not game.rules.reroll_ends_turn
 
 
-def view_of(sheet: GameState, question: Question, hand: Sequence[Tile]) -> PlayerView:
-    game = sheet.game
+def position_of(view: GameView, question: Question, hand: Sequence[Tile]) -> PlayerView:
+    game = view.game
     free = Rolling.DONE if question.rolled else Rolling.FREE
     return PlayerView(
         game.board,
@@ -150,11 +146,11 @@ def view_of(sheet: GameState, question: Question, hand: Sequence[Tile]) -> Playe
         open_hands(game, question) if game.variant.rolls else (),
         Rolling.ENDS_TURN if game.variant.rolls and game.rules.reroll_ends_turn else free,
         in_play=True,
-        counts=sheet.hides(question.seat),
+        counts=view.hides(question.seat),
     )
 
 
-def open_hands(game: Game, question: Question) -> list[tuple[Tile, ...]]:
+def open_hands(game: Table, question: Question) -> list[tuple[Tile, ...]]:
     """The others' cubes, in the order of play. Only a hand that is known whole counts."""
     seats = (game.following(question.seat, step) for step in range(1, len(game.order)))
     return [
@@ -165,20 +161,25 @@ def open_hands(game: Game, question: Question) -> list[tuple[Tile, ...]]:
     ]
 
 
-def seen_by(view: PlayerView) -> list[Tile]:
-    return [*view.board.values(), *view.hand, *(cube for hand in view.others for cube in hand)]
+def seen_by(position: PlayerView) -> list[Tile]:
+    return [*position.board.values(), *position.hand, *(cube for hand in position.others for cube in hand)]
 
 
-def varied(view: PlayerView, advice: Advice) -> Advice:
+def drop_alike(position: PlayerView, advice: Advice) -> Advice:
     """Of the moves that would look alike in a list, only the best."""
     rows: dict[object, Hint] = {}
     for hint in advice.hints:
         tiles = frozenset(tile for _, tile in hint.tiles)
-        rows.setdefault((tiles, view.counts or hint.points, hint.opens, hint.blocks), hint)
+        rows.setdefault((tiles, position.counts or hint.points, hint.opens, hint.blocks), hint)
     return replace(advice, hints=tuple(rows.values())[:HINTS])
 
 
-def chosen(advice: Advice | None, wish: int | None) -> tuple[int | None, Move]:
+def without_points(advice: Advice) -> Advice:
+    """For a player who counts for themselves. A hint of no points shows none."""
+    return replace(advice, hints=tuple(replace(hint, points=0) for hint in advice.hints))
+
+
+def choose_move(advice: Advice | None, wish: int | None) -> tuple[int | None, Move]:
     """The move on show, with its rank. Unless another is wished for, there is none beside a better swap."""
     if not advice or not advice.hints or (wish is None and advice.swap):
         return None, ()
@@ -186,18 +187,18 @@ def chosen(advice: Advice | None, wish: int | None) -> tuple[int | None, Move]:
     return rank, advice.hints[rank].tiles
 
 
-def drawn(sheet: GameState, view: PlayerView, step: Help, move: Move) -> Drawing | None:
+def draw_hint(view: GameView, seat: int, position: PlayerView, step: Help, move: Move) -> Drawing | None:
     """None where the game's own board will do."""
-    game = sheet.game
-    verdict = None if view.counts else game.judge(move)
+    game = view.game
+    verdict = view.mask_move(game.judge(move), seat)
     if game.over:
         return None
-    if sheet.coached:
+    if view.coached:
         wanted = {
             end: line.needs
-            for line in lines_of_five(game.board, game.variant, view.hand)
+            for line in lines_of_five(game.board, game.variant, position.hand)
             for end in line.ends
-            if (line.open or line.needs in view.hand) and end not in dict(move)
+            if (line.open or line.needs in position.hand) and end not in dict(move)
         }
         dead = dead_cells(game.board, game.variant) - dict(move).keys()
         return draw_move({**game.board, **wanted}, move, verdict, wanted=wanted, dead=dead)

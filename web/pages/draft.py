@@ -7,20 +7,18 @@ from flask import render_template
 from scorer.formats.event_json import event_json
 from scorer.formats.parsing import fields_of
 from scorer.formats.public_json import Json, move_json
-from scorer.game.entering import interpret_entry
 from scorer.game.events import Correct, Event, Fill, Place, Points, Replace
-from scorer.game.game import Game
 from scorer.game.play import place_objection, seat_objection
-from scorer.game.table import Turn
+from scorer.game.table import Table, Turn
 from scorer.messages import Message, Refusal
 from scorer.rules.moves import next_places
 from scorer.rules.referee import GOING_OUT_BONUS, Verdict
 from scorer.rules.supply import still_to_come
 from scorer.tiles import ALL_TILES, Move, Tile, rim
+from web.games.masking import MaskedVerdict
 from web.games.notices import digest
-from web.games.state import GameState
-from web.pages.drawing import draw_move
-from web.pages.regions import board_html
+from web.games.view import GameView
+from web.pages.drawing import draw_move, render_board
 from web.pages.sketch import Sketch, apply_action, sketch_json
 
 LACKING = Message(
@@ -36,12 +34,12 @@ class Target:
     player: int | None  # of the next turn
 
 
-def draft(sheet: GameState, target: Target, fields: Json) -> Json:
-    game = sheet.game
+def render_draft(view: GameView, target: Target, fields: Json) -> Json:
+    game = view.game
     if refusal := seat_objection(game, target.player):
         raise refusal
     old = None if target.index is None else game.turns[target.index]
-    table = game if target.index is None else game.before_turn(target.index)
+    table = game if target.index is None else view.before_turn(target.index)
     seat = old.player if old else table.next if target.player is None else target.player
     if old and "sketch" not in fields:
         fields = {**fields, "sketch": {"move": move_json(old.tiles)}}
@@ -49,8 +47,8 @@ def draft(sheet: GameState, target: Target, fields: Json) -> Json:
     later = {cell: tile for turn in game.turns[len(table.turns) + 1 :] for cell, tile in turn.tiles}
     lying = {**later, **table.board}
     moment = digest(len(table.turns), sorted(lying.items()))
-    sketch = apply_action(chosen_for(moment, fields), lying)
-    move, verdict = sketch.move, table.judge(sketch.move)
+    sketch = apply_action(drop_stale_choice(moment, fields), lying)
+    move, verdict = sketch.move, view.mask_move(table.judge(sketch.move), seat, target.index)
 
     left = still_to_come([*lying.values(), *sketch.new.values()], game.variant)
     places = {
@@ -60,31 +58,29 @@ def draft(sheet: GameState, target: Target, fields: Json) -> Json:
         places = dict.fromkeys(rim(later), left)
     fits = [cell for cell, tiles in places.items() if (sketch.held in tiles if sketch.held else tiles)]
     last = next((turn.tiles for turn in reversed(table.turns) if turn.tiles and not move), ())
-    hidden = verdict.legal and (old in sheet.hidden if old else sheet.hides(seat))
-    told = None if hidden else verdict
-    drawing = draw_move(lying, move, told, fits=fits, cursor=[sketch.cursor], last=dict(last), later=later)
+    drawing = draw_move(lying, move, verdict, fits=fits, cursor=[sketch.cursor], last=dict(last), later=later)
 
     refusal = place_objection(table, Place(move, seat)) if move else None
-    event = correction(sketch) or saving(game, target, move, stands=refusal is not None)
+    event = correction(sketch) or save_event(game, target, move, stands=refusal is not None)
     kept = None
     if isinstance(event, Fill) and old and not refusal and not table.unfilled:
-        event, kept = rescoring(event, old, verdict)
+        event, kept = rescore_events(event, old, verdict)
     warnings = [
         *table.warnings(move),
         *([LACKING] if move and table.unfilled and not isinstance(event, Fill) else []),
     ]
     values = {
-        "sheet": sheet,
+        "view": view,
         "game": game,
         "sketch": sketch,
         "verdict": verdict,
-        "bonus": 0 if old or refusal or not move else bonus_for(game, Place(move, seat)),
-        "hidden": hidden,
+        "bonus": 0 if old or refusal or not move else bonus_for(view, Place(move, seat)),
+        "hidden": isinstance(verdict, MaskedVerdict),
         "refusal": refusal,
         "warnings": warnings,
         "after": None
         if isinstance(event, Place) or not (move or isinstance(event, Correct))
-        else outcome_of(game, event),
+        else try_event(view, event),
         "query": None,
         "name": game.players[seat],
         "index": target.index,
@@ -95,12 +91,12 @@ def draft(sheet: GameState, target: Target, fields: Json) -> Json:
     }
     return {
         "sketch": {**sketch_json(sketch), "moment": moment},
-        "board": board_html(drawing, tappable=True),
+        "board": render_board(drawing, tappable=True),
         "regions": {name: render_template(f"parts/{name}.html", **values) for name in ("offered", "draft")},
     }
 
 
-def chosen_for(moment: str, fields: Json) -> Json:
+def drop_stale_choice(moment: str, fields: Json) -> Json:
     """A cell or tile that was chosen for another turn or board lapses. The tiles that were laid stay."""
     given = fields_of(fields.get("sketch", {}), "sketch")
     if given.get("moment", moment) == moment:
@@ -108,14 +104,14 @@ def chosen_for(moment: str, fields: Json) -> Json:
     return {**fields, "sketch": {"move": given.get("move", [])}}
 
 
-def bonus_for(game: Game, place: Place) -> int:
-    after = outcome_of(game, place)
+def bonus_for(view: GameView, place: Place) -> int:
+    after = try_event(view, place)
     return GOING_OUT_BONUS if after and after.went_out is not None else 0
 
 
-def outcome_of(game: Game, event: Event) -> Game | None:
+def try_event(view: GameView, event: Event) -> Table | None:
     try:
-        return game.apply(interpret_entry(game, event))
+        return view.after(event)
     except Refusal:  # saving it says why
         return None
 
@@ -134,7 +130,7 @@ def correction(sketch: Sketch) -> Correct | None:
     return None
 
 
-def saving(game: Game, target: Target, move: Move, stands: bool) -> Event:
+def save_event(game: Table, target: Target, move: Move, stands: bool) -> Event:
     place = Place(move, stands=stands)
     if target.index is None:
         return place
@@ -143,7 +139,7 @@ def saving(game: Game, target: Target, move: Move, stands: bool) -> Event:
     return Replace(target.index, place)
 
 
-def rescoring(fill: Fill, typed: Turn, verdict: Verdict) -> tuple[Event, Fill | None]:
+def rescore_events(fill: Fill, typed: Turn, verdict: Verdict) -> tuple[Event, Fill | None]:
     """The event that saves what the tiles score, and the one that keeps the typed points if those differ."""
     if not fill.tiles or (verdict.points, verdict.qwirkles) == (typed.points, typed.qwirkles):
         return fill, None

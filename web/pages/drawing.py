@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
-from flask import Flask
+from flask import Flask, render_template
 
 from scorer.game.pad import turn_word
 from scorer.messages import Message
@@ -94,6 +94,10 @@ def draw_move(board: Board, move: Move, verdict: Verdict | None, **marks: Iterab
             **marks,
         },
     )
+
+
+def render_board(drawing: Drawing, tappable: bool = False) -> str:
+    return render_template("parts/board.html", drawing=drawing, tappable=tappable)
 
 
 def close_up(drawing: Drawing, mark: str) -> Drawing | None:

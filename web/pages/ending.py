@@ -8,9 +8,7 @@ from scorer.game.game import Game
 from scorer.game.paper import on_paper
 from scorer.game.standings import outcome, places
 from scorer.game.table import Turn
-from web.games.state import GameState
 from web.pages.chart import race
-from web.routes.context import games
 
 STEPS = 3
 
@@ -25,20 +23,16 @@ class Finisher:
     left: bool
 
 
-def ending(sheet: GameState) -> dict[str, Any]:
-    game = sheet.game
-    values: dict[str, Any] = {"winners": [game.players[seat] for seat in game.winners]}
-    if not game.over:
-        return values
+def ending_values(game: Game) -> dict[str, Any]:
     ranked = finishers(game)
     stayed = [one for one in ranked if not one.left]
-    return values | {
+    return {
+        "winners": [game.players[seat] for seat in game.winners],
         "finishers": ranked,
         "podium": [
             step for place in range(STEPS) if (step := [one for one in stayed if one.place == place + 1])
         ],
         "on_paper": on_paper(game),
-        "day": games().shelf.summary(sheet.id).day,
         "race": race(game),
         "best": best_turns(game),
     }

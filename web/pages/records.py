@@ -2,11 +2,10 @@
 
 from itertools import groupby
 
-from scorer.game.family_records import Broken, Feat, broken
+from scorer.game.family_records import Broken, Feat
 from scorer.messages import Message
-from web.games.state import GameState
 from web.games.store.statistics import FamilyRecord
-from web.routes.context import games
+from web.games.view import GameView
 
 TITLES = {
     Feat.GAME: Message("Highest game"),
@@ -28,26 +27,23 @@ def with_holders(records: list[FamilyRecord]) -> list[tuple[FamilyRecord, list[s
     return [(held[0], [one.name for one in held]) for held in (list(group) for _, group in shared)]
 
 
-def fallen(sheet: GameState) -> list[Broken]:
-    return broken(sheet.game, games().shelf.rivalry(sheet.id, sheet.game.over), sheet.hidden)
-
-
-def sentence(sheet: GameState, record: Broken) -> Message:
-    news = Message(NEWS[record.feat].template, name=sheet.game.players[record.seat], n=record.figure)
-    if record.feat is Feat.GAME and sheet.game.rules.head_start(record.seat):
+def describe_record(view: GameView, record: Broken) -> Message:
+    news = Message(NEWS[record.feat].template, name=view.game.players[record.seat], n=record.figure)
+    if record.feat is Feat.GAME and view.game.rules.head_start(record.seat):
         return Message("%(news)s The head start is not counted.", news=news)
-    if record.feat is Feat.GAME and record.figure != sheet.game.totals[record.seat]:
+    if record.feat is Feat.GAME and record.figure != view.game.totals[record.seat]:
         return Message("%(news)s The points given on joining are not counted.", news=news)
     return news
 
 
-def headlines(sheet: GameState, records: list[Broken]) -> list[Message]:
+def headlines(view: GameView, records: list[Broken]) -> list[Message]:
     """A record is news until its player's next turn. At the end, all that still stand are shown."""
-    game = sheet.game
+    game = view.game
     highest = {record.feat: record.figure for record in records}
-    latest = {turn.player: turn for turn in game.turns}
+    latest = {turn.player: turn.id for turn in game.turns}
     return [
-        sentence(sheet, record)
+        describe_record(view, record)
         for record in records
-        if record.figure == highest[record.feat] and (game.over or record.turn == latest[record.seat])
+        if record.figure == highest[record.feat]
+        if game.over or (record.turn and record.turn.id == latest[record.seat])
     ]

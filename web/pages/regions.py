@@ -1,30 +1,27 @@
-"""The parts of a game's page that follow the game, rendered once however many pages ask."""
+"""The parts of a game's page that follow the game."""
 
-import threading
 from dataclasses import replace
+from datetime import date
 from typing import Any
 
-from flask import current_app, render_template
+from flask import render_template
 
 from scorer.formats.event_json import TYPE_NAMES
 from scorer.formats.public_json import Json
 from scorer.game.family_records import Broken
-from scorer.game.pad import handovers, joins, rounds
 from scorer.game.standings import outcome
 from scorer.tiles import HAND_SIZE
 from web.games.profiles import Help
-from web.games.state import GameState
+from web.games.view import GameView
 from web.pages.avatars import assign_avatars
-from web.pages.camera_status import banner, view_marks
-from web.pages.drawing import Drawing, close_up, draw, draw_move
-from web.pages.ending import ending
-from web.pages.i18n import language
+from web.pages.camera_status import banner, camera_marks
+from web.pages.drawing import Drawing, close_up, draw, draw_move, render_board
+from web.pages.ending import ending_values
 from web.pages.move_line import move_line
-from web.pages.records import fallen, headlines
+from web.pages.records import headlines
 from web.pages.speech import announcements, spoken
 from web.pages.spotlight import SpotlightKind, frame, shows_board, spotlight
 from web.pages.tile_owners import owners_on_pad, turns_by_answer
-from web.routes.context import games
 
 REGIONS = (
     *("status", "camera-status", "players", "opener", "counting", "notices", "move", "remedies"),
@@ -32,92 +29,63 @@ REGIONS = (
 )
 ENDING_REGIONS = ("news", "result")  # they stay empty until the game is decided
 DISPLAY_REGIONS = ("foul", "lights", "moment", "scores", "facts", "photo")
-VIEWS_KEPT = 16
 
 
-class Views:
-    def __init__(self) -> None:
-        self._lock = threading.Lock()
-        self._kept: dict[tuple[str, str], tuple[object, Json]] = {}
-
-    def of(self, sheet: GameState) -> Json:
-        key, records = (sheet.id, language()), fallen(sheet)
-        shown = sheet.stamp, records  # which records fell depends on the other games too
-        with self._lock:
-            if key not in self._kept or self._kept[key][0] != shown:
-                if len(self._kept) >= VIEWS_KEPT:
-                    self._kept.clear()
-                self._kept[key] = shown, render(sheet, records)
-            return self._kept[key][1]
-
-
-def view(game_id: str) -> Json:
-    views: Views = current_app.extensions["views"]
-    current = games().current_summary()
-    elsewhere = current and current.id != game_id and current.unfinished
-    sheet = games().sheet(game_id)
-    return {
-        **views.of(sheet),
-        "turn_start": {"ago": games().turn_seconds(sheet), "exact": sheet.turn_start.exact},
-        "current": current and current.id,
-        "elsewhere": bool(elsewhere),
-    }
-
-
-def render(sheet: GameState, records: list[Broken]) -> Json:
-    game, rows, drawing = sheet.game, rounds(sheet.game), sheet_drawing(sheet)
-    undecided = game.over and not sheet.decided
+def render_regions(view: GameView, records: list[Broken], day: date | None, demo_photo: int | None) -> Json:
+    """`day` is that of a finished game, and `demo_photo` the turn whose photo the display shows."""
+    game, finished, drawing = view.game, view.finished_game, draw_game(view)
+    undecided = game.over and not view.decided
     values = {
-        "sheet": sheet,
+        "view": view,
         "game": game,
-        "looks": assign_avatars(sheet.profiles),
-        "rounds": rows,
-        "joins": joins(game),
-        "handovers": handovers(game),
-        "counts": outcome(game).counts and not undecided,
-        "banner": banner(sheet),
-        "move_line": move_line(sheet),
-        "shares": turns_by_answer(sheet),
+        "avatars": assign_avatars(view.profiles),
+        "pad": view.pad,
+        "counts": bool(finished and view.decided and outcome(finished).counts),
+        "banner": banner(view),
+        "move_line": move_line(view),
+        "shares": turns_by_answer(view),
         "close_up": close_up(drawing, "asked"),
-        "headlines": headlines(sheet, records),
-        **ending(sheet),
+        "headlines": headlines(view, records),
+        "day": day,
+        "photographed": demo_photo,
+        **(ending_values(finished) if finished else {}),
     }
     return {
-        "stamp": sheet.stamp,
+        "stamp": view.stamp,
         "version": game.version,
-        "next": sheet.feedback.player,
+        "next": view.player,
         "turns": len(game.turns),
-        "latest": sheet.latest and TYPE_NAMES[type(sheet.latest)],
+        "latest": view.latest_event and TYPE_NAMES[view.latest_event],
         "title": f"{', '.join(game.players)} · Qwirkle",
         "seats": len(game.players),
         "order": game.order,
         "over": game.over,
-        "podium": sheet.decided,
-        "coached": sheet.coached,
-        "turn_time": sheet.turn_time,
-        "hinted": any(profile.hints is not Help.NONE for profile in sheet.profiles),
-        "bare": not game.board and not sheet.feedback.move,
+        "podium": view.decided,
+        "coached": view.coached,
+        "turn_time": view.turn_time,
+        "hinted": any(profile.hints is not Help.NONE for profile in view.profiles),
+        "bare": not game.board and not view.move,
         "cheer": game.turns[-1].id if game.turns and game.turns[-1].qwirkles else 0,
-        "speech": [(key, spoken(sentence)) for key, sentence in announcements(sheet, records)],
-        "board": board_html(drawing),
+        "speech": [(key, spoken(sentence)) for key, sentence in announcements(view, records)],
+        "board": render_board(drawing),
         "regions": {
             name: ""
             if undecided and name in ENDING_REGIONS
             else render_template(f"parts/{name}.html", **values)
             for name in REGIONS
         },
-        "display": display(sheet, drawing, values),
+        "display": render_display(view, drawing, values),
     }
 
 
-def display(sheet: GameState, drawing: Drawing, values: dict[str, Any]) -> Json:
+def render_display(view: GameView, drawing: Drawing, values: dict[str, Any]) -> Json:
     """The table display's regions, and what its script needs to tell news from a redraw."""
-    now = spotlight(sheet)
-    values = {**values, "moment": now, "frame": frame(drawing.bounds), "photographed": demo_photo(sheet)}
+    now = spotlight(view)
+    values = {**values, "moment": now, "frame": frame(drawing.bounds)}
     return {
-        "board": shows_board(sheet),
+        "board": shows_board(view),
         "laying": now.stage is SpotlightKind.LAYING,
-        "turn": sheet.game.turns[-1].id if sheet.game.turns else 0,
+        "turn": view.game.turns[-1].id if view.game.turns else 0,
         "qwirkle": now.about if now.qwirkles else "",
         "foul": now.about if now.stage is SpotlightKind.FOUL else "",
         "regions": {
@@ -126,35 +94,20 @@ def display(sheet: GameState, drawing: Drawing, values: dict[str, Any]) -> Json:
     }
 
 
-def demo_photo(sheet: GameState) -> int | None:
-    """The id of the last turn, if this is the demo and that turn was read from a photo."""
-    if not (current_app.jinja_env.globals.get("demo") and sheet.game.turns):
-        return None
-    turn_id = sheet.game.turns[-1].id
-    return turn_id if games().photo(sheet.id, turn_id) else None
+def draw_game(view: GameView) -> Drawing:
+    players = list(zip(view.game.players, assign_avatars(view.profiles), strict=True))
+    laid_by = {cell: players[seat] for cell, seat in owners_on_pad(view).items() if cell in view.asked}
+    return replace(draw_marked_board(view), laid_by=laid_by)
 
 
-def sheet_drawing(sheet: GameState) -> Drawing:
-    players = list(zip(sheet.game.players, assign_avatars(sheet.profiles), strict=True))
-    laid_by = {cell: players[seat] for cell, seat in owners_on_pad(sheet).items() if cell in sheet.asked}
-    return replace(marked_board(sheet), laid_by=laid_by)
-
-
-def marked_board(sheet: GameState) -> Drawing:
-    game, feedback, notice = sheet.game, sheet.feedback, sheet.notice
+def draw_marked_board(view: GameView) -> Drawing:
+    game, notice, verdict = view.game, view.notice, view.move_verdict
     doubt = notice.prompt.cells if notice and notice.calls else ()
-    marks = {"doubt": doubt, "asked": sheet.asked, **view_marks(sheet)}
-    verdict = next((prompt.verdict for prompt in feedback.prompts if prompt.verdict), None)
-    if (
-        len(feedback.move) > HAND_SIZE and not verdict
-    ):  # pages zoom in on a move, but this is to be seen whole
-        return draw({**game.board, **dict(feedback.move)}, {"last": dict(feedback.move), **marks})
-    if feedback.move:
-        told = None if verdict and verdict.legal and sheet.hides(feedback.player) else verdict
-        return draw_move(game.board, feedback.move, told, **marks)
-    last = game.turns[-1].tiles if game.turns and not sheet.asked else ()
+    marks = {"doubt": doubt, "asked": view.asked, **camera_marks(view)}
+    # Pages zoom in on a move, but more tiles than a hand holds are to be seen whole.
+    if len(view.move) > HAND_SIZE and not verdict:
+        return draw({**game.board, **dict(view.move)}, {"last": dict(view.move), **marks})
+    if view.move:
+        return draw_move(game.board, view.move, verdict, **marks)
+    last = game.turns[-1].tiles if game.turns and not view.asked else ()
     return draw_move(game.board, (), None, last=[cell for cell, _ in last if cell in game.board], **marks)
-
-
-def board_html(drawing: Drawing, tappable: bool = False) -> str:
-    return render_template("parts/board.html", drawing=drawing, tappable=tappable)

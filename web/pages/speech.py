@@ -6,19 +6,19 @@ from scorer.game.family_records import Broken
 from scorer.game.standings import outcome
 from scorer.messages import Message
 from vision.turns.prompts import Kind
-from web.games.state import GameState
+from web.games.view import GameView
 from web.pages.camera_status import banner
 from web.pages.i18n import say
-from web.pages.records import sentence
+from web.pages.records import describe_record
 
 
-def announcements(sheet: GameState, records: list[Broken]) -> Iterator[tuple[str, Message]]:
-    game, notice = sheet.game, sheet.notice
-    if (status := banner(sheet)) and status.bad:
+def announcements(view: GameView, records: list[Broken]) -> Iterator[tuple[str, Message]]:
+    game, notice = view.game, view.notice
+    if (status := banner(view)) and status.bad:
         yield f"camera {status.headline.template}", status.headline
         if status.advice:
             yield f"advice {status.headline.template}", status.advice
-    for prompt in (one.prompt for one in sheet.notices if one.prompt != sheet.remark):
+    for prompt in (one.prompt for one in view.notices if not one.about_photo):
         if prompt.kind in (Kind.NOTE, Kind.CORRECTED):
             yield prompt.key, prompt.message
     calls = (
@@ -27,20 +27,18 @@ def announcements(sheet: GameState, records: list[Broken]) -> Iterator[tuple[str
         else []
     )
     last = game.turns[-1] if game.turns else None
+    if last and last.qwirkles:
+        yield f"qwirkle turn {last.id} {last.player} {last.qwirkles}", Message("Qwirkle!")
     if last and last.points:
-        key = f"turn {last.id} {last.player} {last.points}"
-        if last.qwirkles:
-            yield f"qwirkle {key}", Message("Qwirkle!")
-        if last not in sheet.hidden:
-            name = game.players[last.player]
-            yield key, Message("%(name)s scores %(points)d.", name=name, points=last.points)
-    yield from _records(sheet, records, in_play=True)
-    for turn in sheet.hidden:
+        scores = Message("%(name)s scores %(points)d.", name=game.players[last.player], points=last.points)
+        yield f"turn {last.id} {last.player} {last.points}", scores
+    yield from _records(view, records, in_play=True)
+    for turn in game.hidden:
         yield (
             f"count {turn.id}",
             Message("%(name)s, how many points is that?", name=game.players[turn.player]),
         )
-    if game.over and not (sheet.decided and outcome(game).counts):
+    if game.over and not (view.decided and view.finished_game and outcome(view.finished_game).counts):
         yield from calls
         return
     if game.over:
@@ -55,14 +53,14 @@ def announcements(sheet: GameState, records: list[Broken]) -> Iterator[tuple[str
                 f"won {game.winners}",
                 Message("A tie at %(points)d points: %(names)s.", names=names, points=points),
             )
-        yield from _records(sheet, records, in_play=False)
+        yield from _records(view, records, in_play=False)
         yield from calls
         return
     if game.bag == 0:
         yield "empty", Message("The bag is empty.")
     yield from calls
-    if not sheet.feedback.move:
-        following = sheet.feedback.player
+    if not view.move:
+        following = view.player
         yield (
             f"next {len(game.turns)} {following}",
             Message("%(name)s is next.", name=game.players[following]),
@@ -74,9 +72,9 @@ def spoken(message: Message) -> str:
     return say(message).replace("→", say(Message("becomes")))
 
 
-def _records(sheet: GameState, records: list[Broken], in_play: bool) -> Iterator[tuple[str, Message]]:
+def _records(view: GameView, records: list[Broken], in_play: bool) -> Iterator[tuple[str, Message]]:
     """All of the game's, so that an undo of a later turn brings no key back."""
     for record in records:
         if bool(record.turn) is in_play:
             key = f"record {record.feat} {record.turn.id if record.turn else record.seat}"
-            yield key, Message("A new family record! %(what)s", what=sentence(sheet, record))
+            yield key, Message("A new family record! %(what)s", what=describe_record(view, record))

@@ -4,12 +4,12 @@ from dataclasses import dataclass, replace
 from enum import StrEnum, auto
 
 from scorer.game.events import Pass, Reroll, Trade
-from scorer.game.table import Turn
 from scorer.messages import Message
-from scorer.rules.referee import Line, Verdict
+from scorer.rules.referee import Verdict
 from scorer.tiles import Board, Cell, Move
 from vision.turns.prompts import Kind
-from web.games.state import GameState
+from web.games.masking import MaskedVerdict, VisibleTurn, line_tiles
+from web.games.view import GameView
 
 CELL = 100  # in the units of a board's drawing
 MARGIN = 95  # round the board: room for a line's points
@@ -55,7 +55,7 @@ class Spotlight:
     stage: SpotlightKind
     seat: int
     points: int | None = None  # None while they are not known, or must not be told
-    veiled: bool = False  # the player counts for themselves
+    hidden: bool = False  # the player counts for themselves
     qwirkles: int = 0
     lights: tuple[Highlight, ...] = ()
     word: Message | None = None  # for a turn that laid nothing
@@ -69,31 +69,31 @@ class Spotlight:
         return [light.points for light in self.lights if light.points]
 
 
-def spotlight(sheet: GameState) -> Spotlight:
-    game, seat = sheet.game, sheet.feedback.player
-    prompts = {notice.prompt.kind: notice.prompt for notice in sheet.notices}
+def spotlight(view: GameView) -> Spotlight:
+    game, seat = view.game, view.player
+    prompts = {notice.prompt.kind: notice.prompt for notice in view.notices}
     if (foul := prompts.get(Kind.FOUL)) and foul.verdict:
         return _foul(seat, foul.verdict, game.board, foul.key)
-    now = _move(sheet)
-    if sheet.asked:  # the tiles in question are lit in place of the move's lines
-        return replace(now, lights=tuple(Highlight((cell,)) for cell in sheet.asked), laid=(), asks=True)
+    now = _move(view)
+    if view.asked:  # the tiles in question are lit in place of the move's lines
+        return replace(now, lights=tuple(Highlight((cell,)) for cell in view.asked), laid=(), asks=True)
     return now
 
 
-def _move(sheet: GameState) -> Spotlight:
-    game, seat = sheet.game, sheet.feedback.player
-    if sheet.feedback.move and not game.over:
-        verdict = sheet.move_notice.prompt.verdict if sheet.move_notice else None
+def _move(view: GameView) -> Spotlight:
+    game, seat = view.game, view.player
+    if view.move and not game.over:
+        verdict = view.move_notice.prompt.verdict if view.move_notice else None
         if not verdict:
             return Spotlight(SpotlightKind.LAYING, seat)
-        return _laying(seat, verdict, sheet.feedback.move, sheet.hides(seat))
-    return _played(sheet, game.turns[-1]) if game.turns else Spotlight(SpotlightKind.OPENING, seat)
+        return _laying(seat, verdict, view.move)
+    return _played(view, game.turns[-1]) if game.turns else Spotlight(SpotlightKind.OPENING, seat)
 
 
-def shows_board(sheet: GameState) -> bool:
+def shows_board(view: GameView) -> bool:
     """Not one that has fallen more than a round behind the pad, unless a question is about its tiles."""
-    game = sheet.game
-    return bool(sheet.feedback.move or sheet.asked or (game.board and len(game.unfilled) <= len(game.order)))
+    game = view.game
+    return bool(view.move or view.asked or (game.board and len(game.unfilled) <= len(game.order)))
 
 
 def frame(bounds: Box) -> Box:
@@ -110,24 +110,35 @@ def _foul(seat: int, verdict: Verdict, board: Board, about: str) -> Spotlight:
     return Spotlight(SpotlightKind.FOUL, seat, lights=lights, rules=tuple(rules.values()), about=about)
 
 
-def _laying(seat: int, verdict: Verdict, move: Move, veiled: bool) -> Spotlight:
-    points, lights = None if veiled else verdict.points, _lights(verdict.lines, veiled)
-    about = _qwirkles(lights)
+def _laying(seat: int, verdict: Verdict, move: Move) -> Spotlight:
+    lights = _lights(verdict)
     return Spotlight(
-        SpotlightKind.LAYING, seat, points, veiled, verdict.qwirkles, lights, about=about, laid=_laid(move)
+        SpotlightKind.LAYING,
+        seat,
+        verdict.points or None,
+        isinstance(verdict, MaskedVerdict),
+        verdict.qwirkles,
+        lights,
+        about=_qwirkles(lights),
+        laid=_laid(move),
     )
 
 
-def _played(sheet: GameState, turn: Turn) -> Spotlight:
-    veiled, board = turn in sheet.hidden, sheet.game.board
-    lines = turn.verdict.lines if turn.verdict and not turn.misfit else ()
+def _played(view: GameView, turn: VisibleTurn) -> Spotlight:
+    lights: tuple[Highlight, ...] = ()
     # The table may have gone on from another board since.
-    lying = all(tuple(map(board.get, line.cells)) == line.tiles for line in lines)
-    lights = _lights(lines if lying else (), veiled)
-    points, about = None if veiled else turn.points, _qwirkles(lights) or f"turn {turn.id}"
-    word, laid = DEEDS.get(type(turn.play)), _laid(turn.tiles)
+    if turn.verdict and not turn.misfit and line_tiles(turn.verdict).items() <= view.game.board.items():
+        lights = _lights(turn.verdict)
     return Spotlight(
-        SpotlightKind.PLAYED, turn.player, points, veiled, turn.qwirkles, lights, word, about=about, laid=laid
+        SpotlightKind.PLAYED,
+        turn.player,
+        None if turn.hidden else turn.points,
+        turn.hidden,
+        turn.qwirkles,
+        lights,
+        DEEDS.get(type(turn.play)),
+        about=_qwirkles(lights) or f"turn {turn.id}",
+        laid=_laid(turn.tiles),
     )
 
 
@@ -135,11 +146,10 @@ def _laid(move: Move) -> tuple[Highlight, ...]:
     return tuple(Highlight((cell,)) for cell, _ in move)
 
 
-def _lights(lines: tuple[Line, ...], veiled: bool) -> tuple[Highlight, ...]:
-    """Whoever counts has to find the lines too. A Qwirkle is cheered all the same."""
-    if veiled:
-        return tuple(Highlight(line.cells, qwirkle=True) for line in lines if line.qwirkle)
-    return tuple(Highlight(line.cells, line.points, line.qwirkle) for line in lines)
+def _lights(verdict: Verdict) -> tuple[Highlight, ...]:
+    if isinstance(verdict, MaskedVerdict):
+        return tuple(Highlight(cells, qwirkle=True) for cells in verdict.qwirkle_lines)
+    return tuple(Highlight(line.cells, line.points, line.qwirkle) for line in verdict.lines)
 
 
 def _qwirkles(lights: tuple[Highlight, ...]) -> str:

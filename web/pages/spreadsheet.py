@@ -1,4 +1,7 @@
-"""Games as a CSV file for people: their language, their local time, and their spreadsheet's separator."""
+"""Games as a CSV file for people: their language, their local time, and their spreadsheet's separator.
+
+Like every export, it holds the true points.
+"""
 
 import csv
 import io
@@ -29,10 +32,10 @@ COLUMNS = (
 WORDS = {PAPER: Message("on paper"), JOIN: Message("joined"), LEAVE: Message("left")}
 
 
-def spreadsheet(games: Iterable[LoadedGame]) -> bytes:
+def write_spreadsheet(games: Iterable[LoadedGame]) -> bytes:
     """Where the comma is the decimal mark, spreadsheets expect semicolons."""
-    sheet, separator = io.StringIO(), ";" if get_decimal_symbol(language()) == "," else ","
-    writer = csv.writer(sheet, delimiter=separator)
+    file, separator = io.StringIO(), ";" if get_decimal_symbol(language()) == "," else ","
+    writer = csv.writer(file, delimiter=separator)
     writer.writerow(map(say, COLUMNS))
     for saved, game in games:
         about = [
@@ -43,11 +46,11 @@ def spreadsheet(games: Iterable[LoadedGame]) -> bytes:
         for row in rows(game):
             names = names_at(game.players, changes, row.number - 1 if row.number else len(game.turns))
             name = as_text(names[row.seat], separator)
-            writer.writerow([*about, row.number or "", name, *row.figures, _played(row)])
-    return sheet.getvalue().encode("utf-8-sig")
+            writer.writerow([*about, row.number or "", name, *row.figures, _describe(row)])
+    return file.getvalue().encode("utf-8-sig")
 
 
-def _played(row: Row) -> str:
+def _describe(row: Row) -> str:
     if row.turn is None:
         return say(WORDS[row.kind]) if row.kind in WORDS else ""
     word = turn_word(row.turn)

@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
-from scorer.game.game import Game
+from scorer.game.table import Table
 from scorer.messages import Refusal
 from scorer.tiles import Cell, Move
 from vision.turns.changes import Closed, Whose
 from vision.turns.prompts import Answer, Kind
-from web.games.state import GameState
+from web.games.view import GameView
 
 
 class TurnTiles(NamedTuple):
@@ -17,41 +17,41 @@ class TurnTiles(NamedTuple):
     tiles: Move
 
 
-def owners_on_pad(sheet: GameState) -> dict[Cell, int]:
+def owners_on_pad(view: GameView) -> dict[Cell, int]:
     """Whose each tile in question is, if they belong to several turns."""
-    shares = _turns_in_question(sheet, sheet.game)
+    shares = _turns_in_question(view, view.game)
     return {cell: share.seat for share in shares for cell, _ in share.tiles} if shares[1:] else {}
 
 
-def turns_by_answer(sheet: GameState) -> dict[int, list[TurnTiles]]:
+def turns_by_answer(view: GameView) -> dict[int, list[TurnTiles]]:
     """By the answer's number. Turns on which several answers all agree are left out."""
-    if not sheet.notice or sheet.notice.prompt.kind not in (Kind.TURNS, Kind.PAD):
+    if not view.notice or view.notice.prompt.kind not in (Kind.TURNS, Kind.PAD):
         return {}
-    told = {number: shares for number, answer in sheet.notice.answers if (shares := _after(sheet, answer))}
+    told = {number: shares for number, answer in view.notice.answers if (shares := _after(view, answer))}
     if len(told) == 1:  # the board shows whose they are, unless the tiles are not yet on the pad
-        return {number: shares for number, shares in told.items() if shares[1:] and not owners_on_pad(sheet)}
+        return {number: shares for number, shares in told.items() if shares[1:] and not owners_on_pad(view)}
     return {
         number: [share for share in shares if not all(share in others for others in told.values())]
         for number, shares in told.items()
     }
 
 
-def _after(sheet: GameState, answer: Answer) -> list[TurnTiles]:
+def _after(view: GameView, answer: Answer) -> list[TurnTiles]:
     said = [change for change in answer.said if not isinstance(change, Closed)]
     if said:
-        tiles = {**sheet.game.board, **dict(sheet.feedback.move)}
+        tiles = {**view.game.board, **dict(view.move)}
         return [
             TurnTiles(one.player, tuple((cell, tiles[cell]) for cell in sorted(one.cells) if cell in tiles))
             for one in said
             if isinstance(one, Whose) and one.cells
         ]
     try:
-        return _turns_in_question(sheet, sheet.game.apply(*answer.events))
+        return _turns_in_question(view, view.after(*answer.events))
     except Refusal:  # a tap on it says why
         return []
 
 
-def _turns_in_question(sheet: GameState, game: Game) -> list[TurnTiles]:
-    cells = set(sheet.notice.prompt.cells if sheet.notice else ())
+def _turns_in_question(view: GameView, game: Table) -> list[TurnTiles]:
+    cells = set(view.notice.prompt.cells if view.notice else ())
     turns = (turn for turn in game.turns if not cells.isdisjoint(dict(turn.tiles)))
     return [TurnTiles(turn.player, tuple(sorted(turn.tiles))) for turn in turns]

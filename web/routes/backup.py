@@ -1,14 +1,12 @@
 """Backing up, importing, and making room."""
 
-import io
 import re
-from collections.abc import Callable
 from dataclasses import asdict, fields
 from datetime import date
 
 from flask import Blueprint, Response, request, url_for
 
-from scorer.formats.exports import LARGEST_EXPORT, DamagedInFile, TooNew
+from scorer.formats.exports import DamagedInFile, TooNew
 from scorer.formats.parsing import Malformed, required, text, whole_number
 from scorer.formats.public_json import Json
 from scorer.messages import Message, Refusal
@@ -20,13 +18,12 @@ from web.routes.context import body, body_reader, games
 
 blueprint = Blueprint("backup", __name__)
 
-ZIP_START = b"PK"
 MOST_NAMED = 12  # players in a report's address
 
 
 @blueprint.app_template_global()
 def usage() -> Usage:
-    return games().room.usage()
+    return games().history.usage()
 
 
 @blueprint.app_template_filter()
@@ -37,11 +34,9 @@ def megabytes(size: int) -> float:
 @blueprint.get("/api/backup")
 @blueprint.get("/api/games/<game_id>/backup")
 def backup(game_id: str | None = None) -> Response:
-    if game_id:
-        games().shelf.stored(game_id)
     photos = request.args.get("photos") != "no"
     name = f"qwirkle-backup-{game_id or date.today()}{'' if photos else '-no-photos'}"
-    answer = Response(games().transfer.backup(game_id, photos), mimetype="application/zip")
+    answer = Response(games().history.backup(game_id, photos), mimetype="application/zip")
     answer.headers.set("Content-Disposition", "attachment", filename=f"{name}.zip")
     return answer
 
@@ -49,21 +44,21 @@ def backup(game_id: str | None = None) -> Response:
 @blueprint.get("/ui/backup/marks")
 def marks() -> Json:
     """A page notes these when it has handed over a backup. Only it can know that the file was taken."""
-    return games().transfer.marks()
+    return games().history.fingerprints()
 
 
 @blueprint.post("/api/import")
-def take_in() -> Json:
+def import_file() -> Json:
     """Beyond the first two, a figure is given only if it is not 0."""
-    report = imported()
+    report = import_upload()
     return {"games": 0, "imported": 0} | {name: value for name, value in asdict(report).items() if value}
 
 
 @blueprint.post("/ui/import")
-def take_in_from_page() -> Json:
-    """As `take_in`, without the names of fields and the places of brackets."""
+def import_from_page() -> Json:
+    """As `import_file`, without the names of fields and the places of brackets."""
     try:
-        report = imported()
+        report = import_upload()
     except DamagedInFile as error:
         raise Malformed(
             Message("Game %(number)d in the file is damaged, so nothing was imported.", number=error.number)
@@ -90,23 +85,11 @@ def report_in_address() -> ImportReport | None:
     return ImportReport(**figures)
 
 
-def imported() -> ImportReport:
-    limits, size = games().room.limits, request.content_length or 0
+def import_upload() -> ImportReport:
+    limits, size = games().history.limits, request.content_length or 0
     if size > limits.file:
         raise TooLarge(limits.file_too_large)
-    start, read = peeked(body_reader(limits.file), len(ZIP_START))
-    if start == ZIP_START:
-        return games().transfer.import_backup(read)
-    if size > LARGEST_EXPORT:
-        raise TooLarge(Message("The file is larger than %(most)d MB.", most=LARGEST_EXPORT // MEGABYTE))
-    return games().transfer.import_export(read)
-
-
-def peeked(read: Callable[[int], bytes], count: int) -> tuple[bytes, Callable[[int], bytes]]:
-    """The first bytes, and a reader that gives them again."""
-    start = b"".join(read(1) for _ in range(count))
-    again = io.BytesIO(start)
-    return start, lambda size: again.read(size) or read(size)
+    return games().import_file(body_reader(limits.file), size)
 
 
 @blueprint.post("/ui/photos/remove")
@@ -114,7 +97,7 @@ def remove_photos() -> Json:
     kept = str(body().get("keep", "")).strip()
     if not re.fullmatch(r"[0-9]{1,6}", kept):
         raise Refusal(Message("Type how many games keep their photos: 0 or more."))
-    return {"address": url_for("history.page", removed=games().room.remove_old_photos(int(kept)))}
+    return {"address": url_for("history.page", removed=games().delete_old_photos(int(kept)))}
 
 
 @blueprint.post("/ui/player/choices")
@@ -122,5 +105,5 @@ def use_other_choices() -> Json:
     given = body()
     if fault := name_fault(name := text(required(given, "name"), "name"), 0):
         raise fault
-    games().transfer.use_other_profile(name, whole_number(required(given, "number"), "number"))
+    games().use_other_profile(name, whole_number(required(given, "number"), "number"))
     return {}

@@ -27,9 +27,9 @@ from web.following.followers import LARGEST_FRAME, SERVER, NotTheCamera
 from web.games.camera_status import CameraState
 from web.pages.drawing import LETTERS
 from web.pages.i18n import say
-from web.pages.regions import view
 from web.routes.context import action, body, followers, games, needs_camera, raw_body, version
 from web.routes.pad import jpeg
+from web.routes.updates import render_update
 
 if TYPE_CHECKING:
     from vision.read.reading import Sighting
@@ -42,13 +42,13 @@ blueprint = Blueprint("camera", __name__, url_prefix="/ui/games/<game_id>/camera
 
 @blueprint.get("")
 def state(game_id: str) -> Json:
-    sheet, follower = games().sheet(game_id), followers().find(game_id)
+    game_state, follower = games().state(game_id), followers().find(game_id)
     connected = bool(follower and follower.device == SERVER)
     return {
         "state": follower.state if follower else CameraState.OFF,
         "connected": connected,
-        "advice": list(map(say, sheet.camera.tips if sheet.camera else ())),
-        "quiet": sheet.engine.quiet,
+        "advice": list(map(say, game_state.camera.tips if game_state.camera else ())),
+        "quiet": game_state.engine.quiet,
         **outlines(follower.sight if follower else None),
     }
 
@@ -102,12 +102,12 @@ def report(game_id: str) -> Response:
     ):
         raise NotTheCamera
     headers = {"Content-Disposition": 'attachment; filename="qwirkle-frame.zip"'}
-    return Response(frame_report(sight, games().sheet(game_id)), mimetype="application/zip", headers=headers)
+    return Response(frame_report(sight, games().state(game_id)), mimetype="application/zip", headers=headers)
 
 
 @blueprint.get("/log")
 def log(game_id: str) -> Response:
-    written = report_json(*games().logged(game_id), installed("qwirkle-companion"))
+    written = report_json(*games().history.log(game_id), installed("qwirkle-companion"))
     headers = {"Content-Disposition": 'attachment; filename="qwirkle-log.json"'}
     return Response(json.dumps(written), mimetype="application/json", headers=headers)
 
@@ -116,11 +116,11 @@ def log(game_id: str) -> Response:
 def correct(game_id: str) -> Json:
     fields = body()
     cell, tile = parse_cell(required(fields, "cell")), parse_tile(required(fields, "tile"))
-    if cell in dict(games().sheet(game_id).feedback.move):
+    if cell in dict(games().view(game_id).move):
         games().tell(game_id, [Named(cell, tile)], action=action(fields))
     else:
         games().change(game_id, version(fields), [Correct(cell, tile)], action(fields))
-    return view(game_id)
+    return render_update(game_id)
 
 
 def latest(game_id: str) -> Sight:

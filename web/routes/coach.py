@@ -8,8 +8,8 @@ from scorer.game.seating import NoSuchPlayer
 from scorer.names import MOST_PLAYERS
 from scorer.tiles import ALL_TILES, HAND_SIZE
 from web.games.profiles import Help
-from web.games.state import GameState
-from web.pages.coaching import Entered, Question, panel
+from web.games.view import GameView
+from web.pages.coaching import Entered, Question, render_panel
 from web.pages.tips import lessons
 from web.routes.context import body, games
 
@@ -19,13 +19,13 @@ blueprint.add_app_template_global(lessons)
 
 @blueprint.post("/ui/games/<game_id>/coach")
 def advise(game_id: str) -> Json:
-    sheet = games().sheet(game_id)
-    return panel(sheet, parse_question(body(), sheet))
+    view = games().view(game_id)
+    return render_panel(view, parse_question(body(), view))
 
 
-def parse_question(fields: Json, sheet: GameState) -> Question:
-    game = sheet.game
-    seat = whole_number(fields.get("seat", sheet.feedback.player), "seat")
+def parse_question(fields: Json, view: GameView) -> Question:
+    game = view.game
+    seat = whole_number(fields.get("seat", view.player), "seat")
     if not 0 <= seat < len(game.players):
         raise NoSuchPlayer
     hands = list_of(fields.get("hands", []), "hands", MOST_PLAYERS)

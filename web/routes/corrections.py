@@ -6,46 +6,34 @@ from scorer.formats.event_json import event_json
 from scorer.formats.parsing import MOST_TILES, Malformed, flag, list_of, one_of, required, whole_number
 from scorer.formats.public_json import Json
 from scorer.game.corrections import (
-    AFTER,
-    BEFORE,
     MixUp,
     exchange_turns,
-    exchangeable,
     give_turn,
     merge_turn,
     move_tiles,
-    neighbour,
     split_turn,
 )
 from scorer.game.events import Event, Reassign
 from scorer.game.game import Game
 from scorer.messages import Message
 from scorer.tiles import Cell
-from web.games.state import StaleVersion
+from web.games.errors import StaleVersion
+from web.games.view import WAYS
 from web.routes.context import body, games, version
 
 blueprint = Blueprint("corrections", __name__)
-blueprint.add_app_template_global(exchangeable)
-
-WAYS = {"before": BEFORE, "after": AFTER}
-
-
-@blueprint.app_template_global()
-def neighbours(game: Game, index: int) -> Json:
-    """The turns with which this one can share tiles, by the way that leads to them."""
-    return {name: turn for name, way in WAYS.items() if (turn := neighbour(game, index, way))}
 
 
 @blueprint.post("/ui/games/<game_id>/mend")
-def mend(game_id: str) -> Json:
+def make_event(game_id: str) -> Json:
     """It changes nothing."""
     game, fields = games().get(game_id), body()
     if version(fields) != game.version:
         raise StaleVersion
-    return {"event": event_json(parse_mend(game, fields))}
+    return {"event": event_json(parse_correction(game, fields))}
 
 
-def parse_mend(game: Game, fields: Json) -> Event:
+def parse_correction(game: Game, fields: Json) -> Event:
     def number(key: str) -> int:
         return whole_number(required(fields, key), key)
 

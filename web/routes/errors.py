@@ -10,11 +10,9 @@ from scorer.game.table import IllegalMove
 from scorer.messages import Message, Refusal
 from scorer.names import BadName
 from web.following.followers import NotTheCamera, TooFast
+from web.games.errors import AlreadyEntered, NeedsConfirmation, NoSuchGame, StaleVersion, TurnConflict
 from web.games.event_stream import TooManyPages
-from web.games.history import NoSuchGame
-from web.games.late_turns import AlreadyEntered, NeedsConfirmation, TurnConflict
 from web.games.limits import TooLarge
-from web.games.state import StaleVersion
 from web.games.store.database import DamagedFile, StoreError
 from web.pages.i18n import say, translate
 from web.routes.context import NoRoom
@@ -40,11 +38,11 @@ UNFIT = Message("Type a whole number that is not too large.")
 
 
 def install(app: Flask) -> None:
-    app.register_error_handler(Refusal, refused)
-    app.register_error_handler(HTTPException, failed)
+    app.register_error_handler(Refusal, handle_refusal)
+    app.register_error_handler(HTTPException, handle_http_error)
 
 
-def refused(refusal: Refusal) -> ResponseReturnValue:
+def handle_refusal(refusal: Refusal) -> ResponseReturnValue:
     body: Json = {"error": say(refusal.message)}
     if isinstance(refusal, Malformed) and request.endpoint in FORMS:
         body["error"] = say(UNFIT)
@@ -57,7 +55,7 @@ def refused(refusal: Refusal) -> ResponseReturnValue:
     return answer(body, next((status for kind, status in STATUSES.items() if isinstance(refusal, kind)), 422))
 
 
-def failed(error: HTTPException) -> ResponseReturnValue:
+def handle_http_error(error: HTTPException) -> ResponseReturnValue:
     causes = {
         400: Message("That request cannot be understood."),
         405: Message("There is nothing at this address."),

@@ -1,6 +1,5 @@
 """Past games: the list, the players, replay, games on paper, export, import and deletion."""
 
-from functools import partial
 from math import ceil
 
 from flask import Blueprint, Response, abort, render_template, request
@@ -11,17 +10,15 @@ from scorer.formats.exports import (
     export_json,
 )
 from scorer.formats.public_json import Json
-from scorer.game.pad import handovers, joins, looking_back, rounds
 from scorer.game.paper import on_paper
 from scorer.names import FEWEST_PLAYERS, MOST_PLAYERS, tidy
 from web.games.paper import parse_paper
 from web.games.store.summaries import day_of
 from web.pages.avatars import assign_avatars
-from web.pages.drawing import draw_move
-from web.pages.history import PlayerDirectory, day, shown_totals
+from web.pages.drawing import draw_move, render_board
+from web.pages.history import PlayerDirectory, day
 from web.pages.records import TITLES, with_holders
-from web.pages.regions import board_html
-from web.pages.spreadsheet import spreadsheet as for_people
+from web.pages.spreadsheet import write_spreadsheet
 from web.routes.backup import report_in_address
 from web.routes.context import action, body, games
 
@@ -36,53 +33,52 @@ MOST_RIVALS, LATEST_GAMES = 24, 6  # on a player's page
 
 @blueprint.get("/history")
 def page() -> str:
-    shelf = games().shelf
-    standings, count = shelf.standings(), shelf.count()
+    history, statistics = games().history, games().statistics
+    standings, count = statistics.standings(), history.count()
     pages = max(1, ceil(count / GAMES_PER_PAGE))
     number = min(max(1, request.args.get("page", 1, type=int)), pages)
     return render_template(
         "history.html",
-        summaries=shelf.summaries(GAMES_PER_PAGE, skip=(number - 1) * GAMES_PER_PAGE),
+        summaries=history.summaries(GAMES_PER_PAGE, skip=(number - 1) * GAMES_PER_PAGE),
         standings=standings,
         shown_players=len(standings) if request.args.get("players") == "all" else PLAYERS_AT_FIRST,
-        records=shelf.annals().records() if number == 1 else [],
+        records=statistics.records() if number == 1 else [],
         page=number,
         pages=pages,
         parts=ceil(count / MOST_GAMES),
         report=report_in_address(),
         removed=request.args.get("removed", type=int),
-        limits=games().room.limits,
+        limits=history.limits,
         added=request.args.get("added"),
         fewest=FEWEST_PLAYERS,
         most=MOST_PLAYERS,
-        **family(),
+        **common_values(),
     )
 
 
 @blueprint.get("/player")
 def player() -> str:
     """The name is in the query, because a path cannot hold every name: think of "..", or of "a/b"."""
-    shelf, name = games().shelf, tidy(request.args.get("name", "")) or abort(404)
-    standing = next((one for one in shelf.standings() if one.name.casefold() == name.casefold()), None)
-    career = shelf.annals().career(name, LATEST_GAMES, MOST_RIVALS)
+    history, statistics = games().history, games().statistics
+    name = tidy(request.args.get("name", "")) or abort(404)
+    standing = next((one for one in statistics.standings() if one.name.casefold() == name.casefold()), None)
+    career = statistics.career(name, LATEST_GAMES, MOST_RIVALS)
     return render_template(
         "player.html",
-        others=games().transfer.other_profiles(name),
+        others=history.other_profiles(name),
         name=standing.name if standing else name,
         standing=standing,
         career=career,
         held={
-            (one.feat, one.variant)
-            for one in shelf.annals().records()
-            if one.name.casefold() == name.casefold()
+            (one.feat, one.variant) for one in statistics.records() if one.name.casefold() == name.casefold()
         },
-        summaries=list(map(shelf.summary, career.latest)),
-        **family(),
+        summaries=list(map(history.summary, career.latest)),
+        **common_values(),
     )
 
 
-def family() -> Json:
-    return {"faces": PlayerDirectory(games()), "totals_of": partial(shown_totals, games()), "TITLES": TITLES}
+def common_values() -> Json:
+    return {"directory": PlayerDirectory(games().statistics, games().history.profiles), "TITLES": TITLES}
 
 
 @blueprint.post("/ui/paper")
@@ -93,30 +89,25 @@ def add_paper() -> Json:
 
 @blueprint.get("/games/<game_id>/replay")
 def replay(game_id: str) -> str:
-    game, summary = games().get(game_id), games().shelf.summary(game_id)
+    game, summary = games().view(game_id).game, games().history.summary(game_id)
     return render_template("replay.html", game_id=game_id, game=game, summary=summary)
 
 
 @blueprint.get("/ui/games/<game_id>/replay/<int:number>")
 def replay_turn(game_id: str, number: int) -> Json:
-    """The game after `number` turns, without the points that a player has yet to count."""
-    sheet = games().sheet(game_id)
-    game, stage = sheet.game, looking_back(sheet.game, number)
+    """The game after `number` turns."""
+    view = games().view(game_id)
+    game, (stage, pad) = view.game, view.replay(number)
     turn = stage.turns[-1] if stage.turns else None
-    veiled = turn in sheet.hidden
     winners = [game.players[seat] for seat in game.winners] if number >= len(game.turns) else []
-    verdict = turn.verdict if turn and not veiled and not winners else None  # the end shows the whole board
+    values = {"game": stage, "avatars": assign_avatars(view.profiles), "winners": winners}
+    regions = {"step": render_template("parts/step.html", turn=turn, **values)}
+    if pad:
+        regions["pad"] = render_template("parts/pad.html", view=None, pad=pad, **values)
+        return {"board": None, "regions": regions}
+    verdict = turn.verdict if turn and not winners else None  # the end shows the whole board
     drawing = draw_move(stage.board, (), verdict, last=dict(turn.tiles) if turn else ())
-    values = {"game": stage, "looks": assign_avatars(sheet.profiles), "winners": winners}
-    totals = sheet.totals_of(stage)
-    regions = {"step": render_template("parts/step.html", turn=turn, veiled=veiled, totals=totals, **values)}
-    if stage.board:
-        return {"board": board_html(drawing), "regions": regions}
-    rows = {"rounds": rounds(stage), "joins": joins(stage), "handovers": handovers(stage)}
-    return {
-        "board": None,
-        "regions": regions | {"pad": render_template("parts/pad.html", sheet=None, **values, **rows)},
-    }
+    return {"board": render_board(drawing), "regions": regions}
 
 
 @blueprint.get("/ui/spreadsheet.csv")
@@ -130,17 +121,17 @@ def spreadsheet(game_id: str | None = None) -> Response:
 def export(form: str, game_id: str | None = None) -> Response:
     damaged: list[str] = []
     if game_id:
-        one = games().shelf.played(game_id)
+        one = games().history.load(game_id)
         played, name = iter([one]), f"qwirkle-{day_of(one.saved.started, on_paper(one.game))}"
     else:
-        ids, name = games().shelf.ids()[::-1], "qwirkle-games"
+        ids, name = games().history.ids()[::-1], "qwirkle-games"
         if (part := request.args.get("part", type=int)) is not None:
             if not 1 <= part <= ceil(len(ids) / MOST_GAMES):
                 abort(404)
             ids, name = ids[(part - 1) * MOST_GAMES : part * MOST_GAMES], f"{name}-{part}"
-        played = games().shelf.readable(ids, damaged.append)
+        played = games().history.load_each(ids, damaged.append)
     if form == "spreadsheet":
-        answer, form = Response(for_people(played), mimetype="text/csv"), "csv"
+        answer, form = Response(write_spreadsheet(played), mimetype="text/csv"), "csv"
     elif form == "csv":
         answer = Response(export_csv(played), mimetype="text/csv")
     else:

@@ -4,7 +4,8 @@ from flask import Blueprint, render_template
 
 from scorer.formats.public_json import Json
 from scorer.names import FEWEST_PLAYERS, MOST_PLAYERS
-from web.pages.home import known_players, names_in, to_resume
+from web.games.store.summaries import Summary
+from web.pages.home import game_to_resume, known_players
 from web.pages.mistakes import MISTAKES, illustrate
 from web.routes.context import games
 
@@ -15,17 +16,16 @@ RECENT_GAMES = 12  # whose players' names are offered
 
 @blueprint.get("/")
 def start() -> str:
-    current = games().current_summary()
-    resume = to_resume(games(), current)
-    listed = current, *games().shelf.summaries(RECENT_GAMES)
+    history, current = games().history, current_summary()
+    listed = current, *history.summaries(RECENT_GAMES)
     recent = [summary for summary in listed if summary and summary.outcome]
     last = next(iter(recent), None)
     return render_template(
         "home.html",
-        resume=resume,
+        resume=game_to_resume(current, history.profiles),
         last=last,
-        seated=names_in(last) if last else [""] * FEWEST_PLAYERS,
-        known=known_players(games(), recent),
+        seated=last.names if last else [""] * FEWEST_PLAYERS,
+        known=known_players(recent, history.profiles),
         fewest=FEWEST_PLAYERS,
         most=MOST_PLAYERS,
     )
@@ -33,9 +33,13 @@ def start() -> str:
 
 @blueprint.get("/ui/resume")
 def resume_card() -> Json:
-    return {
-        "resume": render_template("parts/resume.html", resume=to_resume(games(), games().current_summary()))
-    }
+    resume = game_to_resume(current_summary(), games().history.profiles)
+    return {"resume": render_template("parts/resume.html", resume=resume)}
+
+
+def current_summary() -> Summary | None:
+    game_id = games().current()
+    return games().history.summary(game_id) if game_id else None
 
 
 @blueprint.get("/rules")

@@ -25,9 +25,9 @@ blueprint = Blueprint("photo", __name__)
 @blueprint.post("/api/games/<game_id>/photo")
 @needs_camera
 def score(game_id: str) -> Json:
-    sheet, outcome = followers().take_photo(game_id, uploaded_photo())
+    state, outcome = followers().take_photo(game_id, uploaded_photo())
     return {
-        **game_json(game_id, sheet.game),
+        **game_json(game_id, state.game),
         "result": outcome.result,
         "message": say(outcome.message),
         "move": move_json(outcome.move),

@@ -6,24 +6,24 @@ from scorer.formats.public_json import Json
 from scorer.game.seating import NoSuchPlayer
 from scorer.messages import Message, Refusal
 from web.games.profiles import Profile
-from web.games.state import GameState
+from web.games.view import GameView
 from web.pages.avatars import COLOR_WORDS, PICTURE_WORDS, assign_avatars, color_owners
-from web.pages.regions import view
 from web.routes.context import body, games
+from web.routes.updates import render_update
 
 blueprint = Blueprint("players", __name__, url_prefix="/ui/games/<game_id>/players/<int:seat>")
 
 
 @blueprint.get("")
 def choices(game_id: str, seat: int) -> Json:
-    sheet = seated(game_id, seat)
+    view = seated(game_id, seat)
     page = render_template(
         "parts/profile.html",
-        players=sheet.game.players,
+        players=view.game.players,
         seat=seat,
-        profile=sheet.profiles[seat],
-        looks=assign_avatars(sheet.profiles),
-        owners=color_owners(sheet.profiles),
+        profile=view.profiles[seat],
+        avatars=assign_avatars(view.profiles),
+        owners=color_owners(view.profiles),
         colors=COLOR_WORDS,
         pictures=PICTURE_WORDS,
     )
@@ -36,18 +36,18 @@ def choose(game_id: str, seat: int) -> Json:
     fields, players = body(), seated(game_id, seat).game.players
 
     def change(old: Profile) -> Profile:
-        new = old.changed(fields)
-        owner = color_owners(games().choices.profiles(players)).get(new.color, seat)
+        new = old.with_fields(fields)
+        owner = color_owners(games().history.profiles(players)).get(new.color, seat)
         if "color" in fields and owner != seat:
             raise Refusal(Message("%(name)s has chosen that colour.", name=players[owner]))
         return new
 
-    games().choices.change_profile(players[seat], change)
-    return view(game_id)
+    games().change_profile(players[seat], change)
+    return render_update(game_id)
 
 
-def seated(game_id: str, seat: int) -> GameState:
-    sheet = games().sheet(game_id)
-    if seat >= len(sheet.game.players):
+def seated(game_id: str, seat: int) -> GameView:
+    view = games().view(game_id)
+    if seat >= len(view.game.players):
         raise NoSuchPlayer
-    return sheet
+    return view

@@ -12,15 +12,13 @@ from scorer.formats.parsing import (
     whole_number,
 )
 from scorer.formats.public_json import Json, board_json
-from scorer.game.game import Game
-from scorer.game.table import warnings
+from scorer.game.table import Table, warnings
 from scorer.rules.referee import beyond_doubt, board_faults, judge_in_play
 from scorer.tiles import rim
 from web.games.notices import digest
 from web.pages.camera_status import banner
-from web.pages.drawing import draw_move, faulty_cells
+from web.pages.drawing import draw_move, faulty_cells, render_board
 from web.pages.i18n import translate
-from web.pages.regions import board_html
 from web.pages.sketch import apply_action, sketch_json
 from web.routes.context import body, games
 
@@ -33,11 +31,11 @@ MOST_ADVICE = 8  # sentences
 @blueprint.get("/referee")
 def page() -> str:
     game_id = request.args.get("game")
-    sketch = blank(games().get(game_id)) if game_id else {"tool": "table"}
+    sketch = blank_sketch(games().view(game_id).game) if game_id else {"tool": "table"}
     return render_template("referee.html", game_id=game_id, current=games().current(), sketch=sketch)
 
 
-def blank(game: Game) -> Json:
+def blank_sketch(game: Table) -> Json:
     """No question yet. Its `base` differs with each turn, and with each change to the board."""
     base = digest(len(game.turns), sorted(game.board.items()))
     return {"tool": "move" if game.board else "table", "board": board_json(game.board), "base": base}
@@ -46,9 +44,9 @@ def blank(game: Game) -> Json:
 @blueprint.post("/ui/referee")
 def rule() -> Json:
     fields = body()
-    sheet = games().sheet(text(fields["game"], "game")) if "game" in fields else None
-    game = sheet.game if sheet else None
-    fresh = blank(game) if game else {}
+    view = games().view(text(fields["game"], "game")) if "game" in fields else None
+    game = view.game if view else None
+    fresh = blank_sketch(game) if game else {}
     if game and fields_of(fields.get("sketch", {}), "sketch").get("base") != fresh["base"]:
         fields = {"sketch": fresh}  # the question, its photo and its last tap were for an earlier turn
     sketch = apply_action(fields)
@@ -83,10 +81,10 @@ def rule() -> Json:
     return {
         "sketch": sketch_json(sketch) | {"base": fresh.get("base")},
         "current": games().current(),
-        "board": board_html(drawing, tappable=True),
+        "board": render_board(drawing, tappable=True),
         "regions": {
             "camera-status": render_template(
-                "parts/camera-status.html", sheet=sheet, banner=sheet and banner(sheet)
+                "parts/camera-status.html", view=view, banner=view and banner(view)
             ),
             "ruling": ruling,
             "groups": about_photo(fields_of(fields.get("photo", {}), "photo")),

@@ -4,10 +4,9 @@ from flask import Blueprint, render_template
 
 from scorer.formats.parsing import Malformed, list_of, parse_seat, text, whole_number
 from scorer.formats.public_json import Json
-from scorer.game.entering import asks_opener, join_event
+from scorer.game.entering import join_event
 from scorer.game.events import Leave, Opener, Order, Seating, Swap
 from scorer.game.game import Game
-from scorer.game.pad import seat_changes
 from scorer.messages import Message
 from scorer.names import MOST_PLAYERS
 from web.pages.avatars import assign_avatars
@@ -15,8 +14,6 @@ from web.routes.api import changed
 from web.routes.context import body, games
 
 blueprint = Blueprint("seats", __name__)
-blueprint.add_app_template_global(asks_opener)
-blueprint.add_app_template_global(seat_changes)
 
 CHANGES = ("swap", "order", "join", "leave", "opener")
 
@@ -29,8 +26,8 @@ def change_seats(game_id: str) -> Json:
 
 @blueprint.get("/ui/games/<game_id>/seats")
 def dialog(game_id: str) -> Json:
-    sheet = games().sheet(game_id)
-    values = {"game": sheet.game, "looks": assign_avatars(sheet.profiles), "most": MOST_PLAYERS}
+    view = games().view(game_id)
+    values = {"game": view.game, "avatars": assign_avatars(view.profiles), "most": MOST_PLAYERS}
     return {"seats-details": render_template("parts/seats.html", **values)}
 
 

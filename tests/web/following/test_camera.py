@@ -24,6 +24,7 @@ from tests.vision.tables import column, photo_of, row, scores, small_table, tile
 from vision.images.photos import decode, to_jpeg
 from web.app import create_app
 from web.following.followers import Followers
+from web.games import commands
 from web.games.service import Games
 from web.host.feed import parse_source
 from web.host.server import serving
@@ -50,14 +51,14 @@ class Phone:
 
     @property
     def notices(self):
-        return self.games.sheet(self.id).notices
+        return self.games.view(self.id).notices
 
     @property
     def said(self):
         """All but the line about the last turn that was written."""
-        sheet = self.games.sheet(self.id)
-        written = None if sheet.feedback.move else sheet.move_notice
-        return " ".join(str(notice.prompt.message) for notice in sheet.notices if notice is not written)
+        view = self.games.view(self.id)
+        written = None if view.move else view.move_notice
+        return " ".join(str(notice.prompt.message) for notice in view.notices if notice is not written)
 
     @property
     def status(self):
@@ -101,7 +102,7 @@ def test_a_pending_move_shows_on_every_page_and_then_becomes_a_turn_with_a_photo
     assert "Ben: 3 so far." in phone.client.get(f"/ui/games/{phone.id}/view").json["regions"]["move"]
     phone.send(phone.film.wait(3))
     assert (phone.scores, phone.said) == ([("Ann", 2), ("Ben", 3)], "")
-    assert games.photo(phone.id, games.get(phone.id).turns[-1].id)
+    assert games.history.photo(phone.id, games.get(phone.id).turns[-1].id)
 
 
 TAPS = {
@@ -271,7 +272,7 @@ def test_no_other_device_is_shown_a_rack_that_faces_the_lens(games):
     phone.lay(row("r1 r2"))
     assert [one["color"] for one in phone.client.get(phone.url).json["tiles"]] == ["red", "red"]
     assert yellow(phone.client.get(f"{phone.url}/picture").data) == 0
-    assert yellow(games.photo(phone.id, games.get(phone.id).turns[0].id)) == 0
+    assert yellow(games.history.photo(phone.id, games.get(phone.id).turns[0].id)) == 0
     assert phone.client.get(f"{phone.url}/report?device=tablet").status_code == 409
 
     with ZipFile(io.BytesIO(phone.client.get(f"{phone.url}/report?device=phone").data)) as report:
@@ -312,9 +313,9 @@ def watched_game(running):
     game_id = running.games.start(["Ann", "Ben"], CLASSIC)
     eventually(lambda: running.followers.find(game_id))
     running.followers.pace(game_id, 1)
-    eventually(lambda: running.games.sheet(game_id).notice)
-    opening = running.games.sheet(game_id).notice  # nobody was seen to lay it
-    running.games.answer(game_id, opening.id, 0)
+    eventually(lambda: running.games.view(game_id).notice)
+    opening = running.games.view(game_id).notice  # nobody was seen to lay it
+    running.games.update(game_id, commands.answer_notice, opening.id, 0)
     return game_id
 
 

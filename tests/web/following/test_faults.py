@@ -32,7 +32,7 @@ class Table:
 
     @property
     def prompts(self):
-        return [notice.prompt for notice in self.games.sheet(self.id).notices]
+        return [notice.prompt for notice in self.games.view(self.id).notices]
 
     def photos(self, *names, game="wood-table"):
         for name in names:
@@ -52,7 +52,7 @@ class Table:
     def taps(self, label, **more):
         answers = {
             str(answer.label): {"call": notice.id, "choice": number}
-            for notice in self.games.sheet(self.id).notices
+            for notice in self.games.view(self.id).notices
             for number, answer in enumerate(notice.prompt.answers)
         }
         self.sends("answer", **answers[label], **more)

@@ -14,6 +14,7 @@ from tests.vision.tables import column, photo_of, row, scores, small_table, tile
 from vision.images.photos import decode
 from vision.turns.changes import Photographed, Seen
 from web.following.follower import Follower
+from web.games import commands
 
 OPENING = row("r1 r2 r3")
 SECOND = column("b1 g1", y=1)  # 3 points
@@ -32,7 +33,7 @@ class Table:
 
     @property
     def notice(self):
-        return self.games.sheet(self.id).notices[0]
+        return self.games.view(self.id).notices[0]
 
     @property
     def asks(self):
@@ -45,7 +46,7 @@ class Table:
         return self.follower.take_photo(photo)[1]
 
     def answers(self, choice):
-        self.games.answer(self.id, self.notice.id, choice)
+        self.games.update(self.id, commands.answer_notice, self.notice.id, choice)
 
     def enters(self, event):
         self.games.change(self.id, self.game.version, [event])
@@ -249,7 +250,7 @@ def test_evidence_never_shows_a_rack_that_faces_the_lens(table):
 
     assert outcome.result == "scored"
     assert yellow(photo) > 500
-    assert yellow(decode(table.games.photo(table.id, table.game.turns[-1].id))) == 0
+    assert yellow(decode(table.games.history.photo(table.id, table.game.turns[-1].id))) == 0
 
 
 def test_a_cell_that_was_said_to_be_empty_is_asked_about_when_a_tile_lies_there(table, games):

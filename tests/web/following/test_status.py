@@ -108,7 +108,7 @@ def test_a_turn_laid_during_a_pause_may_have_been_laid_at_any_time_in_it(phone, 
     phone.lay(column("b1 g1", y=1), then=1)
     phone.client.post(phone.url, json={"state": "watching"})
     phone.send(phone.film.wait(2))
-    landed = [one.change for one in games.logged(phone.id)[1] if hasattr(one.change, "since")][-1]
+    landed = [one.change for one in games.history.log(phone.id)[1] if hasattr(one.change, "since")][-1]
     assert (len(landed.tiles), landed.at - landed.since > 20) == (2, True)
 
 
@@ -152,7 +152,7 @@ def test_the_old_board_is_that_of_the_game_last_played_not_last_started(games):
     resumed = played(row("r1 r2"))
     played(row("b1 b2 b3"))
     games.make_current(resumed)
-    assert games.board_before(games.start(["Ann", "Ben"], CLASSIC)) == row("r1 r2")
+    assert games.history.board_before(games.start(["Ann", "Ben"], CLASSIC)) == row("r1 r2")
 
 
 def test_a_table_that_plays_on_is_not_asked_again_whether_the_game_is_over(phone):

@@ -58,7 +58,7 @@ def test_a_camera_can_be_stopped_while_its_frame_is_read(games, client, monkeypa
     stop = client.application.test_client().post
     interrupt(monkeypatch, follower.Watcher, "see", lambda: stop(url, json={"state": "off"}))
     client.post(f"{url}/frame?device=phone", data=SAMPLE_PHOTOS[0].read_bytes())
-    assert games.sheet(games.current()).camera.state == "off"
+    assert games.state(games.current()).camera.state == "off"
 
 
 def test_all_else_goes_on_while_a_game_is_opened_after_a_restart(games, client, monkeypatch):

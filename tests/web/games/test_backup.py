@@ -14,10 +14,11 @@ from scorer.game.events import Redo
 from tests.web.damage import spoiled, spoiled_bytes
 from tests.web.family import TURNS, copy_in, files_in, use_everything, zipped
 from tests.web.games.test_store import FIXTURES
+from web.games import commands
 from web.games.limits import MEGABYTE
 from web.games.profiles import Help, Profile
 from web.games.store.database import FILE_NAME
-from web.games.store.stored_game import append_events, event_rows
+from web.games.store.stored_game import event_rows
 from web.games.transfer.backup import CONTENTS
 from web.phone.browser import LIMITS
 
@@ -99,9 +100,9 @@ def test_the_family_has_a_value_in_every_column_so_that_none_can_be_left_out(her
 def test_a_game_under_way_goes_on_with_its_log_and_its_hidden_points(here, family):
     backup, tables, game_id = family
     here.take(backup)
-    sheet = here.games.sheet(here.games.current())
-    assert (sheet.id, sheet.logged, sheet.lags) == (game_id, len(tables["log"]), False)
-    assert sheet.hidden == sheet.game.turns[3:] != ()
+    state = here.games.state(here.games.current())
+    assert (state.id, state.logged, state.lags) == (game_id, len(tables["log"]), False)
+    assert state.hidden == state.game.turns[3:] != ()
     here.photograph(game_id, 4)
     assert [set(turn.tiles) for turn in here.games.get(game_id).turns] == [
         set(one.tiles) for one in TURNS[:5]
@@ -233,9 +234,9 @@ def test_odd_values_under_right_checksums_break_nothing(here, family):
         listed = head | contents | {"checksum": crc32(json.dumps(contents).encode())}
         file = zipped(files | {name: game, CONTENTS: json.dumps(listed)})
         assert here.client.post("/api/import", data=file).status_code in (200, 400), game
-        for one in here.games.shelf.ids():
+        for one in here.games.history.ids():
             assert here.client.get(f"/api/games/{one}").status_code in (200, 422), game
-            assert here.games.shelf.summary(one) and here.backup()
+            assert here.games.history.summary(one) and here.backup()
             here.games.delete(one)
 
 
@@ -255,16 +256,15 @@ def test_a_game_that_both_played_on_is_kept_twice_and_no_more_often(here, there,
     assert "History has both versions" in told(here, there.backup())
     exchange(here, there)
     for copy in (here, there):
-        assert sorted(copy.games.get(one).totals for one in copy.games.shelf.ids()) == sorted(versions)
+        assert sorted(copy.games.get(one).totals for one in copy.games.history.ids()) == sorted(versions)
         assert (len(copy.tables()["photos"]), copy.games.current()) == (5, shared)
 
 
 def test_a_game_that_goes_on_against_the_rules_does_not_spoil_the_whole_one(here, there, shared):
-    with there.store.database.transaction() as db:
-        append_events(db, shared, event_rows(2, [Redo()]))
+    there.store.games.append_events(shared, event_rows(2, [Redo()]))
     whole = here.games.get(shared)
     assert here.take(there.backup()).items() >= {"kept_twice": 1, "damaged": 1}.items()
-    assert here.games.shelf.played(shared).game == whole
+    assert here.games.history.load(shared).game == whole
 
 
 NOTES = {
@@ -280,28 +280,28 @@ NOTES = {
 
 @pytest.mark.parametrize(("ours", "theirs", "both"), NOTES.values(), ids=NOTES)
 def test_both_notes_are_kept(here, there, shared, ours, theirs, both):
-    here.games.choices.set_note(shared, ours)
-    there.games.choices.set_note(shared, theirs)
+    here.games.update(shared, commands.set_note, ours)
+    there.games.update(shared, commands.set_note, theirs)
     page = told(here, there.client.get("/api/export.json").data)
     assert ("both texts" in page, "here already" in page) == (both not in (ours, theirs), both == ours)
     exchange(here, there)
-    assert here.games.sheet(shared).note == there.games.sheet(shared).note == both
+    assert here.games.state(shared).note == there.games.state(shared).note == both
 
 
 def test_of_two_photos_logs_and_counts_for_one_turn_both_stay_in_the_backup(here, there, shared):
     for copy, mark, said in ((here, b"ours", 3), (there, b"theirs", 4)):
         copy.choose("Ann", counts=True)
-        copy.games.play_with_camera(shared, 10 + said)
+        copy.games.update(shared, commands.play_with_camera, 10 + said)
         copy.photograph(shared, 2, mark)
-        copy.games.choices.count(shared, 3, said)
+        copy.games.update(shared, commands.count_turn, 3, said)
     assert "3 photos, counts or camera logs differed" in told(here, there.backup())
     exchange(here, there)
-    assert (here.games.photo(shared, 3)[-4:], here.games.sheet(shared).counted[3]) == (b"ours", 3)
+    assert (here.games.history.photo(shared, 3)[-4:], here.games.state(shared).counted[3]) == (b"ours", 3)
     aside = {
         name.split("/")[-1][:3]: data for name, data in files_in(there.backup()).items() if "aside" in name
     }
     assert aside.keys() == {"pho", "log", "cou"}
-    assert {there.games.photo(shared, 3), b"4"} <= set(files_in(here.backup()).values())
+    assert {there.games.history.photo(shared, 3), b"4"} <= set(files_in(here.backup()).values())
 
 
 def test_choices_are_joined_and_those_that_clash_can_be_taken_up(here, there, shared):
@@ -315,10 +315,10 @@ def test_choices_are_joined_and_those_that_clash_can_be_taken_up(here, there, sh
         False,
     )
     joined = Profile("teal", "owl", Help.NUDGE, usual="blue")
-    assert here.games.sheet(shared).profiles == (joined, Profile(counts=True, usual="orange"))
+    assert here.games.state(shared).profiles == (joined, Profile(counts=True, usual="orange"))
     assert "here already" in told(here, there.backup())
     for picture in ("fox", "owl"):
         assert here.client.get("/player?name=Ann").text.count("Use these") == 1
-        (number,) = here.games.transfer.other_profiles("Ann")
+        (number,) = here.games.history.other_profiles("Ann")
         here.client.post("/ui/player/choices", json={"name": "Ann", "number": number})
-        assert here.games.sheet(shared).profiles[0].picture == picture
+        assert here.games.state(shared).profiles[0].picture == picture

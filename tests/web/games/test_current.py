@@ -10,7 +10,7 @@ import pytest
 from scorer import CLASSIC, End, Points
 from tests.web.games.test_store import FIXTURES
 from web.app import create_app
-from web.games.history import NoSuchGame
+from web.games.errors import NoSuchGame
 from web.games.service import Games
 from web.games.store import Store
 from web.games.store.database import FILE_NAME
@@ -36,7 +36,7 @@ def test_the_clock_goes_back(tmp_path):
         games.change(first, 0, [Points(3)])
     with closing(Store(tmp_path)) as store:
         games = Games(store)
-        assert (games.current(), games.shelf.ids()) == (second, [first, second])
+        assert (games.current(), games.history.ids()) == (second, [first, second])
         page = create_app(games).test_client().get("/").text
         assert (second in page, first in page) == (True, False)
 

@@ -72,7 +72,7 @@ def test_a_damaged_game_is_named_and_can_be_deleted(tmp_path, original, statemen
     run_sql(tmp_path, statement, victim)
     with opened(tmp_path) as (games, client):
         assert "Damaged game" in client.get("/history").text  # before anything has read its events
-        assert [one.games for one in games.shelf.standings()] == [5, 5]
+        assert [one.games for one in games.statistics.standings()] == [5, 5]
         assert client.get("/").status_code == 200
         assert exported(client) == ({one: whole[one] for one in others}, [victim])
         assert client.get("/api/export.csv").status_code == 200
@@ -80,7 +80,7 @@ def test_a_damaged_game_is_named_and_can_be_deleted(tmp_path, original, statemen
         assert (answer.status_code, f"{victim} is damaged" in answer.json["error"]) == (422, True)
         page = client.get("/history").text
         assert (page.count("Damaged game"), all(one in page for one in whole)) == (1, True)
-        assert ([one.games for one in games.shelf.standings()], games.current()) == ([5, 5], others[-1])
+        assert ([one.games for one in games.statistics.standings()], games.current()) == ([5, 5], others[-1])
         assert client.delete(f"/api/games/{victim}").status_code == 200
         assert "Damaged game" not in client.get("/history").text
 
@@ -120,7 +120,7 @@ def test_a_score_that_changed_before_there_were_checksums_is_named(tmp_path):
         " WHERE event LIKE '%adopt%' RETURNING game",
     )
     with opened(tmp_path) as (games, client):
-        assert [(one.id,) for one in games.shelf.summaries(9) if not one.outcome] == changed != []
+        assert [(one.id,) for one in games.history.summaries(9) if not one.outcome] == changed != []
         assert client.get(f"/api/games/{changed[0][0]}").status_code == 422
 
 
@@ -160,7 +160,7 @@ def test_whichever_page_is_lost_no_game_changes_and_a_copy_is_kept(tmp_path, ori
             assert sorted([*kept, *damaged]) == sorted(whole)
             if lost[0] == 0x0A:  # a leaf of the events or of an index, rather than their way in
                 assert len(kept) >= 3
-            assert {one.games for one in games.shelf.standings()} <= {len(kept)}
+            assert {one.games for one in games.statistics.standings()} <= {len(kept)}
             assert all(client.delete(f"/api/games/{one}").status_code == 200 for one in damaged)
         assert (folder / "games.damaged-1.sqlite3").read_bytes() == spoilt
 
@@ -185,10 +185,10 @@ def test_a_damaged_file_of_the_first_version_keeps_its_games_and_photos(tmp_path
         file.write(bytes(PAGE))
     with opened(tmp_path) as (games, _):
         totals = {
-            one.id: [result.total for result in one.outcome.results] for one in games.shelf.summaries(99)
+            one.id: [result.total for result in one.outcome.results] for one in games.history.summaries(99)
         }
         assert totals == {game["id"]: [player["total"] for player in game["players"]] for game in expected}
-        assert games.photo(expected[-1]["id"], 1)
+        assert games.history.photo(expected[-1]["id"], 1)
 
 
 def test_a_damaged_key_does_not_pass_for_the_end_of_a_game(tmp_path):
@@ -210,17 +210,26 @@ def test_a_damaged_key_does_not_pass_for_the_end_of_a_game(tmp_path):
 
 def test_an_index_that_makes_no_sense_costs_no_game(tmp_path, original):
     (tmp_path / FILE_NAME).write_bytes(
-        original[0].replace(b"INDEX results_best ON", b"INDEX results_best 0N")
+        original[0].replace(b"INDEX results_of_game ON", b"INDEX results_of_game 0N")
     )
     with opened(tmp_path) as (_, client):
         assert exported(client) == (original[1], [])
 
 
-def test_a_damaged_summary_is_made_again(tmp_path, original):
+@pytest.mark.parametrize("spoilt", ["'z' || outcome", "NULL", "x'ff'"])
+def test_a_summary_that_cannot_be_read_is_made_again(tmp_path, original, spoilt):
+    (tmp_path / FILE_NAME).write_bytes(original[0])
+    run_sql(tmp_path, f"UPDATE games SET outcome = {spoilt}")
+    with opened(tmp_path) as (games, _):
+        assert {one.outcome.results[1].total for one in games.history.summaries(9)} == {90}
+
+
+def test_a_wrong_summary_is_made_again_when_its_game_is_read(tmp_path, original):
     (tmp_path / FILE_NAME).write_bytes(original[0])
     run_sql(tmp_path, "UPDATE games SET outcome = replace(outcome, '90', '80')")
-    with opened(tmp_path) as (games, _):
-        assert {one.outcome.results[1].total for one in games.shelf.summaries(9)} == {90}
+    with opened(tmp_path) as (games, client):
+        assert exported(client) == (original[1], [])
+        assert {one.outcome.results[1].total for one in games.history.summaries(9)} == {90}
 
 
 @pytest.mark.parametrize("spoiling", ["change = 'z' || change", "version = 77", "wrote = 'x'"])
@@ -235,10 +244,10 @@ def test_a_damaged_line_of_the_log_costs_only_the_log(tmp_path, spoiling):
     with opened(tmp_path) as (games, _):
         assert games.get(game_id) == before
         photograph(games, game_id, whole_game(1)[2], jpeg())
-        after = games.sheet(game_id)
+        after = games.state(game_id)
         assert [set(turn.tiles) for turn in after.game.turns] == [set(one.tiles) for one in whole_game(1)[:3]]
     with opened(tmp_path) as (games, _):
-        assert (games.get(game_id), games.sheet(game_id).logged) == (after.game, 1)
+        assert (games.get(game_id), games.state(game_id).logged) == (after.game, 1)
     assert run_sql(tmp_path, "SELECT * FROM log")[: len(lines)] == lines
 
 

@@ -22,7 +22,7 @@ def game_with_photos(copy, count):
 
 
 def photos_of(copy, game_id):
-    return [bool(copy.games.photo(game_id, turn.id)) for turn in copy.games.get(game_id).turns]
+    return [bool(copy.games.history.photo(game_id, turn.id)) for turn in copy.games.get(game_id).turns]
 
 
 def test_a_phone_warns_before_it_is_full_and_drops_no_photo_until_the_family_chooses(tmp_path):
@@ -90,7 +90,7 @@ def on_a_small_disk(disk):
         fill_up(disk / "other")
         assert copy.client.get("/history").status_code == 200
         assert copy.client.delete(f"/api/games/{second}").status_code == 200
-        assert (post_turn(copy, third), copy.games.shelf.ids()) == (200, [third])
+        assert (post_turn(copy, third), copy.games.history.ids()) == (200, [third])
 
 
 def test_on_a_full_disk_games_open_and_one_can_be_deleted_to_play_on(tmp_path):

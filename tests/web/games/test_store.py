@@ -21,9 +21,9 @@ from tests.scorer.playing import place
 from vision.replay import Replay
 from vision.turns.changes import Photographed, Seen
 from vision.turns.logged_game import parse_report
-from web.games.notices import Pictures
 from web.games.profiles import Help, Profile
 from web.games.service import Games
+from web.games.state import Pictures
 from web.games.store import Store
 from web.games.store.database import FILE_NAME, StoreError
 
@@ -50,34 +50,34 @@ def test_games_of_every_earlier_version_open_whole(stored, tmp_path):
     exported = {saved.id: game for saved, game in parse_export(export.read)}
     with closing(Store(tmp_path)) as store:
         games = Games(store)
-        assert games.shelf.ids() == [game["id"] for game in expected]
+        assert games.history.ids() == [game["id"] for game in expected]
         for game in expected:
             assert game.items() <= game_json(game["id"], games.get(game["id"])).items()
             assert exported[game["id"]] == games.get(game["id"])
-        assert games.photo(expected[-1]["id"], 1)
+        assert games.history.photo(expected[-1]["id"], 1)
 
 
 def test_a_stored_log_pause_and_action_hold_in_later_versions(tmp_path):
     shutil.copy(FIXTURES / "stored-2" / FILE_NAME, tmp_path)
     with closing(Store(tmp_path)) as store:
         games = Games(store)
-        sheet = games.sheet(games.current())
-        assert (games.choices.paused(sheet.id), sheet.engine.quiet) == (True, 15)
-        assert [notice.prompt.kind for notice in sheet.notices] == ["tile"]
-        assert games.change(sheet.id, 0, [Undo()], "saved-once") == sheet.game
+        state = games.state(games.current())
+        assert (state.paused, state.engine.quiet) == (True, 15)
+        assert [notice.prompt.kind for notice in games.view(state.id).notices] == ["tile"]
+        assert games.change(state.id, 0, [Undo()], "saved-once") == state.game
     start, steps = parse_report(json.loads((FIXTURES / "stored-2" / "log.json").read_bytes()))
     (replay := Replay(start)).add_log(steps)
-    assert replay.game.totals == sheet.game.totals
+    assert replay.game.totals == state.game.totals
 
 
 def test_stored_seats_and_pictures_of_tiles_hold_in_later_versions(tmp_path):
     shutil.copy(FIXTURES / "stored-4" / FILE_NAME, tmp_path)
     with closing(Store(tmp_path)) as store:
         games = Games(store)
-        going_on, ended = games.shelf.ids()
+        going_on, ended = games.history.ids()
         assert (games.get(ended).players, games.get(ended).left) == (("Ben", "Ann", "Cy", "Di"), {2})
-        assert {one.name for one in games.shelf.standings()} == {"Ann", "Ben", "Di"}
-        assert store.tile_pictures(going_on).keys() == {(1, 0)}
+        assert {one.name for one in games.statistics.standings()} == {"Ann", "Ben", "Di"}
+        assert store.photos.tile_pictures(going_on).keys() == {(1, 0)}
 
 
 @pytest.mark.parametrize("stored", sorted(FIXTURES.glob("stored-*")), ids=lambda path: path.name)
@@ -85,12 +85,12 @@ def test_a_file_of_every_earlier_version_takes_seats_and_pictures_of_tiles(store
     shutil.copy(stored / FILE_NAME, tmp_path)
     with closing(Store(tmp_path)) as store:
         games = Games(store)
-        before = games.get(game_id := games.shelf.ids()[-1])
+        before = games.get(game_id := games.history.ids()[-1])
         games.change(game_id, before.version, [Swap(0, 1)])
-        store.write_tile_pictures(game_id, {(0, 0): jpeg()})
+        store.photos.save_tile_pictures(game_id, {(0, 0): jpeg()})
     with closing(Store(tmp_path)) as store:
         assert Games(store).get(game_id).players[0] == before.players[1]
-        assert store.tile_pictures(game_id) == {(0, 0): jpeg()}
+        assert store.photos.tile_pictures(game_id) == {(0, 0): jpeg()}
 
 
 def test_a_newer_database_is_refused_untouched(tmp_path):
@@ -135,24 +135,27 @@ def test_a_photo_follows_its_turn_and_goes_with_its_game(games):
     game_id = games.start(["Ann", "Ben"], CLASSIC)
     photograph(games, game_id, place("+r1"), jpeg())
     game = games.change(game_id, 1, [Insert(0, Trade())])
-    assert [games.photo(game_id, turn.id) for turn in game.turns] == [None, jpeg()]
+    assert [games.history.photo(game_id, turn.id) for turn in game.turns] == [None, jpeg()]
     game = games.change(game_id, 2, [Undo(), Undo(), place("+b1")])
-    assert games.photo(game_id, game.turns[0].id) is None
+    assert games.history.photo(game_id, game.turns[0].id) is None
     games.delete(game_id)
-    assert (games.shelf.ids(), games.photo(game_id, 1)) == ([], None)
+    assert (games.history.ids(), games.history.photo(game_id, 1)) == ([], None)
 
 
 def test_pictures_of_tiles_outlast_a_restart_and_go_with_their_game(tmp_path):
     with closing(Store(tmp_path)) as store:
         one, other = (Games(store).start(["Ann", "Ben"], CLASSIC) for _ in range(2))
-        store.write_tile_pictures(one, {(0, 0): b"old", (1, 0): b"settled"})
-        store.write_tile_pictures(other, {(0, 0): b"other"})
-        store.write_tile_pictures(one, {(0, 0): b"new", (-2, 5): b"more"})
+        store.photos.save_tile_pictures(one, {(0, 0): b"old", (1, 0): b"settled"})
+        store.photos.save_tile_pictures(other, {(0, 0): b"other"})
+        store.photos.save_tile_pictures(one, {(0, 0): b"new", (-2, 5): b"more"})
     with closing(Store(tmp_path)) as store:
-        assert store.tile_pictures(one) == {(0, 0): b"new", (-2, 5): b"more"}
-        store.room.delete_game(one)
-        store.write_tile_pictures(one, {(0, 0): b"late"})
-        assert (store.tile_pictures(one), store.tile_pictures(other)) == ({}, {(0, 0): b"other"})
+        assert store.photos.tile_pictures(one) == {(0, 0): b"new", (-2, 5): b"more"}
+        store.delete_game(one)
+        store.photos.save_tile_pictures(one, {(0, 0): b"late"})
+        assert (store.photos.tile_pictures(one), store.photos.tile_pictures(other)) == (
+            {},
+            {(0, 0): b"other"},
+        )
 
 
 def test_tiles_beyond_the_farthest_that_can_be_entered_are_kept_or_refused_but_never_lost(tmp_path):
@@ -174,17 +177,17 @@ def test_stored_rules_notes_and_choices_hold_in_later_versions(tmp_path):
     shutil.copy(FIXTURES / "stored-3" / FILE_NAME, tmp_path)
     with closing(Store(tmp_path)) as store:
         games = Games(store)
-        sheet, paper, oldest = map(games.sheet, games.shelf.ids())
+        state, paper, oldest = map(games.state, games.history.ids())
         assert (oldest.note, oldest.game.rules) == ("At the lake,\nwith cake", HouseRules((0, 10), 20))
-        assert str(games.shelf.summary(paper.id).day) == "2026-12-21"
-        assert sheet.profiles[1] == Profile("teal", "owl", Help.PLACE, True, "orange")
-        assert (sheet.counted, sheet.totals, sheet.game.totals, sheet.turn_time) == (
+        assert str(games.history.summary(paper.id).day) == "2026-12-21"
+        assert state.profiles[1] == Profile("teal", "owl", Help.PLACE, True, "orange")
+        assert (state.counted, games.view(state.id).game.totals, state.game.totals, state.turn_time) == (
             {1: 3},
             (3, 2),
             (3, 6),
             60,
         )
-        assert games.shelf.annals().career("ben", 1, 1).streak == 2
+        assert games.statistics.career("ben", 1, 1).streak == 2
     start, steps = parse_report(json.loads((FIXTURES / "stored-3" / "log.json").read_bytes()))
     (replay := Replay(start)).add_log(steps)
-    assert replay.game == sheet.game
+    assert replay.game == state.game

@@ -40,7 +40,7 @@ def test_it_plays_to_the_end_and_touches_nothing_of_the_family(games, demo):
     resumed = viewer.post(f"{ui}/events", json={"version": showing.game.version, "event": {"type": "undo"}})
     photo = re.search('src="(.*?)"', resumed.json["display"]["regions"]["show-photo"])[1]
     assert viewer.get(photo).mimetype == "image/jpeg"
-    assert (games.shelf.ids(), games.current(), games.shelf.standings()) == ([own], own, [])
+    assert (games.history.ids(), games.current(), games.statistics.standings()) == ([own], own, [])
     assert (games.changes, followers.find(own).device) == (1, "phone")
     assert viewer.get(f"/demo/api/games/{own}").status_code == 404
     assert viewer.get("/demo/").location == "/"

@@ -63,7 +63,7 @@ def test_an_unpaired_device_gets_nothing_from_any_route(games, phones, lan):
             )
             walked += 1
     assert walked > 50
-    assert (games.shelf.ids(), games.get(game_id).version) == ([game_id], 0)
+    assert (games.history.ids(), games.get(game_id).version) == ([game_id], 0)
 
 
 def test_the_qr_codes_address_pairs_a_device_and_that_outlasts_a_restart(games, phones, lan, tmp_path):

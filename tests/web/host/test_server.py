@@ -61,7 +61,7 @@ def test_of_twenty_clients_with_one_version_exactly_one_wins(tmp_path):
         with ThreadPoolExecutor(20) as pool:
             statuses = list(pool.map(race, range(20)))
         assert sorted(statuses) == [200] + [409] * 19
-        assert running.games.shelf.saved(game_id).events == (Points(statuses.index(200)),)
+        assert running.games.history.stored(game_id).parse().events == (Points(statuses.index(200)),)
 
 
 def test_pages_hear_named_news_and_closed_ones_free_their_threads(tmp_path):
@@ -109,7 +109,7 @@ def test_acknowledged_turns_survive_fifty_kills(tmp_path):
         writer.kill()
         writer.join()
         with closing(Store(tmp_path)) as store:
-            events = store.load(game_id).events
+            events = store.games.read(game_id).parse().events
         assert len(events) >= acknowledged.value
         assert events == tuple(Points(version % 80) for version in range(len(events)))
 

@@ -8,6 +8,8 @@ from scorer import CLASSIC, End, Points, Trade
 from scorer.game.events import Adopt
 from tests.scorer.playing import move, place
 from vision.turns.changes import Arm, Landed, Seen, Waited
+from web.games import commands
+from web.games.view import GameView
 from web.pages.spotlight import frame, shows_board, spotlight
 
 REDS, FIVE_REDS = place("+r1 +r2"), place("+r1 +r2 +r3 +r4 +r5")
@@ -40,11 +42,11 @@ def played(games, events, landing=""):
     games.change(game_id, 0, events)
     if landing:
         land(games, game_id, landing)
-    return games.sheet(game_id)
+    return games.view(game_id)
 
 
 def land(games, game_id, drawing):
-    games.caught_up(game_id)
+    games.update(game_id, commands.catch_up_engine)
     seen = tuple(Seen(cell, ((tile, 1.0),)) for cell, tile in move(drawing))
     games.tell(game_id, [Landed(seen, 1, 1, Arm(90)), Waited(3)])
 
@@ -57,8 +59,8 @@ def test_moment(games, events, landing, expected):
 
 
 def test_a_qwirkle_is_one_line_and_stays_the_same_when_it_reaches_the_pad(games):
-    sheet = played(games, [FIVE_REDS], ". . . . . +r6 / . . . . . +b6")
-    under_way, written = spotlight(sheet), spotlight(games.tell(sheet.id, [Waited(60)]))
+    shown_game = played(games, [FIVE_REDS], ". . . . . +r6 / . . . . . +b6")
+    under_way, written = spotlight(shown_game), spotlight(GameView(games.tell(shown_game.id, [Waited(60)])))
     assert (under_way.stage, written.stage) == ("laying", "played")
     assert [light.box for light in written.lights if light.qwirkle] == [(0, 0, 600, 100)]
     assert under_way.about == written.about != ""
@@ -66,10 +68,10 @@ def test_a_qwirkle_is_one_line_and_stays_the_same_when_it_reaches_the_pad(games)
 
 @pytest.mark.parametrize("under_way", [False, True])
 def test_no_region_tells_the_points_of_a_player_who_counts(games, client, under_way):
-    games.choices.change_profile("Ben", lambda old: old.changed({"counts": True}))
+    games.change_profile("Ben", lambda old: old.with_fields({"counts": True}))
     drawing = ". / +b1 +b2 +b3"
-    sheet = played(games, [REDS], drawing) if under_way else played(games, [REDS, place(drawing)])
-    regions = client.get(f"/ui/games/{sheet.id}/view").json["display"]["regions"]
+    shown_game = played(games, [REDS], drawing) if under_way else played(games, [REDS, place(drawing)])
+    regions = client.get(f"/ui/games/{shown_game.id}/view").json["display"]["regions"]
     words = set(re.sub("<[^>]*>", " ", " ".join(regions.values())).split())
     assert "+?" in words
     assert not words & {"7", "+7", "3"}
@@ -91,21 +93,21 @@ def test_a_foul_tells_the_new_twin_from_the_old(games):
 
 
 def test_a_counting_childs_tile_outside_her_qwirkle_stays_bright(games):
-    games.choices.change_profile("Ben", lambda old: old.changed({"counts": True}))
+    games.change_profile("Ben", lambda old: old.with_fields({"counts": True}))
     now = spotlight(played(games, [FIVE_REDS, place(". . . . . +r6 / . . . . . +b6")]))
     assert [light.box for light in now.lights] == [(0, 0, 600, 100)]
     assert (500, 100, 100, 100) in [light.box for light in now.laid]
 
 
 def test_after_a_typed_turn_no_tile_is_marked_as_the_last_move(games, client):
-    sheets = played(games, [REDS]), played(games, [REDS, Points(5)])
-    boards = [client.get(f"/ui/games/{sheet.id}/view").json["board"] for sheet in sheets]
+    shown_games = played(games, [REDS]), played(games, [REDS, Points(5)])
+    boards = [client.get(f"/ui/games/{shown_game.id}/view").json["board"] for shown_game in shown_games]
     assert [board.count("last move") for board in boards] == [2, 0]
 
 
 def test_the_timer_is_the_tables_and_the_next_games_inherit_it(games, client):
     first = games.start(["Ann", "Ben"], CLASSIC)
-    stamp = games.sheet(first).stamp
+    stamp = games.view(first).stamp
     assert client.post(f"/ui/games/{first}/timer", json={"seconds": 60}).json["stamp"] != stamp
     assert "45 seconds" in client.post(f"/ui/games/{first}/timer", json={"seconds": 45}).json["error"]
     games.change(first, 0, [Points(4), End()])

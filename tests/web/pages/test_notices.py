@@ -19,8 +19,9 @@ from vision.turns.changes import Closed, Photographed, Seen, Waited, Whose
 from vision.turns.prompts import Answer, Kind, Prompt
 from vision.watch.view import ViewState
 from web.app import create_app
-from web.games.notices import Pictures
+from web.games import commands
 from web.games.service import Games
+from web.games.state import Pictures
 
 SIX_REDS = place("+r1 +r2 +r3 +r4 +r5 +r6")
 
@@ -70,11 +71,11 @@ def test_the_status_says_what_the_camera_misses_and_where(games, client, state, 
 
 
 def test_a_move_has_one_button_and_its_answers_wait_behind_it(games, client):
-    sheet = played(games, [REDS, place(". / +b1")], ". . +r3")
-    regions = view(client, sheet.id)["regions"]
-    assert "3" in words(client, sheet.id, "move")
+    shown_game = played(games, [REDS, place(". / +b1")], ". . +r3")
+    regions = view(client, shown_game.id)["regions"]
+    assert "3" in words(client, shown_game.id, "move")
     assert (regions["move"].count("<button"), "<button" in regions["notices"]) == (1, False)
-    assert len(buttons(regions["remedies"])) == len(sheet.move_notice.prompt.answers) > 0
+    assert len(buttons(regions["remedies"])) == len(shown_game.move_notice.prompt.answers) > 0
 
 
 def test_in_the_first_round_one_tap_names_another_player(games, client):
@@ -117,7 +118,7 @@ def test_only_a_question_about_the_move_takes_the_moves_line(games, client):
     doubt_two_turns(games, game_id := games.start(["Ann", "Ben"], CLASSIC))
     assert words(client, game_id, "move") == "Ann: 4 so far. Wrong?"
     assert "That was Ben" in buttons(view(client, game_id)["regions"]["remedies"])
-    feedback = games.sheet(game_id).feedback
+    feedback = games.state(game_id).feedback
     prompt(games, game_id, question("This?", cells=[(3, 0)]), feedback.under_way, move=feedback.move)
     assert words(client, game_id, "move") == ""
 
@@ -149,7 +150,7 @@ def test_a_photos_move_is_told_once_and_one_in_two_lines_can_be_taken_back(games
 def test_a_refused_photo_does_not_stand_beside_the_last_turns_points(games, client):
     game_id = games.start(["Ann", "Ben"], CLASSIC)
     send(client, game_id, 0)
-    prompt(games, game_id, question("No tiles."), games.sheet(game_id).move_notice.prompt)
+    prompt(games, game_id, question("No tiles."), games.view(game_id).move_notice.prompt)
     assert words(client, game_id, "move") == ""
 
 
@@ -170,7 +171,7 @@ def test_notes_and_corrections_are_spoken(games, client):
 
 @pytest.mark.parametrize("kind", Kind)
 def test_no_kind_of_prompt_tells_the_points_of_a_child_who_counts(games, kind):
-    games.choices.change_profile("Ben", lambda old: old.changed({"counts": True}))
+    games.change_profile("Ben", lambda old: old.with_fields({"counts": True}))
     game_id = played(games, [REDS, place(". / +b1 +b2 +b3")]).id
     answers = (Answer(correction().message), Answer(Message("Score %(points)d", points=7)))
     (notice,) = prompt(
@@ -208,18 +209,18 @@ def test_the_picture_of_a_tile_in_question_outlasts_a_restart_but_not_the_questi
     doubtful = Seen((2, 0), ((tile("r3"), 0.55), (tile("r4"), 0.45)))
     games.tell(game_id, [Photographed((doubtful,))], Pictures(doubts={(2, 0): b"JPEG", (0, 0): b"settled"}))
     restarted = Games(games._store)
-    notice = restarted.sheet(game_id).notice
+    notice = restarted.view(game_id).notice
     url = f"/ui/games/{game_id}/notices/{notice.id}/picture"
     assert create_app(restarted).test_client().get(url).data == b"JPEG"
-    restarted.answer(game_id, notice.id, 0)
-    assert games._store.tile_pictures(game_id) == {}
+    restarted.update(game_id, commands.answer_notice, notice.id, 0)
+    assert games._store.photos.tile_pictures(game_id) == {}
 
 
 def test_the_pages_follow_a_change_of_seats(games, client):
-    games.choices.change_profile("Ann", lambda old: old.changed({"picture": "fox"}))
+    games.change_profile("Ann", lambda old: old.with_fields({"picture": "fox"}))
     game_id = games.start(["Ann", "Ben", "Cy"], CLASSIC)
     games.change(game_id, 0, [Points(30), Swap(0, 1), Join("Di", 0, 9), Order((0, 2, 3, 1)), Leave(0)])
-    profiles, shown = games.sheet(game_id).profiles, view(client, game_id)
+    profiles, shown = games.state(game_id).profiles, view(client, game_id)
     assert [one.picture == "fox" for one in profiles] == [False, True, False, False]
     assert len({one.usual for one in profiles}) == 4
     assert (shown["seats"], shown["order"]) == (4, [2, 3, 1])

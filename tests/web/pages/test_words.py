@@ -28,7 +28,9 @@ def test_a_german_family_gets_a_german_sheet_in_its_own_time(client, games):
     answer = client.get(game.replace("/api/", "/ui/") + "/spreadsheet.csv", headers={"Accept-Language": "de"})
     (row,) = csv.DictReader(io.StringIO(answer.data.decode("utf-8-sig")), delimiter=";")
     assert ("'=Jörg" in row.values(), row["Punkte"], row["Steine"].count("Kreis")) == (True, "2", 1)
-    assert row["Datum"] == f"{local_time(games.shelf.saved(games.current()).started):%Y-%m-%d %H:%M}"
+    assert (
+        row["Datum"] == f"{local_time(games.history.stored(games.current()).parse().started):%Y-%m-%d %H:%M}"
+    )
 
 
 def test_a_german_error_holds_no_english(client):

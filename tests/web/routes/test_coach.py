@@ -15,6 +15,7 @@ from scorer.game.events import SetBag
 from scorer.game.house_rules import HouseRules
 from tests.scorer.playing import place
 from tests.vision.tables import photo_of, small_table
+from web.games import commands
 from web.games.profiles import Help
 
 FOUR_REDS = place("+r1 +r2"), place(". . +r3 +r4")
@@ -35,10 +36,10 @@ def table(client, games):
     """Starts a game, and gives the way to ask its coach about Ann's hand."""
 
     def start(turns, hints=None, variant=CLASSIC, counts=False, **rules):
-        games.choices.change_profile("Ann", lambda old: replace(old, hints=hints or Help.NONE, counts=counts))
+        games.change_profile("Ann", lambda old: replace(old, hints=hints or Help.NONE, counts=counts))
         game_id = games.start(["Ann", "Ben"], variant, rules=HouseRules(**rules))
         games.change(game_id, 0, turns)
-        games.choices.set_coached(game_id, hints is None)
+        games.update(game_id, commands.set_coached, hints is None)
 
         def ask(held, other=None, since=None, **fields):
             hands = [entered(held, since=since), other and entered(other)]
@@ -204,7 +205,7 @@ def test_no_two_moves_in_the_list_look_alike(table):
 def test_rolled_cubes_keep_their_colours_and_their_sides_are_asked_for(client, games):
     game_id = games.start(["Ann", "Ben"], CUBES, rules=HouseRules(reroll_ends_turn=False))
     games.change(game_id, 0, FOUR_REDS)
-    games.choices.set_coached(game_id, True)
+    games.update(game_id, commands.set_coached, True)
     url, before = f"/ui/games/{game_id}/coach", entered("r1 r1 g5 y6 p5 o3")
     roll = client.post(url, json={"hands": [before]}).json
     cubes = roll["keep"] + [sides[0] for sides in roll["rolled"]]
@@ -215,10 +216,10 @@ def test_rolled_cubes_keep_their_colours_and_their_sides_are_asked_for(client, g
 
 def upload(client, games, photo, route="holding"):
     game_id = games.start(["Ann", "Ben"], CLASSIC)
-    stamp = games.sheet(game_id).stamp
+    stamp = games.view(game_id).stamp
     picture = io.BytesIO(cv2.imencode(".png", photo)[1].tobytes())
     answer = client.post(f"/ui/games/{game_id}/{route}", data={"photo": (picture, "hand.png")})
-    assert (games.sheet(game_id).stamp, games.sheet(game_id).logged) == (stamp, 0)
+    assert (games.view(game_id).stamp, games.state(game_id).logged) == (stamp, 0)
     return answer
 
 

@@ -11,6 +11,7 @@ from tests.scorer.playing import place
 from tests.web.calling import SAMPLE_PHOTOS, tiles
 from tests.web.family import copy_in
 from vision.turns.changes import Arm, Landed, Seen, Waited
+from web.games import commands
 from web.games.service import Games
 
 OPENING, BENS = place("+r1 +r2 +r3"), place("r1 r2 r3 +r4 +r5")
@@ -18,7 +19,7 @@ OPENING, BENS = place("+r1 +r2 +r3"), place("r1 r2 r3 +r4 +r5")
 
 @pytest.fixture
 def game_id(games):
-    games.choices.change_profile("BEN", lambda profile: replace(profile, counts=True))
+    games.change_profile("BEN", lambda profile: replace(profile, counts=True))
     game_id = games.start(["Ann", "Ben"], CLASSIC)
     games.change(game_id, 0, [OPENING])
     return game_id
@@ -44,7 +45,7 @@ def test_the_points_stay_hidden_until_a_number_is_said(client, games, game_id):
     for said in (4, 5):  # a second tap, or another page
         assert "You said 4. It is 5" in client.post(count, json={"said": said}).json["count-details"]
     assert "Ben scores 5" in told(client, game_id)
-    assert Games(games._store).sheet(game_id).hidden == ()
+    assert Games(games._store).state(game_id).hidden == ()
 
 
 def test_a_move_under_the_camera_can_be_counted_early_and_stays_one_turn(client, games, game_id):
@@ -55,7 +56,7 @@ def test_a_move_under_the_camera_can_be_counted_early_and_stays_one_turn(client,
     land(0)
     assert "Ben: ? so far" in told(client, game_id) and "4" not in told(client, game_id)
     client.post(f"/ui/games/{game_id}/count", json={})
-    assert [turn.points for turn in games.sheet(game_id).hidden] == [4]
+    assert [turn.points for turn in games.state(game_id).hidden] == [4]
     land(1)
     games.tell(game_id, [Waited(30)])
     assert [turn.points for turn in games.get(game_id).turns] == [3, 5]
@@ -68,11 +69,11 @@ def test_a_move_under_the_camera_can_be_counted_early_and_stays_one_turn(client,
 )
 def test_nothing_waits_for_the_count(games, game_id, then, shown):
     games.change(game_id, 1, [BENS, *then])
-    assert games.sheet(game_id).totals == shown
+    assert games.view(game_id).game.totals == shown
 
 
 def test_a_photo_and_its_question_tell_only_the_others_points(client, games, game_id):
-    games.choices.change_profile("Cy", lambda profile: replace(profile, counts=True))
+    games.change_profile("Cy", lambda profile: replace(profile, counts=True))
     game_id = games.start(["Cy", "Di"], CLASSIC)
     for number, says in [(0, "Cy scores ?."), (2, "Cy ?")]:
         client.post(f"/api/games/{game_id}/photo", data={"photo": (SAMPLE_PHOTOS[number].open("rb"), "a")})
@@ -86,13 +87,13 @@ def test_a_photo_and_its_question_tell_only_the_others_points(client, games, gam
 def test_points_that_were_shown_are_not_hidden_again(games, game_id, events):
     for version, event in enumerate(events, 1):
         games.change(game_id, version, [event])
-    assert games.sheet(game_id).totals == Games(games._store).sheet(game_id).totals == (3, 5)
+    assert games.view(game_id).game.totals == Games(games._store).view(game_id).game.totals == (3, 5)
 
 
 @pytest.mark.parametrize(("handover", "shown"), [(False, (3, 0)), (True, (3, 5))])
 def test_a_new_name_goes_on_counting_and_a_new_person_does_not(games, game_id, handover, shown):
     games.change(game_id, 1, [BENS, Rename(1, "Benny", handover)])
-    assert games.sheet(game_id).totals == shown
+    assert games.view(game_id).game.totals == shown
 
 
 def test_turning_it_on_hides_only_later_moves_in_every_game(games):
@@ -100,11 +101,11 @@ def test_turning_it_on_hides_only_later_moves_in_every_game(games):
     for game_id in ids:
         games.change(game_id, 0, [OPENING, BENS])
     games = Games(games._store)
-    games.sheet(ids[1])  # the other game is not open
-    games.choices.change_profile("ben", lambda profile: replace(profile, counts=True))
-    assert [games.sheet(game_id).totals for game_id in ids] == [(3, 5), (3, 5)]
+    games.state(ids[1])  # the other game is not open
+    games.change_profile("ben", lambda profile: replace(profile, counts=True))
+    assert [games.view(game_id).game.totals for game_id in ids] == [(3, 5), (3, 5)]
     games.change(ids[1], 2, [Points(2), place("r1 r2 r3 r4 r5 +r6")])
-    assert games.sheet(ids[1]).totals == (5, 5)
+    assert games.view(ids[1]).game.totals == (5, 5)
 
 
 def test_the_winning_move_waits_for_its_count_and_the_podium_with_it(client, games, game_id):
@@ -128,7 +129,7 @@ def in_history(copy):
     """The totals on the game's card, how many wins it shows, and the players' best turns."""
     page = copy.client.get("/history").text
     card = re.findall(r'<article class="card past">.*?</article>', page, re.S)[-1]
-    best = {one.name: one.best_turn for one in copy.games.shelf.standings()}
+    best = {one.name: one.best_turn for one in copy.games.statistics.standings()}
     return re.findall(r"<b>(\d+)</b>", card), card.count('class="won"'), best
 
 
@@ -142,12 +143,12 @@ def test_the_winning_move_waits_in_history_too_and_after_a_restart_or_a_backup(t
     with copy_in(tmp_path / "old") as old, copy_in(tmp_path / "new") as new:
         new.take(waiting := old.backup())
         for copy in (old, new):
-            assert (in_history(copy), copy.games.sheet(game_id).decided) == (WAITING, False)
-        new.games.choices.count(game_id, 2, 5)
+            assert (in_history(copy), copy.games.view(game_id).decided) == (WAITING, False)
+        new.games.update(game_id, commands.count_turn, 2, 5)
         new.take(waiting)
         old.take(new.backup())
         for copy in (old, new):
-            assert (in_history(copy), copy.games.sheet(game_id).decided) == (DECIDED, True)
+            assert (in_history(copy), copy.games.view(game_id).decided) == (DECIDED, True)
 
 
 @pytest.mark.parametrize(
@@ -159,7 +160,7 @@ def test_a_winning_move_that_is_never_counted_does_not_wait_for_ever(tmp_path, t
     with copy_in(tmp_path) as copy:
         game_id = won_by_ben(copy)
         then(copy)
-        assert (in_history(copy), copy.games.sheet(game_id).decided) == (DECIDED, True)
+        assert (in_history(copy), copy.games.view(game_id).decided) == (DECIDED, True)
 
 
 def test_an_imported_export_does_not_wait(tmp_path):
@@ -167,14 +168,14 @@ def test_an_imported_export_does_not_wait(tmp_path):
         game_id = won_by_ben(old)
         new.choose("Ben", counts=True)
         new.take(old.client.get("/api/export.json").data)
-        assert (in_history(new), new.games.sheet(game_id).decided) == (DECIDED, True)
+        assert (in_history(new), new.games.view(game_id).decided) == (DECIDED, True)
 
 
 def test_a_game_that_ended_earlier_hides_nothing(games):
     game_id = games.start(["Ann", "Ben"], CLASSIC)
     games.change(game_id, 0, [OPENING, BENS, End(1)])
     later = Games(games._store)
-    later.choices.change_profile("Ben", lambda profile: replace(profile, counts=True))
-    assert later.sheet(game_id).decided
+    later.change_profile("Ben", lambda profile: replace(profile, counts=True))
+    assert later.view(game_id).decided
     later.change(game_id, 3, [Rename(0, "Anna")])
-    assert later.sheet(game_id).decided
+    assert later.view(game_id).decided

@@ -123,7 +123,7 @@ def test_standings_count_finished_games(games):
         (["Ann", "Ben"], [Points(84)]),
     ]:
         games.change(games.start(names, CLASSIC), 0, events)
-    assert games.shelf.standings() == [
+    assert games.statistics.standings() == [
         Standing("ann", games=2, wins=2, average=9.5, qwirkles=1, best_turn=14),
         Standing("Ben", games=2, wins=1, average=4.0, qwirkles=0, best_turn=5),
     ]
@@ -133,22 +133,22 @@ def test_standings_follow_every_change(games):
     first, second = (games.start(["Ann", "Ben"], CLASSIC) for _ in range(2))
     games.change(first, 0, [Points(9), End()])
     games.change(second, 0, [Points(4), End()])
-    assert games.shelf.standings()[0] == Standing(
+    assert games.statistics.standings()[0] == Standing(
         "Ann", games=2, wins=2, average=6.5, qwirkles=0, best_turn=9
     )
     games.change(first, 2, [Undo()])
-    assert games.shelf.standings()[0] == Standing(
+    assert games.statistics.standings()[0] == Standing(
         "Ann", games=1, wins=1, average=4.0, qwirkles=0, best_turn=4
     )
     games.delete(second)
-    assert games.shelf.standings() == []
+    assert games.statistics.standings() == []
 
 
 def test_a_game_that_ended_without_a_turn_is_not_counted(games, client):
     games.change(games.start(["Ann", "Ben"], CLASSIC), 0, [End()])
-    assert (games.shelf.standings(), ">won<" in client.get("/history").text) == ([], False)
+    assert (games.statistics.standings(), ">won<" in client.get("/history").text) == ([], False)
     games.change(games.start(["Ann", "Ben"], CLASSIC), 0, [Adopt({}, (30, 40)), End()])
-    assert [(one.name, one.games, one.wins) for one in games.shelf.standings()] == [
+    assert [(one.name, one.games, one.wins) for one in games.statistics.standings()] == [
         ("Ben", 1, 1),
         ("Ann", 1, 0),
     ]

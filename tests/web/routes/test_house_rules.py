@@ -9,6 +9,7 @@ from scorer.game.events import Replace, Resume, SetBag
 from tests.scorer.playing import whole_game
 from tests.web.calling import post, start, tiles, totals
 from vision.turns.logged_game import parse_report
+from web.games import commands
 from web.games.service import Games
 from web.games.store import Store
 from web.host.server import networked_app
@@ -74,7 +75,7 @@ def test_a_free_reroll_is_no_turn(client):
 )
 def test_rules_that_make_no_game_are_refused(client, games, rules, cause):
     answer = client.post("/api/games", json={"players": ["Ann", "Ben"], **rules})
-    assert (answer.status_code // 100, cause in answer.json["error"], games.shelf.ids()) == (4, True, [])
+    assert (answer.status_code // 100, cause in answer.json["error"], games.history.ids()) == (4, True, [])
 
 
 def test_rules_and_note_reach_the_rematch_the_log_and_another_computer(client, games, tmp_path):
@@ -82,7 +83,7 @@ def test_rules_and_note_reach_the_rematch_the_log_and_another_computer(client, g
     post(client, game, tiles=tiles("+r1 +r2 +r3 +r4 +r5"))
     game_id, rules = games.current(), HouseRules((0, 3), 5, False)
     before_note = client.get("/api/export.json").data
-    games.choices.set_note(game_id, "At Grandma's")
+    games.update(game_id, commands.set_note, "At Grandma's")
     exported = client.get("/api/export.json")
     assert exported.json["version"] == 4
     assert parse_report(client.get(f"/ui/games/{game_id}/camera/log").json).start.rules == rules

@@ -150,7 +150,7 @@ def test_malformed_json(client, games, route):
         assert answer.status_code < 300 or (answer.status_code < 500 and answer.json["error"]), data
         if games.get(game_id).version != 2:
             assert answer.status_code == 200, data
-            assert games.shelf.saved(game_id).play() == games.get(game_id), data
+            assert games.history.stored(game_id).parse().play() == games.get(game_id), data
             for page in [
                 f"/games/{game_id}",
                 f"/ui/games/{game_id}/replay/2",

@@ -41,7 +41,7 @@ def test_a_rematch_of_a_finished_rematch_is_a_third_game(client, games):
     second = rematch(first := start(client))
     assert rematch(first) == second
     assert rematch(second) == rematch(first) not in (first, second)
-    assert len(games.shelf.ids()) == 3
+    assert len(games.history.ids()) == 3
 
 
 @pytest.mark.parametrize(

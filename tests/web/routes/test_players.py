@@ -19,7 +19,7 @@ def test_each_choice_keeps_the_others_and_holds_for_the_next_game(games, client,
     view = client.post(f"{players}/0", json={"hints": "nudge", "counts": True}).json
     assert view["hinted"]
     assert "#picture-fox" in view["regions"]["players"]
-    assert games.sheet(games.start(["Cy", "ANN"], CLASSIC)).profiles[1] == Profile(
+    assert games.state(games.start(["Cy", "ANN"], CLASSIC)).profiles[1] == Profile(
         "pink", "fox", "nudge", True, "blue"
     )
 
@@ -37,7 +37,7 @@ def test_a_refused_choice_changes_nothing(games, client, players, seat, fields, 
     client.post(f"{players}/0", json={"color": "pink"})
     answer = client.post(f"{players}/{seat}", json=fields)
     assert (answer.status_code, cause in answer.json["error"]) == (status, True)
-    assert games.choices.profiles(["Ann", "<b>Ben"]) == (
+    assert games.history.profiles(["Ann", "<b>Ben"]) == (
         Profile("pink", usual="blue"),
         Profile(usual="orange"),
     )

@@ -23,6 +23,7 @@ from scorer.tiles import CUBES
 from tests.scorer.playing import place
 from tests.web.games.test_store import FIXTURES
 from web.app import create_app
+from web.games import commands
 from web.games.paper import PaperGame
 from web.games.profiles import COLORS
 from web.games.service import Games
@@ -100,9 +101,7 @@ def test_what_breaks_no_record(games, client, events, setup):
     play(games, Points(9), Points(4), End())
     game = play(games, *events, **setup)
     assert (games.get(game).winners, news(client, game)) == ((1,), [])
-    held = {
-        (one.feat, one.figure, one.name) for one in games.shelf.annals().records() if one.variant is CLASSIC
-    }
+    held = {(one.feat, one.figure, one.name) for one in games.statistics.records() if one.variant is CLASSIC}
     assert held == {(Feat.GAME, 9, "Ann"), (Feat.TURN, 9, "Ann")}
 
 
@@ -128,12 +127,12 @@ def test_a_record_follows_a_change_to_an_earlier_game(games, client):
 
 def test_hidden_points_stay_hidden(games, client):
     play(games, Points(9), Points(4), End())
-    games.choices.change_profile("Ann", lambda old: replace(old, counts=True))
+    games.change_profile("Ann", lambda old: replace(old, counts=True))
     game = play(games, SIX_REDS, Points(10))
     assert (news(client, game), spoken(client, game)) == ([], {})
     steps = [client.get(f"/ui/games/{game}/replay/{turn}").json["regions"]["step"] for turn in (1, 2)]
     assert not any(">12<" in page or "★" in page for page in [*steps, client.get("/history").text])
-    games.choices.count(game, 1, 12)
+    games.update(game, commands.count_turn, 1, 12)
     assert news(client, game) == ["Ann scores 12 points in one turn."]
     assert ">12<" in client.get(f"/ui/games/{game}/replay/1").json["regions"]["step"]
 
@@ -142,8 +141,8 @@ def test_the_games_of_an_older_file_hold_records(tmp_path):
     shutil.copy(FIXTURES / "stored-2" / FILE_NAME, tmp_path)
     with closing(Store(tmp_path)) as store:
         games = Games(store)
-        ended = [game for game in map(games.get, games.shelf.ids()) if game.over]
-        held = {one.variant: one.figure for one in games.shelf.annals().records() if one.feat is Feat.GAME}
+        ended = [game for game in map(games.get, games.history.ids()) if game.over]
+        held = {one.variant: one.figure for one in games.statistics.records() if one.feat is Feat.GAME}
     assert held
     assert held == {
         one.variant: max(max(g.totals) for g in ended if g.variant is one.variant) for one in ended
@@ -153,10 +152,10 @@ def test_the_games_of_an_older_file_hold_records(tmp_path):
 def test_streaks_go_by_date_and_duels_by_the_final_totals(games, client):
     for day, totals in [("01", [9, 1]), ("04", [9, 1]), ("02", [5, 5]), ("05", [9, 1])]:
         add_paper(client, date=f"2020-01-{day}", totals=totals)
-    assert games.shelf.annals().career("ANN", 9, 9).streak == 4
+    assert games.statistics.career("ANN", 9, 9).streak == 4
     add_paper(client, date="2020-01-03", totals=[1, 9])
     play(games, Points(2), Points(8), End(), players=("ann", "Cy"), rules=HouseRules((10, 0)))
-    career = games.shelf.annals().career("Ann", 9, 9)
+    career = games.statistics.career("Ann", 9, 9)
     assert (career.streak, career.duels) == (3, (HeadToHead("Ben", 3, 1, 1), HeadToHead("Cy", 1, 0, 0)))
     assert [(one.feat, one.figure) for one in career.records] == [
         (Feat.GAME, 9),
@@ -176,7 +175,7 @@ def test_streaks_follow_games_that_come_and_go_in_any_order(games):
         if len(kept) > 2 and chance.random() < 0.4:
             games.delete(kept.pop(chance.choice(list(kept)))[1])
         runs = [len(run) for run in "".join("lw"[kept[one][0]] for one in sorted(kept)).split("l")]
-        career = games.shelf.annals().career("Ann", 1, 1)
+        career = games.statistics.career("Ann", 1, 1)
         longest = [one.figure for one in career.records if one.feat is Feat.STREAK]
         assert (career.streak, longest) == (runs[-1], [max(runs)] * (max(runs) > 1))
 
@@ -184,7 +183,7 @@ def test_streaks_follow_games_that_come_and_go_in_any_order(games):
 @pytest.mark.parametrize("name", ["..", "a/b?c#d&e=+%20", "<i>Zoë</i>", "李\uffff"])
 def test_any_name_has_a_page_and_stays_text_in_the_picture(games, client, name):
     game = play(games, SIX_REDS, End(), players=(name, "Ben"))
-    games.choices.set_note(game, "</text> & more")
+    games.update(game, commands.set_note, "</text> & more")
     link = html.unescape(re.search(r'href="(/player[^"]*)"', client.get("/history").text)[1])
     page = client.get(link).text
     assert (f"<h2><bdi>{html.escape(name)}</bdi>" in page, "1 game together" in page) == (True, True)
@@ -222,14 +221,14 @@ def test_a_note_is_not_written_over_unseen(games, client):
 def test_a_game_on_paper_counts_once_and_leaves_the_table_alone(games, client, tmp_path):
     (game,) = {add_paper(client, action_id="tap", note="At the lake") for _ in range(2)}
     assert client.post(f"/ui/games/{game}/current", json={}).status_code == 422
-    assert (games.current(), [one.games for one in games.shelf.standings()]) == (None, [1, 1])
+    assert (games.current(), [one.games for one in games.statistics.standings()]) == (None, [1, 1])
     page = client.get("/history").text
     assert ("Dec 24, 2020\n" in page, "/replay" in page, "Best turn" in page) == (True, False, False)
     assert "no turns to show" in client.get(f"/games/{game}/replay").text
     with closing(Store(tmp_path / "elsewhere")) as store:
         there = Games(store)
         create_app(there).test_client().post("/api/import", data=client.get("/api/export.json").data)
-        assert (there.shelf.summary(game), there.current()) == (games.shelf.summary(game), None)
+        assert (there.history.summary(game), there.current()) == (games.history.summary(game), None)
     for path, columns in [
         ("/api/export.csv", "started player total"),
         ("/ui/spreadsheet.csv", "Date Player Total"),
@@ -256,7 +255,7 @@ BAD_PAPER = {
 @pytest.mark.parametrize(("fields", "cause"), BAD_PAPER.values(), ids=BAD_PAPER)
 def test_a_bad_paper_is_refused(games, client, fields, cause):
     assert cause in client.post("/ui/paper", json=PAPER | fields).json["error"]
-    assert games.shelf.count() == 0
+    assert games.history.count() == 0
 
 
 @pytest.mark.skipif(not hasattr(time, "tzset"), reason="Windows cannot change a process's time zone")
@@ -310,7 +309,7 @@ def test_undo_does_not_take_a_game_on_paper_apart(client):
 def test_a_name_keeps_its_colour_in_any_seat(games):
     colors = {}
     for players in (("Ann", "Ben"), ("Cy", "Ann"), ("Ben", "Cy", "ann")):
-        seated = assign_avatars(games.sheet(play(games, players=players)).profiles)
+        seated = assign_avatars(games.state(play(games, players=players)).profiles)
         for name, look in zip(players, seated, strict=True):
             assert colors.setdefault(name.lower(), look.color) == look.color
     assert len(set(colors.values())) == 3

@@ -16,6 +16,7 @@ from scorer.game.standings import own_turns, places
 from tests.scorer.playing import place
 from tests.web.calling import post, start, totals
 from tests.web.routes.test_record import play
+from web.games import commands
 from web.pages.chart import totals_by_round
 
 THREE = ("Ann", "Ben", "Cy")
@@ -91,11 +92,11 @@ def test_a_swap_that_is_sent_twice_happens_once(client):
 def test_leaving_costs_no_average_or_streak_and_a_given_total_is_no_scoring(games):
     for events in ([Points(9), End()], COMING_AND_GOING, [Points(7), End()]):
         play(games, *events, players=THREE)
-    standings = {one.name: astuple(one)[1:4] for one in games.shelf.standings()}
+    standings = {one.name: astuple(one)[1:4] for one in games.statistics.standings()}
     assert (standings["Ann"], standings["Di"]) == ((2, 2, 8), (1, 1, 2))
-    annals = games.shelf.annals()
-    assert annals.career("Ann", 9, 9).streak == 2
-    assert [(one.name, one.figure) for one in annals.records() if one.feat is Feat.GAME] == [("Ann", 9)]
+    statistics = games.statistics
+    assert statistics.career("Ann", 9, 9).streak == 2
+    assert [(one.name, one.figure) for one in statistics.records() if one.feat is Feat.GAME] == [("Ann", 9)]
 
 
 def test_the_ending_puts_a_leaver_last_and_draws_each_line_while_its_player_sat_there():
@@ -153,6 +154,6 @@ def test_every_page_shows_a_game_with_every_change_of_seats(games, client):
 
 def test_the_coach_has_no_advice_for_a_player_who_has_left(games, client):
     game_id = play(games, Leave(1), players=THREE)
-    games.choices.set_coached(game_id, True)
+    games.update(game_id, commands.set_coached, True)
     shows = [client.post(f"/ui/games/{game_id}/coach", json={"seat": seat}).json["shows"] for seat in (0, 1)]
     assert shows == ["tiles", "nothing"]

@@ -1,22 +1,14 @@
 """One game with all that belongs to it, in and out of the database's tables."""
 
-import sqlite3
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from scorer.tiles import Cell
-from web.games.store.stored_game import StoredGame, read_game
-
-LogRow = tuple[int, int, str]  # the game's version, how many events the engine wrote, and the change's JSON
-
-
-class Settings(NamedTuple):
-    """The columns of a game that the table can change. All are 0 until it does."""
-
-    coach: int = 0
-    paused: int = 0
-    turn_time: int = 0
+from web.games.store.database import Database
+from web.games.store.games import GameStore, Settings
+from web.games.store.logs import LogRow
+from web.games.store.stored_game import StoredGame
 
 
 class Origin(NamedTuple):
@@ -40,6 +32,10 @@ class Bundle:
     set_aside: Mapping[str, bytes] = field(default_factory=dict)  # files by their names
     awaited: int | None = None  # the turn that ended the game, while it waits to be counted
 
+    def without_photos(self) -> "Bundle":
+        set_aside = {name: data for name, data in self.set_aside.items() if not name.endswith(".jpg")}
+        return replace(self, photos={}, set_aside=set_aside)
+
     def rows(self) -> dict[str, Sequence[tuple[object, ...]]]:
         """For each table but those of `game`, without the game's id."""
         return {
@@ -52,45 +48,61 @@ class Bundle:
         }
 
 
-def read_bundle(db: sqlite3.Connection, game_id: str) -> Bundle | None:
-    def select(columns: str, table: str, order: str = "rowid") -> Iterable[Any]:
-        return db.execute(f"SELECT {columns} FROM {table} WHERE game = ? ORDER BY {order}", [game_id])
+class BundleStore:
+    def __init__(self, db: Database, games: GameStore) -> None:
+        self._db = db
+        self._games = games
 
-    if (game := read_game(db, game_id)) is None:
-        return None
-    origin, settings = (
-        db.execute(f"SELECT {', '.join(kind._fields)} FROM games WHERE id = ?", [game_id]).fetchone()
-        for kind in (Origin, Settings)
-    )
-    (awaited,) = db.execute("SELECT CAST(awaited AS INTEGER) FROM games WHERE id = ?", [game_id]).fetchone()
-    # The casts give a damaged value its type again.
-    turn, jpeg = "CAST(turn AS INTEGER)", "CAST(jpeg AS BLOB)"
-    tiles = select(f"CAST(x AS INTEGER), CAST(y AS INTEGER), {jpeg}", "tile_pictures")
-    return Bundle(
-        game,
-        Origin(*origin),
-        Settings(*settings),
-        tuple(select("version, wrote, CAST(change AS TEXT)", "log", "number")),
-        frozenset(action for (action,) in select("CAST(id AS TEXT)", "actions", "id")),
-        dict(select(f"{turn}, said", "counted")),
-        dict(select(f"{turn}, {jpeg}", "photos")),
-        {(x, y): picture for x, y, picture in tiles},
-        dict(select("CAST(name AS TEXT), CAST(content AS BLOB)", "set_aside")),
-        awaited,
-    )
+    def read(self, game_id: str) -> Bundle | None:
+        """The casts give a damaged value its type again."""
 
+        def select(columns: str, table: str, order: str = "rowid") -> list[Any]:
+            return self._db.rows(f"SELECT {columns} FROM {table} WHERE game = ? ORDER BY {order}", [game_id])
 
-def write_changes(db: sqlite3.Connection, before: Bundle, after: Bundle) -> None:
-    """Of all but the game's events."""
-    game_id, old = after.game.id, before.rows()
-    db.execute(
-        "UPDATE games SET note = ?, coach = ?, paused = ?, turn_time = ? WHERE id = ?",
-        [after.game.note, *after.settings, game_id],
-    )
-    if after.awaited != before.awaited:  # the game is summed up anew
-        db.execute("UPDATE games SET awaited = ?, outcome = NULL WHERE id = ?", [after.awaited, game_id])
-    for table, rows in after.rows().items():
-        if rows != old[table]:
-            db.execute(f"DELETE FROM {table} WHERE game = ?", [game_id])
-            for row in rows:
-                db.execute(f"INSERT INTO {table} VALUES (?{', ?' * len(row)})", [game_id, *row])
+        turn, jpeg = "CAST(turn AS INTEGER)", "CAST(jpeg AS BLOB)"
+        with self._db.transaction():
+            if (game := self._games.read(game_id)) is None:
+                return None
+            rowid, taken_up, action, awaited, *settings = self._db.row(
+                "SELECT rowid, taken_up, action, CAST(awaited AS INTEGER), coach, paused, turn_time"
+                " FROM games WHERE id = ?",
+                [game_id],
+            )
+            tiles = select(f"CAST(x AS INTEGER), CAST(y AS INTEGER), {jpeg}", "tile_pictures")
+            return Bundle(
+                game,
+                Origin(rowid, taken_up, action),
+                Settings(*settings),
+                log=tuple(select("version, wrote, CAST(change AS TEXT)", "log", "number")),
+                actions=frozenset(one for (one,) in select("CAST(id AS TEXT)", "actions", "id")),
+                counted=dict(select(f"{turn}, said", "counted")),
+                photos=dict(select(f"{turn}, {jpeg}", "photos")),
+                tile_pictures={(x, y): picture for x, y, picture in tiles},
+                set_aside=dict(select("CAST(name AS TEXT), CAST(content AS BLOB)", "set_aside")),
+                awaited=awaited,
+            )
+
+    def insert(self, bundle: Bundle) -> None:
+        """Rowids order the games of one second, so the game keeps its own wherever that order allows it."""
+        game, (rowid, taken_up, action) = bundle.game, bundle.origin
+        with self._db.transaction():
+            last = self._db.value("SELECT max(rowid) FROM games")
+            self._games.insert(
+                game, action, rowid if rowid is not None and (last is None or rowid > last) else None
+            )
+            self._db.execute("UPDATE games SET taken_up = ? WHERE id = ?", [taken_up, game.id])
+            self.update(Bundle(game), bundle)
+
+    def update(self, before: Bundle, after: Bundle) -> None:
+        """Saves all that differs, except for the game's events."""
+        game_id, old = after.game.id, before.rows()
+        with self._db.transaction():
+            self._db.execute(
+                "UPDATE games SET note = ?, awaited = ?, coach = ?, paused = ?, turn_time = ? WHERE id = ?",
+                [after.game.note, after.awaited, *after.settings, game_id],
+            )
+            for table, rows in after.rows().items():
+                if rows != old[table]:
+                    self._db.execute(f"DELETE FROM {table} WHERE game = ?", [game_id])
+                    for row in rows:
+                        self._db.execute(f"INSERT INTO {table} VALUES (?{', ?' * len(row)})", [game_id, *row])

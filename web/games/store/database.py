@@ -6,10 +6,10 @@ import shutil
 import sqlite3
 import tempfile
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path, PurePath
-from typing import IO
+from typing import IO, Any
 from urllib.parse import quote
 
 from scorer.messages import Message, Refusal
@@ -27,6 +27,8 @@ PRAGMAS = (
 SPARE_ROOM = 2**20  # bytes. Opening the games takes room, and so does deleting one
 UNREADABLE = (Refusal, ValueError, TypeError, LookupError)  # what comes of using a damaged value
 
+Values = Sequence[object] | Mapping[str, object]  # for the placeholders of a statement
+
 
 class StoreError(Refusal):
     """The games cannot be read or written. Nothing that was saved before is harmed."""
@@ -42,13 +44,14 @@ class Database:
     def __init__(self, folder: Path, on_disk: bool = True) -> None:
         """A folder that is not on a disk lies in this program's own memory, and its host has to save it."""
         self.path = folder.resolve() / FILE_NAME
-        self._lock = threading.Lock()
+        self._lock = threading.RLock()
+        self._in_transaction = False
         self._open = False
         self._spare = self.path.with_suffix(".spare") if on_disk else None
-        with ExitStack() as stack, self._explained():
+        with ExitStack() as stack, self._explain_errors():
             folder.mkdir(parents=True, exist_ok=True)
             if on_disk:
-                stack.enter_context(claimed(folder))
+                stack.enter_context(lock_folder(folder))
             self._free_spare_room()
             applied = self._inspect()
             self._db = stack.enter_context(closing(sqlite3.connect(self.path, check_same_thread=False)))
@@ -65,8 +68,48 @@ class Database:
 
     @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:
-        with self._lock, self._explained(), self._db:
-            yield self._db
+        """No other thread reads or writes meanwhile. A transaction within another is part of that one."""
+        with self._lock, self._explain_errors():
+            if self._in_transaction:
+                yield self._db
+                return
+            self._in_transaction = True
+            try:
+                with self._db:
+                    yield self._db
+            finally:
+                self._in_transaction = False
+
+    def rows(self, query: str, values: Values = ()) -> list[Any]:
+        with self.transaction() as db:
+            return db.execute(query, values).fetchall()
+
+    def row(self, query: str, values: Values = ()) -> Any:
+        """The first row, or None."""
+        return next(iter(self.rows(query, values)), None)
+
+    def column(self, query: str, values: Values = ()) -> list[Any]:
+        return [value for (value,) in self.rows(query, values)]
+
+    def value(self, query: str, values: Values = ()) -> Any:
+        """The first row's only value, or None."""
+        return next(iter(self.column(query, values)), None)
+
+    def execute(self, statement: str, values: Values = ()) -> int:
+        """Says how many rows it changed."""
+        with self.transaction() as db:
+            return db.execute(statement, values).rowcount
+
+    def execute_many(self, statement: str, rows: Iterable[Values]) -> None:
+        with self.transaction() as db:
+            db.executemany(statement, rows)
+
+    def size(self) -> int:
+        """In bytes, without the pages that deleted games have left free."""
+        pages, free, size = (
+            self.value(f"PRAGMA {one}") for one in ("page_count", "freelist_count", "page_size")
+        )
+        return int((pages - free) * size)
 
     @contextmanager
     def spare_room(self) -> Iterator[None]:
@@ -90,9 +133,9 @@ class Database:
                 db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
     @contextmanager
-    def put_down(self, pieces: Iterable[bytes]) -> Iterator[IO[bytes]]:
-        """As a file beside the database, since the temporary folder may lie in memory."""
-        with self._explained(), tempfile.TemporaryFile(dir=self.path.parent) as file:
+    def temporary_file(self, pieces: Iterable[bytes]) -> Iterator[IO[bytes]]:
+        """It lies beside the database, since the temporary folder may lie in memory."""
+        with self._explain_errors(), tempfile.TemporaryFile(dir=self.path.parent) as file:
             file.writelines(pieces)
             file.flush()
             yield file
@@ -135,7 +178,7 @@ class Database:
         return len(MIGRATIONS)
 
     @contextmanager
-    def _explained(self) -> Iterator[None]:
+    def _explain_errors(self) -> Iterator[None]:
         try:
             yield
         except (sqlite3.DatabaseError, OSError, UnicodeError) as error:
@@ -158,7 +201,7 @@ class Database:
 
 
 @contextmanager
-def claimed(folder: Path) -> Iterator[None]:
+def lock_folder(folder: Path) -> Iterator[None]:
     """Keeps other copies of the program out of the folder."""
     from filelock import FileLock, Timeout  # the phone edition lacks it
 

@@ -1,74 +1,62 @@
-"""How much the database holds, how much it may, and making room in it when the family asks."""
+"""The photo of each turn, and the pictures of the tiles that are in question."""
 
-import sqlite3
+from collections.abc import Mapping
 
-from scorer.messages import Message
-from web.games.limits import MEGABYTE, PHOTOS_AT_ONCE, Limits, TooLarge, Usage
+from scorer.tiles import Cell
+from web.games.limits import Limits, Usage
 from web.games.store.database import Database
 
+PHOTOS_AT_ONCE = 4  # deleted in one write, which has to fit into the room that a full disk has spare
 
-class Quota:
-    def __init__(self, database: Database, limits: Limits) -> None:
-        self.limits = limits
-        self._database = database
+
+class PhotoStore:
+    def __init__(self, db: Database, limits: Limits) -> None:
+        self._db = db
+        self._limits = limits
 
     def usage(self) -> Usage:
-        with self._database.transaction() as db:
-            return Usage(
-                used(db), db.execute("SELECT count(*) FROM photos").fetchone()[0], self.limits.photos
-            )
+        return Usage(self._db.size(), self._db.value("SELECT count(*) FROM photos"), self._limits.photos)
 
-    def takes_photos(self, db: sqlite3.Connection) -> bool:
-        return self.limits.photos is None or used(db) < self.limits.photos
-
-    def check_import(self, db: sqlite3.Connection) -> None:
-        if self.limits.imports is not None and used(db) > self.limits.imports:
-            raise TooLarge(
-                Message(
-                    "Nothing was imported: with that file, this device would hold more than its limit of"
-                    " %(most)d MB. Remove old photos here, or import a backup without photos.",
-                    most=self.limits.imports // MEGABYTE,
-                )
-            )
-
-    def delete_game(self, game_id: str) -> bool:
-        """Whether there was such a game."""
-        with self._database.spare_room():
-            self._remove_photos(game_id)
-            with self._database.transaction() as db:
-                return db.execute("DELETE FROM games WHERE id = ?", [game_id]).rowcount > 0
-
-    def remove_old_photos(self, kept_games: int) -> int:
-        """Of the games that have photos, the latest keep theirs. Says how many photos went."""
-        with self._database.transaction() as db:
-            old = db.execute(
-                "SELECT id FROM games WHERE id IN (SELECT game FROM photos)"
-                " ORDER BY started DESC, rowid DESC LIMIT -1 OFFSET ?",
-                [kept_games],
-            ).fetchall()
-        with self._database.spare_room():
-            return sum(self._remove_photos(game_id) for (game_id,) in old)
-
-    def _remove_photos(self, game_id: str) -> int:
-        return sum(
-            self._remove_in_steps(rows, game_id)
-            for rows in ("photos WHERE game = ?", "set_aside WHERE game = ? AND name LIKE '%.jpg'")
+    def read(self, game_id: str, turn_id: int) -> bytes | None:
+        jpeg: bytes | None = self._db.value(
+            "SELECT jpeg FROM photos WHERE game = ? AND turn = ?", [game_id, turn_id]
         )
+        return jpeg
 
-    def _remove_in_steps(self, rows: str, game_id: str) -> int:
-        statement = f"DELETE FROM {rows} AND rowid IN (SELECT rowid FROM {rows} LIMIT {PHOTOS_AT_ONCE})"
-        removed = 0
-        while True:
-            with self._database.transaction() as db:
-                if not (step := db.execute(statement, [game_id, game_id]).rowcount):
-                    return removed
-            removed += step
+    def save(self, game_id: str, photos: Mapping[int, bytes]) -> None:
+        """By their turns' ids. Nothing is saved once the room for photos is used up."""
+        if self._limits.photos is None or self._db.size() < self._limits.photos:
+            self._db.execute_many(
+                "INSERT OR REPLACE INTO photos VALUES (?, ?, ?)", [(game_id, *one) for one in photos.items()]
+            )
 
+    def tile_pictures(self, game_id: str) -> dict[Cell, bytes]:
+        rows = self._db.rows("SELECT x, y, jpeg FROM tile_pictures WHERE game = ?", [game_id])
+        return {(x, y): jpeg for x, y, jpeg in rows if isinstance(jpeg, bytes)}
 
-def used(db: sqlite3.Connection) -> int:
-    """In bytes, without the pages that deleted games have left free."""
-    pages, free, size = (
-        int(db.execute(f"PRAGMA {name}").fetchone()[0])
-        for name in ("page_count", "freelist_count", "page_size")
-    )
-    return (pages - free) * size
+    def save_tile_pictures(self, game_id: str, pictures: Mapping[Cell, bytes]) -> None:
+        """They take the place of all that the game had."""
+        with self._db.transaction():
+            self._db.execute("DELETE FROM tile_pictures WHERE game = ?", [game_id])
+            self._db.execute_many(
+                "INSERT INTO tile_pictures SELECT id, ?, ?, ? FROM games WHERE id = ?",
+                [(int(x), int(y), jpeg, game_id) for (x, y), jpeg in pictures.items()],
+            )
+
+    def delete_old(self, kept_games: int) -> int:
+        """Of the games that have photos, the latest keep theirs. Says how many photos were deleted."""
+        old = self._db.column(
+            "SELECT id FROM games WHERE id IN (SELECT game FROM photos)"
+            " ORDER BY started DESC, rowid DESC LIMIT -1 OFFSET ?",
+            [kept_games],
+        )
+        with self._db.spare_room():
+            return sum(map(self.delete_of_game, old))
+
+    def delete_of_game(self, game_id: str) -> int:
+        deleted = 0
+        for rows in ("photos WHERE game = :game", "set_aside WHERE game = :game AND name LIKE '%.jpg'"):
+            statement = f"DELETE FROM {rows} AND rowid IN (SELECT rowid FROM {rows} LIMIT {PHOTOS_AT_ONCE})"
+            while step := self._db.execute(statement, {"game": game_id}):
+                deleted += step
+        return deleted

@@ -1,74 +1,65 @@
-"""The players' profiles on the disk."""
+"""The players' profiles, by their casefolded names."""
 
 import json
-from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from typing import NamedTuple
 
 from scorer.formats.parsing import fields_of
-from web.games.profiles import COLORS, Profile
+from web.games.profiles import Profile
 from web.games.store.database import UNREADABLE, Database
 
 
 class ProfileRow(NamedTuple):
     player: str  # casefolded
-    profile: str  # JSON
+    text: str  # JSON
+
+    @classmethod
+    def of(cls, name: str, profile: Profile) -> "ProfileRow":
+        return cls(name.casefold(), json.dumps(asdict(profile)))
+
+    @property
+    def profile(self) -> Profile:
+        """A damaged profile must not stop a game: its player chooses again."""
+        with suppress(*UNREADABLE):
+            return Profile().with_fields(fields_of(json.loads(self.text), "profile"))
+        return Profile()
 
 
-class Profiles:
-    def __init__(self, database: Database) -> None:
-        self._transaction = database.transaction
+class People(NamedTuple):
+    """All rows of both tables. The fields are named as the tables, here and in a backup."""
 
-    def of(self, names: Sequence[str]) -> tuple[Profile, ...]:
-        with self._transaction() as db:
-            rows = [
-                db.execute("SELECT profile FROM profiles WHERE player = ?", [name.casefold()]).fetchone()
-                for name in names
-            ]
-        return tuple(parse_profile(row[0]) if row else Profile() for row in rows)
+    profiles: Sequence[ProfileRow] = ()
+    other_profiles: Sequence[ProfileRow] = ()  # chosen in another copy, and brought here by an import
 
-    def welcome(self, names: Sequence[str]) -> None:
-        """Gives each newcomer a colour that is free at this table, and that the fewest of the family have."""
-        seated = self.of(names)
-        if all(one.usual for one in seated):
-            return
-        with self._transaction() as db:
-            family = [parse_profile(stored) for (stored,) in db.execute("SELECT profile FROM profiles")]
-        worn = Counter(one.color or one.usual for one in family)
-        taken = {one.color or one.usual for one in seated}
-        free = iter(sorted(COLORS, key=lambda color: (color in taken, worn[color])))
-        for name, profile in zip(names, seated, strict=True):
-            if not profile.usual:
-                self.save(name, replace(profile, usual=profile.color or next(free)))
 
-    def save(self, name: str, profile: Profile) -> None:
-        with self._transaction() as db:
-            db.execute(
-                "INSERT OR REPLACE INTO profiles VALUES (?, ?)",
-                [name.casefold(), profile_text(profile)],
-            )
+class ProfileStore:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    def find(self, player: str) -> Profile | None:
+        row = self._db.row("SELECT * FROM profiles WHERE player = ?", [player])
+        return ProfileRow(*row).profile if row else None
+
+    def read(self, names: Sequence[str]) -> tuple[Profile, ...]:
+        return tuple(self.find(name.casefold()) or Profile() for name in names)
+
+    def save(self, row: ProfileRow) -> None:
+        self._db.execute("INSERT OR REPLACE INTO profiles VALUES (?, ?)", row)
 
     def others(self, name: str) -> dict[int, Profile]:
-        """What the player chose in other copies, as imports have brought it. Each has a lasting number."""
-        with self._transaction() as db:
-            rows = db.execute("SELECT rowid, profile FROM other_profiles WHERE player = ?", [name.casefold()])
-            return {number: parse_profile(stored) for number, stored in rows}
+        """The player's profiles from other copies that are not in use, by their lasting numbers."""
+        (own,) = self.read([name])
+        rows = self._db.rows("SELECT rowid, * FROM other_profiles WHERE player = ?", [name.casefold()])
+        others = {number: ProfileRow(*row).profile for number, *row in rows}
+        return {number: other for number, other in others.items() if other.choices != own.choices}
 
-    def keep_as_other(self, name: str, profile: Profile) -> None:
-        with self._transaction() as db:
-            db.execute(
-                "INSERT OR IGNORE INTO other_profiles VALUES (?, ?)", [name.casefold(), profile_text(profile)]
-            )
+    def add_other(self, row: ProfileRow) -> bool:
+        """Says whether it is new here."""
+        return self._db.execute("INSERT OR IGNORE INTO other_profiles VALUES (?, ?)", row) > 0
 
-
-def profile_text(profile: Profile) -> str:
-    return json.dumps(asdict(profile))
-
-
-def parse_profile(stored: str) -> Profile:
-    """A damaged profile must not stop a game: its player chooses again."""
-    with suppress(*UNREADABLE):
-        return Profile().changed(fields_of(json.loads(stored), "profile"))
-    return Profile()
+    def people(self) -> People:
+        with self._db.transaction():
+            tables = [self._db.rows(f"SELECT * FROM {table} ORDER BY rowid") for table in People._fields]
+        return People(*([ProfileRow(*row) for row in rows] for rows in tables))

@@ -179,6 +179,22 @@ MIGRATIONS = [
     -- What a player chose in another copy, where that differs from their profile here.
     CREATE TABLE other_profiles (player TEXT NOT NULL, profile TEXT NOT NULL, PRIMARY KEY (player, profile));
     """,
+    """
+    -- Standings and streaks are queries on the results.
+    DROP TRIGGER result_added;
+    DROP TRIGGER result_removed;
+    DROP TRIGGER streak_added;
+    DROP TRIGGER streak_removed;
+    DROP TABLE standings;
+    DROP TABLE streaks;
+    DROP INDEX results_best;
+    DROP INDEX results_in_order;
+    DROP INDEX games_unplayed;
+    CREATE INDEX results_of_player ON results (player, at, won, total, qwirkles, best_turn);
+
+    -- An outcome is plain JSON. That of a game without a checksum keeps its own, for `checking.py`.
+    UPDATE games SET outcome = substr(outcome, 9) WHERE checksum IS NOT NULL;
+    """,
 ]
 
 

@@ -1,21 +1,26 @@
-"""Records, streaks and head-to-head results. They are read from the table of results: no game is played."""
+"""Standings, records, streaks and head-to-head results: queries on the table `results`.
 
-import sqlite3
+That table has a row for each player of each game that counts. "ann" and "Ann" are one `player`, who is
+spelt as in their latest game.
+"""
+
 from dataclasses import dataclass
-from typing import Any
+from itertools import groupby
+from operator import itemgetter
+from typing import NamedTuple
 
 from scorer.game.family_records import Feat, Rivalry
+from scorer.game.standings import Standing
 from scorer.tiles import VARIANTS, Variant
 from web.games.store.database import Database
 
-# For each feat that is kept by variant: its column, and which results take part. Each has an index.
-COLUMNS = {
+# For each record that is kept by variant: its column, and which results take part. Each has an index.
+RECORD_COLUMNS = {
     Feat.GAME: ("total", "NOT to_target"),
     Feat.TURN: ("best_turn", "TRUE"),
     Feat.QWIRKLES: ("qwirkles", "TRUE"),
 }
-AT = "printf('%s %012d', started, rowid)"  # of a game: its place in the order of results
-EARLIER, OTHER = "at < :at", "at != :at"
+GAME_ORDER = "printf('%s %012d', started, rowid)"  # of a row in `games`; `results` has it as the column `at`
 SHORTEST_STREAK = 2
 MOST_SHARERS = 4  # of the longest streak, who are shown
 
@@ -53,122 +58,131 @@ class Career:
     latest: tuple[str, ...]  # games, the newest first
 
 
+class Streak(NamedTuple):
+    """Wins in a row, among the games that the player took part in."""
+
+    first: str  # the `at` of its first game, and of its last
+    last: str
+    player: str
+    wins: int
+
+
 class Statistics:
-    def __init__(self, database: Database) -> None:
-        self._transaction = database.transaction
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    def standings(self) -> list[Standing]:
+        """The most wins first."""
+        with self._db.transaction():
+            rows = self._db.rows(
+                "SELECT player, count(*), sum(won) AS wins, avg(total) AS average, sum(qwirkles),"
+                " max(best_turn) FROM results GROUP BY player ORDER BY wins DESC, average DESC, player"
+            )
+            return [Standing(self.spelling(player), *figures) for player, *figures in rows]
 
     def records(self) -> list[FamilyRecord]:
-        with self._transaction() as db:
-            longest = db.execute(
-                "SELECT wins, player FROM streaks WHERE wins = (SELECT max(wins) FROM streaks) AND wins >= ?"
-                " ORDER BY since LIMIT ?",
-                [SHORTEST_STREAK, MOST_SHARERS],
-            )
-            holders = dict.fromkeys(longest.fetchall())
-            return [*bests(db), *(held_streak(db, *one) for one in holders)]
+        with self._db.transaction():
+            return [*self._best_results(), *self._longest(self._streaks())]
 
     def career(self, name: str, most_games: int, most_rivals: int) -> Career:
         player = name.casefold()
-        with self._transaction() as db:
-            runs = db.execute("SELECT wins FROM streaks WHERE player = ? ORDER BY since", [player])
-            streaks = [wins for (wins,) in runs] or [0]
-            longest = [held_streak(db, max(streaks), player)] if max(streaks) >= SHORTEST_STREAK else []
-            duels = db.execute(
-                "SELECT player, sum(lead > 0), sum(lead = 0), sum(lead < 0) FROM"
-                " (SELECT other.player, own.total + own.head_start - other.total - other.head_start AS lead"
-                "  FROM results AS own JOIN results AS other ON other.game = own.game"
-                "  WHERE own.player = :player AND other.player != :player)"
-                " GROUP BY player ORDER BY count(*) DESC, player LIMIT :most",
-                {"player": player, "most": most_rivals},
-            ).fetchall()
-            latest = db.execute(
-                "SELECT game FROM results WHERE player = ? ORDER BY at DESC LIMIT ?",
-                [player, most_games],
+        with self._db.transaction():
+            streaks = [streak for streak in self._streaks() if streak.player == player]
+            last = self._db.value("SELECT max(at) FROM results WHERE player = ?", [player])
+            latest = self._db.column(
+                "SELECT game FROM results WHERE player = ? ORDER BY at DESC LIMIT ?", [player, most_games]
             )
             return Career(
-                (*bests(db, "player = :player", player=player), *longest),
-                streaks[-1],
-                tuple(HeadToHead(spelling(db, rival), *counts) for rival, *counts in duels),
-                tuple(game for (game,) in latest),
+                records=(*self._best_results("player = :player", player=player), *self._longest(streaks)),
+                streak=next((streak.wins for streak in streaks if streak.last == last), 0),
+                duels=self._head_to_head(player, most_rivals),
+                latest=tuple(latest),
             )
-
-    def last_table(self, name: str) -> tuple[str, ...]:
-        """The players of their latest game that counts, by seat."""
-        with self._transaction() as db:
-            found = db.execute(
-                "SELECT name FROM results WHERE game = (SELECT game FROM results WHERE player = ?"
-                " ORDER BY at DESC LIMIT 1) ORDER BY rowid",
-                [name.casefold()],
-            )
-            return tuple(one for (one,) in found)
 
     def rivalry(self, game_id: str, as_then: bool) -> Rivalry:
-        """A mark needs an earlier game. Later games raise it too, unless it is wanted `as_then`.
+        """The figures that this game has to beat. There is none without an earlier game.
 
-        A streak is a record only while it is the longest of all.
+        Later games raise them too, unless they are wanted `as_then`. A streak is a record only while it is
+        the longest of all.
         """
-        with self._transaction() as db:
-            row = db.execute(f"SELECT {AT}, variant FROM games WHERE id = ?", [game_id]).fetchone()
+        with self._db.transaction():
+            row = self._db.row(f"SELECT {GAME_ORDER}, variant FROM games WHERE id = ?", [game_id])
             if row is None:
                 return Rivalry({}, {})
-            this = {"at": row[0], "variant": row[1]}
+            at, variant = row
             marks = {
                 feat: best[0]
-                for feat in COLUMNS
-                if (earlier := top(db, feat, EARLIER, **this))
-                if (best := earlier if as_then else top(db, feat, OTHER, **this))
+                for feat in RECORD_COLUMNS
+                if (earlier := self._best(feat, "at < :at", at=at, variant=variant))
+                if (best := earlier if as_then else self._best(feat, "at != :at", at=at, variant=variant))
             }
-            own = streaks_ending(db, game_id)
-            longest = db.execute(
-                "SELECT player, since, wins FROM streaks ORDER BY wins DESC LIMIT ?", [len(own) + 1]
-            )
-            others = [one[2] for one in longest if one not in own]
-        marks[Feat.STREAK] = max([SHORTEST_STREAK - 1, *others])
-        return Rivalry(marks, {player: wins for player, _, wins in own})
+            counts = self._db.value("SELECT 1 FROM results WHERE game = ?", [game_id])
+            streaks = self._streaks() if counts else []
+        marks[Feat.STREAK] = max([SHORTEST_STREAK - 1, *(one.wins for one in streaks if one.last != at)])
+        return Rivalry(marks, {one.player: one.wins for one in streaks if one.last == at})
 
+    def last_table(self, name: str) -> list[str]:
+        """The players of their latest game that counts, by seat."""
+        return self._db.column(
+            "SELECT name FROM results WHERE game ="
+            " (SELECT game FROM results WHERE player = ? ORDER BY at DESC LIMIT 1) ORDER BY rowid",
+            [name.casefold()],
+        )
 
-def top(db: sqlite3.Connection, feat: Feat, among: str, **values: Any) -> tuple[int, str] | None:
-    """The highest figure in `:variant`, and the first game in which it was reached."""
-    column, counted = COLUMNS[feat]
-    found: tuple[int, str] | None = db.execute(
-        f"SELECT {column}, game FROM results INDEXED BY results_by_{column}"
-        f" WHERE variant = :variant AND {column} > 0 AND {counted} AND {among}"
-        f" ORDER BY {column} DESC, at LIMIT 1",
-        values,
-    ).fetchone()
-    return found
+    def spelling(self, player: str) -> str:
+        name = self._db.value("SELECT name FROM results WHERE player = ? ORDER BY at DESC LIMIT 1", [player])
+        return name or player.title()
 
+    def _best(self, feat: Feat, among: str, **values: str) -> tuple[int, str] | None:
+        """The highest figure in `:variant`, and the first game in which it was reached."""
+        column, takes_part = RECORD_COLUMNS[feat]
+        best: tuple[int, str] | None = self._db.row(
+            f"SELECT {column}, game FROM results INDEXED BY results_by_{column}"
+            f" WHERE variant = :variant AND {column} > 0 AND {takes_part} AND {among}"
+            f" ORDER BY {column} DESC, at LIMIT 1",
+            values,
+        )
+        return best
 
-def bests(db: sqlite3.Connection, among: str = "TRUE", **values: Any) -> list[FamilyRecord]:
-    """All who reached a record's figure in its game hold it."""
-    return [
-        FamilyRecord(feat, best[0], spelling(db, player), variant, best[1])
-        for variant in VARIANTS.values()
-        for feat, (column, _) in COLUMNS.items()
-        if (best := top(db, feat, among, variant=variant.name, **values))
-        for (player,) in db.execute(
-            f"SELECT player FROM results WHERE game = :game AND {column} = :best AND {among} ORDER BY rowid",
-            values | {"best": best[0], "game": best[1]},
-        ).fetchall()
-    ]
+    def _best_results(self, among: str = "TRUE", **values: str) -> list[FamilyRecord]:
+        """All who reached a record's figure in its game hold it."""
+        records = []
+        for variant in VARIANTS.values():
+            for feat, (column, _) in RECORD_COLUMNS.items():
+                if best := self._best(feat, among, variant=variant.name, **values):
+                    figure, game = best
+                    holders = self._db.column(
+                        f"SELECT player FROM results WHERE game = :game AND {column} = :figure AND {among}"
+                        " ORDER BY rowid",
+                        {**values, "figure": figure, "game": game},
+                    )
+                    records += [
+                        FamilyRecord(feat, figure, self.spelling(one), variant, game) for one in holders
+                    ]
+        return records
 
+    def _streaks(self) -> list[Streak]:
+        rows = self._db.rows("SELECT player, won, at FROM results ORDER BY player, at")
+        runs = (
+            (player, [at for *_, at in run]) for (player, won), run in groupby(rows, itemgetter(0, 1)) if won
+        )
+        return [Streak(wins[0], wins[-1], player, len(wins)) for player, wins in runs]
 
-def streaks_ending(db: sqlite3.Connection, game_id: str) -> list[tuple[str, str, int]]:
-    """Those whose last win is this game."""
-    return db.execute(
-        "SELECT s.player, since, wins FROM results AS r JOIN streaks AS s ON s.player = r.player"
-        " AND since = (SELECT max(since) FROM streaks WHERE player = r.player AND since < r.at)"
-        " WHERE game = ? AND won"
-        " AND (SELECT won FROM results WHERE player = r.player AND at > r.at ORDER BY at LIMIT 1) IS NOT 1",
-        [game_id],
-    ).fetchall()
+    def _longest(self, streaks: list[Streak]) -> list[FamilyRecord]:
+        """Of those who share the longest streak, the first to have begun it comes first."""
+        most = max([SHORTEST_STREAK, *(streak.wins for streak in streaks)])
+        holders = dict.fromkeys(
+            streak.player for streak in sorted(one for one in streaks if one.wins == most)
+        )
+        return [FamilyRecord(Feat.STREAK, most, self.spelling(one)) for one in list(holders)[:MOST_SHARERS]]
 
-
-def held_streak(db: sqlite3.Connection, wins: int, player: str) -> FamilyRecord:
-    return FamilyRecord(Feat.STREAK, wins, spelling(db, player))
-
-
-def spelling(db: sqlite3.Connection, player: str) -> str:
-    """As in their latest game."""
-    query = "SELECT name FROM results WHERE player = ? ORDER BY at DESC LIMIT 1"
-    return str(db.execute(query, [player]).fetchone()[0])
+    def _head_to_head(self, player: str, most: int) -> tuple[HeadToHead, ...]:
+        rows = self._db.rows(
+            "SELECT player, sum(lead > 0), sum(lead = 0), sum(lead < 0) FROM"
+            " (SELECT other.player, own.total + own.head_start - other.total - other.head_start AS lead"
+            "  FROM results AS own JOIN results AS other ON other.game = own.game"
+            "  WHERE own.player = :player AND other.player != :player)"
+            " GROUP BY player ORDER BY count(*) DESC, player LIMIT :most",
+            {"player": player, "most": most},
+        )
+        return tuple(HeadToHead(self.spelling(rival), *counts) for rival, *counts in rows)

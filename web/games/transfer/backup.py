@@ -8,7 +8,7 @@ import json
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 from urllib.parse import quote, unquote
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 from zlib import crc32
@@ -17,12 +17,13 @@ from scorer.formats.exports import TooNew, parse_id
 from scorer.formats.parsing import Malformed, decode_json, fields_of, required, whole_number
 from scorer.formats.public_json import Json
 from scorer.messages import Message
-from web.games.store.bundles import Bundle, Origin, Settings
+from web.games.store.bundles import Bundle, Origin
 from web.games.store.database import lenient_text
-from web.games.store.profiles import ProfileRow
+from web.games.store.games import Settings
+from web.games.store.profiles import People, ProfileRow
 from web.games.store.schema import MIGRATIONS
 from web.games.store.stored_game import Setup, StoredGame
-from web.games.transfer.zips import DamagedBackup, Pieces, Unzipper
+from web.games.transfer.zips import DamagedBackup, StreamedFile, Unzipper
 
 FORMAT, FORMAT_VERSION = "qwirkle-backup", len(MIGRATIONS)  # it holds what the database holds
 CONTENTS, GAME = "qwirkle-backup.json", "game.json"
@@ -30,14 +31,12 @@ LARGEST_NUMBER = 2**53  # far below the end of SQLite's whole numbers, so that r
 UNFIT = (Malformed, ValueError, TypeError, LookupError, AttributeError, RecursionError)  # of a wrong form
 
 
-class People(NamedTuple):
-    profiles: Sequence[ProfileRow] = ()
-    other_profiles: Sequence[ProfileRow] = ()
-
-
 def write_backup(bundles: Iterable[Bundle], people: People) -> Iterator[bytes]:
     """The zip in pieces."""
-    pieces, now = Pieces(), max(time.localtime()[:6], (1980, 1, 1, 0, 0, 0))  # a zip knows no earlier day
+    pieces, now = (
+        StreamedFile(),
+        max(time.localtime()[:6], (1980, 1, 1, 0, 0, 0)),
+    )  # a zip knows no earlier day
 
     def add(name: str, data: bytes) -> int:
         member = ZipInfo(name, now)
@@ -127,7 +126,7 @@ def open_backup(unzipper: Unzipper) -> Backup:
         contents = {key: fields[key] for key in ("games", *People._fields)}
         if (fields["format"], fields["checksum"]) != (FORMAT, crc32(as_json(contents))):
             raise DamagedBackup.changed(found[0])
-        people = People(*([ProfileRow(*cells(row, 2)) for row in fields[key]] for key in People._fields))
+        people = People(*([ProfileRow(*to_sql_row(row, 2)) for row in fields[key]] for key in People._fields))
         games = {parse_id(game_id): checksum for game_id, checksum in fields["games"].items()}
     except (TooNew, DamagedBackup):
         raise
@@ -149,33 +148,33 @@ def parse_bundle(game_id: str, fields: Json, files: Mapping[str, bytes]) -> Bund
     return Bundle(
         StoredGame(
             game_id,
-            Setup(*(cell(fields["setup"][key]) for key in Setup._fields)),
-            tuple(cells(row, 2) for row in fields["events"]),
-            cell(fields["checksum"]),
-            str(cell(fields["note"])),
+            Setup(*(to_sql_value(fields["setup"][key]) for key in Setup._fields)),
+            tuple(to_sql_row(row, 2) for row in fields["events"]),
+            to_sql_value(fields["checksum"]),
+            str(to_sql_value(fields["note"])),
         ),
-        Origin(number(rowid), number(taken_up), action and cell(action)),
-        Settings(*(number(fields["settings"][key]) or 0 for key in Settings._fields)),
-        tuple(cells(row, 3) for row in fields["log"]),
-        frozenset(str(cell(action)) for action in fields["actions"]),
-        {cell(turn): number(said) for turn, said in fields["counted"]},
-        {cell(int(turn)): jpeg for turn, jpeg in within("photos/")},
-        {(cell(int(x)), cell(int(y))): jpeg for (x, y), jpeg in tiles},
-        {cell(unquote(name)): content for name, content in within("set-aside/", "")},
-        number(fields["awaited"]),
+        Origin(to_number(rowid), to_number(taken_up), action and to_sql_value(action)),
+        Settings(*(to_number(fields["settings"][key]) or 0 for key in Settings._fields)),
+        tuple(to_sql_row(row, 3) for row in fields["log"]),
+        frozenset(str(to_sql_value(action)) for action in fields["actions"]),
+        {to_sql_value(turn): to_number(said) for turn, said in fields["counted"]},
+        {to_sql_value(int(turn)): jpeg for turn, jpeg in within("photos/")},
+        {(to_sql_value(int(x)), to_sql_value(int(y))): jpeg for (x, y), jpeg in tiles},
+        {to_sql_value(unquote(name)): content for name, content in within("set-aside/", "")},
+        to_number(fields["awaited"]),
     )
 
 
-def number(value: object) -> int | None:
+def to_number(value: object) -> int | None:
     return value if isinstance(value, int) and abs(value) <= LARGEST_NUMBER else None
 
 
-def cell(value: object) -> Any:
+def to_sql_value(value: object) -> Any:
     """A whole number or a text. Whatever else damage has made of a value becomes text."""
-    return value if number(value) is not None else str(value).encode(errors="replace").decode()
+    return value if to_number(value) is not None else str(value).encode(errors="replace").decode()
 
 
-def cells(row: Sequence[object], count: int) -> Any:
+def to_sql_row(row: Sequence[object], count: int) -> Any:
     if len(row) != count:
         raise ValueError("a row has another length than its table")
-    return tuple(map(cell, row))
+    return tuple(map(to_sql_value, row))

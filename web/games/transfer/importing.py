@@ -1,19 +1,17 @@
 """Writes what a file holds into the database, and keeps count of what that changed."""
 
 import hashlib
-import sqlite3
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
 from scorer.game.standings import Outcome
-from web.games.store import current, take_up
-from web.games.store.bundles import Bundle, read_bundle, write_changes
-from web.games.store.profiles import ProfileRow, parse_profile, profile_text
-from web.games.store.stored_game import append_events, insert_game
-from web.games.store.summaries import write_outcome
-from web.games.transfer.merging import is_same_game, merged, merged_profile
+from web.games.store import Store
+from web.games.store.bundles import Bundle
+from web.games.store.profiles import ProfileRow
+from web.games.transfer.merging import is_same_game, merge_bundles, merge_profiles
+from web.games.transfer.uploads import Contents
 
 MOST_VERSIONS = 8  # of one game, that are told apart again whichever of its ids they come back under
 
@@ -37,64 +35,67 @@ class ImportReport:
         return self.imported - self.extended - self.completed - self.kept_twice
 
 
-class Import:
-    """Use it within one transaction."""
+def import_contents(store: Store, contents: Contents) -> tuple[ImportReport, list[str]]:
+    """Imports all or nothing. It also gives the ids of the games that changed."""
+    with store.transaction():
+        importer = Importer(store)
+        for bundle, outcome in contents.games:
+            importer.import_game(bundle, outcome)
+            if importer.changed:
+                store.limits.check_import(store.database.size())
+        for row in contents.people.profiles:
+            importer.import_profile(row)
+        for row in contents.people.other_profiles:
+            store.profiles.add_other(row)
+        importer.choose_current_game()
+    return importer.report, importer.changed
 
-    def __init__(self, db: sqlite3.Connection) -> None:
+
+class Importer:
+    def __init__(self, store: Store) -> None:
         self.report = ImportReport()
         self.changed: list[str] = []  # ids
-        self._db = db
-        self._table_is_free = current(db) is None
+        self._store = store
+        self._table_is_free = store.games.current() is None
+        self._last_taken_up = store.games.last_taken_up()
         self._unfinished: list[tuple[str, str]] = []  # when each was started, and its id
-        self._last_taken_up: int = db.execute("SELECT coalesce(max(taken_up), 0) FROM games").fetchone()[0]
         self._ids: set[str] = set()
         self._versions: defaultdict[str, list[str]] = defaultdict(list)  # the ids here that lead to an id
-        for (game_id,) in db.execute("SELECT CAST(id AS TEXT) FROM games").fetchall():
+        for game_id in store.games.ids_as_added():
             self._note_id(game_id)
 
-    def take_game(self, theirs: Bundle, outcome: Outcome | None) -> None:
-        """A damaged game has no outcome."""
+    def import_game(self, theirs: Bundle, outcome: Outcome | None) -> None:
         self.report.games += 1
         versions = self._versions_of(theirs.game.id)
         for game_id in versions:
-            if (ours := read_bundle(self._db, game_id)) and is_same_game(ours.game, theirs.game):
+            if (ours := self._store.bundles.read(game_id)) and is_same_game(ours.game, theirs.game):
                 return self._merge(ours, theirs, outcome)
         return self._add(theirs, outcome, beside=theirs.game.id in versions)
 
-    def take_profile(self, row: ProfileRow) -> None:
-        found = self._db.execute("SELECT profile FROM profiles WHERE player = ?", [row.player]).fetchone()
-        if found is None:
-            self._db.execute("INSERT INTO profiles VALUES (?, ?)", row)
-            self.report.profiles += bool(parse_profile(row.profile).choices)
+    def import_profile(self, row: ProfileRow) -> None:
+        profiles, theirs = self._store.profiles, row.profile
+        if (ours := profiles.find(row.player)) is None:
+            profiles.save(row)
+            self.report.profiles += bool(theirs.choices)
             return
-        ours, theirs = parse_profile(found[0]), parse_profile(row.profile)
-        if (profile := merged_profile(ours, theirs)) != ours:
-            self._db.execute("REPLACE INTO profiles VALUES (?, ?)", [row.player, profile_text(profile)])
-            self.report.profiles += profile.choices != ours.choices
-        if theirs.choices.items() - profile.choices.items() and self.keep_other_profile(row):
+        if (merged := merge_profiles(ours, theirs)) != ours:
+            profiles.save(ProfileRow.of(row.player, merged))
+            self.report.profiles += merged.choices != ours.choices
+        if theirs.choices.items() - merged.choices.items() and profiles.add_other(row):
             self.report.other_choices.append(row.player)
 
-    def keep_other_profile(self, row: ProfileRow) -> bool:
-        """Whether it is new here."""
-        return self._db.execute("INSERT OR IGNORE INTO other_profiles VALUES (?, ?)", row).rowcount > 0
-
-    def finish(self) -> None:
+    def choose_current_game(self) -> None:
         """If the file named no game for a free table, the newest that is unfinished becomes it."""
-        if self._unfinished and current(self._db) is None:
-            take_up(self._db, max(self._unfinished)[1])
+        if self._unfinished and self._store.games.current() is None:
+            self._store.games.make_current(max(self._unfinished)[1])
 
     def _add(self, bundle: Bundle, outcome: Outcome | None, beside: bool) -> None:
         game_id = next(one for one in ids_from(bundle.game.id) if one not in self._ids)
-        game, (rowid, taken_up, action) = replace(bundle.game, id=game_id), bundle.origin
-        # Rowids order the games of one second, and are kept wherever that order allows it.
-        (last,) = self._db.execute("SELECT max(rowid) FROM games").fetchone()
-        insert_game(self._db, game, rowid if rowid is not None and (last is None or rowid > last) else None)
-        self._db.execute(
-            "UPDATE games SET taken_up = ? + ?, action = ? WHERE id = ?",
-            [taken_up if self._table_is_free else None, self._last_taken_up, action, game_id],
-        )
-        write_changes(self._db, Bundle(game), replace(bundle, game=game))
-        write_outcome(self._db, game_id, outcome)
+        number = bundle.origin.taken_up
+        taken_up = self._last_taken_up + number if self._table_is_free and number is not None else None
+        game, origin = replace(bundle.game, id=game_id), bundle.origin._replace(taken_up=taken_up)
+        self._store.bundles.insert(replace(bundle, game=game, origin=origin))
+        self._store.summaries.save(game_id, outcome)
         self._note_id(game_id)
         self._note_change(bundle, game_id, outcome)
         self.report.kept_twice += beside
@@ -102,14 +103,16 @@ class Import:
         self.report.photos += len(bundle.photos)
 
     def _merge(self, ours: Bundle, theirs: Bundle, outcome: Outcome | None) -> None:
-        game_id, after = ours.game.id, merged(ours, theirs)
+        game_id, after = ours.game.id, merge_bundles(ours, theirs)
         further = theirs.game.events[len(ours.game.events) :]
         if further or after != ours:
-            write_changes(self._db, ours, after)
+            self._store.bundles.update(ours, after)
             self._note_change(theirs, game_id, outcome if further else None)
         if further:
-            append_events(self._db, game_id, further)
-            write_outcome(self._db, game_id, outcome)
+            self._store.games.append_events(game_id, further)
+            self._store.summaries.save(game_id, outcome)
+        elif after.awaited != ours.awaited:
+            self._store.summaries.rebuild(game_id)
         self.report.extended += bool(further)
         self.report.completed += not further and after != ours
         self.report.notes_joined += after.game.note not in (ours.game.note, theirs.game.note)

@@ -8,9 +8,12 @@ from typing import TypeVar
 
 from scorer.formats.exports import LONGEST_JOINED_NOTE
 from scorer.messages import Message, Refusal
+from web.games.errors import DamagedGame
 from web.games.profiles import Profile
-from web.games.store.bundles import Bundle, LogRow, Settings
-from web.games.store.stored_game import DamagedGame, StoredGame
+from web.games.store.bundles import Bundle
+from web.games.store.games import Settings
+from web.games.store.logs import LogRow
+from web.games.store.stored_game import StoredGame
 from web.games.transfer.backup import as_json
 
 T = TypeVar("T")
@@ -24,20 +27,20 @@ def is_same_game(one: StoredGame, other: StoredGame) -> bool:
     try:
         start, others = (
             replace(game, id="", events=game.events[:shared], note="")
-            for game in (one.played().saved, other.played().saved)
+            for game in (one.play().saved, other.play().saved)
         )
     except DamagedGame:
         return False
     return start == others
 
 
-def merged(ours: Bundle, theirs: Bundle) -> Bundle:
+def merge_bundles(ours: Bundle, theirs: Bundle) -> Bundle:
     """Our copy with all that theirs adds, except further events. The copy that has gone further leads."""
     further = len(theirs.game.events) - len(ours.game.events)
     leader, other = (theirs, ours) if further > 0 else (ours, theirs)
-    log, other_log = merged_logs(leader.log, other.log)
-    photos, other_photos = united(leader.photos, other.photos)
-    counted, other_counts = united(ours.counted, theirs.counted)
+    log, other_log = merge_logs(leader.log, other.log)
+    photos, other_photos = merge_values(leader.photos, other.photos)
+    counted, other_counts = merge_values(ours.counted, theirs.counted)
     in_use = as_files(log, photos, counted) if theirs.set_aside else {}
     set_aside = {
         **ours.set_aside,
@@ -47,7 +50,7 @@ def merged(ours: Bundle, theirs: Bundle) -> Bundle:
     either = Settings(*(one or others for one, others in zip(leader.settings, other.settings, strict=True)))
     return replace(
         ours,
-        game=replace(ours.game, note=joined_notes(ours.game.note, theirs.game.note)),
+        game=replace(ours.game, note=join_notes(ours.game.note, theirs.game.note)),
         settings=ours.settings if further < 0 else either,
         log=log,
         actions=ours.actions | theirs.actions,
@@ -71,13 +74,13 @@ def as_files(
     return {f"{name}-{hashlib.sha256(data).hexdigest()[:16]}.{ending}": data for name, ending, data in files}
 
 
-def united(first: Mapping[int, T], second: Mapping[int, T]) -> tuple[dict[int, T], dict[int, T]]:
+def merge_values(first: Mapping[int, T], second: Mapping[int, T]) -> tuple[dict[int, T], dict[int, T]]:
     """A value for each key, and those of `second` that lost. None gives way to any value."""
     values = dict(first) | {key: value for key, value in second.items() if first.get(key) is None}
     return values, {key: value for key, value in second.items() if value not in (None, values[key])}
 
 
-def merged_logs(
+def merge_logs(
     first: tuple[LogRow, ...], second: tuple[LogRow, ...]
 ) -> tuple[tuple[LogRow, ...], tuple[LogRow, ...]]:
     """The log to go on with, and the other, unless one is the start of the other."""
@@ -85,11 +88,11 @@ def merged_logs(
     return (longer, ()) if longer[: len(shorter)] == shorter else (first, second)
 
 
-def joined_notes(ours: str, theirs: str) -> str:
+def join_notes(ours: str, theirs: str) -> str:
     """Each paragraph once, however often two copies exchange their notes."""
-    if not (added := lacking(ours, theirs)):
+    if not (added := missing_paragraphs(ours, theirs)):
         return ours
-    note = "\n\n".join([ours, *added]) if lacking(theirs, ours) else theirs
+    note = "\n\n".join([ours, *added]) if missing_paragraphs(theirs, ours) else theirs
     if len(note) > LONGEST_JOINED_NOTE:
         raise Refusal(
             Message(
@@ -102,13 +105,13 @@ def joined_notes(ours: str, theirs: str) -> str:
     return note
 
 
-def lacking(note: str, other: str) -> list[str]:
+def missing_paragraphs(note: str, other: str) -> list[str]:
     """The paragraphs of the other note that this one does not hold as whole words."""
     paragraphs = filter(None, other.split("\n\n"))
     return [one for one in paragraphs if not re.search(rf"(?<!\w){re.escape(one)}(?!\w)", note)]
 
 
-def merged_profile(ours: Profile, theirs: Profile) -> Profile:
+def merge_profiles(ours: Profile, theirs: Profile) -> Profile:
     """A choice that was made here stays. Someone who has made none here gets their usual colour back too."""
     if not ours.choices:
         return replace(theirs, usual=theirs.usual or ours.usual)

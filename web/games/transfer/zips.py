@@ -26,7 +26,7 @@ class DamagedBackup(Malformed):
         return cls(Message("Nothing was imported: %(name)s in the backup is damaged.", name=name))
 
 
-class Pieces(io.BytesIO):
+class StreamedFile(io.BytesIO):
     """A file whose start can be sent while it grows. Unlike a stream, it lets each size precede its data."""
 
     taken = 0  # bytes
@@ -46,7 +46,7 @@ class Pieces(io.BytesIO):
         return self.taken + super().seek(position - self.taken)
 
 
-class InParts:
+class BoundedReader:
     """`ZipFile` reads the list of files in one piece, however long the zip says that it is."""
 
     def __init__(self, file: IO[bytes]) -> None:
@@ -65,7 +65,7 @@ class Unzipper:
     def __init__(self, file: IO[bytes], limits: Limits) -> None:
         size = file.seek(0, io.SEEK_END)
         try:
-            self._archive = ZipFile(cast(IO[bytes], InParts(file)))
+            self._archive = ZipFile(cast(IO[bytes], BoundedReader(file)))
         except UNZIPPABLE as error:
             raise DamagedBackup(
                 Message("Nothing was imported: this zip is cut short or damaged. Copy or download it again.")
