@@ -15,7 +15,8 @@ const layers = [
   },
 ];
 const openLayers = () => layers.filter(({ open }) => open);
-const hashOf = (some) => some.find(({ hash }) => hash)?.hash ?? (layers.some(({ hash }) => hash === given) ? "" : given);
+const hashOf = (some) =>
+  some.find(({ hash }) => hash)?.hash ?? (layers.some(({ hash }) => hash === given) ? "" : given);
 let given = location.hash; // with which the page was opened
 let depth = history.state?.depth ?? 0; // entries above the page's own
 
@@ -45,14 +46,18 @@ export const back = {
 addEventListener("popstate", ({ state }) => {
   const from = depth;
   depth = state?.depth ?? 0;
-  if (!state) return write("replaceState", (given = location.hash)); // someone has changed the address
+  if (!state) {
+    given = location.hash; // someone has changed the address
+    return write("replaceState", given);
+  }
   const covering = openLayers().reverse().slice(depth);
   for (const layer of covering.reverse()) layer.close();
   if (depth < from && !covering.length) history.back();
   else record();
 });
-new MutationObserver((changes) => changes.some(({ target }) => target.matches("dialog[open]")) && record()).observe(document.body, {
-  subtree: true,
-  attributeFilter: ["open"],
+const isOpenDialog = (node) => node instanceof Element && node.matches("dialog[open]");
+const dialogs = new MutationObserver((changes) => {
+  if (changes.some(({ target }) => isOpenDialog(target))) record();
 });
+dialogs.observe(document.body, { subtree: true, attributeFilter: ["open"] });
 write("replaceState", location.hash);

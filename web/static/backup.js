@@ -12,7 +12,9 @@ on(document, "change", "[name=import]", async (input) => {
   if (file.size > input.dataset.most) return complain(input, input.dataset.tooLarge);
   complain(input, "");
   [input.disabled, $("#files .busy").hidden] = [true, false];
-  await attempt(input, async () => location.replace((await importing(() => ask("/ui/import", file))).address));
+  await attempt(input, async () =>
+    location.replace((await importing(() => ask("/ui/import", file))).address),
+  );
   [input.disabled, $("#files .busy").hidden] = [false, true];
 });
 

@@ -18,7 +18,7 @@ async function restWhileStill(pause, rest) {
 }
 
 export class Filming {
-  /** This page's name while it is the camera. */
+  /** @type {string | null} This page's name while it is the camera. */
   device = null;
   #game;
   #page;
@@ -35,7 +35,8 @@ export class Filming {
 
   /** Sends one frame at a time, at the pace that the server asks for, for as long as this page is the camera. */
   async film(name) {
-    kept.set({ game: this.#game, device: (this.device = name) });
+    this.device = name;
+    kept.set({ game: this.#game, device: name });
     while (this.device === name) {
       let [pause, rest] = [RETRY, RETRY];
       try {
@@ -47,14 +48,16 @@ export class Filming {
           if (answer.moved) this.#moveTo(answer.moved);
         }
       } catch (error) {
-        if (this.device === name && ([404, 409].includes(error.status) || error.name === "NotAllowedError")) this.stop(error);
+        if (this.device === name && ([404, 409].includes(error.status) || error.name === "NotAllowedError"))
+          this.stop(error);
       }
       await restWhileStill(pause, rest);
     }
   }
 
   stop(error) {
-    kept.set((this.device = null));
+    this.device = null;
+    kept.set(null);
     lens.close();
     this.#page.stopped(error);
   }

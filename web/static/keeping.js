@@ -12,7 +12,8 @@ const filled = (sentence, values) => sentence.replace(/\{(\w+)\}/g, (_, name) =>
 function showSupply() {
   const { state, got, total } = device.supply;
   for (const line of $$("#supply [data-state]")) line.hidden = line.dataset.state !== state;
-  for (const place of $$("#supply [data-sentence]")) place.textContent = filled(place.dataset.sentence, words.megabytes(got, total));
+  for (const place of $$("#supply [data-sentence]"))
+    place.textContent = filled(place.dataset.sentence, words.megabytes(got, total));
   $("#supply progress").value = got / (total || 1);
 }
 
@@ -32,7 +33,9 @@ async function showDamaged() {
   $("#damaged-file").hidden = !(await device.vault.damagedKey());
 }
 
-on($("#supply"), "click", "button", () => (device.supply.state === "renewed" ? parent.location.reload() : device.supply.complete()));
+on($("#supply"), "click", "button", () =>
+  device.supply.state === "renewed" ? parent.location.reload() : device.supply.complete(),
+);
 on(document, "click", "[data-postpone]", () => {
   postponed.set(true);
   showAdvice();

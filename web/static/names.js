@@ -20,7 +20,8 @@ function shrink(elements, cut, smallest) {
   const least = smallest / Math.max(...sizes.map(([, size]) => size));
   for (let scale = 1; scale > least && elements.some(cut); ) {
     scale = Math.max(least, scale * STEP);
-    for (const [element, size, around] of sizes) element.style.fontSize = `${(scale * Math.max(size, smallest)) / around}em`;
+    for (const [element, size, around] of sizes)
+      element.style.fontSize = `${(scale * Math.max(size, smallest)) / around}em`;
   }
 }
 
@@ -30,7 +31,8 @@ function shorten(long) {
     for (const [at, name] of long.entries()) name.textContent = forms[at][step];
   }
   // The browser's own ellipsis does as well where the start tells enough, and the text stays whole.
-  for (const name of long) if (name.title.startsWith(name.textContent.replace(/…$/, ""))) name.textContent = name.title;
+  for (const name of long)
+    if (name.title.startsWith(name.textContent.replace(/…$/, ""))) name.textContent = name.title;
 }
 
 function restyle(names, style) {
@@ -45,7 +47,8 @@ function fitRow(names) {
   shrink(names, tooWide, READABLE);
   for (const name of names.filter(tooWide)) shrink([name], tooWide, SMALLEST);
   if (!names.some(tooWide)) return;
-  if (getComputedStyle(names[0]).textOverflow !== "ellipsis") return restyle(names.filter(tooWide), { overflowWrap: "anywhere" });
+  if (getComputedStyle(names[0]).textOverflow !== "ellipsis")
+    return restyle(names.filter(tooWide), { overflowWrap: "anywhere" });
   restyle(names, { whiteSpace: "nowrap", fontSize: "" });
   shrink(names, tooWide, READABLE);
   shorten(names.filter(tooWide));
@@ -54,7 +57,12 @@ function fitRow(names) {
 /** Each group is one row of [data-short] names, with their totals; or it is the pad. */
 export function fitNames(...groups) {
   for (const group of groups.filter(Boolean)) {
-    const [names, totals, cards, turns] = ["[data-short]", ".total, .tally, .gain", ".score", ".points, .running"].map((kind) => $$(kind, group));
+    const [names, totals, cards, turns] = [
+      "[data-short]",
+      ".total, .tally, .gain",
+      ".score",
+      ".points, .running",
+    ].map((kind) => $$(kind, group));
     for (const element of [...names, ...totals, ...cards, ...turns]) element.removeAttribute("style");
     for (const name of names) name.textContent = name.title;
     shrink(totals, tooWide, SMALLEST);

@@ -32,7 +32,8 @@ export function showMostPressing() {
   root.toggleAttribute("data-joining", shown?.dataset.kind === "join");
   root.toggleAttribute("data-tight", "called" in root.dataset);
   const { scrollHeight, clientHeight } = $(".side");
-  if (scrollHeight > clientHeight + 1 && (shown || $("#move .move"))) root.toggleAttribute("data-tight", true);
+  if (scrollHeight > clientHeight + 1 && (shown || $("#move .move")))
+    root.toggleAttribute("data-tight", true);
 }
 
 addEventListener("resize", showMostPressing);

@@ -22,7 +22,11 @@ let waiting = [];
 let sentAt; // how many turns the pad had when the first of those was sent, until its answer comes
 
 function noteUnread() {
-  unread.set(waiting.length && chosen.length > 1 ? { names: waiting.map(({ name }) => name), all: chosen.length, sentAt } : null);
+  unread.set(
+    waiting.length && chosen.length > 1
+      ? { names: waiting.map(({ name }) => name), all: chosen.length, sentAt }
+      : null,
+  );
 }
 
 function showUnread() {
@@ -45,11 +49,14 @@ async function read(files) {
       noteUnread();
       return askAboutPhoto(`/api/games/${table.id}/photo`, file, panel).finally(() => table.refresh());
     };
-    await table.intents.sendPhoto(upload).finally(() => (sentAt = undefined)).catch((refusal) => {
-      if (refusal.status) noteUnread(); // one that got no answer may still be read
-      if (chosen.length > 1) refusal.message = `${file.name}: ${refusal.message}`;
-      throw refusal;
-    });
+    await table.intents
+      .sendPhoto(upload)
+      .finally(() => (sentAt = undefined))
+      .catch((refusal) => {
+        if (refusal.status) noteUnread(); // one that got no answer may still be read
+        if (chosen.length > 1) refusal.message = `${file.name}: ${refusal.message}`;
+        throw refusal;
+      });
     waiting.shift();
   }
   noteUnread();

@@ -11,6 +11,7 @@ export class Supply {
   total = 0;
   #stock;
   #changed;
+  /** @type {Promise<void> | null} */
   #running = null;
   #retry;
 
@@ -20,13 +21,15 @@ export class Supply {
 
   complete() {
     clearTimeout(this.#retry);
-    return (this.#running ??= this.#fetchMissing().finally(() => (this.#running = null)));
+    this.#running ??= this.#fetchMissing().finally(() => (this.#running = null));
+    return this.#running;
   }
 
   async #fetchMissing() {
     try {
       const stock = { ...this.#stock, missing: await missingNow(this.#stock) };
-      for (const part of ["pad", "camera"]) await fetchPart(stock, part, (got, total) => this.#become("fetching", { got, total }));
+      for (const part of ["pad", "camera"])
+        await fetchPart(stock, part, (got, total) => this.#become("fetching", { got, total }));
       this.#become("ready");
     } catch (error) {
       console.warn(error);
