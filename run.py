@@ -2,7 +2,7 @@
 
 python run.py              start the score pad
 python run.py demo         or any other arguments of the `qwirkle` command
-python run.py test [ARGS]  run the tests; ARGS go to pytest
+python run.py test [ARGS]  run the tests on every core; ARGS go to pytest
 """
 
 import hashlib
@@ -20,6 +20,7 @@ ENVIRONMENT = ROOT / ".venv"
 PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = PROGRAMS / ("python.exe" if os.name == "nt" else "python")
 EXTRAS = ("test", "benchmark")  # commands that need the extra of their own name
+ON_EVERY_CORE = ("--numprocesses", "auto", "--dist", "worksteal")
 
 
 def set_up(extra: str | None) -> None:
@@ -67,7 +68,7 @@ def main(arguments: list[str]) -> None:
     if extra == "test":
         os.chdir(ROOT)
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the command itself does
-        command = [str(PYTHON), "-m", "pytest", *arguments[1:]]
+        command = [str(PYTHON), "-m", "pytest", *ON_EVERY_CORE, *arguments[1:]]
     else:
         command = [str(PROGRAMS / "qwirkle"), *arguments]
     if os.name != "nt":

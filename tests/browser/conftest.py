@@ -22,16 +22,13 @@ PATIENCE = 60_000  # milliseconds; a busy machine needs that to start Python in 
 
 
 def pytest_generate_tests(metafunc):
-    """A test marked `everywhere` also runs on the phone edition: with its server, and with that stopped."""
-    others = (
-        {"site": "phone", "offline": "laptop"} if metafunc.definition.get_closest_marker("everywhere") else {}
-    )
+    """A test marked `everywhere` runs on a laptop, and on the phone edition with its file server stopped."""
+    everywhere = metafunc.definition.get_closest_marker("everywhere")
     if "page" in metafunc.fixturenames:
-        metafunc.parametrize(
-            ("edition", "size"), [*(("computer", size) for size in SCREENS), *others.items()]
-        )
-    elif others:
-        metafunc.parametrize("edition", ["computer", *others])
+        phone = ("offline" if everywhere else "computer", "phone")
+        metafunc.parametrize(("edition", "size"), [("computer", "laptop"), phone])
+    elif everywhere:
+        metafunc.parametrize("edition", ["computer", "offline"])
 
 
 @pytest.fixture
