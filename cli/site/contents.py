@@ -15,7 +15,7 @@ LEFT_AT_HOME = re.compile(
 UNUSED = re.compile(
     r".*(\.dist-info|/tests|/include|/_pyinstaller|/f2py|/debug)/|.*\.(pyi|pxd|c|h|a|ini|pc|typed)$|.*_tests\."
     rf"|.*linux-gnu\.so$|numpy/(random|polynomial|testing)/|babel/locale-data/(?!({'|'.join(LANGUAGES)}|root)\.dat)"
-    r"|ijson/(benchmark|dump|backends/_?yajl)"
+    r"|ijson/(benchmark|dump|backends/_?yajl)|cattr/|cattrs/(preconf|strategies)/"
 )
 WITH_THE_CAMERA = re.compile(r"numpy/|vision/weights/")  # the pad does not wait for these
 

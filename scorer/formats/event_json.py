@@ -3,29 +3,23 @@
 Stored games depend on every name here. Types and optional fields may be added; none may change.
 """
 
-from collections.abc import Callable, Mapping
-from dataclasses import MISSING, dataclass, fields
-from typing import Any
-
 from scorer.formats.parsing import (
     Malformed,
     fields_of,
-    flag,
     list_of,
-    one_of,
     parse_board,
     parse_cell,
     parse_move,
     parse_tile,
-    required,
-    text,
     whole_number,
 )
 from scorer.formats.public_json import Json, board_json, cell_json, move_json, tile_json
+from scorer.formats.tagged_json import TaggedJson
 from scorer.game import events
 from scorer.game.events import NEW, Entry, Event, Play, Ruling
 from scorer.messages import Message
 from scorer.names import MOST_PLAYERS
+from scorer.tiles import Board, Cell, Move, Tile
 
 TYPES: dict[str, type[Event]] = {
     "place": events.Place,
@@ -61,27 +55,11 @@ TYPE_NAMES = {kind: name for name, kind in TYPES.items()}
 
 
 def event_json(event: Event) -> Json:
-    return typed_json(TYPE_NAMES[type(event)], event, FORMS)
+    return EVENTS.write(event)
 
 
 def parse_event(value: object) -> Event:
-    event: Event = parse_typed(fields_of(value, "EVENT"), TYPES, FORMS)
-    return event
-
-
-def typed_json(name: str, value: Any, forms: Mapping[str, "Form"]) -> Json:
-    """A dataclass as its type's name, and each of its fields that differs from the default."""
-    written: Json = {"type": name}
-    for field in fields(value):
-        if (item := getattr(value, field.name)) != field.default:
-            written[field.name] = forms[field.name].write(item)
-    return written
-
-
-def parse_typed(given: Json, types: Mapping[str, Any], forms: Mapping[str, "Form"]) -> Any:
-    kind = one_of(types, required(given, "type"), "type")
-    wanted = (field.name for field in fields(kind) if field.name in given or field.default is MISSING)
-    return kind(**{name: forms[name].read(required(given, name), name) for name in wanted})
+    return EVENTS.parse(fields_of(value, "EVENT"))
 
 
 def parse_play(value: object, what: str) -> Play:
@@ -107,25 +85,11 @@ def parse_totals(value: object, what: str) -> tuple[int, ...]:
     return tuple(whole_number(total, what) for total in list_of(value, what, MOST_PLAYERS))
 
 
-@dataclass(frozen=True, slots=True)
-class Form:
-    read: Callable[[object, str], Any]
-    write: Callable[[Any], object]
-
-
-FORMS = {
-    **dict.fromkeys(
-        ["count", "id", "index", "next", "player", "points", "qwirkles", "start", "went_out"],
-        Form(whole_number, int),
-    ),
-    **dict.fromkeys(["bag_empty", "handover", "joins", "shift", "stands"], Form(flag, bool)),
-    **dict.fromkeys(["after", "other", "total"], Form(whole_number, int)),
-    **dict.fromkeys(["seats", "totals"], Form(parse_totals, list)),  # both hold a number for each seat
-    "board": Form(lambda value, _: parse_board(value), board_json),
-    "cell": Form(lambda value, _: parse_cell(value), cell_json),
-    "entries": Form(parse_entries, entries_json),
-    "name": Form(text, str),
-    "play": Form(parse_play, event_json),
-    "tile": Form(lambda value, _: parse_tile(value), tile_json),
-    "tiles": Form(parse_move, move_json),
-}
+EVENTS = TaggedJson(TYPES)
+EVENTS.register(Board, lambda value, _: parse_board(value), board_json)
+EVENTS.register(Cell, lambda value, _: parse_cell(value), cell_json)
+EVENTS.register(Move, parse_move, move_json)
+EVENTS.register(Play, parse_play, event_json)
+EVENTS.register(Tile, lambda value, _: parse_tile(value), tile_json)
+EVENTS.register(tuple[Entry, ...], parse_entries, entries_json)
+EVENTS.register(tuple[int, ...], parse_totals, list)  # a number for each seat

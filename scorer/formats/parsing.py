@@ -126,8 +126,12 @@ def plain_key(key: str) -> str:
 
 def required(fields: Mapping[str, Any], key: str) -> Any:
     if key not in fields:
-        raise Malformed(Message('"%(key)s" is missing.', key=key))
+        raise missing_key(key)
     return fields[key]
+
+
+def missing_key(key: str) -> Malformed:
+    return Malformed(Message('"%(key)s" is missing.', key=key))
 
 
 def list_of(value: object, what: str, most: int) -> list[Any]:

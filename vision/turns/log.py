@@ -3,26 +3,24 @@
 Stored logs depend on every name here. Types and optional fields may be added; none may change.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
-from scorer.formats.event_json import FORMS, Form, parse_typed, typed_json
 from scorer.formats.parsing import (
     MOST_TILES,
     Malformed,
     fields_of,
-    flag,
     list_of,
+    missing_key,
     parse_cell,
     parse_tile,
     quoted,
     required,
-    text,
 )
 from scorer.formats.public_json import Json, cell_json, tile_json
+from scorer.formats.tagged_json import TaggedJson
 from scorer.messages import Message
-from scorer.tiles import ALL_TILES
+from scorer.tiles import ALL_TILES, Cell, Tile
 from vision.turns import changes
 from vision.turns.changes import Arm, Change, Seen
 from vision.turns.old_logs import Linked, OldChange, PhotoDifference, WhoseTile
@@ -53,7 +51,6 @@ TYPES: dict[str, type[Line]] = {
     "whose": WhoseTile,
     "linked": Linked,
 }
-TYPE_NAMES = {kind: name for name, kind in TYPES.items()}
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,21 +61,36 @@ class Logged:
 
 
 def change_json(change: Line) -> Json:
-    return typed_json(TYPE_NAMES[type(change)], change, FIELDS)
+    return CHANGES.write(change)
 
 
 def parse_change(value: object) -> Line:
-    change: Line = parse_typed(fields_of(value, "CHANGE"), TYPES, FIELDS)
+    change = CHANGES.parse(fields_of(value, "CHANGE"))
+    if isinstance(change, changes.Paced):
+        _parse_number(change.quiet, "quiet", 1, 600)
     return change
 
 
-def _number(least: float, most: float) -> Callable[[object, str], float]:
-    def read(value: object, what: str) -> float:
-        if isinstance(value, bool) or not isinstance(value, int | float) or not least <= value <= most:
-            raise Malformed(Message('"%(what)s" cannot be %(value)s.', what=what, value=quoted(value)))
-        return value
+def _parse_number(value: object, what: str, least: float = 0, most: float = LONGEST) -> float:
+    if isinstance(value, bool) or not isinstance(value, int | float) or not least <= value <= most:
+        raise Malformed(Message('"%(what)s" cannot be %(value)s.', what=what, value=quoted(value)))
+    return value
 
-    return read
+
+def _parse_cells(value: object, what: str) -> tuple[Cell, ...]:
+    return tuple(map(parse_cell, list_of(value, what, MOST_TILES)))
+
+
+def _tiles_json(tiles: tuple[Seen, ...]) -> list[Json]:
+    return list(map(_seen_json, tiles))
+
+
+def _parse_tiles(value: object, what: str) -> tuple[Seen, ...]:
+    return tuple(map(_parse_seen, list_of(value, what, MOST_TILES)))
+
+
+def _parse_openings(value: object, what: str) -> tuple[tuple[Seen, ...], ...]:
+    return tuple(_parse_tiles(tiles, what) for tiles in list_of(value, what, MOST_TILES))
 
 
 def _seen_json(seen: Seen) -> Json:
@@ -87,47 +99,35 @@ def _seen_json(seen: Seen) -> Json:
 
 
 def _parse_seen(value: object) -> Seen:
-    given, share = fields_of(value, "TILE"), _number(0, 1)
+    given = fields_of(value, "TILE")
     guesses = list_of(required(given, "guesses"), "guesses", len(ALL_TILES))
     if not guesses:
-        raise Malformed(Message('"%(key)s" is missing.', key="guesses"))
-    odds = tuple(
-        (parse_tile(one), share(required(fields_of(one, "TILE"), "odds"), "odds")) for one in guesses
-    )
-    return Seen(parse_cell(value), odds, share(required(given, "presence"), "presence"))
+        raise missing_key("guesses")
+    odds = tuple((parse_tile(one), _parse_probability(fields_of(one, "TILE"), "odds")) for one in guesses)
+    return Seen(parse_cell(value), odds, _parse_probability(given, "presence"))
+
+
+def _parse_probability(fields: Json, key: str) -> float:
+    return _parse_number(required(fields, key), key, 0, 1)
 
 
 def _parse_arm(value: object, what: str) -> Arm:
     given = fields_of(value, what)
-    side = _number(-720, 720)(required(given, "side"), "side")
-    stray = _number(LEAST_STRAY, 1 - LEAST_STRAY)(required(given, "stray"), "stray")
+    side = _parse_number(required(given, "side"), "side", -720, 720)
+    stray = _parse_number(required(given, "stray"), "stray", LEAST_STRAY, 1 - LEAST_STRAY)
     if "sleeve" not in given:
         return Arm(side, None, stray)
-    levels = [int(_number(0, 255)(level, "sleeve")) for level in list_of(given["sleeve"], "sleeve", 3)]
+    levels = [int(_parse_number(level, "sleeve", 0, 255)) for level in list_of(given["sleeve"], "sleeve", 3)]
     if len(levels) < 3:
         raise Malformed(Message('"%(what)s" cannot be %(value)s.', what="sleeve", value=quoted(levels)))
     return Arm(side, (levels[0], levels[1], levels[2]), stray)
 
 
-def _many(read: Callable[[object], Any], write: Callable[[Any], object]) -> Form:
-    return Form(
-        lambda value, what: tuple(map(read, list_of(value, what, MOST_TILES))),
-        lambda values: list(map(write, values)),
-    )
-
-
-FIELDS: dict[str, Form] = {
-    **dict.fromkeys(["at", "since"], Form(_number(0, LONGEST), float)),
-    **dict.fromkeys(["cell", "other"], FORMS["cell"]),
-    **dict.fromkeys(["cells", "hidden", "lifted"], _many(parse_cell, cell_json)),
-    "arm": Form(_parse_arm, Arm._asdict),
-    "key": Form(text, str),
-    "openings": _many(
-        lambda value: FIELDS["tiles"].read(value, "openings"), lambda tiles: list(map(_seen_json, tiles))
-    ),
-    "player": FORMS["player"],
-    "quiet": Form(_number(1, 600), float),
-    "tile": FORMS["tile"],
-    "tiles": _many(_parse_seen, _seen_json),
-    "together": Form(flag, bool),
-}
+CHANGES = TaggedJson(TYPES)
+CHANGES.register(Arm, _parse_arm, Arm._asdict)
+CHANGES.register(Cell, lambda value, _: parse_cell(value), cell_json)
+CHANGES.register(Tile, lambda value, _: parse_tile(value), tile_json)
+CHANGES.register(float, _parse_number, float)
+CHANGES.register(tuple[Cell, ...], _parse_cells, lambda cells: list(map(cell_json, cells)))
+CHANGES.register(tuple[Seen, ...], _parse_tiles, _tiles_json)
+CHANGES.register(tuple[tuple[Seen, ...], ...], _parse_openings, lambda groups: list(map(_tiles_json, groups)))
