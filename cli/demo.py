@@ -18,7 +18,7 @@ from cli.terminal import score_table
 def command(port: int, pace: float, no_browser: bool, then_exit: bool) -> None:
     """Watch a sample game being scored from its photos. Nothing is added to your history."""
     # Imported here, so that `--help` need not load Flask.
-    from web.host.demo import PATIENCE
+    from web.host.demo import BROWSER_WAIT
     from web.host.server import serving
 
     with (
@@ -27,10 +27,10 @@ def command(port: int, pace: float, no_browser: bool, then_exit: bool) -> None:
         serving(Path(folder), port, temporary=True) as running,
     ):
         running.demo.pace = pace
-        showing = running.demo.show(0 if no_browser else PATIENCE)
-        announce(running.url + showing.path, no_browser)
-        for name, said in showing.results():
+        run = running.demo.show(0 if no_browser else BROWSER_WAIT)
+        announce(running.url + run.path, no_browser)
+        for name, said in run.results():
             click.echo(f"{name}: {said}")
-        rich.print(score_table(showing.game))
+        rich.print(score_table(run.game))
         if not then_exit:
             wait_forever()

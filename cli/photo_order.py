@@ -6,7 +6,7 @@ from pathlib import Path
 
 from scorer.messages import Message
 from vision.images.exif import read_time_taken
-from vision.images.order import in_order, order_in_doubt
+from vision.images.order import order_in_doubt, order_photos
 from vision.images.photos import load
 from vision.read.model import Model
 from vision.read.reader import read
@@ -16,7 +16,9 @@ from vision.turns.prompts import Kind
 
 class PhotoSeries:
     def __init__(self, files: Sequence[str]) -> None:
-        order = in_order([(Path(file).name, read_time_taken(Path(file))) for file in files], as_given=True)
+        order = order_photos(
+            [(Path(file).name, read_time_taken(Path(file))) for file in files], as_given=True
+        )
         self.files = [files[place] for place in order.places]
         self._order_in_doubt = not order.known
 

@@ -10,7 +10,7 @@ import click
 from cli.errors import complain, printable
 from scorer.messages import Message, Refusal
 from vision.images.annotate import annotate
-from vision.images.photos import open_picture, photos_in, to_jpeg
+from vision.images.photos import list_photos, open_picture, to_jpeg
 from vision.read.model import load_model
 from vision.read.reader import read
 from vision.read.reading import Photo, Reading
@@ -58,7 +58,7 @@ def command(photos: tuple[str, ...], as_json: bool, folder: Path | None) -> None
 
 def expand_folder(name: str) -> list[str]:
     """A folder without photos is passed on as it is, to be refused by name."""
-    return (Path(name).is_dir() and list(map(str, photos_in(Path(name))))) or [name]
+    return (Path(name).is_dir() and list(map(str, list_photos(Path(name))))) or [name]
 
 
 def with_progress(files: list[str]) -> Iterable[str]:

@@ -28,7 +28,7 @@ from lab.benchmark.phone_tab import Phone, start_python, visit
 from lab.render.games import play_out
 from scorer.formats.parsing import decode_json
 from scorer.formats.public_json import Json, game_json
-from vision.images.photos import photos_in
+from vision.images.photos import list_photos
 from vision.images.video import video_frames
 from vision.read.reading import Photo
 
@@ -99,11 +99,11 @@ def rows_of(bench: Bench, path: Path) -> Rows:
     elif (path / "game.json").exists():
         truth = truth_in(path / "game.json")
         with bench.phone() as phone:
-            games = [by_photos(phone, truth, photos_in(path)) for _ in range(PHOTO_GAMES)]
+            games = [by_photos(phone, truth, list_photos(path)) for _ in range(PHOTO_GAMES)]
         yield from game_rows(path.name, truth, games[0])
         yield kept_row(games)
     else:
-        yield from reading_rows(bench, {photo.name: photo.read_bytes() for photo in photos_in(path)})
+        yield from reading_rows(bench, {photo.name: photo.read_bytes() for photo in list_photos(path)})
 
 
 def truth_in(path: Path) -> Json:

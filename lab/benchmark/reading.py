@@ -20,7 +20,7 @@ from lab.render.sheen import random_sheen
 from scorer.formats.parsing import decode_json
 from scorer.messages import Message, Refusal
 from scorer.tiles import CLASSIC, CUBES
-from vision.images.photos import open_picture, photos_in, to_jpeg
+from vision.images.photos import list_photos, open_picture, to_jpeg
 from vision.locate.register import turned
 from vision.read.model import Model
 from vision.read.reader import read
@@ -93,7 +93,7 @@ def calibration(claims: list[tuple[float, bool]]) -> Iterator[tuple[float, float
 
 def labelled_photos(folder: Path) -> Iterator[tuple[Photo, Labels]]:
     """Each photo that has a JSON file of the same name beside it."""
-    paths = [path for path in photos_in(folder) if path.with_suffix(".json").is_file()]
+    paths = [path for path in list_photos(folder) if path.with_suffix(".json").is_file()]
     if not paths:
         raise Refusal(Message("No photo in %(folder)s has a JSON file of labels beside it.", folder=folder))
     for path in paths:

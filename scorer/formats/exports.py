@@ -201,12 +201,12 @@ def export_csv(games: Iterable[LoadedGame]) -> bytes:
         for row in rows(game):
             laid = row.turn.tiles if row.turn else ()
             tiles = " | ".join(f"{tile.color} {tile.shape} at {x} {y}" for (x, y), tile in laid)
-            name = as_text(game.players[row.seat])
+            name = escape_formula(game.players[row.seat])
             writer.writerow([*about, row.number or "", name, row.kind, *row.figures, tiles])
     return sheet.getvalue().encode("utf-8-sig")
 
 
-def as_text(name: str, separator: str = ",") -> str:
+def escape_formula(name: str, separator: str = ",") -> str:
     """The name so that no spreadsheet takes it for a formula, even one that expects the other separator."""
     other = ";" if separator == "," else ","
     return re.sub(rf'(^|{other}[\s"]*)(?=[-=+@])', r"\1'", name)

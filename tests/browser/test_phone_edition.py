@@ -23,7 +23,7 @@ from tests.browser.test_photos import TURNS, totals_after
 from tests.vision.test_corpus import CORPUS
 from tests.web.calling import SAMPLE_PHOTOS
 from tests.web.family import copy_in, use_everything
-from vision.images.photos import photos_in
+from vision.images.photos import list_photos
 from web.phone.browser import LIMITS
 
 SHARING = """
@@ -457,7 +457,7 @@ def test_the_photos_of_a_real_game_give_its_pad(playwright, host, tmp_path):
     truth = json.loads((CORPUS / "games" / "wood-table" / "game.json").read_text())
     with closing(Phone(playwright, tmp_path / "profile")) as phone:
         visit(phone.page, host.url)
-        game = by_photos(phone, truth, photos_in(CORPUS / "games" / "wood-table")).game
+        game = by_photos(phone, truth, list_photos(CORPUS / "games" / "wood-table")).game
     true, seen = (
         [(one["player"], one["points"], len(one["tiles"])) for one in pad["turns"]] for pad in (truth, game)
     )

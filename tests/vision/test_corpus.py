@@ -9,7 +9,7 @@ import pytest
 from lab.benchmark.reading import labelled_photos, measure
 from scorer.game.game import Game
 from scorer.tiles import VARIANTS
-from vision.images.photos import load, photos_in
+from vision.images.photos import list_photos, load
 from vision.replay import Replay
 
 CORPUS = Path(os.environ.get("QWIRKLE_CORPUS", Path(__file__).parents[3] / "shared" / "corpus"))
@@ -42,7 +42,7 @@ def test_photos(folder, right, exact, model):
 def test_games(name, model):
     truth = json.loads((CORPUS / "games" / name / "game.json").read_text())
     replay = Replay(Game.new(truth["players"], VARIANTS[truth["variant"]]))
-    for path in photos_in(CORPUS / "games" / name):
+    for path in list_photos(CORPUS / "games" / name):
         replay.add_photo(load(path), path.name, model)
     assert [turn.points for turn in replay.game.turns] == [turn["points"] for turn in truth["turns"]]
     assert [reason for problem in replay.problems for reason in problem.reasons] == truth.get("illegal", [])

@@ -22,7 +22,7 @@ class PhotoOrder:
     known: bool  # every photo has a time of its own; otherwise the order is partly a guess
 
 
-def in_order(photos: Sequence[tuple[str, datetime | None]], as_given: bool = False) -> PhotoOrder:
+def order_photos(photos: Sequence[tuple[str, datetime | None]], as_given: bool = False) -> PhotoOrder:
     """Each photo is its file's name and its `time_taken`. Chats remove that, but put a time in the name.
 
     Where times do not decide, names do, or with `as_given` the order of the list. A photo without any time

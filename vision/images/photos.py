@@ -52,7 +52,7 @@ def open_picture(path: Path | str) -> Picture:
     return _decode(data)
 
 
-def photos_in(folder: Path) -> list[Path]:
+def list_photos(folder: Path) -> list[Path]:
     """By name, in the order that a person expects: 2.jpg before 10.jpg."""
     files = [path for path in folder.iterdir() if path.suffix.lower() in SUFFIXES and path.is_file()]
     return sorted(

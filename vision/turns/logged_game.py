@@ -32,7 +32,7 @@ class BugReport(NamedTuple):
     steps: tuple[Event | Line, ...]  # what people entered and what the engine was told, in order
 
 
-def recalled(saved: SavedGame, log: Sequence[Logged]) -> Engine:
+def restore_engine(saved: SavedGame, log: Sequence[Logged]) -> Engine:
     """The engine as the log left it. The pad is the saved one, whatever this engine would have written."""
     game = saved.opening()
     engine = Engine.start(game)

@@ -14,7 +14,7 @@ from scorer.names import tidy
 from vision.turns.changes import Observed
 from vision.turns.engine import Engine
 from vision.turns.log import Logged
-from vision.turns.logged_game import recalled
+from vision.turns.logged_game import restore_engine
 from web.games.camera_status import CameraStatus, is_camera_game
 from web.games.profiles import Profile, with_usual_colors
 from web.games.state import GameState, Pictures, TurnStart
@@ -96,7 +96,7 @@ def _restore_engine(store: Store, loaded: LoadedGame) -> tuple[Engine, Sequence[
     saved, game = loaded
     if (log := store.logs.read(saved.id, game.version)) is not None:
         with suppress(*UNREADABLE):  # lines that read well may still make no sense together
-            return recalled(saved, log), log
+            return restore_engine(saved, log), log
     with store.transaction():
         stored = store.games.read(saved.id)  # another thread may have changed the game, or begun a new log
         if stored and len(stored.events) == game.version and store.logs.read(saved.id, game.version) == log:

@@ -23,14 +23,14 @@ from web.hosting import open_games
 
 ROOT = "/demo"  # its pages lie under this path
 PACE = 2.0  # seconds a move
-PATIENCE = 10.0  # seconds to wait for the browser, so that the first move is not missed
+BROWSER_WAIT = 10.0  # seconds to wait for the browser, so that the first move is not missed
 PICTURES = ("fox", "owl")  # of its players
 MOST_VIEWERS = 8  # each holds one of the server's threads
 
 SAMPLE = files("sample_images") / "game"
 
 
-class Audience(Hub):
+class DemoHub(Hub):
     def stream(self, game_id: str) -> Iterator[str]:
         if self.listeners >= MOST_VIEWERS:
             raise TooManyPages
@@ -52,32 +52,32 @@ class DemoHost(Computer):
         self.app.jinja_env.globals.update(demo=True)
 
     def open_hub(self) -> Hub:
-        return Audience()
+        return DemoHub()
 
 
-class Showing:
+class DemoRun:
     """The sample game, played once in the background."""
 
-    def __init__(self, stage: DemoHost, pace: float, patience: float) -> None:
+    def __init__(self, host: DemoHost, pace: float, browser_wait: float) -> None:
         about = decode_json((SAMPLE / "game.json").read_bytes())
-        self._stage = stage
+        self._host = host
         for name, picture in zip(about["players"], PICTURES, strict=True):
-            stage.games.change_profile(name, partial(replace, picture=picture))
-        self._game_id = stage.games.start(about["players"], parse_variant(about["variant"]))
+            host.games.change_profile(name, partial(replace, picture=picture))
+        self._game_id = host.games.start(about["players"], parse_variant(about["variant"]))
         self.path = f"{ROOT}/games/{self._game_id}#display"
         self._results: list[tuple[str, Message]] = []
         self._stop = threading.Event()
-        self._thread = threading.Thread(target=self._play, args=[pace, patience], daemon=True)
+        self._thread = threading.Thread(target=self._play, args=[pace, browser_wait], daemon=True)
         self._thread.start()
 
     @property
     def open_to_join(self) -> bool:
         """It has yet to begin, or someone is watching it play."""
-        return self._thread.is_alive() and (not self._results or self._stage.games.hub.listeners > 0)
+        return self._thread.is_alive() and (not self._results or self._host.games.hub.listeners > 0)
 
     @property
     def game(self) -> Game:
-        return self._stage.games.get(self._game_id)
+        return self._host.games.get(self._game_id)
 
     def results(self) -> Iterator[tuple[str, Message]]:
         """Each photo's name and what came of it, as it happens, until the game has ended."""
@@ -92,8 +92,8 @@ class Showing:
         self._stop.set()
         self._thread.join()
 
-    def _play(self, pace: float, patience: float) -> None:
-        games, deadline = self._stage.games, time.monotonic() + patience
+    def _play(self, pace: float, browser_wait: float) -> None:
+        games, deadline = self._host.games, time.monotonic() + browser_wait
         while not games.hub.listeners and time.monotonic() < deadline:
             if self._stop.wait(0.1):
                 return
@@ -107,7 +107,7 @@ class Showing:
 
     def _score(self, photo: bytes) -> Message:
         try:
-            return self._stage.followers.take_photo(self._game_id, photo)[1].message
+            return self._host.followers.take_photo(self._game_id, photo)[1].message
         except Refusal as refusal:  # a viewer may be trying the page meanwhile
             return refusal.message
 
@@ -119,33 +119,33 @@ class Demo:
         self.pace = PACE
         self._lock = threading.Lock()
         self._stack = ExitStack()
-        self._stage: DemoHost | None = None
-        self._showing: Showing | None = None
+        self._host: DemoHost | None = None
+        self._run: DemoRun | None = None
 
     def app(self) -> Flask:
         with self._lock:
-            return self._staged().app
+            return self._open_host().app
 
-    def show(self, patience: float = PATIENCE) -> Showing:
-        """The showing that others are watching, or else a new one."""
+    def show(self, browser_wait: float = BROWSER_WAIT) -> DemoRun:
+        """The run that others are watching, or else a new one."""
         with self._lock:
-            if not (self._showing and self._showing.open_to_join):
+            if not (self._run and self._run.open_to_join):
                 self._stop()
-                self._showing = Showing(self._staged(), self.pace, patience)
-            return self._showing
+                self._run = DemoRun(self._open_host(), self.pace, browser_wait)
+            return self._run
 
     def close(self) -> None:
         with self._lock:
             self._stop()
             self._stack.close()
 
-    def _staged(self) -> DemoHost:
-        if not self._stage:
+    def _open_host(self) -> DemoHost:
+        if not self._host:
             with ExitStack() as stack:
-                self._stage = DemoHost(stack)
+                self._host = DemoHost(stack)
                 self._stack = stack.pop_all()
-        return self._stage
+        return self._host
 
     def _stop(self) -> None:
-        if self._showing:
-            self._showing.stop()
+        if self._run:
+            self._run.stop()

@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from babel.numbers import get_decimal_symbol
 
 from scorer.formats.csv_rows import JOIN, LEAVE, PAPER, Row, rows
-from scorer.formats.exports import LoadedGame, as_text
+from scorer.formats.exports import LoadedGame, escape_formula
 from scorer.game.pad import handovers, names_at, turn_word
 from scorer.game.paper import on_paper
 from scorer.messages import Message
@@ -45,7 +45,7 @@ def write_spreadsheet(games: Iterable[LoadedGame]) -> bytes:
         changes = handovers(game)
         for row in rows(game):
             names = names_at(game.players, changes, row.number - 1 if row.number else len(game.turns))
-            name = as_text(names[row.seat], separator)
+            name = escape_formula(names[row.seat], separator)
             writer.writerow([*about, row.number or "", name, *row.figures, _describe(row)])
     return file.getvalue().encode("utf-8-sig")
 

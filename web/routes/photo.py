@@ -11,7 +11,7 @@ from scorer.formats.public_json import Json, board_json, cell_json, game_json, m
 from scorer.messages import Refusal
 from scorer.tiles import HAND_SIZE, Board, Tile
 from vision.images.exif import HEAD, time_taken
-from vision.images.order import in_order
+from vision.images.order import order_photos
 from web.pages.i18n import say
 from web.routes.context import LARGEST_UPLOAD, followers, games, needs_camera, uploaded_photo
 from web.routes.referee import MOST_GROUPS
@@ -47,7 +47,9 @@ def order() -> Json:
     """In which order some photos were taken, from the first bytes of each."""
     request.max_content_length = LARGEST_UPLOAD
     heads = request.files.getlist("head")
-    return {"order": in_order([(head.filename or "", time_taken(head.read(HEAD))) for head in heads]).places}
+    return {
+        "order": order_photos([(head.filename or "", time_taken(head.read(HEAD))) for head in heads]).places
+    }
 
 
 @blueprint.post("/ui/referee/photo")

@@ -6,7 +6,7 @@ import pytest
 from PIL import Image
 
 from vision.images.exif import HEAD, read_time_taken, time_taken
-from vision.images.order import in_order
+from vision.images.order import order_photos
 
 
 def at(minute):
@@ -50,13 +50,13 @@ GAMES = {
 @pytest.mark.parametrize(("photos", "known"), GAMES.values(), ids=GAMES)
 def test_photos_go_in_the_order_in_which_they_were_taken(photos, known):
     for given in photos, photos[::-1], photos[1:] + photos[:1]:
-        order = in_order(given)
+        order = order_photos(given)
         assert ([given[place] for place in order.places], order.known) == (photos, known)
 
 
 def test_a_given_order_outranks_names_but_not_times():
-    assert in_order(untimed("b.jpg", "a.jpg"), as_given=True).places == (0, 1)
-    assert in_order([("a.jpg", at(2)), ("b.jpg", at(1))], as_given=True).places == (1, 0)
+    assert order_photos(untimed("b.jpg", "a.jpg"), as_given=True).places == (0, 1)
+    assert order_photos([("a.jpg", at(2)), ("b.jpg", at(1))], as_given=True).places == (1, 0)
 
 
 def stamped(kind, time="2026:12:20 19:05:00", fraction=None, endian="<", size=(32, 32)):

@@ -13,7 +13,7 @@ from PIL import Image, features
 
 from tests.vision.tables import photo_of, row
 from vision.images import decoding
-from vision.images.photos import BadPhoto, decode, open_picture, photos_in
+from vision.images.photos import BadPhoto, decode, list_photos, open_picture
 
 PHOTO = photo_of(row("r1 g1 b1"))
 IMAGE = Image.fromarray(PHOTO[..., ::-1])
@@ -159,4 +159,4 @@ def test_a_folder_gives_its_photos_in_natural_order(tmp_path):
     for name in ("10.jpg", "2.JPG", "1 Züge.HEIC", "notes.txt", "game.json", "._2.JPG", "Thumbs.db"):
         (tmp_path / name).touch()
     (tmp_path / "3.jpg").mkdir()
-    assert [path.name for path in photos_in(tmp_path)] == ["1 Züge.HEIC", "2.JPG", "10.jpg"]
+    assert [path.name for path in list_photos(tmp_path)] == ["1 Züge.HEIC", "2.JPG", "10.jpg"]

@@ -8,7 +8,7 @@ import pytest
 
 from tests.vision.locate.pads import pad, tiles_in, verdict
 from tests.vision.test_corpus import CORPUS
-from vision.images.photos import load, photos_in
+from vision.images.photos import list_photos, load
 from vision.locate import refusals
 from vision.locate.photo import locate
 
@@ -25,7 +25,7 @@ def faults(*names):
 
 
 def wood(first, last):
-    return [load(path) for path in photos_in(WOOD)[first - 1 : last]]
+    return [load(path) for path in list_photos(WOOD)[first - 1 : last]]
 
 
 def points_of(game):
@@ -73,7 +73,11 @@ def test_a_grey_photo_is_refused(model):
 
 
 def test_loose_groups_are_never_a_plain_opening(model):
-    loose = [*FAULTS.glob("groups-*.jpg"), FAULTS / "hand-only.jpg", *photos_in(CORPUS / "photos" / "webcam")]
+    loose = [
+        *FAULTS.glob("groups-*.jpg"),
+        FAULTS / "hand-only.jpg",
+        *list_photos(CORPUS / "photos" / "webcam"),
+    ]
     for path in loose:
         located = locate(load(path), model, pad(), None)
         assert located.refusal or located.change.openings, path.name
@@ -86,5 +90,5 @@ def test_a_lone_row_opens(model):
 @pytest.mark.parametrize("quarters", [1, 2, 3])
 def test_cubes_any_way_up(quarters, model):
     game = CORPUS / "games" / "cubes"
-    photos = [np.ascontiguousarray(np.rot90(load(path), quarters)) for path in photos_in(game)[:4]]
+    photos = [np.ascontiguousarray(np.rot90(load(path), quarters)) for path in list_photos(game)[:4]]
     assert play(photos, model)[0] == points_of(game)[:4]

@@ -10,7 +10,7 @@ from scorer.tiles import CLASSIC
 from vision.turns.changes import Edited, Waited
 from vision.turns.engine import Engine
 from vision.turns.log import Logged, change_json, parse_change
-from vision.turns.logged_game import recalled
+from vision.turns.logged_game import restore_engine
 from vision.turns.prompts import Kind
 
 
@@ -61,5 +61,5 @@ class Table:
             Logged(parse_change(json.loads(json.dumps(change_json(one.change)))), one.version, one.wrote)
             for one in self.log
         ]
-        before, self.engine = self.engine, recalled(self.saved, stored)
+        before, self.engine = self.engine, restore_engine(self.saved, stored)
         assert self.engine == before

@@ -32,7 +32,7 @@ def test_it_plays_to_the_end_and_touches_nothing_of_the_family(games, demo):
     own, followers = games.start(["Ann", "Cy"], CLASSIC), Followers(games)
     followers.start(own, "phone")
     viewer, demo.pace = networked_app(games, followers, demo=demo).test_client(), 0
-    showing = demo.show(patience=0)
+    showing = demo.show(browser_wait=0)
     assert len(list(showing.results())) == len(showing.game.turns) == 12
     assert showing.game.over
     assert "Leave the demo" in viewer.get(showing.path).text
