@@ -11,7 +11,7 @@ from vision.read.reading import Photo
 from vision.turns.changes import Obscured, Waited, Withdrawn
 from vision.watch.view import View, ViewState
 from vision.watch.watcher import Sight, Watcher
-from web.following.frame_rate import BRISK, RESTING, SLOW, Pace
+from web.following.frame_rate import BRISK, RESTING, SLOW, FrameRate
 from web.following.outcome import PhotoOutcome
 from web.following.photos import PhotoScorer, crop_pictures
 from web.games import commands
@@ -74,7 +74,7 @@ class Follower:
     def take_photo(self, photo: Photo) -> tuple[GameState, PhotoOutcome]:
         return self._photos.take(photo)
 
-    def take_frame(self, frame: Photo) -> Pace:
+    def take_frame(self, frame: Photo) -> FrameRate:
         """Says when the next is wanted."""
         with self._reading_frame:
             with self._lock:
@@ -152,7 +152,7 @@ class Follower:
         if now >= self._games.state(self.game_id).feedback.due:
             self._games.tell(self.game_id, [Waited(round(now, 2))])
 
-    def _pace(self, watcher: Watcher, now: float) -> Pace:
+    def _pace(self, watcher: Watcher, now: float) -> FrameRate:
         if watcher.is_busy:
             return BRISK
         due_in = self._games.state(self.game_id).feedback.due - now

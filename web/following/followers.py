@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Protocol
 from scorer.game.table import GameOver
 from scorer.messages import Message, Refusal
 from vision.images.limits import MOST_PIXELS
-from web.following.frame_rate import RESTING, SLOW, Pace
+from web.following.frame_rate import RESTING, SLOW, FrameRate
 from web.following.outcome import PhotoOutcome
 from web.games import commands
 from web.games.camera_status import CameraState
@@ -56,13 +56,13 @@ class TooFast(Refusal):
         )
 
 
-def decode_here(data: bytes, most_pixels: int) -> Photo:
+def decode_with_pillow(data: bytes, most_pixels: int) -> Photo:
     from vision.images.photos import decode
 
     return decode(data, most_pixels)
 
 
-def model_here() -> Model:
+def load_default_model() -> Model:
     from vision.read.model import load_model
 
     return load_model()
@@ -74,8 +74,8 @@ class Followers:
         games: Games,
         feed: FrameSource | None = None,
         clock: Callable[[], float] = time.monotonic,
-        decode: Callable[[bytes, int], Photo] = decode_here,
-        model: Callable[[], Model] = model_here,
+        decode: Callable[[bytes, int], Photo] = decode_with_pillow,
+        model: Callable[[], Model] = load_default_model,
     ) -> None:
         self._decode = decode
         self._model = model
@@ -146,7 +146,7 @@ class Followers:
     def pace(self, game_id: str, quiet: float) -> None:
         self._games.update(game_id, commands.play_with_camera, quiet)
 
-    def take_frame(self, game_id: str, device: str, jpeg: bytes) -> Pace:
+    def take_frame(self, game_id: str, device: str, jpeg: bytes) -> FrameRate:
         """A browser's frame. Says when the next is wanted."""
         follower, now = self.of(game_id), self._clock()
         if follower.device is None and game_id not in self._frame_at:

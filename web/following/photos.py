@@ -30,19 +30,19 @@ class PhotoScorer:
         self._model = model
         self._games = games
         self._game_id = game_id
-        self._shots: tuple[BoardPosition, ...] = ()  # the oldest first
+        self._positions: tuple[BoardPosition, ...] = ()  # the oldest first
 
     def take(self, photo: Photo) -> tuple[GameState, PhotoOutcome]:
         """The photo is read again if the game changes while it is being read."""
         attempts: list[tuple[PhotoOutcome, tuple[BoardPosition, ...]]] = []
 
         def plan(state: GameState) -> Write:
-            write, outcome, shots = _score_photo(state, photo, self._shots, self._model())
-            attempts.append((outcome, shots))
+            write, outcome, positions = _score_photo(state, photo, self._positions, self._model())
+            attempts.append((outcome, positions))
             return write
 
         state = self._games.update(self._game_id, plan)
-        outcome, self._shots = attempts[-1]
+        outcome, self._positions = attempts[-1]
         return state, outcome
 
 
@@ -52,30 +52,30 @@ def crop_pictures(photo: Photo, tiles: Group) -> Pictures:
 
 
 def _score_photo(
-    state: GameState, photo: Photo, shots: tuple[BoardPosition, ...], model: Model
+    state: GameState, photo: Photo, positions: tuple[BoardPosition, ...], model: Model
 ) -> tuple[Write, PhotoOutcome, tuple[BoardPosition, ...]]:
-    """What the photo makes of the state, what it came to, and the shots that count afterwards."""
+    """What the photo makes of the state, what it came to, and the positions that count afterwards."""
     caught_up = plan_write(state, (), [Edited()] if state.lags else ())
     before = caught_up.state
-    shots = tuple(shot for shot in shots if shot.new <= before.game.board.items())
-    located = locate(photo, model, before.engine.known, shots[-1].plane if shots else None)
+    positions = tuple(position for position in positions if position.new <= before.game.board.items())
+    located = locate(photo, model, before.engine.known, positions[-1].plane if positions else None)
     if not located.change:
         assert located.refusal
         return (
             _with_prompt(caught_up, Kind.UNSEEN, outcome := PhotoOutcome("unsure", located.refusal)),
             outcome,
-            shots,
+            positions,
         )
     seen, plane = located.difference.seen, located.difference.plane
-    told = plan_write(before, (), [located.change], crop_pictures(photo, seen))
-    write = Write(told.state, caught_up.events + told.events, caught_up.log + told.log)
+    scored = plan_write(before, (), [located.change], crop_pictures(photo, seen))
+    write = Write(scored.state, caught_up.events + scored.events, caught_up.log + scored.log)
     outcome = outcome_of(before.game, write.state.game, write.state.feedback, bool(located.change.hidden))
     new = frozenset((cell, seen[cell].tile) for cell in seen.keys() - before.game.board.keys())
     if plane and new:
-        shots += (BoardPosition(plane, new),)
+        positions += (BoardPosition(plane, new),)
     if outcome.result in ("scored", "unchanged"):
         write = _with_prompt(write, Kind.NOTE, outcome)
-    return write, outcome, shots
+    return write, outcome, positions
 
 
 def _with_prompt(write: Write, kind: Kind, outcome: PhotoOutcome) -> Write:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from functools import cached_property
 
+from scorer.formats.event_json import TYPE_NAMES
 from scorer.game.corrections import AFTER, BEFORE, exchangeable, neighbour
 from scorer.game.entering import interpret_entry
 from scorer.game.events import Event
@@ -33,7 +34,7 @@ class GameView:
         self.note = state.note
         self.counted = state.counted
         self.camera = state.camera
-        self.latest_event = state.latest and type(state.latest)
+        self.latest_event = TYPE_NAMES[type(state.latest)] if state.latest else None  # the name of its kind
         self.player = state.feedback.player  # whose move is under way, or comes next
         self.move = state.feedback.move  # lies on the table, and is not yet on the pad
         self.move_to_count = state.move_to_count

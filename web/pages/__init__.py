@@ -1,1 +1,1 @@
-"""What the templates need: views, drawings, speech and languages."""
+"""What the templates need: regions, drawings, speech and languages. A game comes here as its `GameView`."""

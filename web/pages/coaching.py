@@ -23,7 +23,7 @@ STEPS = tuple(Help)
 
 
 @dataclass(frozen=True, slots=True)
-class Entered:
+class EnteredHand:
     """A hand as it was entered, after that many turns."""
 
     tiles: tuple[Tile, ...] = ()
@@ -32,37 +32,37 @@ class Entered:
 
 
 @dataclass(frozen=True, slots=True)
-class Question:
+class CoachRequest:
     seat: int
-    hands: Mapping[int, Entered]  # by seat
+    hands: Mapping[int, EnteredHand]  # by seat
     covered: bool  # nobody has asked to see the hand since the turn passed
     step: Help
     shown: int | None  # which of several moves, by rank
     rolled: bool  # in this turn
 
 
-def render_panel(view: GameView, question: Question) -> Json:
+def render_panel(view: GameView, question: CoachRequest) -> Json:
     game, seat = view.game, question.seat
     limit = Help.MOVE if view.coached else view.profiles[seat].hints
-    entered = question.hands.get(seat, Entered())
+    entered = question.hands.get(seat, EnteredHand())
     playing = seat in game.order and not game.over
     usable = playing and (limit is not Help.NONE or game.variant.rolls)  # open cubes help the others
-    hand = held(game, seat, entered) if usable else ()
+    hand = tiles_held(game, seat, entered) if usable else ()
     unsure = still_unsure(game, seat, entered) if usable else ()
     covered = question.covered and bool(hand or unsure) and not game.variant.rolls
     hand, unsure = ((), ()) if covered else (hand, unsure)
-    room = max(0, hand_size(game, seat) - len(hand) - len(unsure)) if usable and not covered else 0
+    free_slots = max(0, hand_size(game, seat) - len(hand) - len(unsure)) if usable and not covered else 0
     on_turn = seat == view.player
-    drawn_since = min(room, len(entered.tiles) - len(hand)) if game.hands else 0
+    drawn_since = min(free_slots, len(entered.tiles) - len(hand)) if game.hands else 0
     # With the bag empty, a part of the hand would seem to go out.
-    lacking = room if game.hands and game.bag == 0 else 0
+    lacking = free_slots if game.hands and game.bag == 0 else 0
     step = Help.MOVE if view.coached else min(question.step if on_turn else Help.NONE, limit, key=STEPS.index)
     position = position_of(view, question, hand)
     boardless = bool(game.unfilled) and not game.board
     ready = hand and not (unsure or drawn_since or lacking or boardless)
     advice = drop_alike(position, advise(position, SHORTLIST)) if ready and step is not Help.NONE else None
-    if advice and advice.swap and room and game.hands:  # a tile that was not entered may fit well
-        advice, lacking = None, room
+    if advice and advice.swap and free_slots and game.hands:  # a tile that was not entered may fit well
+        advice, lacking = None, free_slots
     shown, move = choose_move(advice, question.shown if view.coached else None)
     drawing = draw_hint(view, seat, position, step, move)
     values = {
@@ -72,7 +72,7 @@ def render_panel(view: GameView, question: Question) -> Json:
         "name": game.players[seat],
         "avatars": assign_avatars(view.profiles),
         "hand": hand,
-        "slots": room,
+        "slots": free_slots,
         "covered": covered,
         "on_turn": on_turn,
         "drawn_since": drawn_since,
@@ -92,14 +92,14 @@ def render_panel(view: GameView, question: Question) -> Json:
         "unseen": unseen(seen_by(position), game.variant),
         "legend": samples(drawing, ("wanted", "dead")) if drawing else {},
     }
-    told = advice if step is Help.MOVE else None
-    swap = told.swap if told and on_turn else None
+    shown_advice = advice if step is Help.MOVE else None
+    swap = shown_advice.swap if shown_advice and on_turn else None
     rolled = swap.give if swap and game.variant.rolls else ()
     return {
         "shows": "backs" if covered else "tiles" if usable else "nothing",
         "may_roll": bool(hand) and on_turn and limit is not Help.NONE and rolls_freely(game),
         "hand": list(map(tile_json, hand)),
-        "move": move_json(move if told else ()),
+        "move": move_json(move if shown_advice else ()),
         "unsure": [list(map(tile_json, tiles)) for tiles in unsure],
         "keep": list(map(tile_json, swap.keep)) if swap else None,
         "rolled": [[tile_json(Tile(cube.color, shape)) for shape in Shape] for cube in rolled],
@@ -115,16 +115,16 @@ def hand_size(game: Table, seat: int) -> int:
     return game.hands[seat] if game.hands else HAND_SIZE
 
 
-def held(game: Table, seat: int, entered: Entered) -> tuple[Tile, ...]:
+def tiles_held(game: Table, seat: int, entered: EnteredHand) -> tuple[Tile, ...]:
     return tuple(still_held(entered.tiles, game.turns[entered.since :], seat))
 
 
-def still_unsure(game: Table, seat: int, entered: Entered) -> tuple[tuple[Tile, ...], ...]:
+def still_unsure(game: Table, seat: int, entered: EnteredHand) -> tuple[tuple[Tile, ...], ...]:
     """After a turn of the player's, nobody can tell whether those tiles are still there."""
     return () if any(turn.player == seat for turn in game.turns[entered.since :]) else entered.unsure
 
 
-def changed_unseen(game: Table, seat: int, entered: Entered) -> bool:
+def changed_unseen(game: Table, seat: int, entered: EnteredHand) -> bool:
     """Whether the player has since had a turn that does not tell which tiles left the hand."""
     turns = (turn for turn in game.turns[entered.since :] if turn.player == seat)
     return any(not turn.tiles and not isinstance(turn.play, Pass) for turn in turns)
@@ -134,7 +134,7 @@ def rolls_freely(game: Table) -> bool:
     return game.variant.rolls and not game.rules.reroll_ends_turn
 
 
-def position_of(view: GameView, question: Question, hand: Sequence[Tile]) -> PlayerView:
+def position_of(view: GameView, question: CoachRequest, hand: Sequence[Tile]) -> PlayerView:
     game = view.game
     free = Rolling.DONE if question.rolled else Rolling.FREE
     return PlayerView(
@@ -150,14 +150,14 @@ def position_of(view: GameView, question: Question, hand: Sequence[Tile]) -> Pla
     )
 
 
-def open_hands(game: Table, question: Question) -> list[tuple[Tile, ...]]:
+def open_hands(game: Table, question: CoachRequest) -> list[tuple[Tile, ...]]:
     """The others' cubes, in the order of play. Only a hand that is known whole counts."""
     seats = (game.following(question.seat, step) for step in range(1, len(game.order)))
     return [
         cubes
         for seat in seats
         if (entered := question.hands.get(seat)) and not changed_unseen(game, seat, entered)
-        if len(cubes := held(game, seat, entered)) == hand_size(game, seat)
+        if len(cubes := tiles_held(game, seat, entered)) == hand_size(game, seat)
     ]
 
 

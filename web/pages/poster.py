@@ -53,12 +53,12 @@ def ems(text: str) -> float:
     return sum(map(_em, text))
 
 
-def fitted(text: str, size: int, room: int) -> int:
+def fit_size(text: str, size: int, room: int) -> int:
     """The size, or a smaller one at which the text fits the room."""
     return min(size, int(room / max(1.0, ems(text))))
 
 
-def wrapped(text: str, size: int, room: int) -> list[str]:
+def wrap(text: str, size: int, room: int) -> list[str]:
     """Its own line breaks are kept. A word that is longer than a line is cut."""
     return [
         line

@@ -6,7 +6,6 @@ from typing import Any
 
 from flask import render_template
 
-from scorer.formats.event_json import TYPE_NAMES
 from scorer.formats.public_json import Json
 from scorer.game.family_records import Broken
 from scorer.game.standings import outcome
@@ -19,7 +18,7 @@ from web.pages.drawing import Drawing, close_up, draw, draw_move, render_board
 from web.pages.ending import ending_values
 from web.pages.move_line import move_line
 from web.pages.records import headlines
-from web.pages.speech import announcements, spoken
+from web.pages.speech import announcements, speech_text
 from web.pages.spotlight import SpotlightKind, frame, shows_board, spotlight
 from web.pages.tile_owners import owners_on_pad, turns_by_answer
 
@@ -43,7 +42,7 @@ def render_regions(view: GameView, records: list[Broken], day: date | None, demo
         "counts": bool(finished and view.decided and outcome(finished).counts),
         "banner": banner(view),
         "move_line": move_line(view),
-        "shares": turns_by_answer(view),
+        "turns_by_answer": turns_by_answer(view),
         "close_up": close_up(drawing, "asked"),
         "headlines": headlines(view, records),
         "day": day,
@@ -55,7 +54,7 @@ def render_regions(view: GameView, records: list[Broken], day: date | None, demo
         "version": game.version,
         "next": view.player,
         "turns": len(game.turns),
-        "latest": view.latest_event and TYPE_NAMES[view.latest_event],
+        "latest": view.latest_event,
         "title": f"{', '.join(game.players)} · Qwirkle",
         "seats": len(game.players),
         "order": game.order,
@@ -66,7 +65,7 @@ def render_regions(view: GameView, records: list[Broken], day: date | None, demo
         "hinted": any(profile.hints is not Help.NONE for profile in view.profiles),
         "bare": not game.board and not view.move,
         "cheer": game.turns[-1].id if game.turns and game.turns[-1].qwirkles else 0,
-        "speech": [(key, spoken(sentence)) for key, sentence in announcements(view, records)],
+        "speech": [(key, speech_text(sentence)) for key, sentence in announcements(view, records)],
         "board": render_board(drawing),
         "regions": {
             name: ""

@@ -8,10 +8,10 @@ TELLING = 2  # characters kept from where a name parts from its nearest
 
 def short_forms(names: Sequence[str]) -> list[list[str]]:
     """For each player, one form for each of the lengths."""
-    return [list(forms) for forms in zip(*(shortened(names, length) for length in LENGTHS), strict=True)]
+    return [list(forms) for forms in zip(*(shorten(names, length) for length in LENGTHS), strict=True)]
 
 
-def shortened(names: Sequence[str], length: int) -> list[str]:
+def shorten(names: Sequence[str], length: int) -> list[str]:
     forms = [_short(name, [other for other in names if other != name], length) for name in names]
     alike = [form.casefold() for form in forms]
     return [

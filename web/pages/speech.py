@@ -67,7 +67,7 @@ def announcements(view: GameView, records: list[Broken]) -> Iterator[tuple[str, 
         )
 
 
-def spoken(message: Message) -> str:
+def speech_text(message: Message) -> str:
     """A voice would name the arrow of a correction."""
     return say(message).replace("→", say(Message("becomes")))
 

@@ -19,24 +19,26 @@ class TurnTiles(NamedTuple):
 
 def owners_on_pad(view: GameView) -> dict[Cell, int]:
     """Whose each tile in question is, if they belong to several turns."""
-    shares = _turns_in_question(view, view.game)
-    return {cell: share.seat for share in shares for cell, _ in share.tiles} if shares[1:] else {}
+    turns = _turns_in_question(view, view.game)
+    return {cell: turn.seat for turn in turns for cell, _ in turn.tiles} if turns[1:] else {}
 
 
 def turns_by_answer(view: GameView) -> dict[int, list[TurnTiles]]:
     """By the answer's number. Turns on which several answers all agree are left out."""
     if not view.notice or view.notice.prompt.kind not in (Kind.TURNS, Kind.PAD):
         return {}
-    told = {number: shares for number, answer in view.notice.answers if (shares := _after(view, answer))}
-    if len(told) == 1:  # the board shows whose they are, unless the tiles are not yet on the pad
-        return {number: shares for number, shares in told.items() if shares[1:] and not owners_on_pad(view)}
+    by_answer = {
+        number: turns for number, answer in view.notice.answers if (turns := _turns_after(view, answer))
+    }
+    if len(by_answer) == 1:  # the board shows whose they are, unless the tiles are not yet on the pad
+        return {number: turns for number, turns in by_answer.items() if turns[1:] and not owners_on_pad(view)}
     return {
-        number: [share for share in shares if not all(share in others for others in told.values())]
-        for number, shares in told.items()
+        number: [turn for turn in turns if not all(turn in others for others in by_answer.values())]
+        for number, turns in by_answer.items()
     }
 
 
-def _after(view: GameView, answer: Answer) -> list[TurnTiles]:
+def _turns_after(view: GameView, answer: Answer) -> list[TurnTiles]:
     said = [change for change in answer.said if not isinstance(change, Closed)]
     if said:
         tiles = {**view.game.board, **dict(view.move)}

@@ -44,24 +44,24 @@ def show(game_id: str) -> Json:
 @blueprint.post("/<game_id>/turns")
 def take_turn(game_id: str) -> Json:
     game, fields = games().get(game_id), body()
-    return changed(game_id, fields, parse_turn(game, fields))
+    return apply_event(game_id, fields, parse_turn(game, fields))
 
 
 @blueprint.post("/<game_id>/undo")
 def undo(game_id: str) -> Json:
-    return changed(game_id, body(), Undo())
+    return apply_event(game_id, body(), Undo())
 
 
 @blueprint.post("/<game_id>/redo")
 def redo(game_id: str) -> Json:
-    return changed(game_id, body(), Redo())
+    return apply_event(game_id, body(), Redo())
 
 
 @blueprint.post("/<game_id>/end")
 def end(game_id: str) -> Json:
     game, fields = games().get(game_id), body()
     went_out = parse_seat(game.players, fields["went_out"], "went_out") if "went_out" in fields else None
-    return changed(game_id, fields, End(went_out))
+    return apply_event(game_id, fields, End(went_out))
 
 
 @blueprint.post("/<game_id>/check")
@@ -70,7 +70,7 @@ def check(game_id: str) -> Json:
     return {**verdict_json(game.judge(move), translate), "warnings": list(map(say, game.warnings(move)))}
 
 
-def changed(game_id: str, fields: Json, event: Event) -> Json:
+def apply_event(game_id: str, fields: Json, event: Event) -> Json:
     return game_json(game_id, games().change(game_id, version(fields), [event], action(fields)))
 
 

@@ -86,7 +86,7 @@ def frame(game_id: str) -> Json:
 def picture(game_id: str) -> Response:
     from vision.images.board_crops import aiming_picture
 
-    sight = latest(game_id)
+    sight = latest_sight(game_id)
     return jpeg(aiming_picture(sight.frame, sight.board))
 
 
@@ -96,7 +96,7 @@ def report(game_id: str) -> Response:
     """It holds the whole frame, so it goes only to the device that took it."""
     from web.following.frame_report import frame_report
 
-    sight, device = latest(game_id), followers().of(game_id).device
+    sight, device = latest_sight(game_id), followers().of(game_id).device
     if not (
         request.remote_addr == "127.0.0.1" if device == SERVER else device == request.args.get("device", "")
     ):
@@ -123,7 +123,7 @@ def correct(game_id: str) -> Json:
     return render_update(game_id)
 
 
-def latest(game_id: str) -> Sight:
+def latest_sight(game_id: str) -> Sight:
     follower = followers().find(game_id)
     return (follower and follower.sight) or abort(404)
 

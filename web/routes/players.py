@@ -15,8 +15,8 @@ blueprint = Blueprint("players", __name__, url_prefix="/ui/games/<game_id>/playe
 
 
 @blueprint.get("")
-def choices(game_id: str, seat: int) -> Json:
-    view = seated(game_id, seat)
+def dialog(game_id: str, seat: int) -> Json:
+    view = view_with_seat(game_id, seat)
     page = render_template(
         "parts/profile.html",
         players=view.game.players,
@@ -31,9 +31,9 @@ def choices(game_id: str, seat: int) -> Json:
 
 
 @blueprint.post("")
-def choose(game_id: str, seat: int) -> Json:
+def change_profile(game_id: str, seat: int) -> Json:
     """Changes the fields that are given."""
-    fields, players = body(), seated(game_id, seat).game.players
+    fields, players = body(), view_with_seat(game_id, seat).game.players
 
     def change(old: Profile) -> Profile:
         new = old.with_fields(fields)
@@ -46,7 +46,7 @@ def choose(game_id: str, seat: int) -> Json:
     return render_update(game_id)
 
 
-def seated(game_id: str, seat: int) -> GameView:
+def view_with_seat(game_id: str, seat: int) -> GameView:
     view = games().view(game_id)
     if seat >= len(view.game.players):
         raise NoSuchPlayer

@@ -10,7 +10,7 @@ from scorer.game.game import Game
 from scorer.messages import Message
 from scorer.names import MOST_PLAYERS
 from web.pages.avatars import assign_avatars
-from web.routes.api import changed
+from web.routes.api import apply_event
 from web.routes.context import body, games
 
 blueprint = Blueprint("seats", __name__)
@@ -21,7 +21,7 @@ CHANGES = ("swap", "order", "join", "leave", "opener")
 @blueprint.post("/api/games/<game_id>/seats")
 def change_seats(game_id: str) -> Json:
     game, fields = games().get(game_id), body()
-    return changed(game_id, fields, parse_seating(game, fields))
+    return apply_event(game_id, fields, parse_seating(game, fields))
 
 
 @blueprint.get("/ui/games/<game_id>/seats")

@@ -3,12 +3,12 @@
 from lab.render.staged_film import FAR
 from tests.vision.tables import row
 from tests.web.following.test_camera import Phone
-from web.following.frame_rate import BRISK, RESTING, SLOW, Pace
+from web.following.frame_rate import BRISK, RESTING, SLOW, FrameRate
 
 
 def paces(phone, frames):
     answers = [phone.send([frame]).json for frame in frames]
-    return [Pace(answer["pause"], answer["rest"]) for answer in answers]
+    return [FrameRate(answer["pause"], answer["rest"]) for answer in answers]
 
 
 def test_the_camera_hurries_for_a_tile_and_rests_once_its_turn_is_final(games):

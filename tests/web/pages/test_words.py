@@ -6,11 +6,11 @@ import random
 
 from tests.web.calling import post, start, tiles
 from web.games.store.summaries import local_time
-from web.pages.short_names import LENGTHS, shortened
+from web.pages.short_names import LENGTHS, shorten
 
 
 def test_short_names_keep_what_tells_them_apart():
-    assert shortened(["Grandma", "Grandpa", "Jo", "Maximilian"], 5) == ["Gr…ma", "Gr…pa", "Jo", "Maxi…"]
+    assert shorten(["Grandma", "Grandpa", "Jo", "Maximilian"], 5) == ["Gr…ma", "Gr…pa", "Jo", "Maxi…"]
 
 
 def test_short_names_always_differ():
@@ -18,7 +18,7 @@ def test_short_names_always_differ():
     for _ in range(200):
         names = list({"".join(chance.choices("ab", k=chance.randint(1, 9))) for _ in range(8)})
         for length in LENGTHS:
-            forms = shortened(names, length)
+            forms = shorten(names, length)
             assert (len(set(forms)), max(map(len, forms)) <= length) == (len(names), True)
 
 
@@ -35,7 +35,7 @@ def test_a_german_family_gets_a_german_sheet_in_its_own_time(client, games):
 
 def test_a_german_error_holds_no_english(client):
     error = client.post("/api/import", data='{"format" 1}', headers={"Accept-Language": "de"}).json["error"]
-    assert "ein Doppelpunkt fehlt" in error
+    assert error == "Das ist kein gültiges JSON, oder es bricht ab. Vollständige Einträge in „games“: 0."
 
 
 def test_the_page_names_no_field_of_a_damaged_file(client):

@@ -203,7 +203,7 @@ def test_the_picture_has_the_colours_of_the_pages():
 
 
 def test_a_long_note_is_wrapped_whole():
-    lines = poster.wrapped(note := "So close! " * 20 + "\n" + "W" * 70, 30, 600)
+    lines = poster.wrap(note := "So close! " * 20 + "\n" + "W" * 70, 30, 600)
     assert "".join("".join(lines).split()) == "".join(note.split())
     assert max(map(poster.ems, lines)) <= 20
 

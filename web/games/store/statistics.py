@@ -87,7 +87,7 @@ class Statistics:
     def career(self, name: str, most_games: int, most_rivals: int) -> Career:
         player = name.casefold()
         with self._db.transaction():
-            streaks = [streak for streak in self._streaks() if streak.player == player]
+            streaks = self._streaks("player = :player", player=player)
             last = self._db.value("SELECT max(at) FROM results WHERE player = ?", [player])
             latest = self._db.column(
                 "SELECT game FROM results WHERE player = ? ORDER BY at DESC LIMIT ?", [player, most_games]
@@ -161,8 +161,8 @@ class Statistics:
                     ]
         return records
 
-    def _streaks(self) -> list[Streak]:
-        rows = self._db.rows("SELECT player, won, at FROM results ORDER BY player, at")
+    def _streaks(self, among: str = "TRUE", **values: str) -> list[Streak]:
+        rows = self._db.rows(f"SELECT player, won, at FROM results WHERE {among} ORDER BY player, at", values)
         runs = (
             (player, [at for *_, at in run]) for (player, won), run in groupby(rows, itemgetter(0, 1)) if won
         )
