@@ -9,7 +9,7 @@ from web.pages.i18n import LANGUAGES
 
 PROJECT = Path(__file__).parents[2]
 LEFT_AT_HOME = re.compile(
-    r".*__pycache__|web/(host|static|phone/shell)/|web/routes/pairing|vision/replay"
+    r".*__pycache__|web/(host|static|phone/shell)/|vision/replay"
     r"|vision/images/(containers|color_profiles|decoding|video)"
 )
 UNUSED = re.compile(
