@@ -32,6 +32,7 @@ TYPES: dict[str, type[Event]] = {
     "resume": events.Resume,
     "adopt": events.Adopt,
     "rename": events.Rename,
+    "agree": events.Agree,
     "opener": events.Opener,
     "swap": events.Swap,
     "order": events.Order,

@@ -9,7 +9,7 @@ from enum import StrEnum, auto
 
 from scorer.game.editing import NoSuchTurn
 from scorer.game.entering import retell_event
-from scorer.game.events import NEW, Adopt, End, Entry, Pass, Place, Play, Reroll, Retell, SetBag, Trade
+from scorer.game.events import NEW, Adopt, Agree, End, Entry, Pass, Place, Play, Reroll, Retell, SetBag, Trade
 from scorer.game.game import Game
 from scorer.game.record import Record, Revision
 from scorer.game.seating import seat_objection
@@ -55,7 +55,7 @@ def exchangeable(game: Game, index: int) -> list[int]:
     at = next(at for at, entry in enumerate(game.record) if entry.id == game.turns[index].id)
     found = set()
     for way, entries in ((BEFORE, game.record[:at][::-1]), (AFTER, game.record[at + 1 :])):
-        events = (entry.event for entry in entries if not isinstance(entry.event, SetBag))
+        events = (entry.event for entry in entries if not isinstance(entry.event, SetBag | Agree))
         for distance, event in enumerate(events, 1):
             if not isinstance(event, Play):  # beyond it the seats or the totals are others
                 break

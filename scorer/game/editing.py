@@ -9,6 +9,7 @@ from itertools import count
 from scorer.game.events import (
     NEW,
     Adopt,
+    Agree,
     Amend,
     Correct,
     Delete,
@@ -92,6 +93,8 @@ def check_form(record: Record, opening: Table, at: int) -> None:
             refusal = total_objection(total)
         case SetBag():
             refusal = objection(replace(opening, order=record.rotation(at, opening.rotation).order), event)
+        case Agree(head_starts):  # the refusal about a target needs the names of that moment
+            refusal = objection(replace(opening, players=("",) * seats, order=()), Agree(head_starts))
         case Adopt():
             refusal = objection(replace(opening, players=("",) * seats, order=()), event)
     if refusal:

@@ -84,6 +84,14 @@ class Rename:
 
 
 @dataclass(frozen=True, slots=True)
+class Agree:
+    """The head starts, one for each seat, and the score to play to, as they should have been."""
+
+    head_starts: tuple[int, ...]
+    play_to: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
 class Opener:
     """Who plays the first turn."""
 
@@ -134,7 +142,7 @@ class Rejoin:
 
 
 Seating: TypeAlias = Opener | Swap | Order | Join | Leave | Rejoin
-Ruling: TypeAlias = SetBag | End | Resume | Adopt | Rename | Seating
+Ruling: TypeAlias = SetBag | End | Resume | Adopt | Rename | Agree | Seating
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,6 +9,7 @@ from typing import TypeVar
 
 from scorer.game.events import (
     Adopt,
+    Agree,
     End,
     Entry,
     Pass,
@@ -23,6 +24,7 @@ from scorer.game.events import (
     SetBag,
     Trade,
 )
+from scorer.game.house_rules import check
 from scorer.game.seating import NoSuchPlayer, reseat, seat_objection, seating_objection
 from scorer.game.table import Ending, GameOver, HandTooSmall, IllegalMove, Table, Turn
 from scorer.messages import Message, Refusal
@@ -59,6 +61,8 @@ def objection(table: Table, event: Play | Ruling) -> Refusal | None:
             return seat_objection(table, seat)
         case Rename():
             return name_objection(table, event)
+        case Agree():
+            return rules_objection(table, event)
         case Resume() if not table.over:
             return Refusal(Message("The game is not over."))
     return None
@@ -70,6 +74,15 @@ def name_objection(table: Table, rename: Rename) -> Refusal | None:
     others = [name for seat, name in enumerate(table.players) if seat != rename.player]
     try:
         player_names([*others, rename.name])
+    except Refusal as refusal:
+        return refusal
+    return None
+
+
+def rules_objection(table: Table, agree: Agree) -> Refusal | None:
+    rules = replace(table.rules, head_starts=agree.head_starts, play_to=agree.play_to)
+    try:
+        check(rules, table.players, table.variant)
     except Refusal as refusal:
         return refusal
     return None
@@ -135,6 +148,8 @@ def advance(table: T, entry: Entry) -> T:
             return resume(replace(table, play_to=None) if table.ending is Ending.REACHED else table)
         case Adopt():
             return end_if_target_reached(adopt_position(reopen(table), event))
+        case Agree():
+            return after_agreement(table, event)
         case Rename(seat, name):
             return replace(table, players=(*table.players[:seat], tidy(name), *table.players[seat + 1 :]))
     if isinstance(event, Seating):
@@ -147,6 +162,36 @@ def after_seating(table: T, event: Seating) -> T:
     """A head start that changes seats can reach the score that the table plays to, or fall short of it."""
     table = reseat(reopen(table) if table.ending is Ending.REACHED else table, event)
     return table if table.over else end_if_target_reached(table)
+
+
+def after_agreement(table: T, agree: Agree) -> T:
+    """Only an end at the target depends on what was agreed. Any other end stays."""
+    table = with_agreed_rules(table, agree)
+    if table.ending is not Ending.REACHED:
+        return table if table.over else end_if_target_reached(table)
+    table = end_if_target_reached(replace(table, ending=None))
+    if table.over:
+        return table
+    # The turn that reached the old target may have ended the game in another way as well.
+    for seat in table.order:
+        if table.hands and table.hands[seat] == 0:
+            return go_out(table, seat)
+    return end_if_blocked(table) if table.board else table
+
+
+def with_agreed_rules(table: T, agree: Agree) -> T:
+    """A target that the table has played on past stays in the rules, for a rematch."""
+    agreed = replace(table.rules, head_starts=agree.head_starts)
+    rules = replace(
+        agreed,
+        head_starts=tuple(map(agreed.head_start, range(len(table.players)))),
+        play_to=table.rules.play_to if agree.play_to == table.play_to else agree.play_to,
+    )
+    scores = tuple(
+        max(0, score - table.rules.head_start(seat) + rules.head_start(seat))
+        for seat, score in enumerate(table.scores)
+    )
+    return replace(table, rules=rules, scores=scores, play_to=agree.play_to)
 
 
 def after_turn(table: T, turn_id: int, play: Play) -> T:
@@ -175,9 +220,12 @@ def after_turn(table: T, turn_id: int, play: Play) -> T:
         return go_out(table, turn.player)
     if bag == 0 and table.passes >= len(table.order):
         return replace(table, ending=Ending.ALL_PASSED)
-    if turn.tiles and not table.unfilled and is_blocked(table.board, table.variant):
-        return replace(table, ending=Ending.BLOCKED)
-    return table
+    return end_if_blocked(table) if turn.tiles else table
+
+
+def end_if_blocked(table: T) -> T:
+    blocked = not table.unfilled and is_blocked(table.board, table.variant)
+    return replace(table, ending=Ending.BLOCKED) if blocked else table
 
 
 def end_if_target_reached(table: T) -> T:

@@ -12,7 +12,7 @@ from tests.scorer.playing import NAMES, place
 
 def change_seats(page, title):
     press(page, "Menu")
-    press(page, "Seats")
+    press(page, "Seats and house rules")
     page.get_by_text(title).click()
     return page.locator("#seats details[open]")
 

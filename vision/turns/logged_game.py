@@ -24,7 +24,7 @@ from vision.turns.engine import Engine
 from vision.turns.log import MOST_CHANGES, Line, Logged, change_json, parse_change
 from vision.turns.old_logs import upgrade
 
-FORMAT, FORMAT_VERSION = "qwirkle-log", 3
+FORMAT, FORMAT_VERSION = "qwirkle-log", 4
 
 
 class BugReport(NamedTuple):

@@ -1,4 +1,4 @@
-"""Who sits where: the public route, and the dialog "Seats"."""
+"""Who sits where: the public route, and the dialog "Seats and house rules"."""
 
 from flask import Blueprint, render_template
 
@@ -7,6 +7,7 @@ from scorer.formats.public_json import Json
 from scorer.game.entering import join_event
 from scorer.game.events import Leave, Opener, Order, Seating, Swap
 from scorer.game.game import Game
+from scorer.game.paper import on_paper
 from scorer.messages import Message
 from scorer.names import MOST_PLAYERS
 from web.pages.avatars import assign_avatars
@@ -28,7 +29,8 @@ def change_seats(game_id: str) -> Json:
 def dialog(game_id: str) -> Json:
     view = games().view(game_id)
     values = {"game": view.game, "avatars": assign_avatars(view.profiles), "most": MOST_PLAYERS}
-    return {"seats-details": render_template("parts/seats.html", **values)}
+    page = render_template("parts/seats.html", on_paper=on_paper(games().get(game_id)), **values)
+    return {"seats-details": page}
 
 
 def parse_seating(game: Game, fields: Json) -> Seating:

@@ -52,13 +52,14 @@ async function send(source, eventFor) {
   else if (shown && stale) await showAgain(shown, source.closest("form"), stale).catch(gone);
 }
 
-/** Fields named "seats[]" become the list "seats". Of checkboxes, it holds those that are ticked. */
+/** Fields named "seats[]" become the list "seats". Of checkboxes, it holds those that are ticked. A blank [data-optional] is left out. */
 function fieldsOf(form) {
   const fields = { type: form.dataset.type, ...valuesIn(form) };
   for (const name of Object.keys(fields).filter((one) => one.endsWith("[]"))) {
     fields[name.slice(0, -2)] = new FormData(form).getAll(name);
     delete fields[name];
   }
+  for (const { name, value, validity } of $$("[data-optional]", form)) if (!value && !validity.badInput) delete fields[name];
   return fields;
 }
 

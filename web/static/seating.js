@@ -1,4 +1,4 @@
-// "Who opens?" and the dialog "Seats". edits.js sends their buttons and forms.
+// "Who opens?" and the dialog "Seats and house rules". edits.js sends their buttons and forms.
 
 import { $, fill, on } from "./dom.js";
 import { fitNames } from "./names.js";
@@ -8,8 +8,7 @@ import { table } from "./table.js";
 const dialog = $("#seats");
 
 /** What people have typed stays, unless the dialog itself has changed meanwhile. */
-async function draw() {
-  const opened = $("details[open]", dialog)?.id;
+async function draw(opened = $("details[open]", dialog)?.id) {
   fill(await ask(`${table.url}/seats`));
   document.getElementById(opened)?.setAttribute("open", "");
   fitNames(dialog);
@@ -22,7 +21,7 @@ function move(button) {
   button.focus();
 }
 
-on(document, "click", "[data-opens=seats]", () => attempt(dialog, draw));
+on(document, "click", "[data-opens=seats]", ({ dataset }) => attempt(dialog, () => draw(dataset.section)));
 on(dialog, "click", "[data-moves]", move);
 dialog.addEventListener("close", () => dialog.open || fill({ "seats-details": "" }));
 table.addEventListener("change", () => dialog.open && draw().catch(() => {})); // the pad says when the server is gone

@@ -9,6 +9,7 @@ import pytest
 
 from scorer.game.corrections import give_turn
 from scorer.game.events import (
+    Agree,
     Correct,
     Delete,
     End,
@@ -134,6 +135,8 @@ class Case(Table):
                 self.enter(Join(name, self.game.players.index(other)))
             case [name, "leaves"]:
                 self.enter(Leave(self.game.players.index(name)))
+            case ["agree", "on", *points]:
+                self.enter(Agree(tuple(map(int, points))))
             case ["rename", name]:
                 self.enter(Rename(self.game.players.index(name), "Dora"))
             case ["delete", number]:

@@ -8,6 +8,8 @@ from scorer import CLASSIC, Game, HouseRules, Points, Undo
 from scorer.game.events import Replace, Resume, SetBag
 from tests.scorer.playing import whole_game
 from tests.web.calling import post, start, tiles, totals
+from tests.web.pages.test_moment import land
+from vision.turns.changes import Waited
 from vision.turns.logged_game import parse_report
 from web.games import commands
 from web.games.service import Games
@@ -85,7 +87,7 @@ def test_rules_and_note_reach_the_rematch_the_log_and_another_computer(client, g
     before_note = client.get("/api/export.json").data
     games.update(game_id, commands.set_note, "At Grandma's")
     exported = client.get("/api/export.json")
-    assert exported.json["version"] == 4
+    assert exported.json["version"] == 5
     assert parse_report(client.get(f"/ui/games/{game_id}/camera/log").json).start.rules == rules
     assert games.get(games.rematch(game_id)).rules == rules
     with closing(Store(tmp_path / "other")) as store:
@@ -98,4 +100,25 @@ def test_rules_and_note_reach_the_rematch_the_log_and_another_computer(client, g
 def test_a_plain_game_is_exported_in_the_current_version_and_without_rules(client, games):
     games.start(["Ann", "Ben"], CLASSIC, rules=HouseRules((0, 0)))
     export = client.get("/api/export.json").json
-    assert (export["version"], "head_starts" in export["games"][0]) == (4, False)
+    assert (export["version"], "head_starts" in export["games"][0]) == (5, False)
+
+
+def test_a_target_is_corrected_under_a_camera_and_history_follows(client, games):
+    game = start(client, head_starts={"Ben": 1}, play_to=50)
+    game_id = games.current()
+    land(games, game_id, "+r1 +r2 +r3")
+    games.tell(game_id, [Waited(30)])
+
+    def agree(**fields):
+        sent = {"version": games.get(game_id).version, "event": {"type": "agree", **fields}}
+        preview = client.post(f"/ui/games/{game_id}/preview", json=sent).json["preview"]
+        assert client.post(f"/ui/games/{game_id}/events", json=sent).status_code == 200
+        games.tell(game_id, [Waited(60 + sent["version"])])
+        return preview, client.get(game).json, games.history.summary(game_id).outcome.counts
+
+    preview, ended, counts = agree(head_starts=["0", "2"], play_to="3")
+    assert "The game is then over." in preview
+    assert (totals(ended), ended["winners"], ended["play_to"], counts) == ([3, 2], ["Ann"], 3, True)
+    preview, going_on, counts = agree(head_starts=[0, 2])
+    assert "The game is then not over." in preview
+    assert (totals(going_on), going_on["over"], going_on["play_to"], counts) == ([3, 2], False, None, False)

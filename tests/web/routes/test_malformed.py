@@ -38,6 +38,7 @@ EVENTS = [
     {"type": "reassign", "index": 0, "player": 1},
     {"type": "fill", "index": 1, "tiles": tiles(". / +b1")},
     {"type": "rename", "player": 1, "name": "Cy", "handover": True},
+    {"type": "agree", "head_starts": [0, 5], "play_to": 50},
     {"type": "swap", "player": 0, "other": 1},
     {"type": "order", "seats": [1, 0]},
     {"type": "join", "name": "Cy", "after": 0, "total": 5},

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from scorer.game.events import NEW, Entry, Event, Opener, Play, Retell, Swap
+from scorer.game.events import NEW, Agree, Entry, Event, Opener, Play, Retell, Swap
 from scorer.game.game import Game
 from scorer.messages import Message
 from scorer.tiles import Cell
@@ -71,13 +71,25 @@ def _swap_offer(game: Game, turn: NamedTurn, seat: int) -> Prompt:
     if turn.at < len(game.turns):
         start, moved = len(game.before_turn(turn.at).record), game.turns[turn.at]
         entries = Entry(NEW, Swap(turn.player, seat)), Entry(moved.id, replace(moved.play, player=seat))
-        event = Retell(start, (*entries, *_without_inferred(game, start + 1)))
+        later = (
+            _with_head_starts_swapped(one, turn.player, seat) for one in _without_inferred(game, start + 1)
+        )
+        event = Retell(start, (*entries, *later))
     message = Message(
         "Does %(name)s sit where the pad has %(other)s? Then swap them for the whole game.",
         name=game.players[turn.player],
         other=game.players[seat],
     )
     return _offer(game, turn, seat, message, Answer(Message("Swap them"), (event,)))
+
+
+def _with_head_starts_swapped(entry: Entry, seat: int, other: int) -> Entry:
+    """A head start that was corrected after the swap's place stays with its person."""
+    if not isinstance(entry.event, Agree) or not entry.event.head_starts:
+        return entry
+    points = list(entry.event.head_starts)
+    points[seat], points[other] = points[other], points[seat]
+    return Entry(entry.id, replace(entry.event, head_starts=tuple(points)))
 
 
 def _opener_offer(game: Game, turn: NamedTurn, turns_before: int) -> Prompt:

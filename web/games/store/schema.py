@@ -195,6 +195,9 @@ MIGRATIONS = [
     -- An outcome is plain JSON. That of a game without a checksum keeps its own, for `checking.py`.
     UPDATE games SET outcome = substr(outcome, 9) WHERE checksum IS NOT NULL;
     """,
+    """
+    -- From this version on, events may change the head starts and the target.
+    """,
 ]
 
 
