@@ -38,27 +38,22 @@ def advise(view: PlayerView, count: int | None = 10, weights: Weights = WEIGHTS)
     evaluator, moves = Evaluator(view, index, dealer, weights), move_options(view, index, count)
     size = len(moves) if count is None else max(count, SHORTLIST)
     offer, options = QwirklesOnOffer(view, moves), evaluator.shortlist(moves, size)
-    options += [one for one in offer.moves[:1] if one not in options] + exchange_options(
-        view, stuck=not moves
-    )
-    evaluations = (
+    options += [one for one in offer.moves[:1] if one not in options]
+    options += exchange_options(view, stuck=not moves)
+    ranked = (
         evaluator.evaluate(options) if view.likely_bag else evaluate_endgame(view, index, dealer, options)
     )
-    evaluations.sort(key=lambda evaluation: (not offer.allows(evaluation.option), -evaluation.total))
-    placed = [evaluation for evaluation in evaluations if evaluation.option.move]
-    best = hints_of(view, *(evaluation.option for evaluation in placed[:count]))
+    ranked.sort(key=lambda one: (not offer.allows(one.option), -one.total))
+    placed = [one for one in ranked if one.option.move]
+    hints = hints_of(view, *(one.option for one in placed[:count]))
     if view.variant.rolls and (roll := advise_free_roll(view, index, dealer, moves, offer)):
-        return Advice(best, *roll)
-    if not evaluations:
+        return Advice(hints, *roll)
+    if not ranked:
         return Advice((), *advise_when_stuck(view))
-    if not evaluations[0].option.move:
-        return Advice(
-            best,
-            exchange_for(view, evaluations[0].option.hand),
-            explain_exchange(view, moves),
-            evaluations[0],
-        )
-    return Advice(best, None, explain_move(view, evaluations[0], placed, offer), evaluations[0])
+    best = ranked[0]
+    if not best.option.move:
+        return Advice(hints, exchange_for(view, best.option.hand), explain_exchange(view, moves), best)
+    return Advice(hints, None, explain_move(view, best, placed, offer), best)
 
 
 def advise_free_roll(
