@@ -51,8 +51,10 @@ def objection(table: Table, event: Play | Ruling) -> Refusal | None:
     if isinstance(event, Seating):
         return seating_objection(table, event)
     match event:
-        case SetBag(count) if not 0 <= count <= (most := full_bag(table)):
-            return Refusal(Message("The bag can hold 0 to %(most)d tiles in this game.", most=most))
+        case SetBag(count) if not 0 <= count <= full_bag(table):
+            return Refusal(
+                Message("The bag can hold 0 to %(most)d tiles in this game.", most=full_bag(table))
+            )
         case End() | Adopt() if table.over:
             return GameOver()
         case Adopt(_, totals) if len(totals) != len(table.players) or min(totals) < 0:

@@ -30,6 +30,7 @@ REFUSED = {
     "a turn after the end": (new().apply(End()), Pass(), "over"),
     "a second end": (new().apply(End()), End(0), "over"),
     "a bag fuller than the box": (new(), SetBag(97), "0 to 96"),
+    "a bag with less than nothing": (new(), SetBag(-1), "0 to 96"),
     "an undo of nothing": (new(), Undo(), "nothing to undo"),
     "a redo after a new turn": (new().apply(Pass(), Undo(), Points(3)), Redo(), "nothing to redo"),
     "stacking cannot stand": (new().apply(place("+r1")), place("+r2", stands=True), "on top"),

@@ -64,7 +64,7 @@ def test_an_export_that_an_editor_saved_again(client, elsewhere, played, encodin
 DAMAGE = {
     "cut short": (lambda text: text[:-40], "not valid JSON"),
     "another file": (lambda text: "[1, 2]", "not a file of exported games"),
-    "a newer format": (lambda text: text.replace('"version": 4', '"version": 99'), "newer version"),
+    "a newer format": (lambda text: json.dumps(json.loads(text) | {"version": 99}), "newer version"),
     "a changed score": (lambda text: text.replace('"points": 17', '"points": 71'), "Game 2 in the file"),
     "an unknown event": (lambda text: text.replace('"points", "points": 17', '"juggle"'), "juggle"),
 }

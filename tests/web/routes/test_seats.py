@@ -8,6 +8,7 @@ from xml.etree import ElementTree
 import pytest
 
 from scorer import End, Game, HouseRules, Points
+from scorer.formats.exports import FORMAT_VERSION
 from scorer.game.awards import awards
 from scorer.game.events import Adopt, Join, Leave, Opener, Order, Rejoin, Rename, Swap
 from scorer.game.family_records import Feat
@@ -148,7 +149,10 @@ def test_every_page_shows_a_game_with_every_change_of_seats(games, client):
     assert "left" in ElementTree.fromstring(client.get(f"{ui}/picture.svg").text).itertext()
     export = client.get("/api/export.json")
     games.delete(game_id)
-    assert (export.json["version"], client.post("/api/import", data=export.data).status_code) == (4, 200)
+    assert (export.json["version"], client.post("/api/import", data=export.data).status_code) == (
+        FORMAT_VERSION,
+        200,
+    )
     assert games.get(game_id) == game
 
 
