@@ -1,0 +1,57 @@
+"""The finished games that the review compares with, and that puzzles come from."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from importlib.resources import files
+from itertools import islice
+
+from scorer.formats.parsing import decode_json, parse_new_tiles, parse_variant
+from scorer.game.events import End, Place
+from scorer.game.game import Game
+from scorer.game.table import Turn
+from scorer.review.players import turns_of
+from web.games.errors import NoSuchGame
+from web.games.history import History
+from web.games.store.summaries import Summary
+
+FARTHEST = 60  # games that one search looks back, so that a long history does not slow the page
+COMPARED_GAMES = 5
+
+
+def games_from(history: History, game_id: str | None) -> list[str]:
+    """That game, or else the newest, and the games before it."""
+    ids = history.ids()
+    return ids[ids.index(game_id) if game_id in ids else 0 :][:FARTHEST]
+
+
+def finished(history: History, ids: Iterable[str]) -> Iterator[Summary]:
+    """Those that were played to their end on the pad. None of them has points that wait to be counted."""
+    for game_id in ids:
+        with suppress(NoSuchGame):  # it was deleted meanwhile
+            summary = history.summary(game_id)
+            if summary.outcome and summary.outcome.counts and not summary.outcome.on_paper:
+                yield summary
+
+
+def earlier_turns(history: History, game_id: str, game: Game, seat: int) -> list[list[Turn]]:
+    """The player's turns in each of their last few games of this variant before this one."""
+    player = game.players[seat].casefold()
+    ids = (
+        summary.id
+        for summary in finished(history, games_from(history, game_id)[1:])
+        if summary.variant == game.variant and player in map(str.casefold, summary.names)
+    )
+    each = (
+        turns_of(earlier, at)
+        for _, earlier in history.load_each(ids)
+        for at, name in enumerate(earlier.players)
+        if name.casefold() == player
+    )
+    return list(islice(filter(None, each), COMPARED_GAMES))
+
+
+def sample_game() -> Game:
+    """The game that the demo plays from photos."""
+    about = decode_json((files("sample_images") / "game" / "game.json").read_bytes())
+    turns = [Place(parse_new_tiles(turn["tiles"])) for turn in about["turns"]]
+    return Game.new(about["players"], parse_variant(about["variant"])).apply(*turns, End())
