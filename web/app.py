@@ -24,7 +24,9 @@ from web.routes import (
     pad,
     photo,
     players,
+    puzzles,
     referee,
+    review,
     seats,
 )
 from web.routes.context import LARGEST_BODY
@@ -61,7 +63,9 @@ def create_app(games: Games, followers: Followers | None = None, alone: bool = F
         pad,
         photo,
         players,
+        puzzles,
         referee,
+        review,
         seats,
     ):
         app.register_blueprint(subject.blueprint)

@@ -17,6 +17,10 @@ UNUSED = re.compile(
     rf"|.*linux-gnu\.so$|numpy/(random|polynomial|testing)/|babel/locale-data/(?!({'|'.join(LANGUAGES)}|root)\.dat)"
     r"|ijson/(benchmark|dump|backends/_?yajl)|cattr/|cattrs/(preconf|strategies)/"
 )
+SAMPLE_TURNS = (
+    "sample_images/__init__.py",
+    "sample_images/game/game.json",
+)  # for puzzles; without the photos
 WITH_THE_CAMERA = re.compile(r"numpy/|vision/weights/")  # the pad does not wait for these
 
 
@@ -32,6 +36,7 @@ def own_files() -> Files:
         for name, data in files_in(PROJECT / package, PROJECT).items()
         if not LEFT_AT_HOME.match(name)
     }
+    found |= {name: (PROJECT / name).read_bytes() for name in SAMPLE_TURNS}
     about = f"Metadata-Version: 2.1\nName: qwirkle-companion\nVersion: {version('qwirkle-companion')}\n"
     return found | {"qwirkle_companion.dist-info/METADATA": about.encode()}
 

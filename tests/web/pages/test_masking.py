@@ -69,7 +69,7 @@ def leaks(client, game_id):
     with template_rendered.connected_to(inspect, client.application):
         for page in ("/", "/history", "/player?name=Ben", f"/referee?game={game_id}", "/ui/resume"):
             assert client.get(page).status_code == 200
-        for page in ("", "/replay"):
+        for page in ("", "/replay", "/review"):
             assert client.get(f"/games/{game_id}{page}").status_code == 200
         for part in ("view", "seats", "players/1", "replay/1", "replay/2"):
             assert client.get(f"{ui}/{part}").status_code == 200

@@ -109,6 +109,16 @@ BODIES = {
     "/ui/games/<game_id>/draft": [{"sketch": SKETCH, "action": a, "turn": 2, "player": 1} for a in ACTIONS],
     "/ui/games/<game_id>/camera": [{"device": "phone", "quiet": 7}, {"state": "paused"}],
     "/ui/games/<game_id>/camera/correct": [{"version": 2, "cell": {"x": 0, "y": 0}, "tile": TILE}],
+    "/ui/puzzle": [
+        {
+            "board": SKETCH["board"],
+            "hand": [TILE],
+            "step": "place",
+            "sketch": {"cursor": CELL},
+            "action": action,
+        }
+        for action in ACTIONS
+    ],
     "/ui/referee": [{"sketch": SKETCH, "action": action, "photo": PHOTO} for action in ACTIONS],
 }
 PHOTO_ROUTES = [
