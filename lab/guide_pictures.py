@@ -19,8 +19,10 @@ from lab.benchmark.browser import QUIET, as_camera, find_chromium
 from lab.render.games import play_out, table_for
 from lab.render.staged_film import LEFT, NEAR, Frames, StagedFilm
 from scorer.formats.public_json import turn_json
+from scorer.game.events import Place
 from scorer.game.game import Game
 from scorer.game.table import Turn
+from scorer.rules.moves import legal_moves
 from vision.images.photos import to_jpeg
 from web.host.server import serving
 
@@ -231,6 +233,25 @@ def show_the_ending(studio: Studio, game: Game) -> None:
         studio.save(page, "history")
 
 
+def show_the_review(studio: Studio, game: Game) -> None:
+    """Its players always take the most points, so one move is laid again in a worse place."""
+    last = next(turn for turn in game.turns[12:] if len(turn.tiles) > 1 and turn.points > 7)
+    before = game.before_turn(game.turns.index(last))
+    moves = legal_moves(before.board, [tile for _, tile in last.tiles])
+    worse = next(move for move, points in moves if points < last.points and len(move) == len(last.tiles))
+    game = before.apply(Place(worse))
+    with studio.phone() as page:
+        game_id = open_game(page, game, game.turns, "points")
+        page.request.post(f"/api/games/{game_id}/end", data={"version": len(game.turns)})
+        page.goto(f"/games/{game_id}/review?seat={last.player}")
+        page.locator(".missed").scroll_into_view_if_needed()
+        studio.save(page, "review")
+        page.locator("#review").get_by_role("link", name="Puzzles").click()
+        press(page, "Hint")
+        studio.save(page, "puzzle")
+        page.request.delete(f"/api/games/{game_id}")
+
+
 SCENES: tuple[Callable[[Studio, Game], None], ...] = (
     show_the_start,
     score_by_hand,
@@ -239,6 +260,7 @@ SCENES: tuple[Callable[[Studio, Game], None], ...] = (
     film_the_first_round,
     film_a_qwirkle,
     show_the_ending,
+    show_the_review,
 )
 
 

@@ -17,10 +17,7 @@ UNUSED = re.compile(
     rf"|.*linux-gnu\.so$|numpy/(random|polynomial|testing)/|babel/locale-data/(?!({'|'.join(LANGUAGES)}|root)\.dat)"
     r"|ijson/(benchmark|dump|backends/_?yajl)|cattr/|cattrs/(preconf|strategies)/"
 )
-SAMPLE_TURNS = (
-    "sample_images/__init__.py",
-    "sample_images/game/game.json",
-)  # for puzzles; without the photos
+SAMPLE_TURNS = ("sample_images/__init__.py", "sample_images/game/game.json")  # for the puzzles
 WITH_THE_CAMERA = re.compile(r"numpy/|vision/weights/")  # the pad does not wait for these
 
 

@@ -82,6 +82,12 @@ def pad() -> Rows:
         yield title, f"{timing.median:.0f} ms, at worst {timing.worst:.0f} ms"
 
 
+def review() -> Rows:
+    from lab.benchmark.review import review_rows
+
+    yield from review_rows()
+
+
 def camera() -> Rows:
     import psutil  # noqa: F401  (if it is missing, say so before a minute's work)
 
@@ -183,7 +189,7 @@ def in_folder(folder: Path) -> Rows:
 
 PARTS: dict[str, Callable[[], Rows]] = {
     part.__name__: part
-    for part in (accuracy, speed, pad, camera, growth, backup, turns, films, strategy, phone)
+    for part in (accuracy, speed, pad, review, camera, growth, backup, turns, films, strategy, phone)
 }
 
 

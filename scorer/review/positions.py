@@ -47,11 +47,14 @@ def mixed_up(played: Sequence[Position]) -> set[int]:
     """The turns, by index, among which nobody knows when each tile was laid.
 
     When a photo's tiles cannot be shared out among typed turns, one of those gets them all and the others
-    none. The one that got them is the nearest whose tiles do not make its points.
+    none. The one that got them is the nearest whose tiles are no legal move, or else do not make its points.
     """
     typed = [one for one in played if isinstance(one.turn.play, Points) and one.turn.play.tiles is not None]
-    holders = [one.index for one in typed if one.turn.tiles and one.verdict.points != one.turn.points]
-    mixed = set[int]()
+    heaps = [one.index for one in typed if not one.verdict.legal]
+    holders = heaps or [
+        one.index for one in typed if one.turn.tiles and one.verdict.points != one.turn.points
+    ]
+    mixed = set(heaps)
     for empty in (one.index for one in typed if one.turn.points and not one.turn.tiles):
         holder = min(holders, key=lambda index: abs(index - empty), default=empty)
         mixed.update(range(min(empty, holder), max(empty, holder) + 1))

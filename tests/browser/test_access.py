@@ -67,6 +67,8 @@ def test_every_screen(device, server, screen, theme, locale):
     for path, ready in [
         (f"/games/{game_id}", ".race"),
         (f"/games/{game_id}/replay", "#board .tile"),
+        (f"/games/{game_id}/review", "#best-turn .tile"),
+        ("/puzzles", "#puzzle-tiles button"),
         (f"/referee?game={game_id}", "#board .tile"),
         ("/rules", ".mistake"),
         ("/history", ".standings"),

@@ -2,7 +2,7 @@
 
 import pytest
 
-from lab.benchmark import pad
+from lab.benchmark import pad, review
 from scorer import Game, Place
 
 
@@ -19,3 +19,8 @@ def test_each_hand_and_each_turn_of_a_whole_game_is_timed(monkeypatch):
     monkeypatch.setattr(pad, "timing", len)
     assert pad.time_best_moves(boards=1, hands=2) == 2
     assert pad.time_manual_turn(pages=2) == len(pad.random_moves(0, 90))
+
+
+def test_the_review_is_timed_on_games_that_are_taken_whole():
+    """A move that is refused, or a page that fails, ends the benchmark with an error."""
+    assert [title for title, _ in review.review_rows(2)] == list(review.ADDRESSES)

@@ -1,7 +1,7 @@
 """Searches that share no code with the review's, and games in which there is something to find."""
 
 from functools import cache
-from itertools import islice, permutations
+from itertools import islice, permutations, product
 
 from scorer import Pass, Place, Reroll, Trade
 from scorer.rules.moves import legal_moves
@@ -42,9 +42,20 @@ def suits(tile, touched):
     return all((tile.color == old.color) != (tile.shape == old.shape) for old in touched)
 
 
+def in_line_with(board, cells):
+    """The part of the board on which a move's points depend. All of it would take much longer."""
+    found = {}
+    for (x, y), (dx, dy) in product(cells, STEPS):
+        while (x + dx, y + dy) in board:
+            x, y = x + dx, y + dy
+            found[x, y] = board[x, y]
+    return found
+
+
 def most_points(board, hand):
     """Tries every order of every part of the hand, on every row of empty cells that touches the board."""
     near, best = surroundings(board) or {(0, 0): []}, 0
+    unsuited = {(cell, tile) for cell in near for tile in hand if not suits(tile, near[cell])}
     for count in range(1, len(hand) + 1):
         rows = {
             tuple(empty_cells_from(board, start, (dx, dy), count))
@@ -55,8 +66,8 @@ def most_points(board, hand):
         for cells in rows:
             for tiles in permutations(hand, count):
                 move = tuple(zip(cells, tiles, strict=True))
-                if all(suits(tile, near.get(cell, ())) for cell, tile in move):
-                    best = max(best, score(board, move) or 0)
+                if unsuited.isdisjoint(move):
+                    best = max(best, score(in_line_with(board, cells), move) or 0)
     return best
 
 
@@ -66,7 +77,8 @@ def qwirkles_on_offer(board, cubes):
     colors = [tile.color for tile in down]
     left = [tile for tile in ALL_TILES if (colors.count(tile.color) < 15 if cubes else down.count(tile) < 3)]
     for cell, touched in surroundings(board).items():
-        sixes = [line for line in all_lines({*board, cell}) if len(line) == 6 and cell in line]
-        if sixes and any(suits(tile, touched) and score(board, [(cell, tile)]) for tile in left):
+        part = in_line_with(board, [cell])
+        sixes = [line for line in all_lines({*part, cell}) if len(line) == 6 and cell in line]
+        if sixes and any(suits(tile, touched) and score(part, [(cell, tile)]) for tile in left):
             found |= {frozenset(line) - {cell} for line in sixes}
     return found

@@ -1,12 +1,10 @@
 """What the review says of a turn and of a player, worked out from the rules."""
 
-import os
-
 import pytest
 
 from scorer import CLASSIC, CUBES, End, Place, Points, Trade
 from scorer.formats.notation import position, tile
-from scorer.game.events import Adopt, Fill, Join, Rename, Swap
+from scorer.game.events import Adopt, Fill, Join, Leave, Rename, Swap
 from scorer.review.players import review_player
 from scorer.review.positions import positions
 from scorer.review.puzzles import puzzles
@@ -16,7 +14,6 @@ from tests.scorer.naive import score
 from tests.scorer.playing import move, new, place
 from tests.scorer.review.brute_force import careless_game, most_points, qwirkles_on_offer
 
-GAMES = int(os.environ.get("QWIRKLE_REVIEWED_GAMES", 2))
 REDS, BLUES = place("+r1 +r2 +r3"), place(". / +b1 +b2")  # 3, and then 2 + 2 + 2
 CARELESS = place(". / . . +b3 +b2")  # after the reds it scores 2 + 2; alongside them, 2 + 2 + 2
 # Two tiles for 3 points. The red one makes a Qwirkle, and the green one fits nowhere beside it.
@@ -36,7 +33,7 @@ def on_board(drawing, *before):
     return new().apply(Adopt(board, (0, 0)), *before, Place(laid))
 
 
-@pytest.mark.parametrize("seed", range(GAMES))
+@pytest.mark.parametrize("seed", range(20))
 def test_whole_games_agree_with_brute_force(seed):
     variant = (CLASSIC, CUBES)[seed % 2]
     game, board = careless_game(seed, variant, players=2 + seed % 3), {}
@@ -122,6 +119,20 @@ UNSEEN = {
         [REDS, Points(2, tiles=()), place(". . . +r4"), Points(2, tiles=move(". / +b1 . +g3"))],
         [3, None, None, None],
     ),
+    "a miscount between two such": (
+        [
+            REDS,
+            Points(2, tiles=()),
+            Points(5, tiles=move(". . . +r4")),
+            place(". . . . +r5"),
+            Points(2, tiles=move(". / +b1 . +g3")),
+        ],
+        [3, None, None, None, None],
+    ),
+    "a typed turn whose tiles are no one move": (
+        [REDS, Points(2, tiles=move(". / +b1 . +g3")), place(". . . +r4")],
+        [3, None, 4],
+    ),
 }
 
 
@@ -146,6 +157,12 @@ def test_turns_go_with_their_people():
     assert (game.players[1], [one.missed for one in review_player(game, 1).lessons]) == ("Ann", [2])
     assert review_player(game, 2).average is None
     assert review_player(game.apply(Rename(1, "Di", handover=True)), 1).lessons == ()
+
+
+def test_one_who_left_keeps_their_turns_and_hides_nothing():
+    game = new(3).apply(REDS, CARELESS, Leave(1), place(". / +g1"), End())
+    assert [one.missed for one in review_player(game, 1).lessons] == [2]
+    assert (review_player(game, 2).reviewed, review_player(game, 2).unknown) == (1, 0)
 
 
 def test_the_three_largest_lessons_and_five_puzzles():
