@@ -12,12 +12,15 @@ from typing import NamedTuple
 from scorer.rules.bits import EVERY, MATES, TILE, Bits, bits_of, each
 from scorer.rules.board_index import ROW, BoardIndex, Lane, Slot
 from scorer.rules.referee import (
-    board_faults,
-    fitting,
+    ACROSS,
+    DOWN,
+    Line,
+    broken_rules,
     fitting_in_play,
     judge,
     judge_in_play,
     line_points,
+    lines_through,
     placement_faults,
 )
 from scorer.tiles import ALL_TILES, Board, Cell, Move, Tile, rim
@@ -80,9 +83,8 @@ def moves_in_play(
 
 
 def _along_faults(board: Board, hand: Sequence[Tile], shuffles: bool) -> Iterator[tuple[Move, int]]:
-    if not board_faults(board):
-        return
-    ends = (cell for cell in sorted(rim(board)) if fitting_in_play(board, cell) != fitting(board, cell))
+    faulty = (line for line in lines_through(board, board) if any(broken_rules(line.tiles)))
+    ends = sorted({cell for line in faulty for cell in _beyond(line)})
     moves: list[Move] = [((cell, tile),) for cell in ends for tile in dict.fromkeys(hand)]
     seen: set[object] = set()
     for move in moves:  # it grows meanwhile
@@ -98,6 +100,13 @@ def _along_faults(board: Board, hand: Sequence[Tile], shuffles: bool) -> Iterato
             cell for cell in sorted(rim({**board, **laid})) if not any(placement_faults(board, [*laid, cell]))
         )
         moves += [(*move, (cell, tile)) for cell in places for tile in left]
+
+
+def _beyond(line: Line) -> tuple[Cell, Cell]:
+    """The empty cell at each end."""
+    (left, top), (right, bottom) = line.cells[0], line.cells[-1]
+    dx, dy = ACROSS if top == bottom else DOWN
+    return (left - dx, top - dy), (right + dx, bottom + dy)
 
 
 def openings(held: Bits, most: int) -> Iterator[Stretch]:
