@@ -242,7 +242,8 @@ def show_the_review(studio: Studio, game: Game) -> None:
     game = before.apply(Place(worse))
     with studio.phone() as page:
         game_id = open_game(page, game, game.turns, "points")
-        page.request.post(f"/api/games/{game_id}/end", data={"version": len(game.turns)})
+        page.request.post(f"/api/games/{game_id}/turns", data={"version": len(game.turns), "trade": 2})
+        page.request.post(f"/api/games/{game_id}/end", data={"version": len(game.turns) + 1})
         page.goto(f"/games/{game_id}/review?seat={last.player}")
         page.locator(".missed").scroll_into_view_if_needed()
         studio.save(page, "review")

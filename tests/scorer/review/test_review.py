@@ -4,7 +4,7 @@ import pytest
 
 from scorer import CLASSIC, CUBES, End, Place, Points, Trade
 from scorer.formats.notation import position, tile
-from scorer.game.events import Adopt, Fill, Join, Leave, Rename, Swap
+from scorer.game.events import Adopt, Correct, Delete, Fill, Join, Leave, Rename, Replace, Swap, Undo
 from scorer.review.players import review_player
 from scorer.review.positions import positions
 from scorer.review.puzzles import puzzles
@@ -141,6 +141,20 @@ def test_it_claims_nothing_about_unseen_tiles(events, expected):
     assert bests(*events) == expected
 
 
+CORRECTED = {
+    "other tiles for the turn": ([Replace(1, BLUES)], [(3, 0), (6, 0)]),
+    "that correction undone": ([Replace(1, BLUES), Undo()], [(3, 0), (6, 2)]),
+    "an older tile was misread": ([Correct((1, 0), tile("r5"))], [(3, 0), (4, 0)]),
+    "the turn no longer fits": ([Correct((2, 0), tile("r5"))], [(3, 0), (2, 0)]),
+    "the turn before it is gone": ([Delete(0)], [(2, 0)]),
+}
+
+
+@pytest.mark.parametrize(("edits", "expected"), CORRECTED.values(), ids=CORRECTED)
+def test_it_reviews_the_game_as_corrected(edits, expected):
+    assert [(one.best, one.missed) for one in reviews(new().apply(REDS, CARELESS, *edits))] == expected
+
+
 def test_a_miscount_is_no_missed_move():
     review = review_player(new().apply(REDS, Points(4, tiles=BLUES.tiles)), 1)
     assert (review.average, review.lessons, review.best_placed) == (4, (), 1)
@@ -150,6 +164,8 @@ def test_a_foul_that_stood_is_no_lesson_and_its_line_goes_on():
     game = new().apply(REDS, place(". . . +r1", stands=True), place(". / . +b2"), place(". . . . +r4"))
     assert [(one.best, one.missed) for one in reviews(game)] == [(3, 0), (2, 0), (2, 0), (5, 0)]
     assert bests(REDS, place(". . . +g5", stands=True)) == [3, 0]
+    column = place("+r1 / +r2 / +r3"), place(". / . / . / +r1", stands=True), place(". / . +r4")
+    assert bests(*column) == [3, 2, 5]
 
 
 def test_turns_go_with_their_people():
