@@ -12,6 +12,7 @@ from tests.browser.conftest import PATIENCE, SCREENS
 from tests.browser.test_other_browsers import ONLY_IN_A_TAP
 from tests.vision.tables import column, row, small_table, tile
 from vision.images.photos import to_jpeg
+from web.games.camera_status import CameraState
 
 RATE = 5  # frames a second that are drawn; Chromium plays 30
 ASKED_FOR = """
@@ -82,7 +83,7 @@ def test_the_camera_comes_back_by_itself(filming, server, laptop):
         for _ in range(3):
             phone.get_by_label("Lens").dispatch_event("change")
         press(phone, "Play")
-        press(phone, "Pause")
+        server.followers.switch(game_id, CameraState.PAUSED)  # as an earlier release may have left it
         expect(laptop.locator("#camera-panel")).to_have_attribute("data-state", "paused")
         press(phone, "Go on")
 
@@ -100,8 +101,9 @@ def test_the_camera_comes_back_by_itself(filming, server, laptop):
                 pass
         press(laptop, "Yes, score 2")  # nobody was seen to lay it
         expect_totals(laptop, 2, 0)
-        press(phone, "Stop")
+        press(phone, "Stop filming")
         expect(laptop.locator("#camera-panel")).to_have_attribute("data-state", "off")
+        expect(laptop.locator(".camera-status")).to_have_count(0)
 
         pause(phone)
         press(phone, "Start the camera")
@@ -149,7 +151,7 @@ def test_the_camera_films_the_rematch_and_then_a_new_game(filming, server):
         expect(phone.locator("#camera-panel")).to_have_attribute("data-state", "watching")
         assert server.followers.find(new).device
 
-        phone.locator("#camera-panel [data-to-display]").click()
+        press(phone, "Table display")
         newer = server.games.start(["Ed", "Flo"], CLASSIC)
         with phone.expect_response(lambda response: f"{newer}/camera/frame" in response.url and response.ok):
             expect(phone.locator(".moment")).to_contain_text("Ed")

@@ -12,9 +12,10 @@ FIVE_REDS = place("+r1 +r2 +r3"), place(". . . +r4 +r5")
 @pytest.mark.everywhere
 def test_a_hint_shows_on_one_device_and_can_be_played(phone, laptop, server):
     laptop.goto(f"/games/{open_game(phone, server, FIVE_REDS)}")
-    expect(phone.get_by_role("button", name="Coach")).to_have_count(0)
+    expect(phone.get_by_role("button", name="Coach", exact=True)).to_have_count(0)
     press(phone, "Menu")
-    phone.get_by_label("Coach: hints").check()
+    press(phone, "Players and coach")
+    phone.get_by_role("combobox", name="Coach").select_option("everyone")
     expect(phone.locator(".fives")).to_contain_text("Can still come. Unseen: 3.")
     pick(phone, tile("r6"))
     pick(phone, tile("b2"))

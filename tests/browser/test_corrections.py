@@ -18,6 +18,7 @@ from web.games import commands
 def test_deleting_a_doubled_first_turn_is_previewed_and_keeps_the_players(phone, server):
     open_game(phone, server, players=("Ann", "Ben", "Cy"))
     phone.locator('[data-seat="2"]').click()
+    press(phone, "Let Cy play now")
     for points in (4, 4, 5, 6):
         score(phone, points)
     expect_totals(phone, 4, 5, 10)
@@ -107,7 +108,7 @@ def test_a_chosen_cell_lapses_with_its_turn(phone, server):
 def test_a_seat_is_handed_over_on_every_page(phone, laptop, server):
     laptop.goto(f"/games/{open_game(phone, server, [Points(4), Points(5)])}")
     press(phone, "Menu")
-    press(phone, "Players")
+    press(phone, "Players and coach")
     press(phone.locator("#roster"), "Ben")
     phone.get_by_text("Rename, or hand over the seat").click()
     phone.get_by_label("New name").fill("ann")

@@ -119,7 +119,7 @@ def by_camera(tab):
     tab.expect(TOTALS, 3, 0)
     tab.expect("#camera-status", "Watching: all 3 tiles match.")
     tab.until("heard.slice(0, 2)", wanted=["Are these tiles the opening?", "Ann scores 3."])
-    tab.tap("[data-switch=off]")
+    tab.tap("#camera-panel [data-by-hand]")
     tab.expect("[data-start].large")
     go_home(tab)
 

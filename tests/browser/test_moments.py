@@ -103,6 +103,7 @@ def test_the_timer_shows_one_time_on_every_page(phone, laptop, server):
         expect(page.locator("#timer")).to_have_text(f"0:{30 - later}")
     for seat in (0, 1):
         phone.locator(f'[data-seat="{seat}"]').click()
-        expect(laptop.locator(f'[data-seat="{seat}"]')).to_have_attribute("aria-pressed", "true")
+        phone.locator("[data-give-turn]").click()
+        expect(laptop.locator(f'[data-seat="{seat}"]')).to_have_attribute("aria-current", "true")
     for page in (phone, laptop):
         expect(page.locator("#timer")).to_have_text("0:13")

@@ -35,6 +35,7 @@ SIGNS = {
 # Each mark is a CSS class, and these words for a screen reader.
 MARKS = {
     "last": Message("last move"),
+    "own": Message("laid by this player"),
     "new": Message("new"),
     "faulty": Message("breaks a rule"),
     "counted": Message("counts"),

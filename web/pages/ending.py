@@ -19,7 +19,7 @@ class Finisher:
     name: str
     place: int
     total: int
-    award: Award
+    award: Award | None
     left: bool
 
 

@@ -22,6 +22,7 @@ def dialog(game_id: str, seat: int) -> Json:
         players=view.game.players,
         seat=seat,
         profile=view.profiles[seat],
+        coached=view.coached,
         avatars=assign_avatars(view.profiles),
         owners=color_owners(view.profiles),
         colors=COLOR_WORDS,

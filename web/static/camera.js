@@ -106,7 +106,6 @@ const errorPlace = (button) => (panel.contains(button) ? panel : $("#trouble"));
 on(table.root, "click", "[data-start]", async (button) => (await attempt(errorPlace(button), start)) && aim.showModal());
 on(panel, "click", "[data-connected]", () => attempt(panel, () => ask(url, { device: "server" }).then(show)));
 on(table.root, "click", "[data-switch]", (button) => {
-  if (button.dataset.switch === "off" && filming.device) filming.stop();
   attempt(errorPlace(button), () => ask(url, { state: button.dataset.switch }).then(show));
 });
 on(table.root, "click", "[data-by-hand]", (button) => {

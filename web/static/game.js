@@ -10,6 +10,7 @@ import { $, $$, fill, memory, on, onKey, openDialog } from "./dom.js";
 import "./edits.js";
 import "./ending.js";
 import { keypad } from "./keypad.js";
+import "./ledger.js";
 import { fitNames } from "./names.js";
 import { attempt, insist } from "./net.js";
 import { showMostPressing } from "./notices.js";
@@ -50,7 +51,6 @@ function draw() {
   if (view.over) $("#end").close();
   document.title = $(".bar h1").textContent = view.title;
   screen.keepOn(!view.over || camera.filming || table.onDisplay);
-  $("#coached").checked = view.coached;
   $("[data-mode=coach]").hidden = !(view.coached || view.hinted);
   drawPlayer(view.over ? null : (table.chosen ?? view.next));
   drawPanel();
@@ -64,7 +64,7 @@ function fit() {
 }
 
 function drawPlayer(seat) {
-  for (const card of $$("[data-seat]")) card.setAttribute("aria-pressed", Number(card.dataset.seat) === seat);
+  for (const card of $$("[data-seat]")) card.setAttribute("aria-current", Number(card.dataset.seat) === seat);
   keypad.label();
 }
 
@@ -111,7 +111,6 @@ function play(button) {
 }
 
 on(root, "click", "[data-mode]", (tab) => open(tab.dataset.mode));
-on(root, "click", "[data-seat]", (card) => attempt($("#trouble"), () => table.choosePlayer(Number(card.dataset.seat))));
 on(root, "click", "[data-play]", play);
 on(root, "click", "[data-play-hint]", () => {
   tiles.lay(coach.claimMove());
@@ -140,11 +139,10 @@ on(document, "click", "[data-print]", (button) => {
   button.closest("dialog").close();
   print();
 });
-on(document, "change", "#coached", async (box) => {
-  if ((await attempt(box, () => table.post("coached", { on: box.checked }))) && table.view.coached && !table.onDisplay) {
-    box.closest("dialog").close();
-    open("coach");
-  }
+table.addEventListener("coached", () => {
+  if (table.onDisplay) return;
+  $("#roster").close();
+  open("coach");
 });
 
 let lastKey = {};

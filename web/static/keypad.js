@@ -6,34 +6,44 @@ import { table } from "./table.js";
 
 const panel = $("#points-panel");
 const QWIRKLE = Number($("[data-qwirkle]").dataset.qwirkle);
-const BLANK = { digits: "", qwirkles: 0 };
+const BLANK = { addends: [], digits: "", qwirkles: 0 };
 const kept = memory(`points-${table.id}`, "sessionStorage");
 
-// {digits, qwirkles, begun, sure, saving, complete}. It stays on the display until it is saved, or another is begun.
+// {addends, digits, qwirkles, begun, sure, saving, complete}. The addends are the numbers before a "+".
+// It stays on the display until it is saved, or another is begun.
 // A number is complete once Score was tapped for it, or when a reload finds its turn gone: a digit then begins another.
-let entry = kept.get() ?? BLANK;
+let entry = { ...BLANK, ...kept.get() };
 if (entry.begun?.turns < table.view.turns && !entry.begun.ahead.length) entry = { ...entry, complete: true };
 
-const typed = () => Boolean(entry.digits || entry.qwirkles) && !entry.saving;
+const isBlank = () => !entry.addends.length && !entry.digits && !entry.qwirkles;
+const typed = () => !isBlank() && !entry.saving;
+const sum = (numbers) => numbers.reduce((total, number) => total + Number(number), 0);
 
-/** "15" with a Qwirkle is the whole turn; "3" with a Qwirkle can only be the rest of it. */
+/** With a Qwirkle, "15" or "6 + 6 + 3" is the whole turn. "3" is the rest of it, and so is "5 + 4 + 4": no line of six. */
 function points() {
-  const number = Number(entry.digits);
-  return number >= QWIRKLE * entry.qwirkles ? number : number + QWIRKLE * entry.qwirkles;
+  const [numbers, stars] = [[...entry.addends, entry.digits], QWIRKLE * entry.qwirkles];
+  const whole = sum(numbers) >= stars && Math.max(...numbers) >= QWIRKLE / 2;
+  return sum(numbers) + (whole ? 0 : stars);
+}
+
+/** All before the last number is added up, so that the sum fits on a phone. */
+function written() {
+  const { addends, digits } = entry;
+  if (!digits) return addends.length ? `${points()} +` : points();
+  return points() === Number(digits) ? digits : `${points() - digits} + ${digits} = ${points()}`;
 }
 
 function show(newEntry = entry) {
-  const { digits, qwirkles, begun, complete } = (entry = newEntry);
-  const blank = !digits && !qwirkles;
-  const addends = digits && points() !== Number(digits) ? `${QWIRKLE * qwirkles} + ${digits} = ` : "";
-  $("#points").value = blank ? "" : `${"★".repeat(qwirkles)} ${addends}${points()}`.trim();
+  const { addends, digits, qwirkles, begun, complete } = (entry = newEntry);
+  const blank = isBlank();
+  $("#points").value = blank ? "" : `${"★".repeat(qwirkles)} ${written()}`.trim();
   $("[data-score]").disabled = blank;
   const { order, next } = table.view;
   const settled = !blank && !begun.ahead.length; // otherwise it follows on from what is still being saved
   const place = order.indexOf(next) + table.intents.turnsAhead - Boolean(entry.saving);
   const seat = table.chosen ?? (settled ? begun.seat : order[(place + order.length) % order.length]);
   $("[data-next-name]").textContent = $(`[data-seat="${seat}"]`)?.dataset.name ?? "";
-  kept.set(typed() ? { digits, qwirkles, begun, complete } : null);
+  kept.set(typed() ? { addends, digits, qwirkles, begun, complete } : null);
 }
 
 /** The first key of an entry says which turn it is for. Every key gives it a new id, which thus stands for one number. */
@@ -66,13 +76,21 @@ async function send(play) {
   }
 }
 
+function withoutLastKey({ addends, digits, qwirkles }) {
+  if (digits) return { digits: digits.slice(0, -1) };
+  if (addends.length) return { addends: addends.slice(0, -1), digits: addends[addends.length - 1] };
+  return { qwirkles: Math.max(0, qwirkles - 1) };
+}
+
 const type = (digit) => edit(({ digits }) => ({ digits: String(Number(digits + digit)).slice(0, 2) }));
-const erase = () => edit(({ digits, qwirkles }) => (digits ? { digits: digits.slice(0, -1) } : { qwirkles: Math.max(0, qwirkles - 1) }), typed());
+const plus = () => edit(({ addends, digits }) => (digits ? { addends: [...addends, digits], digits: "" } : {}), typed());
+const erase = () => edit(withoutLastKey, typed());
 const qwirkle = () => edit(({ qwirkles }) => ({ qwirkles: qwirkles + 1 }));
 const score = () => !typed() || send({ type: "points", points: points(), qwirkles: entry.qwirkles });
-const KEYS = { backspace: erase, q: qwirkle, enter: score, escape: () => edit(() => BLANK) };
+const KEYS = { backspace: erase, "+": plus, q: qwirkle, enter: score, escape: () => edit(() => BLANK) };
 
 on(panel, "click", "[data-digit]", (button) => type(button.dataset.digit));
+on(panel, "click", "[data-plus]", plus);
 on(panel, "click", "[data-erase]", erase);
 on(panel, "click", "[data-qwirkle]", qwirkle);
 on(panel, "click", "[data-score]", score);
@@ -89,7 +107,7 @@ export const keypad = {
   /** A number typed before "Trade" is how many tiles. Before anything else, it must not get lost. */
   play(kind) {
     if (!typed()) attempt(panel, () => table.send({ type: kind }));
-    else if (kind === "trade" && !entry.qwirkles) send({ type: kind, count: entry.digits });
+    else if (kind === "trade" && !entry.qwirkles && !entry.addends.length) send({ type: kind, count: entry.digits });
     else complain(panel, panel.dataset.unscored);
   },
   key(key) {

@@ -13,7 +13,7 @@ addEventListener(
   (event) => {
     const { clientX: x, clientY: y, timeStamp: at, target, detail: count } = event;
     if (!count) return; // from the keyboard
-    const control = target.closest("button, a, summary");
+    const control = target.closest("button, a, summary, [data-ledger]");
     const tile = control?.dataset.shape && `${control.dataset.color} ${control.dataset.shape}`;
     const again = last && at - last.at < DOUBLE && Math.hypot(x - last.x, y - last.y) < FINGER;
     if (again && (last.writes || count > 1) && (!last.tile || last.tile === tile)) {

@@ -4,15 +4,16 @@ import pytest
 
 from scorer import End, Game, Pass, Points
 from scorer.game.awards import awards
-from scorer.game.events import Rename
+from scorer.game.events import Rename, Trade
 from scorer.game.house_rules import HouseRules
 from scorer.game.paper import paper_events
 from scorer.game.standings import places
+from scorer.names import COLOR_NAMES
 from tests.scorer.playing import NAMES, new, whole_game
 
 
 def told(game):
-    return [f"{award.title}: {award.reason}" for award in awards(game)]
+    return [f"{award.title}: {award.reason}" if award else "" for award in awards(game)]
 
 
 def games_of(players):
@@ -24,24 +25,65 @@ def games_of(players):
     for _ in range(10):
         turns = [Points(chance.choice([0, 2, 3, 8])) for _ in range(chance.randint(1, 40))]
         yield new(players).apply(*turns, End())
-    if players == 8:
+    if players in (3, 8):
         yield new(players).apply(*whole_game(1, players))
 
 
+def laid(turns):
+    return [tile for turn in turns for _, tile in turn.tiles]
+
+
+def leads(game, seat):
+    return sum(row[seat] > max(row[:seat] + row[seat + 1 :]) for row in totals_after_each_round(game))
+
+
+def totals_after_each_round(game):
+    totals, players = [0] * len(game.players), len(game.players)
+    for number, turn in enumerate(game.turns, 1):
+        totals[turn.player] += turn.points + turn.bonus
+        if number % players == 0 or number == len(game.turns):
+            yield list(totals)
+
+
+def figures(game, seat):
+    """By the title of each award that compares players."""
+    turns = [turn for turn in game.turns if turn.player == seat]
+    points, qwirkles = [turn.points for turn in turns], sum(turn.qwirkles for turn in turns)
+    return {
+        "Qwirkle champion": qwirkles,
+        "Qwirkle maker": 12 * qwirkles,
+        "Master stroke": max(points, default=0),
+        "Front runner": leads(game, seat),
+        "Clean sweep": sum(turn.bonus for turn in turns),
+        "Corner artist": sum(len(turn.verdict.lines) > 1 for turn in turns if turn.verdict),
+        "Big handful": max((len(turn.tiles) for turn in turns), default=0),
+        "Strong finish": sum(points[-3:]),
+        "Flying start": sum(points[:3]),
+        "Steady hand": sum(map(bool, points)),
+        "Builder": len(laid(turns)),
+        "Fortune seeker": sum(isinstance(turn.play, Trade) for turn in turns),
+        "Top scorer": game.totals[seat],
+        **{f"Fan of {color}": sum(tile.color == color for tile in laid(turns)) for color in COLOR_NAMES},
+    }
+
+
 @pytest.mark.parametrize("players", range(2, 9))
-def test_everyone_gets_an_award_of_their_own_with_a_figure(players):
+def test_every_award_goes_to_the_best_and_gives_the_figure(players):
+    checked = 0
     for game in games_of(players):
-        given = awards(game)
-        assert len({str(one.title) for one in given}) == len({str(one.reason) for one in given}) == players
-        assert all(
-            one.reason.values["n"] >= 2 and str(one.reason.values["n"]) in str(one.reason) for one in given
-        )
+        for seat, award in enumerate(awards(game)):
+            if award and (title := str(award.title)) != "Great comeback":
+                table = [figures(game, one)[title] for one in range(players)]
+                assert award.reason.values["n"] == table[seat] == max(table) > min(table)
+                assert str(table[seat]) in str(award.reason)
+                checked += 1
+    assert checked >= 10
 
 
 CASES = {
     "the best turn, and a player who scored nothing": (
         [Points(9), Pass(), End()],
-        ["Master stroke: 9 points at once: no turn scored more.", "Good company: Made it a game for 2."],
+        ["Master stroke: 9 points at once: no turn scored more.", ""],
     ),
     "a comeback": (
         [Points(2), Points(16), Points(10), Points(2), Points(10), End()],
@@ -52,18 +94,20 @@ CASES = {
     ),
     "the second best is not called the best": (
         [Points(24, qwirkles=2), Points(8), End()],
-        [
-            "Qwirkle champion: Made 2 Qwirkles, and nobody made more.",
-            "Bright idea: Found a turn worth 8 points.",
-        ],
+        ["Qwirkle champion: Made 2 Qwirkles, and nobody made more.", ""],
     ),
+    "fewer Qwirkles win nothing": (
+        [Points(24, qwirkles=2), Points(12, qwirkles=1), End()],
+        ["Qwirkle champion: Made 2 Qwirkles, and nobody made more.", ""],
+    ),
+    "nobody is the best if all are alike": ([Points(9), Points(9), End()], ["", ""]),
     "a turn from before a handover is nobody's, and still the best": (
         [Points(20), Points(8), Rename(0, "Cy", handover=True), Points(3), End()],
-        ["Top scorer: 23 points, and nobody scored more.", "Bright idea: Found a turn worth 8 points."],
+        ["Top scorer: 23 points, and nobody scored more.", ""],
     ),
     "on paper": (
         paper_events([117, 120]),
-        ["Photo finish: Only 3 points from the top.", "Top scorer: 120 points, and nobody scored more."],
+        ["", "Top scorer: 120 points, and nobody scored more."],
     ),
 }
 
@@ -76,10 +120,12 @@ def test_awards(events, expected):
 def test_a_head_start_wins_the_game_and_no_award():
     game = Game.new(NAMES[:2], rules=HouseRules((100, 0))).apply(Pass(), Points(2), End())
     assert places(game) == (1, 2)
-    assert told(game) == [
-        "Good company: Made it a game for 2.",
-        "Top scorer: 2 points, and nobody scored more.",
-    ]
+    assert told(game) == ["", "Top scorer: 2 points, and nobody scored more."]
+
+
+def test_those_who_tie_share_an_award():
+    best = "Master stroke: 9 points at once: no turn scored more."
+    assert told(new(3).apply(Points(9), Points(8), Points(9), End())) == [best, "", best]
 
 
 @pytest.mark.parametrize(("ann", "leads"), [(2, False), (4, True)])

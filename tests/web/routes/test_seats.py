@@ -102,7 +102,8 @@ def test_leaving_costs_no_average_or_streak_and_a_given_total_is_no_scoring(game
 
 def test_the_ending_puts_a_leaver_last_and_draws_each_line_while_its_player_sat_there():
     game = Game.new(THREE).apply(*COMING_AND_GOING)
-    assert (places(game), len(set(awards(game)))) == ((4, 2, 3, 1), 4)
+    assert places(game) == (4, 2, 3, 1)
+    assert [award and str(award.title) for award in awards(game)] == ["Master stroke", None, None, None]
     assert totals_by_round(game) == [{0: 0, 1: 0, 2: 0}, {0: 30, 1: 4, 2: 5, 3: 20}, {1: 7, 2: 5, 3: 22}]
 
 
