@@ -67,6 +67,9 @@ function startWorker() {
   return worker;
 }
 
+/** WebKit waits only about a minute for a page from the service worker, and then asks the host, which has none. */
+const hasStarted = (worker) => new Promise((resolve) => worker.addEventListener("message", resolve, { once: true }));
+
 function open(route) {
   firstRoute ??= route;
   const url = new URL(root + route, location);
@@ -105,7 +108,8 @@ async function fetchPad() {
 
 async function run() {
   const fetched = fetchPad();
-  serve(fetched.then(startWorker), watchPhotos((dropped) => tell({ dropped })));
+  const starting = fetched.then(startWorker);
+  serve(starting, watchPhotos((dropped) => tell({ dropped })));
   const stock = await fetched;
   device.supply = new Supply(stock, deviceChanged);
   askToKeep();
@@ -118,6 +122,7 @@ async function run() {
   document.addEventListener("visibilitychange", complete);
   addEventListener("hashchange", () => open(wanted()));
   $("#demo").hidden = !demo;
+  await starting.then(hasStarted);
   await (demo ? playDemo(stock.files, open).catch(failing("offline")) : open(wanted()));
   setTimeout(tell, TOLD_FOR, { dropped: false });
 }

@@ -18,6 +18,7 @@ async function start({ root, demo }) {
   });
   const server = new Server(await startPython(), root, vault, (state) => postMessage(state));
   await server.start();
+  postMessage({ started: true });
   const tick = () => server.tick().then(() => setTimeout(tick, TICK), fail);
   tick();
   return server;
