@@ -206,6 +206,7 @@ def after_turn(table: T, turn_id: int, play: Play) -> T:
         bag = 0
     table = replace(
         table,
+        first=table.first if table.begun else turn.player,
         next=table.following(turn.player),
         next_follows=True,
         bag=bag,

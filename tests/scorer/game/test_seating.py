@@ -151,6 +151,10 @@ ROUNDS = {
         [TURN, Join("Di", 0), *[TURN] * 4],
         [[0, None, None, None], [None, 2, 3, 1], [4, None, None, None]],
     ),
+    "with a wrong opener, whose turn went to another": (
+        [Opener(2), Points(4, player=0), *[TURN] * 3],
+        [[0, 1, 2], [3, None, None]],
+    ),
     "without the opener": ([TURN, Leave(0), *[TURN] * 4], [[0, None, None], [None, 1, 2], [None, 3, 4]]),
 }
 
