@@ -144,10 +144,8 @@ def unchecked_points(now: Situation, _: Agenda) -> Iterator[Matter]:
     turns, photo = now.game.turns[-2:], now.evidence.photo
     if not photo or [type(turn.play) for turn in turns] != [Points, Place] or not turns[0].tiles:
         return
-    cells = cells_of(turns)
-    if cells <= {seen.cell for seen in photo.tiles} and any(
-        len(set(axis)) == 1 for axis in zip(*cells, strict=True)
-    ):
+    cells, lines = cells_of(turns), turns[1].verdict.lines if turns[1].verdict else ()
+    if cells <= {seen.cell for seen in photo.tiles} and any(cells.issubset(line.cells) for line in lines):
         message = Message(
             "%(name)s's %(points)d cannot be checked: the next turn went on in the same line. If it was "
             "miscounted, tap it on the pad.",
