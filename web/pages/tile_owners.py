@@ -1,11 +1,12 @@
 """For a question about several turns: who laid which tiles, on the pad and by each answer."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from scorer.game.table import Table
 from scorer.messages import Refusal
 from scorer.tiles import Cell, Move
-from vision.turns.changes import Closed, Whose
+from vision.turns.changes import Change, Closed, Whose
 from vision.turns.prompts import Answer, Kind
 from web.games.view import GameView
 
@@ -39,18 +40,23 @@ def turns_by_answer(view: GameView) -> dict[int, list[TurnTiles]]:
 
 
 def _turns_after(view: GameView, answer: Answer) -> list[TurnTiles]:
-    said = [change for change in answer.said if not isinstance(change, Closed)]
-    if said:
-        tiles = {**view.game.board, **dict(view.move)}
-        return [
-            TurnTiles(one.player, tuple((cell, tiles[cell]) for cell in sorted(one.cells) if cell in tiles))
-            for one in said
-            if isinstance(one, Whose) and one.cells
-        ]
+    """With the seats that their players have now, since the answer may swap them."""
     try:
-        return _turns_in_question(view, view.after(*answer.events))
+        game = view.after(*answer.events)
     except Refusal:  # a tap on it says why
         return []
+    said = [change for change in answer.said if not isinstance(change, Closed)]
+    turns = _turns_said(view, said) if said else _turns_in_question(view, game)
+    return [turn._replace(seat=view.game.players.index(game.players[turn.seat])) for turn in turns]
+
+
+def _turns_said(view: GameView, said: Sequence[Change]) -> list[TurnTiles]:
+    tiles = {**view.game.board, **dict(view.move)}
+    return [
+        TurnTiles(one.player, tuple((cell, tiles[cell]) for cell in sorted(one.cells) if cell in tiles))
+        for one in said
+        if isinstance(one, Whose) and one.cells
+    ]
 
 
 def _turns_in_question(view: GameView, game: Table) -> list[TurnTiles]:

@@ -114,6 +114,17 @@ def test_a_question_about_two_turns_shows_whose_each_tile_is_by_each_answer(game
     ]
 
 
+def test_an_answer_that_swaps_seats_shows_the_person_who_gets_the_tiles(games, client):
+    game_id, cells = played(games, [SIX_REDS]).id, ((0, 0),)
+    swap = Answer(Message("Swap"), (Swap(0, 1),), (Whose(0, cells),))
+    stay = Answer(Message("Stay"), said=(Whose(0, cells),))
+    prompt(games, game_id, Prompt(Kind.PAD, "", Message("Whose?"), (swap, stay), cells))
+    assert re.findall(r">(Swap|Stay|[AB])<", view(client, game_id)["regions"]["notices"]) == [
+        *("Swap", "B"),
+        *("Stay", "A"),
+    ]
+
+
 def test_only_a_question_about_the_move_takes_the_moves_line(games, client):
     doubt_two_turns(games, game_id := games.start(["Ann", "Ben"], CLASSIC))
     assert words(client, game_id, "move") == "Ann: 4 so far. Wrong?"
