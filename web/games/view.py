@@ -1,5 +1,6 @@
 """One game as pages may show it. The points that a child has yet to count cannot be reached through it."""
 
+from collections.abc import Set
 from dataclasses import replace
 from functools import cached_property
 
@@ -69,6 +70,11 @@ class GameView:
     def hides(self, seat: int) -> bool:
         """Whether that player counts the points of their next move for themselves."""
         return self._state.hides(seat)
+
+    def hides_points_of(self, cells: Set[Cell]) -> bool:
+        """Whether a move on these cells could be one that is still to be counted."""
+        uncounted = any(not cells.isdisjoint(dict(turn.tiles)) for turn in self._state.hidden)
+        return uncounted or (self.hides(self.player) and not cells <= self.game.board.keys())
 
     def broken_records(self, rivalry: Rivalry) -> list[Broken]:
         records = broken(self._state.game, rivalry, self._state.hidden)

@@ -15,6 +15,7 @@ from scorer.formats.public_json import Json, board_json
 from scorer.game.table import Table, warnings
 from scorer.rules.referee import beyond_doubt, board_faults, judge_in_play
 from scorer.tiles import rim
+from web.games.masking import mask_verdict
 from web.games.notices import digest
 from web.pages.camera_status import banner
 from web.pages.drawing import draw_move, faulty_cells, render_board
@@ -57,6 +58,8 @@ def rule() -> Json:
         judge_in_play(board, move),
         warnings(board, move, variant, opening=not board and not unfilled),
     )
+    hidden = bool(view and verdict.legal and view.hides_points_of(sketch.new.keys()))
+    verdict = mask_verdict(verdict) if hidden else verdict
     tiles = {**board, **sketch.new}
     faults = beyond_doubt(verdict.faults if move else board_faults(board), tiles, sketch.doubts)
     doubtful = [] if faults else [(cell, tiles[cell]) for cell in sorted(sketch.in_question)]
@@ -73,6 +76,7 @@ def rule() -> Json:
         "parts/ruling.html",
         sketch=sketch,
         verdict=verdict,
+        hidden=hidden,
         faults=faults,
         doubtful=doubtful,
         warnings=notes,

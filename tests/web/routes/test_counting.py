@@ -48,6 +48,22 @@ def test_the_points_stay_hidden_until_a_number_is_said(client, games, game_id):
     assert Games(games._store).state(game_id).hidden == ()
 
 
+def test_the_referee_tells_no_points_that_are_still_to_be_counted(client, games, game_id):
+    def ruling(*cells, **sketch):
+        answer = client.post("/ui/referee", json={"game": game_id}).json
+        for action in [{"tap": {"x": x, "y": 0}} for x in cells] or [{}]:
+            question = {"game": game_id, "sketch": answer["sketch"] | sketch, "action": action}
+            answer = client.post("/ui/referee", json=question).json
+        assert "Yes, legal" in answer["regions"]["ruling"]
+        return "Points" in answer["regions"]["ruling"]
+
+    assert (ruling(0, 1, 2), ruling(move=tiles(". . . +r4"))) == (True, False)
+    games.change(game_id, 1, [BENS])
+    assert (ruling(3, 4), ruling(move=tiles(". . . . . +r6"))) == (False, True)
+    games.update(game_id, commands.count_turn, games.get(game_id).turns[-1].id, 5)
+    assert ruling(3, 4)
+
+
 def test_a_move_under_the_camera_can_be_counted_early_and_stays_one_turn(client, games, game_id):
     def land(at):
         cell, tile = BENS.tiles[at]
