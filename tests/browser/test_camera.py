@@ -19,6 +19,12 @@ ASKED_FOR = """
 const open = navigator.mediaDevices.getUserMedia.bind(navigator.mediaDevices);
 navigator.mediaDevices.getUserMedia = (wish) => ((window.asked = wish.video), open(wish));
 """
+CAMERA_THAT_CAN_HANG = """() => {
+  const pen = Object.assign(document.createElement("canvas"), { width: 640, height: 480 }).getContext("2d");
+  [window.hangs, pen.fillStyle] = [false, "tan"];
+  setInterval(() => hangs || pen.fillRect(0, 0, 640, 480), 200);
+  navigator.mediaDevices.getUserMedia = async () => pen.canvas.captureStream(5);
+}"""
 LISTEN = "window.heard = []; parent.speechSynthesis.speak = ({ text }) => text && heard.push(text);"
 
 
@@ -40,6 +46,17 @@ def filming(chromium, server, tmp_path):
         assert errors == []
 
     return phone
+
+
+def test_a_camera_that_hangs_is_lost_until_it_gives_pictures_again(phone, server):
+    open_game(phone, server, mode="camera")
+    phone.evaluate(CAMERA_THAT_CAN_HANG)
+    press(phone, "Start the camera")
+    expect(phone.locator("#camera-panel")).to_have_attribute("data-state", "watching")
+    phone.evaluate("hangs = true")
+    expect(phone.locator("#camera-status")).to_contain_text("The camera is lost.")
+    phone.evaluate("hangs = false")
+    expect(phone.locator("#camera-panel")).to_have_attribute("data-state", "watching")
 
 
 def test_a_game_plays_itself_onto_a_second_page(filming, server, laptop):

@@ -7,6 +7,7 @@ const QUALITY = 0.82;
 const PATIENCE = 500; // milliseconds
 const THUMBNAIL = { width: 160, height: 120 };
 const CHANGE = 16; // levels by which a channel of a thumbnail's pixel has changed; noise makes less
+const HUNG = 8000; // milliseconds without a new picture
 const STIR = 12; // changed channels that make a movement; a fingertip makes more
 
 /** Chrome encodes in idle time, and can wait seconds for some. The camera would count as lost by then. */
@@ -32,6 +33,7 @@ export class Lens extends EventTarget {
   #canvas = document.createElement("canvas");
   #small = Object.assign(document.createElement("canvas"), THUMBNAIL).getContext("2d", { willReadFrequently: false });
   #lastThumbnail = null;
+  #lastSignOfLife = { frames: 0, sum: -1, at: 0 };
   #choice = null;
   #opening = Promise.resolve();
 
@@ -68,8 +70,7 @@ export class Lens extends EventTarget {
   /** Whether the picture has stayed the same since this last found a change. It costs far less than a frame. */
   isStill() {
     if (document.hidden || this.#track?.readyState !== "live" || this.#video.paused || !this.#video.videoWidth) return false;
-    this.#small.drawImage(this.#video, 0, 0, THUMBNAIL.width, THUMBNAIL.height);
-    const { data } = this.#small.getImageData(0, 0, THUMBNAIL.width, THUMBNAIL.height);
+    const data = this.#thumbnail();
     if (this.#lastThumbnail && !differ(data, this.#lastThumbnail)) return true;
     this.#lastThumbnail = data;
     return false;
@@ -82,13 +83,30 @@ export class Lens extends EventTarget {
     if (this.#track?.readyState !== "live") await this.open();
     if (this.#video.paused) await this.#video.play();
     const { videoWidth, videoHeight } = this.#video;
-    if (!videoWidth || this.#track.muted) return null;
+    if (!videoWidth || this.#track.muted || this.#hasHung()) return null;
     const scale = Math.min(1, WIDEST / Math.max(videoWidth, videoHeight));
     const [width, height] = [videoWidth, videoHeight].map((side) => Math.round(side * scale));
     if (this.#canvas.width !== width || this.#canvas.height !== height) Object.assign(this.#canvas, { width, height });
     const pen = this.#canvas.getContext("2d", { willReadFrequently: onDevice });
     pen.drawImage(this.#video, 0, 0, width, height);
     return onDevice ? pen.getImageData(0, 0, width, height) : jpegOf(this.#canvas);
+  }
+
+  #thumbnail() {
+    this.#small.drawImage(this.#video, 0, 0, THUMBNAIL.width, THUMBNAIL.height);
+    return this.#small.getImageData(0, 0, THUMBNAIL.width, THUMBNAIL.height).data;
+  }
+
+  /**
+   * A camera can hang without being muted. Some browsers count no frames, or only those on the screen,
+   * so the pixels must stand still too. Those of a working camera never do.
+   */
+  #hasHung() {
+    const frames = this.#video.getVideoPlaybackQuality().totalVideoFrames;
+    const last = this.#lastSignOfLife;
+    const sum = frames && frames === last.frames ? this.#thumbnail().reduce((all, one) => all + one, 0) : -1;
+    if (sum < 0 || sum !== last.sum) this.#lastSignOfLife = { frames, sum, at: performance.now() };
+    return performance.now() - this.#lastSignOfLife.at > HUNG;
   }
 
   async #open(choice) {
