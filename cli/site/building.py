@@ -9,7 +9,6 @@ import click
 
 from cli.site.contents import PROJECT, WITH_THE_CAMERA, files_in, library_files, own_files
 from cli.site.licensing import licences
-from cli.site.opencv_split import script_and_binary
 from cli.site.packages import Files, Package, fetch, program, run
 from cli.site.publishing import LOST_PAGE, PAGE, SERVICE_WORKER, check_free, published, write
 
@@ -57,10 +56,9 @@ def pad_files(pyodide: Files, app: Files) -> Files:
 
 
 def camera_files(packages: dict[str, Package], app: Files) -> Files:
-    (opencv,) = packages["@techstark/opencv-js"].read("dist/opencv.js").values()
     (encoder,) = packages["jpeg-js"].read("lib/encoder.js").values()
     runtime = {
-        **script_and_binary(opencv),
+        **packages["@techstark/opencv-js"].read("dist/opencv.js"),
         **packages["onnxruntime-web"].read(*ORT),
         "jpeg.js": encoder,
         "camera.pack": pack(app, camera=True),

@@ -137,7 +137,7 @@ def test_the_first_visit_answers_at_once_and_does_not_wait_for_the_camera(newcom
 
 
 def test_the_keypad_does_not_wait_for_a_photo_that_waits_for_its_download(newcomer, host):
-    host.stalled = {"runtime/opencv.wasm.packed"}
+    host.stalled = {"runtime/opencv.js.packed"}
     newcomer.shell.goto(host.url)
     line = newcomer.get_by_text(re.compile(r"Stay online for photos and the camera: \d+ of \d+ MB"))
     expect(line).to_be_in_viewport()
@@ -184,7 +184,7 @@ def test_files_that_are_damaged_or_cleared_on_the_device_are_fetched_again(newco
     host.withheld = set()
     shell.evaluate("dispatchEvent(new Event('online'))")
     expect(ready).to_be_visible()
-    assert host.sent.count("runtime/opencv.wasm.packed") == 2
+    assert host.sent.count("runtime/opencv.js.packed") == 2
 
     host.stop()
     shell.evaluate(CLEAR_CACHES)

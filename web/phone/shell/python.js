@@ -58,7 +58,6 @@ export async function addCameraParts(python) {
   for (const name of ["opencv.js", "ort-wasm-simd-threaded.mjs", "ort-wasm-simd-threaded.wasm"]) {
     await (await found(name)).body.cancel();
   }
-  globalThis.opencvBinary = await bytesOf("opencv.wasm"); // its script looks there
   const [pack, { default: startOrt }, jpegScript] = await Promise.all([
     bytesOf("camera.pack"),
     import(runtime("ort-wasm-simd-threaded.mjs")),
@@ -66,7 +65,6 @@ export async function addCameraParts(python) {
     import(runtime("opencv.js")),
   ]);
   const [cv, ort] = await Promise.all([globalThis.cv, withLessMemory(() => startOrt({ numThreads: 1 }))]);
-  free(globalThis.opencvBinary);
   const heap = () => python._module.HEAPU8;
   globalThis.eval(jpegScript); // a classic script, which a module's worker cannot import
   const encoder = new globalThis.JPEGEncoder(); // one for all pictures, because its tables are large
