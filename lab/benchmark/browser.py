@@ -18,6 +18,7 @@ QUIET = [
     "--no-first-run",
 ]
 NO_CHROMIUM = "Chromium is not on the PATH, and CHROMIUM does not name it"
+CAMERA_RATE = 30  # frames a second
 SUB_PATH = "/some family/qwirkle/"
 
 
@@ -27,7 +28,7 @@ def find_chromium() -> str | None:
 
 
 def as_camera(video: Path) -> list[str]:
-    """Flags with which the browser's camera plays a file of JPEGs, 30 a second."""
+    """Flags with which the browser's camera plays a file of JPEGs, at `CAMERA_RATE`."""
     return [
         "--use-fake-device-for-media-stream",
         "--use-fake-ui-for-media-stream",

@@ -14,6 +14,7 @@ from cli.site.publishing import SERVICE_WORKER, listing_of, write
 from lab.benchmark.browser import as_camera, hosting
 from lab.benchmark.camera import filmed
 from lab.benchmark.phone_battery import BARE_PAGE, still_table
+from lab.benchmark.phone_delays import delays, describe_delays
 from lab.benchmark.phone_games import (
     SETTLING,
     STILL,
@@ -23,6 +24,7 @@ from lab.benchmark.phone_games import (
     by_photos,
     write_film,
 )
+from lab.benchmark.phone_memory import MeasuredPhone
 from lab.benchmark.phone_speed import full_read, later_start, rendered_frame
 from lab.benchmark.phone_tab import Phone, start_python, visit
 from lab.render.games import play_out
@@ -44,21 +46,22 @@ class Bench:
     scratch: Path
 
     @contextmanager
-    def phone(self, *flags: str) -> Iterator[Phone]:
+    def phone(self, *flags: str) -> Iterator[MeasuredPhone]:
         """One that has been to the site before."""
-        with closing(Phone(self.playwright, self.scratch / "profile", *flags)) as phone:
+        with closing(MeasuredPhone(self.playwright, self.scratch / "profile", *flags)) as phone:
             visit(phone.page, self.url)
             yield phone
 
     @contextmanager
-    def cameras(self, film: Path) -> Iterator[tuple[Phone, Phone]]:
+    def cameras(self, film: Path) -> Iterator[tuple[MeasuredPhone, Phone]]:
         """Two browsers whose cameras play the film. The second shows it on a bare page all the while."""
         write({"index.html": BARE_PAGE}, folder := self.scratch / "bare-camera")
         with (
             self.phone(*as_camera(film)) as phone,
             hosting(folder) as host,
-            closing(Phone(self.playwright, self.scratch / "bare-profile", *as_camera(film))) as bare,
+            closing(MeasuredPhone(self.playwright, self.scratch / "bare-profile", *as_camera(film))) as bare,
         ):
+            phone.load_camera_parts()
             bare.page.goto(host.url)
             bare.page.wait_for_function("document.querySelector('video').currentTime > 0")
             yield phone, bare
@@ -67,18 +70,16 @@ class Bench:
 def phone_rows(inputs: Sequence[Path], rendered: bool) -> Rows:
     with TemporaryDirectory() as folder:
         size = build(site := Path(folder) / "site")
+        yield "phone: download", f"{size / 1e6:.2f} MB, {before_the_pad(site) / 1e6:.1f} before the pad"
         with sync_playwright() as playwright, hosting(site) as host:
             bench = Bench(playwright, host.url, Path(folder))
             with bench.phone():
                 pass
+            if rendered or any(path.is_file() for path in inputs):
+                yield from still_rows(bench)
             if rendered:
-                yield (
-                    "phone: download",
-                    f"{size / 1e6:.1f} MB, {before_the_pad(site) / 1e6:.1f} before the pad",
-                )
                 yield from start_rows(bench)
                 yield from reading_rows(bench, {f"{turns} turns": rendered_frame(turns) for turns in (8, 99)})
-                yield from still_rows(bench)
                 game = play_out(0, 99)
                 frames = filmed(game, THINKING, DRAWN_RATE)
                 truth = game_json("", game) | {"players": game.players}
@@ -97,11 +98,7 @@ def rows_of(bench: Bench, path: Path) -> Rows:
         frames = ((frame, second) for frame, second, _ in video_frames(path))
         yield from film_rows(bench, path.name, truth_in(path.with_suffix(".json")), frames, [False, True])
     elif (path / "game.json").exists():
-        truth = truth_in(path / "game.json")
-        with bench.phone() as phone:
-            games = [by_photos(phone, truth, list_photos(path)) for _ in range(PHOTO_GAMES)]
-        yield from game_rows(path.name, truth, games[0])
-        yield kept_row(games)
+        yield from photo_rows(bench, path)
     else:
         yield from reading_rows(bench, {photo.name: photo.read_bytes() for photo in list_photos(path)})
 
@@ -137,27 +134,41 @@ def still_rows(bench: Bench) -> Rows:
         yield "phone: processor time at a still table", str(at_still_table(phone, bare, truth))
 
 
+def photo_rows(bench: Bench, folder: Path) -> Rows:
+    truth, kept = truth_in(folder / "game.json"), []
+    with bench.phone() as phone:
+        phone.load_camera_parts()
+        for _ in range(PHOTO_GAMES):
+            played = by_photos(phone, truth, list_photos(folder))
+            kept.append(phone.collect_garbage())
+    yield from game_rows(f"{folder.name}, the last of {PHOTO_GAMES} games", truth, played)
+    yield kept_row(kept)
+
+
 def film_rows(
     bench: Bench, name: str, truth: Json, frames: Iterable[tuple[Photo, float]], slowings: Sequence[bool]
 ) -> Rows:
     seconds = write_film(frames, film := bench.scratch / "film.mjpeg")
-    games = []
+    kept = []
     with bench.cameras(film) as (phone, bare):
         for slowed in slowings:
-            played, load = by_camera(phone, bare, truth, seconds, slowed)
-            games.append(played)
+            played, load, shown = by_camera(phone, bare, truth, seconds, slowed)
+            kept.append(phone.collect_garbage())
             yield from game_rows(f"{name}{', at half speed' if slowed else ''}", truth, played)
+            if all("at" in turn for turn in truth["turns"]):
+                yield "  points show", describe_delays(list(delays(truth["turns"], shown)))
             if not slowed:
                 yield "  processor time", str(load)
-    yield kept_row(games)
+    yield kept_row(kept)
 
 
 def game_rows(name: str, truth: Json, played: PhoneRun) -> Rows:
     yield f"phone: {name}", played.against(truth)
-    yield "  the page", f"at most {played.stall:.0f} ms late; {played.memory}"
+    yield "  the page's longest task", f"{played.stall:.0f} ms" if played.stall else "under 50 ms"
+    yield "  memory", played.memory
 
 
-def kept_row(games: Sequence[PhoneRun]) -> tuple[str, str]:
+def kept_row(megabytes: Sequence[float]) -> tuple[str, str]:
     """The same game again in the same tab: a high-water mark stays where it is, and a leak goes on."""
-    kept = ", ".join(f"{game.kept:.0f}" for game in games)
-    return "  without garbage", f"{kept} MB after {'each game in one tab' if games[1:] else 'the game'}"
+    kept = ", ".join(f"{one:.0f}" for one in megabytes)
+    return "  without garbage", f"{kept} MB after {'each game in one tab' if megabytes[1:] else 'the game'}"

@@ -9,36 +9,33 @@ from pathlib import Path
 from typing import NamedTuple
 
 import click
-import psutil
 from playwright.sync_api import Page
 
+from lab.benchmark.browser import CAMERA_RATE
 from lab.benchmark.phone_battery import Load, start_meter
+from lab.benchmark.phone_delays import ShownMove, note_moves, shown_moves
 from lab.benchmark.phone_tab import Phone, app_in, ask
 from scorer.formats.public_json import Json
 from vision.images.photos import to_jpeg
 from vision.read.reading import Photo
 
-PLAYED_RATE = 30  # frames a second
 AFTERWARDS = 15  # seconds of the last frame, in which the last move becomes final
 LAGGING = 45  # seconds more, while turns are missing: a busy computer plays the film too slowly
 SETTLING, STILL = 15, 50  # seconds in which the camera finds a still board, and for which it then watches
 FIFTHS = 5
+# A timer would find shorter stalls too, but would itself add to the processor time.
 STALLS = """() => {
-  let last = performance.now();
   window.longestStall = 0;
-  clearInterval(window.stallTimer);
-  window.stallTimer = setInterval(() => {
-    longestStall = Math.max(longestStall, performance.now() - last - 20);
-    last = performance.now();
-  }, 20);
+  new PerformanceObserver((tasks) => {
+    for (const { duration } of tasks.getEntries()) longestStall = Math.max(longestStall, duration);
+  }).observe({ type: "longtask" });
 }"""
 
 
 class PhoneRun(NamedTuple):
     game: Json  # as the HTTP interface gives it
-    stall: float  # the most milliseconds by which the page was late
-    megabytes: list[tuple[float, float]]  # over time, as `memory_of` gives them
-    kept: float  # its own megabytes at the end, once the garbage is collected
+    stall: float  # milliseconds of the page's longest task; 0 if none took more than 50
+    megabytes: list[tuple[float, float]]  # over time, as `Phone.memory` gives them
 
     def against(self, truth: Json) -> str:
         true, seen = (
@@ -61,15 +58,7 @@ class PhoneRun(NamedTuple):
 
 
 def ended(phone: Phone, game_id: str, megabytes: list[tuple[float, float]]) -> PhoneRun:
-    game, stall = ask(phone.page, f"api/games/{game_id}"), phone.page.evaluate("longestStall")
-    phone.collect_garbage()
-    return PhoneRun(game, stall, megabytes, memory_of(phone.tab())[0])
-
-
-def memory_of(tab: psutil.Process) -> tuple[float, float]:
-    """Its own megabytes, and those with the browser's code and the caches that the browser may drop."""
-    used = tab.memory_info()
-    return (used.rss - getattr(used, "shared", 0)) / 1e6, used.rss / 1e6
+    return PhoneRun(ask(phone.page, f"api/games/{game_id}"), phone.page.evaluate("longestStall"), megabytes)
 
 
 def write_film(frames: Iterable[tuple[Photo, float]], path: Path) -> float:
@@ -77,12 +66,12 @@ def write_film(frames: Iterable[tuple[Photo, float]], path: Path) -> float:
     written, jpeg = 0, b""
     with path.open("wb") as film:
         for frame, second in frames:
-            jpeg, copies = to_jpeg(frame, 90), max(0, round(second * PLAYED_RATE) - written)
+            jpeg, copies = to_jpeg(frame, 90), max(0, round(second * CAMERA_RATE) - written)
             film.write(jpeg * copies)
             written += copies
         for _ in range(AFTERWARDS + LAGGING + 5):  # it would start again at its end
-            film.write(jpeg * PLAYED_RATE)
-    return written / PLAYED_RATE
+            film.write(jpeg * CAMERA_RATE)
+    return written / CAMERA_RATE
 
 
 def open_game(page: Page, truth: Json, mode: str) -> str:
@@ -100,7 +89,7 @@ def by_photos(phone: Phone, truth: Json, photos: Sequence[Path]) -> PhoneRun:
     for photo in photos:
         app_in(page).get_by_label("Take a photo").set_input_files(photo)
         app_in(page).locator("#saving").wait_for(state="hidden")
-        megabytes.append(memory_of(phone.tab()))
+        megabytes.append(phone.memory())
     return ended(phone, game_id, megabytes)
 
 
@@ -111,16 +100,17 @@ def start_camera(page: Page) -> None:
 
 def by_camera(
     phone: Phone, bare: Phone, truth: Json, seconds: float, slowed: bool = False
-) -> tuple[PhoneRun, Load]:
+) -> tuple[PhoneRun, Load, list[ShownMove]]:
     """The load is that during the film itself, without the still frame that follows it."""
     page, megabytes = phone.page, []
-    game_id, tab = open_game(page, truth, "camera"), phone.tab()
+    game_id = open_game(page, truth, "camera")
     page.evaluate(STALLS)
+    note_moves(page)
 
     def play_on(condition: Callable[[], bool]) -> None:
         while condition():
             page.wait_for_timeout(1000)
-            megabytes.append(memory_of(tab))
+            megabytes.append(phone.memory())
 
     def lacks_turns() -> bool:
         return len(ask(page, f"api/games/{game_id}")["turns"]) < len(truth["turns"])
@@ -133,10 +123,9 @@ def by_camera(
         load = meter()
         play_on(lambda: time.monotonic() < end + AFTERWARDS)
         play_on(lambda: time.monotonic() < end + AFTERWARDS + LAGGING and lacks_turns())
-    played = ended(phone, game_id, megabytes)
-    ask(page, f"app/ui/games/{game_id}/camera", {"state": "off"})
-    page.wait_for_timeout(3000)  # the page closes its camera, so that the film starts anew for the next game
-    return played, load
+    played, shown = ended(phone, game_id, megabytes), shown_moves(page)
+    app_in(page).get_by_role("button", name="Stop", exact=True).click()  # the next game's film starts anew
+    return played, load, shown
 
 
 def at_still_table(phone: Phone, bare: Phone, truth: Json) -> Load:

@@ -9,11 +9,12 @@ from typing import Any
 
 import click
 import psutil
-from playwright.sync_api import FrameLocator, Page, Playwright
+from playwright.sync_api import FrameLocator, Page, Playwright, ViewportSize
 
 from lab.benchmark.browser import NO_CHROMIUM, QUIET, find_chromium
 
 PATIENCE = 120_000  # milliseconds
+VIEWPORT = ViewportSize(width=360, height=680)
 SLICE = 0.01  # seconds for which a slowed tab runs, and then stands still
 ASK = """async ([path, body]) => {
   const response = await fetch(path, body === null ? {} : { method: "POST", body: JSON.stringify(body) });
@@ -50,17 +51,21 @@ def start_python(page: Page, url: str) -> None:
     page.evaluate(START_PYTHON)
 
 
+def chromium_path() -> str:
+    if path := find_chromium():
+        return path
+    raise click.ClickException(f"{NO_CHROMIUM}.")
+
+
 class Phone:
     def __init__(self, playwright: Playwright, profile: Path, *flags: str) -> None:
-        if not (path := find_chromium()):
-            raise click.ClickException(f"{NO_CHROMIUM}.")
         self._profile = profile
         self.context = playwright.chromium.launch_persistent_context(
             profile,
-            executable_path=path,
-            args=[*QUIET, "--js-flags=--expose-gc", *flags],
+            executable_path=chromium_path(),
+            args=[*QUIET, *flags],
             locale="en",
-            viewport={"width": 360, "height": 680},
+            viewport=VIEWPORT,
         )
         self.context.set_default_timeout(PATIENCE)
         self.page = self.context.pages[0]
@@ -80,6 +85,11 @@ class Phone:
         drawing = [one for one in self._processes() if "--type=renderer" in _words(one)]
         return max(drawing, key=lambda one: one.memory_info().rss)
 
+    def memory(self) -> tuple[float, float]:
+        """The tab's own megabytes, and those with the browser's code and the caches that it may drop."""
+        used = self.tab().memory_info()
+        return (used.rss - getattr(used, "shared", 0)) / 1e6, used.rss / 1e6
+
     def processor_time(self) -> float:
         """The seconds that all of the browser's processes have used, with those that have ended."""
         seconds = 0.0
@@ -87,12 +97,6 @@ class Phone:
             with suppress(psutil.NoSuchProcess):
                 seconds += sum(process.cpu_times()[:4])  # user and system, its own and its children's
         return seconds
-
-    def collect_garbage(self) -> None:
-        for worker in self.page.workers:
-            worker.evaluate("gc()")
-        self.page.evaluate("gc()")
-        self.page.wait_for_timeout(2000)  # the memory goes back to the system a little later
 
     @contextmanager
     def at_half_speed(self) -> Iterator[None]:
