@@ -7,12 +7,16 @@ import gi
 gi.require_versions({"Gtk": "3.0", "WebKit2": "4.1"})
 from gi.repository import Gtk, WebKit2  # noqa: E402
 
+# By this name, the pages and Pyodide take their ways for an iPhone. Pyodide then does without wasm-gc.
+IPHONE = "Mozilla/5.0 (iPhone; CPU iPhone OS 18_6 like Mac OS X) AppleWebKit/605.1.15 (KHTML, like Gecko)"
+
 profile, width, height = sys.argv[1], int(sys.argv[2]), int(sys.argv[3])
 storage = WebKit2.WebsiteDataManager(base_data_directory=profile, base_cache_directory=f"{profile}/cache")
 context = WebKit2.WebContext(website_data_manager=storage)
 context.set_automation_allowed(True)
 context.set_preferred_languages(["en"])
 view = WebKit2.WebView(web_context=context, is_controlled_by_automation=True)
+view.get_settings().set_user_agent(IPHONE)
 window = Gtk.Window(default_width=width, default_height=height, child=view)
 
 
