@@ -41,7 +41,7 @@ blueprint = Blueprint("camera", __name__, url_prefix="/ui/games/<game_id>/camera
 
 
 @blueprint.get("")
-def state(game_id: str) -> Json:
+def state(game_id: str, marks: bool = True) -> Json:
     game_state, follower = games().state(game_id), followers().find(game_id)
     connected = bool(follower and follower.device == SERVER)
     return {
@@ -49,7 +49,7 @@ def state(game_id: str) -> Json:
         "connected": connected,
         "advice": list(map(say, game_state.camera.tips if game_state.camera else ())),
         "quiet": game_state.engine.quiet,
-        **outlines(follower.sight if follower else None),
+        **outlines(follower.sight if follower else None, marks),
     }
 
 
@@ -78,7 +78,8 @@ def frame(game_id: str) -> Json:
     if device == SERVER:
         raise NotTheCamera
     pace = followers().take_frame(game_id, device, raw_body(LARGEST_FRAME))
-    return {**state(game_id), **pace._asdict(), "moved": followers().successor(game_id)}
+    marks = request.args.get("marks") != "false"  # a page shows them only while somebody aims
+    return {**state(game_id, marks), **pace._asdict(), "moved": followers().successor(game_id)}
 
 
 @blueprint.get("/picture")
@@ -135,7 +136,7 @@ def device_name(value: object) -> str:
     return name
 
 
-def outlines(sight: Sight | None) -> Json:
+def outlines(sight: Sight | None, marks: bool) -> Json:
     """The board's tiles alone: whatever else was read may be somebody's hand."""
 
     def outline(seen: Sighting) -> Json:
@@ -149,5 +150,5 @@ def outlines(sight: Sight | None) -> Json:
     return {
         "size": sight and sight.reading.size,
         "mirrored": bool(sight and sight.mirrored),
-        "tiles": list(map(outline, sight.board.values())) if sight else [],
+        "tiles": list(map(outline, sight.board.values())) if sight and marks else [],
     }

@@ -12,7 +12,12 @@ import { table } from "./table.js";
 const panel = $("#camera-panel");
 const aim = $("#aim");
 const url = `${table.url}/camera`;
-const filming = new Filming(table.id, { answered: show, stopped, moved: (game) => table.moveTo(game, "camera") });
+const filming = new Filming(table.id, {
+  answered: show,
+  stopped,
+  moved: (game) => table.moveTo(game, "camera"),
+  isAiming: () => aim.open,
+});
 const chosenQuiet = memory("quiet");
 
 export const camera = {

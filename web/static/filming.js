@@ -23,7 +23,10 @@ export class Filming {
   #game;
   #page;
 
-  /** The page has answered(answer) for each frame, moved(game) for the table's next game, and stopped(error). */
+  /**
+   * The page has answered(answer) for each frame, moved(game) for the table's next game, and stopped(error).
+   * While its isAiming() is true, an answer has a mark for each tile.
+   */
   constructor(game, page) {
     [this.#game, this.#page] = [game, page];
   }
@@ -41,7 +44,8 @@ export class Filming {
       let [pause, rest] = [RETRY, RETRY];
       try {
         const frame = await lens.frame();
-        const answer = frame && (await ask(`/ui/games/${this.#game}/camera/frame?device=${name}`, frame));
+        const url = `/ui/games/${this.#game}/camera/frame?device=${name}&marks=${this.#page.isAiming()}`;
+        const answer = frame && (await ask(url, frame));
         if (answer && this.device === name) {
           this.#page.answered(answer);
           [pause, rest] = [answer.pause * 1000, answer.rest * 1000];

@@ -83,7 +83,7 @@ if (game) {
   live.addEventListener("open", () => run(draw));
 
   // The camera's status on this page says how the filming goes.
-  const filming = new Filming(game, { answered() {}, moved: moveTo, stopped: () => screen.keepOn(false) });
+  const filming = new Filming(game, { answered() {}, moved: moveTo, stopped: () => screen.keepOn(false), isAiming: () => false });
   const name = filming.earlierName(root.dataset.current);
   if (name) {
     screen.keepOn(true);

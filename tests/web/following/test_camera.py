@@ -259,6 +259,13 @@ def test_a_bad_frame_is_refused(phone, frame, later, status, cause):
     assert (answer.status_code, cause in answer.json["error"]) == (status, True)
 
 
+def test_a_page_that_is_not_aiming_can_do_without_the_marks(phone):
+    for query, marks in (("", 2), ("&marks=true", 2), ("&marks=false", 0)):
+        ((frame, _), *_) = phone.film.wait(1)
+        answer = phone.client.post(f"{phone.url}/frame?device=phone{query}", data=to_jpeg(frame)).json
+        assert (answer["state"], len(answer["tiles"])) == ("watching", marks)
+
+
 def yellow(jpeg):
     return np.count_nonzero(
         cv2.inRange(cv2.cvtColor(decode(jpeg), cv2.COLOR_BGR2HSV), (22, 150, 90), (36, 255, 255))
