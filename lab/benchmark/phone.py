@@ -37,6 +37,7 @@ from vision.read.reading import Photo
 Rows = Iterator[tuple[str, str]]
 THINKING, DRAWN_RATE = 3, 5  # seconds after each move of the rendered game, and its frames a second
 PHOTO_GAMES = 10  # in one tab
+STORED = "device.vault.load().then(() => device.vault.bytes.length)"
 
 
 @dataclass(frozen=True, slots=True)
@@ -141,8 +142,10 @@ def photo_rows(bench: Bench, folder: Path) -> Rows:
         for _ in range(PHOTO_GAMES):
             played = by_photos(phone, truth, list_photos(folder))
             kept.append(phone.collect_garbage())
+        stored = phone.page.evaluate(STORED)
     yield from game_rows(f"{folder.name}, the last of {PHOTO_GAMES} games", truth, played)
     yield kept_row(kept)
+    yield "  the stored games", f"{stored / 1e6:.1f} MB, which the tab holds twice"
 
 
 def film_rows(
