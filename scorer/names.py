@@ -75,6 +75,12 @@ def player_names(typed: Sequence[str]) -> tuple[str, ...]:
     for seat, name in enumerate(names):
         if fault := name_fault(name, seat):
             raise fault
-        if name.casefold() in (earlier.casefold() for earlier in names[:seat]):
-            raise BadName(Message("Two players are called %(name)s. Give one another name.", name=name), seat)
+    check_distinct(list(enumerate(names)))
     return names
+
+
+def check_distinct(seated: Sequence[tuple[int, str]]) -> None:
+    """Each name comes with its seat."""
+    for index, (seat, name) in enumerate(seated):
+        if name.casefold() in (earlier.casefold() for _, earlier in seated[:index]):
+            raise BadName(Message("Two players are called %(name)s. Give one another name.", name=name), seat)

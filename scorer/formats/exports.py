@@ -34,7 +34,7 @@ from scorer.messages import Message, Refusal
 from scorer.names import MOST_PLAYERS
 from scorer.tiles import Variant
 
-FORMAT, FORMAT_VERSION = "qwirkle-games", 5
+FORMAT, FORMAT_VERSION = "qwirkle-games", 6
 MOST_GAMES = 10_000  # in one file
 LARGEST_EXPORT = 2**30  # bytes; a whole game takes about 16 kB, and a filmed one a few times that
 LARGEST_TOTAL = 10**12  # totals that were adopted at their limit go on growing

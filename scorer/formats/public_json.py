@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any, TypeAlias
 
 from scorer.game.game import Game
+from scorer.game.pairs import pair_on
 from scorer.game.table import Table, Turn
 from scorer.rules.referee import Fault, Verdict
 from scorer.tiles import Board, Cell, Move, Tile
@@ -76,6 +77,7 @@ def game_json(game_id: str, game: Game) -> Json:
             {"name": name, "total": game.totals[seat]}
             | ({"head_start": points} if (points := game.rules.head_start(seat)) else {})
             | ({"left": True} if seat in game.left else {})
+            | ({"pair": list(pair)} if (pair := pair_on(name, game.rules.pairs)) else {})
             for seat, name in enumerate(game.players)
         ],
         "board": board_json(game.board),

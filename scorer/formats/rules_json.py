@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 
-from scorer.formats.parsing import Malformed, flag, parse_seat, quoted, whole_number
+from scorer.formats.parsing import Malformed, flag, list_of, parse_seat, quoted, text, whole_number
 from scorer.formats.public_json import Json
 from scorer.game.house_rules import HouseRules
+from scorer.game.pairs import Pair
 from scorer.messages import Message
+from scorer.names import MOST_PLAYERS, tidy
 from scorer.tiles import Variant
 
 
@@ -20,6 +22,8 @@ def rules_json(rules: HouseRules, players: Sequence[str]) -> Json:
         fields["play_to"] = rules.play_to
     if not rules.reroll_ends_turn:
         fields["reroll_ends_turn"] = False
+    if rules.pairs:
+        fields["pairs"] = [list(pair) for pair in rules.pairs]
     return fields
 
 
@@ -28,7 +32,18 @@ def parse_rules(fields: Json, players: Sequence[str], variant: Variant) -> House
         _parse_head_starts(fields.get("head_starts", {}), players),
         whole_number(fields["play_to"], "play_to") if "play_to" in fields else None,
         flag(fields.get("reroll_ends_turn", True), "reroll_ends_turn") or not variant.rolls,
+        parse_pairs(fields),
     )
+
+
+def parse_pairs(fields: Json) -> tuple[Pair, ...]:
+    return tuple(map(_parse_pair, list_of(fields.get("pairs", []), "pairs", MOST_PLAYERS)))
+
+
+def _parse_pair(value: object) -> Pair:
+    if not isinstance(value, list) or len(value) != len(Pair._fields):
+        raise Malformed(Message('"%(what)s" cannot be %(value)s.', what="pairs", value=quoted(value)))
+    return Pair(*(tidy(text(name, "pairs")) for name in value))
 
 
 def _parse_head_starts(value: object, players: Sequence[str]) -> tuple[int, ...]:

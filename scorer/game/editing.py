@@ -84,7 +84,7 @@ def check_form(record: Record, opening: Table, at: int) -> None:
     refusal: Refusal | None = None
     match event:
         case Rename(seat, name):  # the others may have other names by then
-            refusal = name_fault(name, seat)
+            refusal = name_fault(name, seat) or name_fault(event.seat_name, seat)
         case Join() if seats >= MOST_PLAYERS:
             refusal = Refusal(Message("The pad has room for %(most)d players.", most=MOST_PLAYERS))
         case Join(name, _, total):

@@ -51,7 +51,8 @@ def interpret_entry(game: Game, event: Event) -> Event:
         case Amend(totals=totals) if on_paper(game):
             check_totals(game.players, totals)
         case Rename(seat, name):
-            check_visible(name, seat)
+            for one in event.pair or [name]:
+                check_visible(one, seat)
         case Join(name):
             check_visible(name, len(game.players))
     return event

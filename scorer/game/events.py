@@ -7,6 +7,8 @@ names a player continues the order from there. An `index` counts in `Game.turns`
 from dataclasses import dataclass
 from typing import TypeAlias
 
+from scorer.game.pairs import Pair
+from scorer.names import tidy
 from scorer.tiles import Board, Cell, Move, Tile
 
 
@@ -81,6 +83,15 @@ class Rename:
     player: int
     name: str
     handover: bool = False  # another person takes the seat, with its points
+    partner: str = ""  # shares the seat with the one who is named
+
+    @property
+    def pair(self) -> Pair | None:
+        return Pair(tidy(self.name), tidy(self.partner)) if self.partner.strip() else None
+
+    @property
+    def seat_name(self) -> str:
+        return self.pair.name if self.pair else tidy(self.name)
 
 
 @dataclass(frozen=True, slots=True)

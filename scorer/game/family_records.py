@@ -31,6 +31,7 @@ class Broken:
     seat: int
     figure: int
     turn: Turn | None = None  # None if the game's end did it
+    holder: str | None = None  # of a streak, where two share the seat: each has their own
 
 
 def broken(game: Game, rivalry: Rivalry, hidden: Collection[Turn] = ()) -> list[Broken]:
@@ -53,9 +54,21 @@ def _at_the_end(game: Game, rivalry: Rivalry) -> Iterator[Broken]:
     if not (ended := outcome(game)).counts:
         return
     figures = {
-        Feat.GAME: [0 if ended.to_target or result.left else result.scored for result in ended.results],
-        Feat.STREAK: [rivalry.streaks.get(name.casefold(), 0) for name in game.players],
+        Feat.GAME: [
+            Broken(Feat.GAME, seat, 0 if ended.to_target or result.left else result.scored)
+            for seat, result in enumerate(ended.results)
+        ],
+        Feat.STREAK: [
+            Broken(
+                Feat.STREAK,
+                seat,
+                rivalry.streaks.get(name.casefold(), 0),
+                holder=name if result.pair else None,
+            )
+            for seat, result in enumerate(ended.results)
+            for name in result.people
+        ],
     }
-    for feat, by_seat in figures.items():
-        if feat in rivalry.marks and (best := max(by_seat)) > rivalry.marks[feat]:
-            yield from (Broken(feat, seat, best) for seat, figure in enumerate(by_seat) if figure == best)
+    for feat, reached in figures.items():
+        if feat in rivalry.marks and (best := max(one.figure for one in reached)) > rivalry.marks[feat]:
+            yield from (one for one in reached if one.figure == best)

@@ -9,6 +9,7 @@ from itertools import groupby, takewhile
 from scorer.game.editing import enter, ids_taken
 from scorer.game.events import Edit, Entry, Event, Play, Redo, Retell, Ruling, Undo
 from scorer.game.house_rules import PLAIN, HouseRules, check
+from scorer.game.pairs import check_pairs
 from scorer.game.play import advance
 from scorer.game.playback import Check, play_record
 from scorer.game.record import Record, Revision
@@ -45,6 +46,7 @@ class Game(Table):
         cls, players: Sequence[str], variant: Variant = CLASSIC, first: int = 0, rules: HouseRules = PLAIN
     ) -> Game:
         check(rules, names := player_names(players), variant)
+        check_pairs(rules.pairs, names)
         game = cls._set_up(names, variant, first, rules)
         if refusal := seat_objection(game, first):
             raise refusal

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from scorer.game.pairs import Pair
 from scorer.messages import Message, Refusal
 from scorer.tiles import Variant
 
@@ -14,6 +15,7 @@ class HouseRules:
     head_starts: tuple[int, ...] = ()  # one for each player, or none at all; they count in the totals
     play_to: int | None = None  # the first to reach it wins, with no bonus
     reroll_ends_turn: bool = True  # in Cubes. Otherwise players roll and then place, which needs no entry
+    pairs: tuple[Pair, ...] = ()  # each has the seat that bears its name
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "head_starts", tuple(self.head_starts) if any(self.head_starts) else ())

@@ -57,8 +57,8 @@ def handovers(game: Game) -> list[Handover]:
     for event in (entry.event for entry in game.record):
         index += isinstance(event, Play)
         match event:
-            case Rename(seat, name, handover):
-                old, names[seat] = names[seat], tidy(name)
+            case Rename(seat, handover=handover):
+                old, names[seat] = names[seat], event.seat_name
                 found += [Handover(index, seat, old, names[seat])] * handover
             case Join(name):
                 names.append(tidy(name))

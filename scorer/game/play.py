@@ -25,10 +25,11 @@ from scorer.game.events import (
     Trade,
 )
 from scorer.game.house_rules import check
+from scorer.game.pairs import check_pairs
 from scorer.game.seating import NoSuchPlayer, reseat, seat_objection, seating_objection
 from scorer.game.table import Ending, GameOver, HandTooSmall, IllegalMove, Table, Turn
 from scorer.messages import Message, Refusal
-from scorer.names import player_names, tidy
+from scorer.names import player_names
 from scorer.rules.referee import (
     GOING_OUT_BONUS,
     MOST_POINTS,
@@ -75,7 +76,9 @@ def name_objection(table: Table, rename: Rename) -> Refusal | None:
         return NoSuchPlayer()
     others = [name for seat, name in enumerate(table.players) if seat != rename.player]
     try:
-        player_names([*others, rename.name])
+        player_names([*others, rename.seat_name])
+        renamed = after_renaming(table, rename)
+        check_pairs(renamed.rules.pairs, renamed.players)
     except Refusal as refusal:
         return refusal
     return None
@@ -152,12 +155,22 @@ def advance(table: T, entry: Entry) -> T:
             return end_if_target_reached(adopt_position(reopen(table), event))
         case Agree():
             return after_agreement(table, event)
-        case Rename(seat, name):
-            return replace(table, players=(*table.players[:seat], tidy(name), *table.players[seat + 1 :]))
+        case Rename():
+            return after_renaming(table, event)
     if isinstance(event, Seating):
         return after_seating(table, event)
     assert isinstance(event, Play)
     return after_turn(resume(table), entry.id, event)
+
+
+def after_renaming(table: T, rename: Rename) -> T:
+    seat, old = rename.player, table.players[rename.player]
+    pairs = tuple(pair for pair in table.rules.pairs if pair.name != old)
+    return replace(
+        table,
+        players=(*table.players[:seat], rename.seat_name, *table.players[seat + 1 :]),
+        rules=replace(table.rules, pairs=(*pairs, rename.pair) if rename.pair else pairs),
+    )
 
 
 def after_seating(table: T, event: Seating) -> T:

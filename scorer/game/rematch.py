@@ -15,8 +15,10 @@ class Lineup(NamedTuple):
 
 def rematch_lineup(table: Table) -> Lineup:
     """Those who played to the end, in their order and with their head starts. The next of them opens."""
+    players = tuple(table.players[seat] for seat in table.order)
+    pairs = tuple(pair for pair in table.rules.pairs if pair.name in players)
     return Lineup(
-        tuple(table.players[seat] for seat in table.order),
+        players,
         table.order.index(table.following(table.first)),
-        replace(table.rules, head_starts=tuple(map(table.rules.head_start, table.order))),
+        replace(table.rules, head_starts=tuple(map(table.rules.head_start, table.order)), pairs=pairs),
     )

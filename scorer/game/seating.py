@@ -5,6 +5,7 @@ from typing import TypeVar
 
 from scorer.game.events import Join, Leave, Opener, Order, Rejoin, Seating, Swap
 from scorer.game.house_rules import MOST_AGREED
+from scorer.game.pairs import check_pairs
 from scorer.game.table import GameOver, Table
 from scorer.messages import Message, Refusal
 from scorer.names import FEWEST_PLAYERS, player_names, tidy
@@ -81,7 +82,7 @@ def reseat(table: T, event: Seating) -> T:
 
 def _name_objection(table: Table, name: str) -> Refusal | None:
     try:
-        player_names([*table.players, name])
+        check_pairs(table.rules.pairs, player_names([*table.players, name]))
     except Refusal as refusal:
         return refusal
     return None

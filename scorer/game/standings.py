@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from scorer.game.events import Adopt
 from scorer.game.game import Game
 from scorer.game.pad import handovers, seat_changes
+from scorer.game.pairs import pair_on, people_on
 from scorer.game.paper import on_paper
-from scorer.game.table import Ending, Turn
+from scorer.game.table import Ending, Table, Turn
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +22,19 @@ class Result:
     head_start: int = 0
     given: int = 0  # the points with which they joined
     left: bool = False  # then the game is no part of their statistics
+    pair: tuple[str, ...] = ()  # the two who share the seat
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "pair", tuple(self.pair))  # JSON gives a list
+
+    @property
+    def people(self) -> tuple[str, ...]:
+        """Those for whom it counts."""
+        return self.pair or (self.name,)
+
+    def partner_of(self, name: str) -> str:
+        """Empty for someone who has the seat alone."""
+        return next((other for other in self.pair if other != name), "")
 
     @property
     def scored(self) -> int:
@@ -37,6 +51,10 @@ class Outcome:
     results: tuple[Result, ...]
     on_paper: bool = False
     to_target: bool = False  # it ended at the score that the table played to
+
+    def place(self, result: Result) -> int:
+        """From 1. After two who share the first place comes the third. Those who left come last."""
+        return 1 + sum((not one.left, one.total) > (not result.left, result.total) for one in self.results)
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,6 +80,7 @@ def outcome(game: Game) -> Outcome:
             head_start=game.rules.head_start(seat),
             given=sum(change.given for change in changes if change.seat == seat),
             left=seat in game.left,
+            pair=pair_on(name, game.rules.pairs) or (),
         )
         for seat, name in enumerate(game.players)
     )
@@ -75,6 +94,11 @@ def own_turns(game: Game) -> list[Turn]:
 
 
 def places(game: Game) -> tuple[int, ...]:
-    """By seat, from 1. After two who share the first place comes the third. Those who left come last."""
-    ranks = [(seat in game.order, total) for seat, total in enumerate(game.totals)]
-    return tuple(1 + sum(other > rank for other in ranks) for rank in ranks)
+    """By seat."""
+    ended = outcome(game)
+    return tuple(map(ended.place, ended.results))
+
+
+def winner_names(game: Table) -> list[str]:
+    """Of two on a winning seat, it has both."""
+    return [name for seat in game.winners for name in people_on(game.players[seat], game.rules.pairs)]

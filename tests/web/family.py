@@ -8,10 +8,11 @@ from dataclasses import dataclass, replace
 from flask.testing import FlaskClient
 
 from scorer import CLASSIC, End, HouseRules, Points
-from tests.scorer.playing import whole_game
+from tests.scorer.playing import move, whole_game
 from tests.web.games.test_store import jpeg, photograph
 from web.app import create_app
 from web.games import commands
+from web.games.last_board import LastBoard
 from web.games.profiles import Help
 from web.games.service import Games
 from web.games.store import Store
@@ -53,6 +54,10 @@ def copy_in(folder, **options):
         yield Copy(store, games, create_app(games).test_client())
 
 
+def last_board(drawing, doubts=()):
+    return LastBoard(jpeg(), dict(move(drawing)), frozenset(doubts))
+
+
 def use_everything(copy, other_folder):
     """Leaves something in every table, and a game under way. Gives that game's id."""
     games = copy.games
@@ -62,7 +67,11 @@ def use_everything(copy, other_folder):
     games.change(ended, 0, [Points(4), Points(13, qwirkles=1), Points(6)], "score")
     games.update(ended, commands.set_note, "At the lake,\nwith cake")
     short = games.start(["Ann", "Ben"], CLASSIC)
-    copy.client.post("/ui/paper", json={"date": "2020-12-24", "players": ["Ann", "Ben"], "totals": [120, 98]})
+    seats = {"players": ["Ann", "Ben & Mia"], "pairs": [["Ben", "Mia"]]}
+    paper = copy.client.post("/ui/paper", json={"date": "2020-12-24", **seats, "totals": [120, 98]}).json[
+        "id"
+    ]
+    games.keep_last_board(paper, last_board("+r1 +r2"))
     copy.choose("Ben", color="teal", picture="owl", hints=Help.PLACE, counts=True)
     going_on = games.start(["Ann", "Ben"], CLASSIC)
     games.change(short, 0, [Points(4), TURNS[0], End(1)])  # it waits for Ben's count

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import NamedTuple
 
 from scorer.formats.event_json import MOST_EVENTS, event_json, parse_event
@@ -24,7 +25,7 @@ from vision.turns.engine import Engine
 from vision.turns.log import MOST_CHANGES, Line, Logged, change_json, parse_change
 from vision.turns.old_logs import upgrade
 
-FORMAT, FORMAT_VERSION = "qwirkle-log", 4
+FORMAT, FORMAT_VERSION = "qwirkle-log", 5
 
 
 class BugReport(NamedTuple):
@@ -76,8 +77,9 @@ def parse_report(document: object, players: Sequence[str] | None = None) -> BugR
         fields_of(step, "STEP")
         for step in list_of(required(fields, "steps"), "steps", MOST_EVENTS + MOST_CHANGES)
     )
+    rules = parse_rules(fields, named, variant)
     return BugReport(
-        Game.new(players or named, variant, first, parse_rules(fields, named, variant)),
+        Game.new(players or named, variant, first, replace(rules, pairs=()) if players else rules),
         tuple(
             parse_event(step["event"]) if "event" in step else parse_change(required(step, "change"))
             for step in steps

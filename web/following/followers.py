@@ -105,9 +105,13 @@ class Followers:
 
     def read(self, data: bytes) -> Reading:
         """What a photo shows, apart from any game."""
+        return self.decode_and_read(data)[1]
+
+    def decode_and_read(self, data: bytes) -> tuple[Photo, Reading]:
         from vision.read.reader import read
 
-        return read(self._decode_photo(data), self._model())
+        photo = self._decode_photo(data)
+        return photo, read(photo, self._model())
 
     def take_photo(self, game_id: str, data: bytes) -> tuple[GameState, PhotoOutcome]:
         if self._games.get(game_id).over:

@@ -9,7 +9,10 @@ from scorer.game.standings import Outcome, outcome
 from scorer.tiles import Board
 from vision.turns.log import Logged
 from web.games.counting import hidden_turns
+from web.games.date_span import ALL_DAYS, DateSpan
 from web.games.errors import DamagedGame, NoSuchGame
+from web.games.evening import MOST_GAMES, Evening, evening_of
+from web.games.last_board import LAST_BOARD, LastBoard, unpack_last_board
 from web.games.limits import Usage
 from web.games.masking import mask_game
 from web.games.profiles import Profile
@@ -34,15 +37,33 @@ class History:
         """The newest first."""
         return self._store.games.ids()
 
-    def count(self) -> int:
-        return self._store.games.count()
+    def count(self, span: DateSpan = ALL_DAYS) -> int:
+        return self._store.games.count(span)
 
-    def summaries(self, most: int, skip: int = 0) -> list[Summary]:
+    def summaries(self, most: int, skip: int = 0, span: DateSpan = ALL_DAYS) -> list[Summary]:
         """The damaged games first, and then the newest."""
-        return list(map(self._mask, self._store.summaries.page(most, skip)))
+        return list(map(self._mask, self._store.summaries.page(most, skip, span)))
 
     def summary(self, game_id: str) -> Summary:
         return self._mask(self._store.summaries.read(game_id))
+
+    def finished(self) -> Iterator[Summary]:
+        """The games that count, the oldest first."""
+        for game_id in reversed(self.ids()):
+            with suppress(NoSuchGame):  # it was deleted meanwhile
+                if (summary := self._store.summaries.read(game_id)).outcome and summary.outcome.counts:
+                    yield summary
+
+    def evening(self, game_id: str) -> Evening:
+        """Up to that game. Only games that count are added up, so it tells no hidden points."""
+        summaries = self._store.summaries
+        with self._store.transaction():
+            earlier = self._store.games.ids_before(game_id, MOST_GAMES)
+            return evening_of(summaries.read(game_id), map(summaries.read, earlier))
+
+    def last_board(self, game_id: str) -> LastBoard | None:
+        packed = self.photo(game_id, LAST_BOARD)
+        return unpack_last_board(packed) if packed else None
 
     def current(self) -> str | None:
         return next((summary.id for summary in self._recently_current()), None)
@@ -121,7 +142,12 @@ class History:
         )
 
     def fingerprints(self) -> dict[str, str]:
-        return self._store.games.fingerprints()
+        """A game's text also changes with the photo of its last board."""
+        sizes = self._store.photos.sizes(LAST_BOARD)
+        return {
+            game_id: f"{mark} {sizes[game_id]}" if game_id in sizes else mark
+            for game_id, mark in self._store.games.fingerprints().items()
+        }
 
     def _recently_current(self) -> Iterator[Summary]:
         for game_id in self._store.games.recently_current(RECENT_GAMES):

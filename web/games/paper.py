@@ -7,6 +7,8 @@ from datetime import UTC, date, datetime, time
 from scorer.formats.exports import parse_note
 from scorer.formats.parsing import list_of, parse_new_players, parse_variant, required
 from scorer.formats.public_json import Json
+from scorer.formats.rules_json import parse_pairs
+from scorer.game.pairs import Pair
 from scorer.game.paper import HIGHEST_TOTAL, BadTotal
 from scorer.messages import Message, Refusal
 from scorer.names import MOST_PLAYERS
@@ -23,6 +25,7 @@ class PaperGame:
     variant: Variant
     totals: tuple[int, ...]
     note: str = ""
+    pairs: tuple[Pair, ...] = ()
 
     def started(self, now: datetime) -> datetime:
         """A time of its day in UTC, which is how it is read back in every zone.
@@ -39,21 +42,22 @@ class PaperGame:
 
 
 def parse_paper(fields: Json) -> PaperGame:
-    day, players = _day(fields.get("date")), parse_new_players(required(fields, "players"))
+    day, players = parse_day(fields.get("date")), parse_new_players(required(fields, "players"))
     totals = list_of(required(fields, "totals"), "totals", MOST_PLAYERS)
     if len(totals) != len(players):
         raise Refusal(Message("Give a total of 0 or more for every player."))
     return PaperGame(
         day,
-        _day(fields["today"]) if "today" in fields else None,
+        parse_day(fields["today"]) if "today" in fields else None,
         players,
         parse_variant(fields.get("variant", CLASSIC.name)),
         tuple(map(_total, players, totals)),
         parse_note(fields.get("note", "")),
+        parse_pairs(fields),
     )
 
 
-def _day(value: object) -> date:
+def parse_day(value: object) -> date:
     try:
         day = date.fromisoformat(str(value).strip())
     except ValueError:

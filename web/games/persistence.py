@@ -10,7 +10,6 @@ from scorer.formats.exports import LoadedGame, SavedGame
 from scorer.game.events import Event, Rename
 from scorer.game.game import Game
 from scorer.game.standings import outcome
-from scorer.names import tidy
 from vision.turns.changes import Observed
 from vision.turns.engine import Engine
 from vision.turns.log import Logged
@@ -52,7 +51,8 @@ def save_new_game(store: Store, saved: SavedGame, action: str | None) -> None:
     """Unless it was played on paper, the game takes over the table and its turn timer."""
     result = outcome(saved.play())
     with store.transaction():
-        _welcome_players(store, saved.players)
+        for names in (saved.players, *saved.rules.pairs):
+            _welcome_players(store, names)
         store.games.insert(StoredGame.of(saved), action)
         store.summaries.save(saved.id, result)
         if not result.on_paper:
@@ -61,7 +61,7 @@ def save_new_game(store: Store, saved: SavedGame, action: str | None) -> None:
             store.games.make_current(saved.id)
 
 
-def save_write(store: Store, before: GameState, write: Write, action: str | None) -> GameState:
+def save_write(store: Store, before: GameState, write: Write, action: str | None, now: datetime) -> GameState:
     """Saves all of it in one transaction, and gives the state as it was saved."""
     state, events, log = write
     check_readable(events)
@@ -73,6 +73,8 @@ def save_write(store: Store, before: GameState, write: Write, action: str | None
             store.games.append_events(state.id, event_rows(before.game.version, events))
             store.counts.set_awaited(state.id, state.awaited)
             store.summaries.save(state.id, outcome(state.game))
+        if state.game.over and not before.game.over:
+            store.games.save_end(state.id, now)
         if log:
             store.logs.append(state.id, log)
         if action and (events or log):
@@ -123,9 +125,11 @@ def _save_profiles(store: Store, before: Game, after: Game, events: Sequence[Eve
     """A player keeps their choices under a new name, unless that name has some of its own."""
     for event in events:
         if isinstance(event, Rename) and not event.handover:
-            old, new = store.profiles.read([before.players[event.player], tidy(event.name)])
+            old, new = store.profiles.read([before.players[event.player], event.seat_name])
             if new == Profile():
-                store.profiles.save(ProfileRow.of(tidy(event.name), old))
+                store.profiles.save(ProfileRow.of(event.seat_name, old))
+    for pair in after.rules.pairs:
+        _welcome_players(store, pair)
     if len(after.players) > len(before.players):
         _welcome_players(store, after.players)
     return store.profiles.read(after.players)

@@ -21,6 +21,7 @@ from web.games.commands import apply_events
 from web.games.errors import NoSuchGame
 from web.games.event_stream import Hub
 from web.games.history import History
+from web.games.last_board import LAST_BOARD, LastBoard, pack_last_board
 from web.games.notices import digest
 from web.games.paper import PaperGame
 from web.games.persistence import load_state, save_new_game, save_write
@@ -135,8 +136,9 @@ class Games:
     def add_paper(self, paper: PaperGame, action: str | None = None) -> str:
         """Gives the id of the new game, which is not made current."""
         started, events = paper.started(self._now()), paper_events(paper.totals)
+        rules = HouseRules(pairs=paper.pairs)
         saved = SavedGame(
-            secrets.token_hex(8), started, paper.players, paper.variant, 0, events, note=paper.note
+            secrets.token_hex(8), started, paper.players, paper.variant, 0, events, rules, paper.note
         )
         action = action and f"paper {action}"
         with self._lock:
@@ -167,6 +169,18 @@ class Games:
                 raise NoSuchGame
             self._close(game_id)
             self.hub.publish(None, "table", None)
+
+    def keep_last_board(self, game_id: str, board: LastBoard) -> None:
+        """It takes the place of an earlier one."""
+        with self._lock:
+            if not self.view(game_id).finished_game:
+                raise Refusal(Message("There is a picture once the game has a result."))
+            if self.history.usage().full:
+                raise Refusal(Message("There is no room for more photos. Remove old ones in History."))
+            self._store.photos.save(game_id, {LAST_BOARD: pack_last_board(board)})
+
+    def delete_last_board(self, game_id: str) -> None:
+        self._store.photos.delete(self.state(game_id).id, LAST_BOARD)
 
     def delete_old_photos(self, kept_games: int) -> int:
         return self._store.photos.delete_old(kept_games)
@@ -207,7 +221,7 @@ class Games:
 
     def _save(self, before: GameState, write: Write, action: str | None = None) -> GameState:
         check_write(before, write)
-        state = save_write(self._store, before, write, action)
+        state = save_write(self._store, before, write, action, self._now())
         if write.events:
             self.changes, self.playing = self.changes + 1, not state.game.over
         if _timed_turn(state) != _timed_turn(before):

@@ -5,8 +5,9 @@ from typing import Any
 
 from scorer.game.awards import Award, awards
 from scorer.game.game import Game
+from scorer.game.pairs import people_on
 from scorer.game.paper import on_paper
-from scorer.game.standings import outcome, places
+from scorer.game.standings import outcome, places, winner_names
 from scorer.game.table import Turn
 from web.pages.chart import race
 
@@ -21,13 +22,14 @@ class Finisher:
     total: int
     award: Award | None
     left: bool
+    people: tuple[str, ...]
 
 
 def ending_values(game: Game) -> dict[str, Any]:
     ranked = finishers(game)
     stayed = [one for one in ranked if not one.left]
     return {
-        "winners": [game.players[seat] for seat in game.winners],
+        "winners": winner_names(game),
         "finishers": ranked,
         "podium": [
             step for place in range(STEPS) if (step := [one for one in stayed if one.place == place + 1])
@@ -49,7 +51,8 @@ def finishers(game: Game) -> list[Finisher]:
     if not outcome(game).counts:
         return []
     seated = zip(game.players, places(game), game.totals, awards(game), strict=True)
-    return sorted(
-        (Finisher(seat, *one, left=seat in game.left) for seat, one in enumerate(seated)),
-        key=lambda one: one.place,
+    each = (
+        Finisher(seat, name, place, total, award, seat in game.left, people_on(name, game.rules.pairs))
+        for seat, (name, place, total, award) in enumerate(seated)
     )
+    return sorted(each, key=lambda one: one.place)

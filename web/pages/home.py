@@ -18,8 +18,11 @@ def known_players(recent: Iterable[Summary], read_profiles: ReadProfiles) -> lis
     """Each once, spelt and coloured as in the first of these games that has them."""
     known: dict[str, tuple[str, Avatar]] = {}
     for summary in recent:
-        for name, avatar in zip(summary.names, assign_avatars(read_profiles(summary.names)), strict=True):
-            known.setdefault(name.casefold(), (name, avatar))
+        results = summary.outcome.results if summary.outcome else ()
+        for result, avatar in zip(results, assign_avatars(read_profiles(summary.names)), strict=True):
+            own = assign_avatars(read_profiles(result.pair)) or [avatar]
+            for name, look in zip(result.people, own, strict=True):
+                known.setdefault(name.casefold(), (name, look))
     return list(known.values())[:MOST_OFFERED]
 
 

@@ -28,7 +28,8 @@ def with_holders(records: list[FamilyRecord]) -> list[tuple[FamilyRecord, list[s
 
 
 def describe_record(view: GameView, record: Broken) -> Message:
-    news = Message(NEWS[record.feat].template, name=view.game.players[record.seat], n=record.figure)
+    name = record.holder or view.game.players[record.seat]
+    news = Message(NEWS[record.feat].template, name=name, n=record.figure)
     if record.feat is Feat.GAME and view.game.rules.head_start(record.seat):
         return Message("%(news)s The head start is not counted.", news=news)
     if record.feat is Feat.GAME and record.figure != view.game.totals[record.seat]:

@@ -1,7 +1,6 @@
 """The parts of a game's page that follow the game."""
 
 from dataclasses import replace
-from datetime import date
 from typing import Any
 
 from flask import render_template
@@ -10,9 +9,12 @@ from scorer.formats.public_json import Json
 from scorer.game.family_records import Broken
 from scorer.game.standings import outcome
 from scorer.tiles import HAND_SIZE
+from web.games.evening import Evening
 from web.games.profiles import Help
+from web.games.store.summaries import Summary
 from web.games.view import GameView
 from web.pages.avatars import assign_avatars
+from web.pages.bg_stats import bg_stats_link
 from web.pages.camera_status import banner, camera_marks
 from web.pages.drawing import Drawing, close_up, draw, draw_move, render_board
 from web.pages.ending import ending_values
@@ -30,8 +32,14 @@ ENDING_REGIONS = ("news", "result")  # they stay empty until the game is decided
 DISPLAY_REGIONS = ("foul", "lights", "moment", "scores", "facts", "photo")
 
 
-def render_regions(view: GameView, records: list[Broken], day: date | None, demo_photo: int | None) -> Json:
-    """`day` is that of a finished game, and `demo_photo` the turn whose photo the display shows."""
+def render_regions(
+    view: GameView,
+    records: list[Broken],
+    summary: Summary | None,
+    evening: Evening | None,
+    demo_photo: int | None,
+) -> Json:
+    """`summary` is that of a finished game, and `demo_photo` the turn whose photo the display shows."""
     game, finished, drawing = view.game, view.finished_game, draw_game(view)
     undecided = game.over and not view.decided
     values = {
@@ -45,7 +53,9 @@ def render_regions(view: GameView, records: list[Broken], day: date | None, demo
         "turns_by_answer": turns_by_answer(view),
         "close_up": close_up(drawing, "asked"),
         "headlines": headlines(view, records),
-        "day": day,
+        "day": summary and summary.day,
+        "bg_stats": summary and finished and bg_stats_link(summary, finished),
+        "evening": evening,
         "photographed": demo_photo,
         **(ending_values(finished) if finished else {}),
     }

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from scorer.game.family_records import Broken
+from scorer.game.pairs import pair_on
 from scorer.game.standings import outcome
 from scorer.messages import Message
 from vision.turns.prompts import Kind
@@ -43,16 +44,13 @@ def announcements(view: GameView, records: list[Broken]) -> Iterator[tuple[str, 
         return
     if game.over:
         names, points = ", ".join(game.players[seat] for seat in game.winners), game.totals[game.winners[0]]
-        if len(game.winners) == 1:
-            yield (
-                f"won {game.winners}",
-                Message("%(name)s wins with %(points)d points.", name=names, points=points),
-            )
+        if len(game.winners) > 1:
+            victory = Message("A tie at %(points)d points: %(names)s.", names=names, points=points)
+        elif pair_on(names, game.rules.pairs):
+            victory = Message("%(names)s win with %(points)d points.", names=names, points=points)
         else:
-            yield (
-                f"won {game.winners}",
-                Message("A tie at %(points)d points: %(names)s.", names=names, points=points),
-            )
+            victory = Message("%(name)s wins with %(points)d points.", name=names, points=points)
+        yield f"won {game.winners}", victory
         yield from _records(view, records, in_play=False)
         yield from calls
         return
@@ -76,5 +74,5 @@ def _records(view: GameView, records: list[Broken], in_play: bool) -> Iterator[t
     """All of the game's, so that an undo of a later turn brings no key back."""
     for record in records:
         if bool(record.turn) is in_play:
-            key = f"record {record.feat} {record.turn.id if record.turn else record.seat}"
+            key = f"record {record.feat} {record.turn.id if record.turn else record.holder or record.seat}"
             yield key, Message("A new family record! %(what)s", what=describe_record(view, record))

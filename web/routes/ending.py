@@ -1,6 +1,6 @@
-"""What a game leaves behind: its note, and its picture."""
+"""What a game leaves behind: its note, and its picture with the photo of its last board."""
 
-from flask import Blueprint, Response, render_template
+from flask import Blueprint, Response, g, render_template
 from flask.typing import ResponseReturnValue
 
 from scorer.formats.exports import parse_note
@@ -13,6 +13,7 @@ from web.pages import poster
 from web.pages.avatars import assign_avatars
 from web.pages.ending import finishers
 from web.pages.i18n import say
+from web.pages.last_board import caption, mark_photo
 from web.routes.context import body, games
 
 blueprint = Blueprint("ending", __name__, url_prefix="/ui/games/<game_id>")
@@ -34,15 +35,31 @@ def write_note(game_id: str) -> ResponseReturnValue:
     return note(game_id)
 
 
+@blueprint.get("/last-board")
+def last_board(game_id: str) -> Json:
+    board = games().history.last_board(games().view(game_id).id)
+    page = render_template("parts/last-board.html", board=board, caption=board and caption(board))
+    return {"last-board": page}
+
+
+@blueprint.delete("/last-board")
+def delete_last_board(game_id: str) -> Json:
+    games().delete_last_board(game_id)
+    return {}
+
+
 @blueprint.get("/picture.svg")
 def picture(game_id: str) -> Response:
     """The page turns it into a PNG."""
     view = games().view(game_id)
     if not (view.finished_game and (ranked := finishers(view.finished_game))):
         raise Refusal(Message("There is a picture once the game has a result."))
+    board, g.holds_pictures = games().history.last_board(game_id), True
     svg = render_template(
         "poster.html",
         poster=poster,
+        photo=board and mark_photo(board),
+        caption=board and caption(board),
         game=view.game,
         finishers=ranked,
         avatars=assign_avatars(view.profiles),

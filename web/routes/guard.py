@@ -19,6 +19,7 @@ HEADERS = {
     "Cross-Origin-Resource-Policy": "same-origin",
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
+    "X-DNS-Prefetch-Control": "off",  # or a browser looks up the host of a link that nobody has tapped
 }
 
 
@@ -69,6 +70,8 @@ def add_policy(app: Flask, framed: bool) -> None:
         response.headers.update(HEADERS)
         if framed:
             response.content_security_policy.frame_ancestors = "'self'"
+        if "holds_pictures" in g:
+            response.content_security_policy.img_src = "data:"
         if "nonce" in g:
             response.content_security_policy.style_src = f"'nonce-{g.nonce}'"
         response.headers.setdefault("Cache-Control", "no-store")

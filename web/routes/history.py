@@ -11,14 +11,16 @@ from scorer.formats.exports import (
 )
 from scorer.formats.public_json import Json
 from scorer.game.paper import on_paper
+from scorer.game.standings import winner_names
 from scorer.names import FEWEST_PLAYERS, MOST_PLAYERS, tidy
+from web.games.date_span import parse_span
 from web.games.paper import parse_paper
 from web.games.store.summaries import day_of
 from web.pages.avatars import assign_avatars
 from web.pages.drawing import draw_move, render_board
 from web.pages.history import PlayerDirectory, day
 from web.pages.records import TITLES, with_holders
-from web.pages.spreadsheet import write_spreadsheet
+from web.pages.spreadsheet import write_results, write_turns
 from web.routes.backup import report_in_address
 from web.routes.context import action, body, games
 
@@ -34,15 +36,19 @@ MOST_RIVALS, LATEST_GAMES = 24, 6  # on a player's page
 @blueprint.get("/history")
 def page() -> str:
     history, statistics = games().history, games().statistics
-    standings, count = statistics.standings(), history.count()
-    pages = max(1, ceil(count / GAMES_PER_PAGE))
+    span = parse_span(request.args.get("from", ""), request.args.get("to", ""))
+    standings, count = statistics.standings(span), history.count()
+    pages = max(1, ceil(history.count(span) / GAMES_PER_PAGE))
     number = min(max(1, request.args.get("page", 1, type=int)), pages)
     return render_template(
         "history.html",
-        summaries=history.summaries(GAMES_PER_PAGE, skip=(number - 1) * GAMES_PER_PAGE),
+        summaries=history.summaries(GAMES_PER_PAGE, skip=(number - 1) * GAMES_PER_PAGE, span=span),
+        span=span,
+        dates={"from": span.first, "to": span.last},
+        count=count,
         standings=standings,
         shown_players=len(standings) if request.args.get("players") == "all" else PLAYERS_AT_FIRST,
-        records=statistics.records() if number == 1 else [],
+        records=statistics.records(span) if number == 1 else [],
         page=number,
         pages=pages,
         parts=ceil(count / MOST_GAMES),
@@ -99,7 +105,7 @@ def replay_turn(game_id: str, number: int) -> Json:
     view = games().view(game_id)
     game, (stage, pad) = view.game, view.replay(number)
     turn = stage.turns[-1] if stage.turns else None
-    winners = [game.players[seat] for seat in game.winners] if number >= len(game.turns) else []
+    winners = winner_names(game) if number >= len(game.turns) else []
     values = {"game": stage, "avatars": assign_avatars(view.profiles), "winners": winners}
     regions = {"step": render_template("parts/step.html", turn=turn, **values)}
     if pad:
@@ -114,6 +120,13 @@ def replay_turn(game_id: str, number: int) -> Json:
 @blueprint.get("/ui/games/<game_id>/spreadsheet.csv")
 def spreadsheet(game_id: str | None = None) -> Response:
     return export("spreadsheet", game_id)
+
+
+@blueprint.get("/ui/results.csv")
+def results() -> Response:
+    answer = Response(write_results(games().history.finished()), mimetype="text/csv")
+    answer.headers.set("Content-Disposition", "attachment", filename="qwirkle-results.csv")
+    return answer
 
 
 @blueprint.get("/api/export.<any(json, csv):form>")
@@ -131,7 +144,7 @@ def export(form: str, game_id: str | None = None) -> Response:
             ids, name = ids[(part - 1) * MOST_GAMES : part * MOST_GAMES], f"{name}-{part}"
         played = games().history.load_each(ids, damaged.append)
     if form == "spreadsheet":
-        answer, form = Response(write_spreadsheet(played), mimetype="text/csv"), "csv"
+        answer, form = Response(write_turns(played), mimetype="text/csv"), "csv"
     elif form == "csv":
         answer = Response(export_csv(played), mimetype="text/csv")
     else:

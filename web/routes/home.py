@@ -24,7 +24,9 @@ def start() -> str:
         "home.html",
         resume=game_to_resume(current, history.profiles),
         last=last,
-        seated=last.names if last else [""] * FEWEST_PLAYERS,
+        seated=[one.people for one in last.outcome.results]
+        if last and last.outcome
+        else [[""]] * FEWEST_PLAYERS,
         known=known_players(recent, history.profiles),
         fewest=FEWEST_PLAYERS,
         most=MOST_PLAYERS,

@@ -7,17 +7,19 @@ from typing import TYPE_CHECKING
 
 from flask import Blueprint, render_template, request
 
+from scorer.formats.parsing import MOST_TILES
 from scorer.formats.public_json import Json, board_json, cell_json, game_json, move_json, tile_json
-from scorer.messages import Refusal
+from scorer.messages import Message, Refusal
 from scorer.tiles import HAND_SIZE, Board, Tile
 from vision.images.exif import HEAD, time_taken
 from vision.images.order import order_photos
+from web.games.last_board import LastBoard
 from web.pages.i18n import say
 from web.routes.context import LARGEST_UPLOAD, followers, games, needs_camera, uploaded_photo
 from web.routes.referee import MOST_GROUPS
 
 if TYPE_CHECKING:
-    from vision.read.reading import Reading, Sighting
+    from vision.read.reading import Group, Reading, Sighting
 
 blueprint = Blueprint("photo", __name__)
 
@@ -55,13 +57,7 @@ def order() -> Json:
 @blueprint.post("/ui/referee/photo")
 @needs_camera
 def position() -> Json:
-    from vision.locate.register import opening
-    from vision.read.reading import stands
-
-    reading = followers().read(uploaded_photo())
-    reading = replace(reading, groups=tuple(group for group in reading.groups if not stands(group)))
-    # Early in a game, a hand that lies open has more tiles than the board.
-    board = opening(reading) if len(reading.board) <= 2 * HAND_SIZE else reading.board
+    reading, board = find_board(followers().read(uploaded_photo()))
     groups = sorted(
         zip(tile_groups(reading), reading.groups, strict=True), key=lambda pair: pair[1] is not board
     )
@@ -74,6 +70,25 @@ def position() -> Json:
             sentence.template for sentence in reading.advice
         ],  # the referee says it in the page's language
     }
+
+
+@blueprint.post("/ui/games/<game_id>/last-board")
+@needs_camera
+def keep_last_board(game_id: str) -> Json:
+    """Of the photo, only the board's tiles are kept."""
+    from vision.images.board_crops import board_picture
+    from vision.read.advice import NO_TILES
+    from vision.read.reading import tiles_of
+
+    photo, reading = followers().decode_and_read(uploaded_photo())
+    reading, board = find_board(reading)
+    if not board:
+        raise Refusal(reading.advice[-1] if reading.advice else NO_TILES)
+    if len(board) > MOST_TILES:
+        raise Refusal(Message("That photo shows more tiles than one game has. Take one of the board alone."))
+    doubts = frozenset(cell for cell, seen in board.items() if not seen.sure)
+    games().keep_last_board(game_id, LastBoard(board_picture(photo, board), tiles_of(board), doubts))
+    return {}
 
 
 @blueprint.post("/ui/games/<game_id>/hand")
@@ -109,6 +124,16 @@ def holding(game_id: str) -> Json:
         expected=min(game.hands[seat] for seat in game.order) if game.hands else HAND_SIZE,
     )
     return {"held": page}
+
+
+def find_board(reading: Reading) -> tuple[Reading, Group]:
+    """The reading without the hands that stand in it, and the group that is its board."""
+    from vision.locate.register import opening
+    from vision.read.reading import stands
+
+    reading = replace(reading, groups=tuple(group for group in reading.groups if not stands(group)))
+    # Early in a game, a hand that lies open has more tiles than the board.
+    return reading, opening(reading) if len(reading.board) <= 2 * HAND_SIZE else reading.board
 
 
 def photographed_hand(game_id: str) -> list[list[Sighting]]:

@@ -36,13 +36,15 @@ def render_update(game_id: str) -> Json:
     view, current = games().view(game_id), games().current()
     # A game that is over and no longer the table's is held against those before it alone.
     records = view.broken_records(games().statistics.rivalry(game_id, view.over and current != game_id))
+    # The standing is shown between games: before the first turn, and with the result.
+    evening = games().history.evening(game_id) if view.finished_game or not view.game.begun else None
+    summary = games().history.summary(game_id) if view.finished_game else None
 
     def render() -> Json:
-        day = games().history.summary(game_id).day if view.finished_game else None
-        return render_regions(view, records, day, demo_photo(view))
+        return render_regions(view, records, summary, evening, demo_photo(view))
 
     return {
-        **cache.get(game_id, (view.stamp, records), render),
+        **cache.get(game_id, (view.stamp, records, summary, evening), render),
         "turn_start": {"ago": games().seconds_since(view.turn_start), "exact": view.turn_start.exact},
         "current": current,
         "elsewhere": games().history.game_in_play() not in (None, game_id),

@@ -1,9 +1,9 @@
 // A game's ending and its record: the note, and the picture to share.
 
-import { $, $$, memory, on, openDialog } from "./dom.js";
+import { $, $$, fill, memory, on, openDialog } from "./dom.js";
 import { canShare, download, handOver } from "./files.js";
 import { address } from "./host.js";
-import { ask, attempt, insist, Refusal } from "./net.js";
+import { ask, askAboutPhoto, attempt, insist, Refusal, takeFiles, untilPhotosCanBeRead } from "./net.js";
 import { table } from "./table.js";
 
 const SHARPNESS = 1.5; // of the PNG, against the drawing's own size
@@ -48,6 +48,7 @@ function join(theirs) {
 
 const dialog = $("#picture");
 let file = null; // made ahead, because a share sheet opens only straight after a tap
+let fileName = "";
 
 async function asPng(image, name) {
   const canvas = document.createElement("canvas");
@@ -65,21 +66,40 @@ function offer(made) {
   $("[data-download]", dialog).classList.toggle("primary", $("[data-share]", dialog).hidden);
 }
 
-on(document, "click", "[data-poster]", ({ dataset }) => {
+async function showPicture() {
   const image = Object.assign(new Image(), { alt: dialog.dataset.alt });
   offer(null);
   $(".poster", dialog).replaceChildren(image);
+  await new Promise((loaded, failed) => {
+    image.onload = loaded;
+    image.onerror = () => failed(new Refusal(0, { error: dialog.dataset.failed }));
+    image.src = address(`${table.url}/picture.svg?at=${Date.now()}`); // a page reuses a picture of the same address
+  });
+  fill(await ask(`${table.url}/last-board`));
+  const made = await asPng(image, fileName);
+  if (image.isConnected) offer(made);
+}
+
+on(document, "click", "[data-poster]", ({ dataset }) => {
+  fileName = dataset.poster;
+  attempt(dialog, showPicture);
   openDialog(dialog);
+});
+on(dialog, "change", "[name=last-board]", (input) => {
+  const [photo] = takeFiles(input);
+  if (!photo) return;
   attempt(dialog, async () => {
-    await new Promise((loaded, failed) => {
-      image.onload = loaded;
-      image.onerror = () => failed(new Refusal(0, { error: dialog.dataset.failed }));
-      image.src = address(`${table.url}/picture.svg?at=${Date.now()}`); // a page reuses a picture of the same address
-    });
-    const made = await asPng(image, dataset.poster);
-    if (image.isConnected) offer(made);
+    await untilPhotosCanBeRead(dialog);
+    await askAboutPhoto(`${table.url}/last-board`, photo, dialog);
+    await showPicture();
   });
 });
+on(dialog, "click", "[data-remove-board]", () =>
+  attempt(dialog, async () => {
+    await insist(`${table.url}/last-board`, undefined, "DELETE");
+    await showPicture();
+  }),
+);
 on(dialog, "click", "[data-share]", () => handOver(file));
 on(dialog, "click", "[data-download]", () => download(file));
 

@@ -16,7 +16,7 @@ on(document, "click", "[data-delete]", (button) =>
     await insist(`/api/games/${doomed}`, undefined, "DELETE").catch((refusal) => {
       if (refusal.status !== 404) throw refusal; // it is gone already
     });
-    const page = new URLSearchParams(location.search).get("page");
-    location.replace(location.pathname + (page ? `?${new URLSearchParams({ page })}` : ""));
+    const kept = [...new URLSearchParams(location.search)].filter(([key]) => ["page", "from", "to"].includes(key));
+    location.replace(location.pathname + (kept.length ? `?${new URLSearchParams(kept)}` : ""));
   }),
 );

@@ -3,6 +3,7 @@
 import { $, $$, memory, on, randomId } from "./dom.js";
 import { go } from "./host.js";
 import { complain, insist } from "./net.js";
+import { seating, seatName } from "./pairs.js";
 import "./resume.js";
 
 const form = $("#new-game");
@@ -14,20 +15,25 @@ let actionId = randomId(); // the same form starts one game, however often it is
 
 const nameFields = () => $$("[name=player]", form);
 const headStartFields = () => $$("[name=headStart]", form);
+const partnerFields = () => $$("[name=partner]", form);
 const names = () => nameFields().map((field) => field.value);
+const partners = () => partnerFields().map((field) => field.value);
+const seats = () => seating(names().map((name, seat) => [name, partners()[seat]]));
 const firstSeat = () => $$("[name=first]").findIndex(({ checked }) => checked);
 const plain = (name) => name.trim().toLowerCase();
 const rerollEndsTurn = () => form.variant.value === "cubes" && form.rerollEndsTurn.checked;
 /** Digits as a phone's keyboard may give them. */
 const numberIn = (field) => field.value.normalize("NFKC").trim();
 
-/** A seat is a row among the players, and one among the head starts. */
-function addSeat(name = "", headStart = "") {
-  const [seat, option] = $("#seat").content.cloneNode(true).children;
+/** A seat is a row among the players, one among the head starts, and one among the partners. */
+function addSeat(name = "", headStart = "", partner = "") {
+  const [seat, option, shared] = $("#seat").content.cloneNode(true).children;
   $("[name=player]", seat).value = name;
   $("input", option).value = headStart;
+  $("input", shared).value = partner;
   $("#seats").append(seat);
   $("#head-starts").append(option);
+  $("#partners").append(shared);
   return $("[name=player]", seat);
 }
 
@@ -36,8 +42,9 @@ function showPlayer(field, seat) {
   const chip = $$("[data-add]").find(({ dataset }) => dataset.add && plain(dataset.add) === plain(field.value));
   $(".avatar", who)?.remove();
   if (chip) who.append($(".avatar", chip).cloneNode(true));
-  const label = $$("#head-starts bdi")[seat];
-  label.textContent = field.value.trim() || `${label.dataset.nameless} ${seat + 1}`;
+  for (const label of [$$("#head-starts bdi")[seat], $$("#partners bdi")[seat]]) {
+    label.textContent = field.value.trim() || `${label.dataset.nameless} ${seat + 1}`;
+  }
 }
 
 /** Whatever differs from the plain game stands above the button that starts it, also while it is folded away. */
@@ -45,6 +52,7 @@ function showAgreed() {
   const tags = headStartFields()
     .filter((field) => Number(numberIn(field)) !== 0)
     .map((field) => [$("bdi", field.parentElement).cloneNode(true), ` +${numberIn(field).replace(/^\+/, "")}`]);
+  for (const pair of seats().pairs) tags.push([Object.assign(document.createElement("bdi"), { textContent: seatName(pair) })]);
   if (numberIn(form.playTo)) tags.push([`${form.playTo.dataset.tag} ${numberIn(form.playTo)}`]);
   if (rerollEndsTurn()) tags.push([form.rerollEndsTurn.dataset.tag]);
   $("#agreed").replaceChildren(
@@ -66,7 +74,7 @@ function tidy() {
   for (const button of $$("[data-add]")) {
     const { add } = button.dataset;
     const full = seated.length >= form.dataset.most && !(add && seated.includes(""));
-    button.hidden = full || (add !== "" && seated.includes(plain(add)));
+    button.hidden = full || (add !== "" && [...seated, ...partners().map(plain)].includes(plain(add)));
   }
   nameFields().forEach(showPlayer);
   showAgreed();
@@ -78,6 +86,7 @@ function changed() {
   lastWay.set(form.way.value);
   typed.set({
     names: names(),
+    partners: partners(),
     variant: form.variant.value,
     first: firstSeat(),
     headStarts: headStartFields().map((field) => field.value),
@@ -90,7 +99,8 @@ function restore() {
   const way = lastWay.get() ?? lastTab.get();
   if (["camera", "photo"].includes(way)) form.way.value = way;
   const before = typed.get();
-  (before?.names ?? JSON.parse(form.dataset.players)).forEach((name, seat) => addSeat(name, before?.headStarts?.[seat]));
+  const seated = before?.names?.map((name, seat) => [name, before.partners?.[seat]]) ?? JSON.parse(form.dataset.players);
+  seated.forEach(([name, partner], seat) => addSeat(name, before?.headStarts?.[seat], partner));
   if (before?.names) {
     form.variant.value = before.variant;
     $$("[name=first]")[before.first].checked = true;
@@ -102,9 +112,10 @@ function restore() {
 }
 
 function newGame() {
-  const players = names();
+  const { players, pairs } = seats();
   return {
     players,
+    pairs,
     variant: form.variant.value,
     first: players[firstSeat()],
     head_starts: Object.fromEntries(headStartFields().map((field, seat) => [players[seat], Number(numberIn(field))])),
@@ -123,14 +134,14 @@ on(form, "click", "[data-add]", ({ dataset: { add } }) => {
   changed();
 });
 on(form, "click", "[data-remove]", (button) => {
-  headStartFields()[$$("[data-remove]").indexOf(button)].closest("label").remove();
+  for (const fields of [headStartFields(), partnerFields()]) fields[$$("[data-remove]").indexOf(button)].closest("label").remove();
   button.closest("li").remove();
   changed();
 });
 form.addEventListener("input", changed);
 on(form, "click", "summary", () => setTimeout(() => $("#options").scrollIntoView({ block: "nearest" })));
 
-// Enter goes on to the next empty name, and among the options to the next number.
+// Enter goes on to the next empty name, and among the options to the next field.
 on(form, "keydown", "[type=text]", (field, event) => {
   const isName = field.name === "player";
   const fields = isName ? nameFields() : $$("#options [type=text]");
@@ -144,7 +155,7 @@ on(form, "keydown", "[type=text]", (field, event) => {
 form.addEventListener("submit", async (event) => {
   event.preventDefault();
   for (const line of $$(".error", form)) line.textContent = "";
-  const unfit = $$("#options [type=text]").find((field) => !/^([+-]?\d{1,6})?$/.test(numberIn(field)));
+  const unfit = $$("#options [inputmode=numeric]").find((field) => !/^([+-]?\d{1,6})?$/.test(numberIn(field)));
   if (unfit) {
     $("#options").open = true;
     complain(footer, form.dataset.unfit);

@@ -2,6 +2,7 @@
 
 import { $, $$, clearErrors, memory, on, randomId } from "./dom.js";
 import { complain, insist } from "./net.js";
+import { seating } from "./pairs.js";
 
 const form = $("#paper form");
 const typed = memory("paper", "sessionStorage");
@@ -15,9 +16,11 @@ function today() {
   return new Date(Date.UTC(now.getFullYear(), now.getMonth(), now.getDate())).toISOString().slice(0, 10);
 }
 
-function addRow([name, total = ""]) {
+function addRow([name, total = "", partner = ""]) {
   const row = $("#paper-seat").content.firstElementChild.cloneNode(true);
   [$("[name=player]", row).value, $("[name=total]", row).value] = [name, total];
+  $("[name=partner]", row).value = partner;
+  if (partner) form.toggleAttribute("data-shared", true);
   $("#paper-seats").append(row);
   return row;
 }
@@ -41,6 +44,10 @@ on(form, "click", "[data-add]", () => {
   $("input", addRow([""])).focus();
   changed();
 });
+on(form, "click", "[data-pairs]", () => {
+  form.toggleAttribute("data-shared", true);
+  $("[name=partner]", form).focus();
+});
 on(form, "click", "[data-remove]", (button) => {
   button.closest("li").remove();
   changed();
@@ -49,10 +56,11 @@ on(form, "click", "[data-remove]", (button) => {
 form.addEventListener("submit", async (event) => {
   event.preventDefault();
   const used = rows().filter((row) => valuesOf(row).join("").trim());
-  const [players, totals] = [0, 1].map((column) => used.map((row) => valuesOf(row)[column]));
+  const seats = seating(used.map(valuesOf).map(([name, , partner]) => [name, partner]));
+  const totals = used.map((row) => valuesOf(row)[1]);
   $(".primary", form).disabled = true;
   try {
-    const { id } = await insist("/ui/paper", { ...details(), players, totals, today: today(), action_id: actionId });
+    const { id } = await insist("/ui/paper", { ...details(), ...seats, totals, today: today(), action_id: actionId });
     typed.set(null);
     location.replace(`${location.pathname}?added=${id}`);
   } catch (refusal) {
@@ -63,7 +71,7 @@ form.addEventListener("submit", async (event) => {
 });
 
 const before = typed.get();
-(before?.seats ?? JSON.parse(form.dataset.players).map((name) => [name])).forEach(addRow);
+(before?.seats ?? JSON.parse(form.dataset.players).map(([name, partner]) => [name, "", partner])).forEach(addRow);
 form.date.value = before?.date ?? today();
 form.date.max = today();
 if (before) [form.variant.value, form.note.value] = [before.variant, before.note];

@@ -9,12 +9,13 @@ from zlib import crc32
 
 import pytest
 
-from scorer import CLASSIC, Points
-from scorer.game.events import Redo
+from scorer import CLASSIC, End, Points
+from scorer.game.events import Redo, Rename
 from tests.web.damage import spoiled, spoiled_bytes
-from tests.web.family import TURNS, copy_in, files_in, use_everything, zipped
+from tests.web.family import TURNS, copy_in, files_in, last_board, use_everything, zipped
 from tests.web.games.test_store import FIXTURES
 from web.games import commands
+from web.games.last_board import pack_last_board
 from web.games.limits import MEGABYTE
 from web.games.profiles import Help, Profile
 from web.games.store.database import FILE_NAME
@@ -80,7 +81,7 @@ def test_every_table_arrives_equal_and_only_once(tmp_path, source, target):
         use_everything(old, tmp_path / "c")
         tables = old.tables()
         assert [name for name, rows in tables.items() if not rows] == [], "fill it in `use_everything`"
-        assert new.take(backup := old.backup()) == {"games": 4, "imported": 4, "photos": 4, "profiles": 1}
+        assert new.take(backup := old.backup()) == {"games": 4, "imported": 4, "photos": 5, "profiles": 1}
         assert new.tables() == tables
         assert [copy.take(backup) for copy in (old, new)] == [{"games": 4, "imported": 0}] * 2
         assert new.tables() == old.tables() == tables
@@ -127,6 +128,24 @@ def test_a_backup_of_every_version_gives_what_its_database_holds(tmp_path, here,
         assert here.tables() == old.tables()
 
 
+def test_two_photos_of_one_last_board_are_both_kept(here, there, shared):
+    here.games.change(shared, 2, [End()])
+    there.take(here.backup())
+    boards = last_board("+r1 +r2"), last_board("+b1 +b2 +b3", [(0, 0)])
+    for copy, board in zip((here, there), boards, strict=True):
+        copy.games.keep_last_board(shared, board)
+    assert exchange(here, there)["set_aside"] == 1
+    assert tuple(copy.games.history.last_board(shared) for copy in (here, there)) == boards
+    for copy in (here, there):
+        assert set(map(pack_last_board, boards)) <= set(files_in(copy.backup()).values())
+
+
+def test_a_pair_that_was_made_in_one_copy_reaches_the_other(here, there, shared):
+    there.games.change(shared, 2, [Rename(1, "Ben", partner="Mia"), End()])
+    assert exchange(here, there)["extended"] == 1
+    assert {one.name for one in here.games.statistics.standings()} == {"Ann", "Ben", "Mia"}
+
+
 def test_a_backup_without_photos_has_all_the_rest_and_can_be_completed(here, there, family):
     here.take(family[0])
     light = here.backup("?photos=no")
@@ -136,7 +155,7 @@ def test_a_backup_without_photos_has_all_the_rest_and_can_be_completed(here, the
         "photos",
         "set_aside",
     }
-    assert "4 photos were added" in told(there, family[0])
+    assert "5 photos were added" in told(there, family[0])
     assert there.tables() == family[1]
 
 

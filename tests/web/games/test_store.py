@@ -80,6 +80,19 @@ def test_stored_seats_and_pictures_of_tiles_hold_in_later_versions(tmp_path):
         assert store.photos.tile_pictures(going_on).keys() == {(1, 0)}
 
 
+def test_stored_pairs_and_last_boards_hold_in_later_versions(tmp_path):
+    shutil.copy(FIXTURES / "stored-8" / FILE_NAME, tmp_path)
+    with closing(Store(tmp_path)) as store:
+        games = Games(store)
+        paper, renamed = games.history.ids()[-2:]
+        assert games.get(paper).rules.pairs == (("Ben", "Mia"),)
+        assert games.get(renamed).rules.pairs == (("Cy", "Mia"),)
+        assert [one.games for one in games.statistics.standings() if one.name == "Mia"] == [2]
+        assert games.history.summary(renamed).ended > games.history.summary(renamed).started
+        board = games.history.last_board(paper)
+        assert (board.jpeg[:2], board.tiles.keys()) == (b"\xff\xd8", {(0, 0), (1, 0)})
+
+
 @pytest.mark.parametrize("stored", sorted(FIXTURES.glob("stored-*")), ids=lambda path: path.name)
 def test_a_file_of_every_earlier_version_takes_seats_and_pictures_of_tiles(stored, tmp_path):
     shutil.copy(stored / FILE_NAME, tmp_path)

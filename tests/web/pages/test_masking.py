@@ -71,7 +71,7 @@ def leaks(client, game_id):
             assert client.get(page).status_code == 200
         for page in ("", "/replay", "/review"):
             assert client.get(f"/games/{game_id}{page}").status_code == 200
-        for part in ("view", "seats", "players/1", "players/1/ledger", "replay/1", "replay/2"):
+        for part in ("view", "seats", "last-board", "players/1", "players/1/ledger", "replay/1", "replay/2"):
             assert client.get(f"{ui}/{part}").status_code == 200
         for part in (
             "turns/1",

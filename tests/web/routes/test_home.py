@@ -30,7 +30,7 @@ def test_names_are_offered_as_they_were_last_each_once_and_with_its_picture(clie
     games.change(games.start(["Ann", "Bne"], CLASSIC), 0, [Rename(1, "Ben")])
     games.change_profile("Cy", lambda old: old.with_fields({"picture": "owl", "color": "pink"}))
     page = client.get("/").text
-    assert json.loads(re.search(r"data-players='(.*?)'", page)[1]) == ["Ann", "Ben"]
+    assert json.loads(re.search(r"data-players='(.*?)'", page)[1]) == [["Ann"], ["Ben"]]
     chips = dict(re.findall(r'data-add="(\w+)">(.*?)</button>', page))
     assert list(chips) == ["Ann", "Ben", "Cy"]
     assert re.search("look-pink.*#picture-owl", chips["Cy"])

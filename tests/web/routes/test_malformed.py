@@ -38,6 +38,7 @@ EVENTS = [
     {"type": "reassign", "index": 0, "player": 1},
     {"type": "fill", "index": 1, "tiles": tiles(". / +b1")},
     {"type": "rename", "player": 1, "name": "Cy", "handover": True},
+    {"type": "rename", "player": 1, "name": "Cy", "partner": "Di"},
     {"type": "agree", "head_starts": [0, 5], "play_to": 50},
     {"type": "swap", "player": 0, "other": 1},
     {"type": "order", "seats": [1, 0]},
@@ -54,7 +55,10 @@ EVENTS = [
 ]
 PHOTO = {"groups": [{"board": [{"x": 0, "y": 0, **TILE}]}] * 2, "advice": ["100%"], "chosen": 1}
 BODIES = {
-    "/api/games": [{"players": ["Ann", "Ben"], "variant": "cubes", "first": "Ben", **RULES}],
+    "/api/games": [
+        {"players": ["Ann", "Ben"], "variant": "cubes", "first": "Ben", **RULES},
+        {"players": ["Ann", "Cy & Di"], "pairs": [["Cy", "Di"]]},
+    ],
     "/api/games/<game_id>/turns": [{"version": 2, **PLAY, "player": "Ann"}, {"version": 2, "trade": 2}],
     "/api/games/<game_id>/undo": [{"version": 2}],
     "/api/games/<game_id>/redo": [{"version": 2}],
@@ -125,6 +129,7 @@ PHOTO_ROUTES = [
     "/api/games/<game_id>/photo",
     "/ui/games/<game_id>/hand",
     "/ui/games/<game_id>/holding",
+    "/ui/games/<game_id>/last-board",
     "/ui/referee/photo",
 ]
 FRAME_ROUTE = "/ui/games/<game_id>/camera/frame"

@@ -31,6 +31,7 @@ class Bundle:
     tile_pictures: Mapping[Cell, bytes] = field(default_factory=dict)
     set_aside: Mapping[str, bytes] = field(default_factory=dict)  # files by their names
     awaited: int | None = None  # the turn that ended the game, while it waits to be counted
+    ended: str | None = None  # the time at which it last came to an end
 
     def without_photos(self) -> "Bundle":
         set_aside = {name: data for name, data in self.set_aside.items() if not name.endswith(".jpg")}
@@ -63,9 +64,9 @@ class BundleStore:
         with self._db.transaction():
             if (game := self._games.read(game_id)) is None:
                 return None
-            rowid, taken_up, action, awaited, *settings = self._db.row(
-                "SELECT rowid, taken_up, action, CAST(awaited AS INTEGER), coach, paused, turn_time"
-                " FROM games WHERE id = ?",
+            rowid, taken_up, action, awaited, ended, *settings = self._db.row(
+                "SELECT rowid, taken_up, action, CAST(awaited AS INTEGER), CAST(ended AS TEXT),"
+                " coach, paused, turn_time FROM games WHERE id = ?",
                 [game_id],
             )
             tiles = select(f"CAST(x AS INTEGER), CAST(y AS INTEGER), {jpeg}", "tile_pictures")
@@ -80,6 +81,7 @@ class BundleStore:
                 tile_pictures={(x, y): picture for x, y, picture in tiles},
                 set_aside=dict(select("CAST(name AS TEXT), CAST(content AS BLOB)", "set_aside")),
                 awaited=awaited,
+                ended=ended,
             )
 
     def insert(self, bundle: Bundle) -> None:
@@ -98,8 +100,9 @@ class BundleStore:
         game_id, old = after.game.id, before.rows()
         with self._db.transaction():
             self._db.execute(
-                "UPDATE games SET note = ?, awaited = ?, coach = ?, paused = ?, turn_time = ? WHERE id = ?",
-                [after.game.note, after.awaited, *after.settings, game_id],
+                "UPDATE games SET note = ?, awaited = ?, ended = ?, coach = ?, paused = ?, turn_time = ?"
+                " WHERE id = ?",
+                [after.game.note, after.awaited, after.ended, *after.settings, game_id],
             )
             for table, rows in after.rows().items():
                 if rows != old[table]:

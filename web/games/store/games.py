@@ -1,11 +1,14 @@
 """The games themselves: their setup, their events and their settings, and which one is the current game."""
 
 from collections.abc import Sequence
+from datetime import datetime
 from typing import NamedTuple
 from zlib import crc32
 
+from web.games.date_span import ALL_DAYS, DateSpan
 from web.games.errors import DamagedGame
 from web.games.store.database import Database
+from web.games.store.spans import within
 from web.games.store.stored_game import EventRow, Setup, StoredGame, checksum_of
 
 TURN_TIMES = (0, 30, 60, 120, 180, 300)  # seconds that the turn timer can be set to; 0 is off
@@ -23,12 +26,21 @@ class GameStore:
     def __init__(self, db: Database) -> None:
         self._db = db
 
-    def count(self) -> int:
-        return int(self._db.value("SELECT count(*) FROM games"))
+    def count(self, span: DateSpan = ALL_DAYS) -> int:
+        return int(self._db.value(f"SELECT count(*) FROM games WHERE {within(span, 'started')}"))
 
     def ids(self) -> list[str]:
         """The newest game first."""
         return self._db.column("SELECT id FROM games ORDER BY started DESC, rowid DESC")
+
+    def ids_before(self, game_id: str, most: int) -> list[str]:
+        """Of the whole games that began before that one, the newest first."""
+        return self._db.column(
+            "SELECT other.id FROM games AS own JOIN games AS other ON other.damaged = 0"
+            " AND other.started <= own.started AND (other.started < own.started OR other.rowid < own.rowid)"
+            " WHERE own.id = ? ORDER BY other.started DESC, other.rowid DESC LIMIT ?",
+            [game_id, most],
+        )
 
     def ids_as_added(self) -> list[str]:
         return self._db.column("SELECT CAST(id AS TEXT) FROM games ORDER BY rowid")
@@ -87,6 +99,11 @@ class GameStore:
 
     def save_note(self, game_id: str, note: str) -> None:
         self._db.execute("UPDATE games SET note = ? WHERE id = ?", [note, game_id])
+
+    def save_end(self, game_id: str, time: datetime) -> None:
+        self._db.execute(
+            "UPDATE games SET ended = ? WHERE id = ?", [time.isoformat(timespec="seconds"), game_id]
+        )
 
     def current(self) -> str | None:
         return next(iter(self.recently_current(1)), None)

@@ -30,6 +30,13 @@ class PhotoStore:
                 "INSERT OR REPLACE INTO photos VALUES (?, ?, ?)", [(game_id, *one) for one in photos.items()]
             )
 
+    def delete(self, game_id: str, turn_id: int) -> None:
+        self._db.execute("DELETE FROM photos WHERE game = ? AND turn = ?", [game_id, turn_id])
+
+    def sizes(self, turn_id: int) -> dict[str, int]:
+        """Of the photo with that id, in each game that has one."""
+        return dict(self._db.rows("SELECT game, length(jpeg) FROM photos WHERE turn = ?", [turn_id]))
+
     def tile_pictures(self, game_id: str) -> dict[Cell, bytes]:
         rows = self._db.rows("SELECT x, y, jpeg FROM tile_pictures WHERE game = ?", [game_id])
         return {(x, y): jpeg for x, y, jpeg in rows if isinstance(jpeg, bytes)}

@@ -198,6 +198,18 @@ MIGRATIONS = [
     """
     -- From this version on, events may change the head starts and the target.
     """,
+    """
+    -- Two may share a seat. Each of the two has a result, which names the other `player`.
+    ALTER TABLE results ADD COLUMN partner TEXT NOT NULL DEFAULT '';
+
+    -- For a span of dates, since the day of a game on paper is that in UTC. `checking.py` fills them in.
+    ALTER TABLE games ADD COLUMN on_paper INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE results ADD COLUMN on_paper INTEGER NOT NULL DEFAULT 0;
+    UPDATE games SET outcome = NULL WHERE checksum IS NOT NULL;
+
+    -- When the game last came to an end, in UTC. It is NULL for older games, and those from a JSON export.
+    ALTER TABLE games ADD COLUMN ended TEXT;
+    """,
 ]
 
 

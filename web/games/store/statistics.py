@@ -1,7 +1,7 @@
 """Standings, records, streaks and head-to-head results: queries on the table `results`.
 
 That table has a row for each player of each game that counts. "ann" and "Ann" are one `player`, who is
-spelt as in their latest game.
+spelt as in their latest game. Two who share a seat have a row each.
 """
 
 from dataclasses import dataclass
@@ -12,7 +12,9 @@ from typing import NamedTuple
 from scorer.game.family_records import Feat, Rivalry
 from scorer.game.standings import Standing
 from scorer.tiles import VARIANTS, Variant
+from web.games.date_span import ALL_DAYS, DateSpan
 from web.games.store.database import Database
+from web.games.store.spans import within
 
 # For each record that is kept by variant: its column, and which results take part. Each has an index.
 RECORD_COLUMNS = {
@@ -71,18 +73,20 @@ class Statistics:
     def __init__(self, db: Database) -> None:
         self._db = db
 
-    def standings(self) -> list[Standing]:
+    def standings(self, span: DateSpan = ALL_DAYS) -> list[Standing]:
         """The most wins first."""
         with self._db.transaction():
             rows = self._db.rows(
                 "SELECT player, count(*), sum(won) AS wins, avg(total) AS average, sum(qwirkles),"
-                " max(best_turn) FROM results GROUP BY player ORDER BY wins DESC, average DESC, player"
+                f" max(best_turn) FROM results WHERE {within(span, 'at')}"
+                " GROUP BY player ORDER BY wins DESC, average DESC, player"
             )
             return [Standing(self.spelling(player), *figures) for player, *figures in rows]
 
-    def records(self) -> list[FamilyRecord]:
+    def records(self, span: DateSpan = ALL_DAYS) -> list[FamilyRecord]:
+        among = within(span, "at")
         with self._db.transaction():
-            return [*self._best_results(), *self._longest(self._streaks())]
+            return [*self._best_results(among), *self._longest(self._streaks(among))]
 
     def career(self, name: str, most_games: int, most_rivals: int) -> Career:
         player = name.casefold()
@@ -122,11 +126,12 @@ class Statistics:
         return Rivalry(marks, {one.player: one.wins for one in streaks if one.last == at})
 
     def last_table(self, name: str) -> list[str]:
-        """The players of their latest game that counts, by seat."""
+        """The players of their latest game that counts, by seat. Of two on a seat, it names one."""
         return self._db.column(
             "SELECT name FROM results WHERE game ="
-            " (SELECT game FROM results WHERE player = ? ORDER BY at DESC LIMIT 1) ORDER BY rowid",
-            [name.casefold()],
+            " (SELECT game FROM results WHERE player = :player ORDER BY at DESC LIMIT 1)"
+            " AND (player = :player OR (partner != :player AND player > partner)) ORDER BY rowid",
+            {"player": name.casefold()},
         )
 
     def spelling(self, player: str) -> str:
@@ -181,7 +186,7 @@ class Statistics:
             "SELECT player, sum(lead > 0), sum(lead = 0), sum(lead < 0) FROM"
             " (SELECT other.player, own.total + own.head_start - other.total - other.head_start AS lead"
             "  FROM results AS own JOIN results AS other ON other.game = own.game"
-            "  WHERE own.player = :player AND other.player != :player)"
+            "  WHERE own.player = :player AND other.player NOT IN (:player, own.partner))"
             " GROUP BY player ORDER BY count(*) DESC, player LIMIT :most",
             {"player": player, "most": most},
         )

@@ -9,9 +9,11 @@ from scorer.formats.exports import LONGEST_JOINED_NOTE, parse_note, parse_time
 from scorer.formats.parsing import parse_players, parse_variant
 from scorer.game.standings import Outcome, Result
 from scorer.tiles import Variant
+from web.games.date_span import ALL_DAYS, DateSpan
 from web.games.errors import NoSuchGame
 from web.games.store.database import UNREADABLE, Database
 from web.games.store.games import GameStore
+from web.games.store.spans import within
 from web.games.store.statistics import GAME_ORDER
 from web.games.store.stored_game import StoredGame
 
@@ -29,6 +31,7 @@ class Summary:
     outcome: Outcome | None = None
     day: date | None = None
     note: str = ""
+    ended: datetime | None = None  # when it last came to an end, if that is known
 
     @property
     def unfinished(self) -> bool:
@@ -45,11 +48,12 @@ class SummaryStore:
         self._db = db
         self._games = games
 
-    def page(self, most: int, skip: int = 0) -> list[Summary]:
+    def page(self, most: int, skip: int = 0, span: DateSpan = ALL_DAYS) -> list[Summary]:
         """The damaged games first, and then the newest."""
         with self._db.transaction():
             ids = self._db.column(
-                "SELECT id FROM games ORDER BY damaged DESC, started DESC, rowid DESC LIMIT ? OFFSET ?",
+                f"SELECT id FROM games WHERE {within(span, 'started')}"
+                " ORDER BY damaged DESC, started DESC, rowid DESC LIMIT ? OFFSET ?",
                 [most, skip],
             )
             return list(map(self.read, ids))
@@ -66,7 +70,8 @@ class SummaryStore:
         """None marks the game as damaged. A game that counts gets a result for each player who stayed."""
         with self._db.transaction():
             self._db.execute(
-                "UPDATE games SET outcome = ?, damaged = ? WHERE id = ?", [*_columns(outcome), game_id]
+                "UPDATE games SET outcome = ?, damaged = ?, on_paper = ? WHERE id = ?",
+                [*_columns(outcome), bool(outcome and outcome.on_paper), game_id],
             )
             self._db.execute("DELETE FROM results WHERE game = ?", [game_id])
             if outcome and outcome.counts:
@@ -86,16 +91,18 @@ class SummaryStore:
 
     def _parse(self, game_id: str) -> Summary:
         row = self._db.row(
-            "SELECT started, players, variant, outcome, damaged, CAST(note AS TEXT), awaited"
+            "SELECT started, players, variant, outcome, damaged, CAST(note AS TEXT), awaited, ended"
             " FROM games WHERE id = ?",
             [game_id],
         )
         if row is None:
             raise NoSuchGame
-        started, players, variant, text, damaged, note, awaited = row
-        time, names = None, tuple[str, ...]()
+        started, players, variant, text, damaged, note, awaited, ended = row
+        time, end, names = None, None, tuple[str, ...]()
         with suppress(*UNREADABLE):
             time = local_time(parse_time(started))
+        with suppress(*UNREADABLE):
+            end = local_time(parse_time(ended)) if ended else None
         with suppress(*UNREADABLE):
             names = parse_players(json.loads(players))
         with suppress(*UNREADABLE):
@@ -103,21 +110,25 @@ class SummaryStore:
                 outcome = parse_outcome(text) if awaited is None else _as_unfinished(parse_outcome(text))
                 day = day_of(parse_time(started), outcome.on_paper)
                 note = parse_note(note, LONGEST_JOINED_NOTE)
-                return Summary(game_id, time, names, parse_variant(variant), outcome, day, note)
+                return Summary(game_id, time, names, parse_variant(variant), outcome, day, note, end)
         return Summary(game_id, time, names)
 
     def _insert_results(self, game_id: str, outcome: Outcome) -> None:
         of_game = {"game": game_id, "to_target": outcome.to_target}
         self._db.execute_many(
-            "INSERT INTO results (game, started, variant, at,"
-            " player, name, total, head_start, won, qwirkles, best_turn, to_target)"
-            f" SELECT id, started, variant, {GAME_ORDER},"
-            " :player, :name, :scored, :total - :scored, :won, :qwirkles, :best_turn, :to_target"
+            "INSERT INTO results (game, started, variant, at, on_paper,"
+            " player, partner, name, total, head_start, won, qwirkles, best_turn, to_target)"
+            f" SELECT id, started, variant, {GAME_ORDER}, on_paper,"
+            " :player, :partner, :name, :scored, :total - :scored, :won, :qwirkles, :best_turn, :to_target"
             " FROM games WHERE id = :game AND awaited IS NULL",
             [
-                asdict(result) | of_game | {"player": result.name.casefold(), "scored": result.scored}
+                asdict(result)
+                | of_game
+                | {"name": name, "player": name.casefold(), "scored": result.scored}
+                | {"partner": result.partner_of(name).casefold()}
                 for result in outcome.results
                 if not result.left
+                for name in result.people
             ],
         )
 

@@ -82,6 +82,7 @@ def bundle_json(bundle: Bundle) -> Json:
         "actions": sorted(bundle.actions),
         "counted": list(bundle.counted.items()),
         "awaited": bundle.awaited,
+        "ended": bundle.ended,
     }
 
 
@@ -162,6 +163,7 @@ def parse_bundle(game_id: str, fields: Json, files: Mapping[str, bytes]) -> Bund
         {(to_sql_value(int(x)), to_sql_value(int(y))): jpeg for (x, y), jpeg in tiles},
         {to_sql_value(unquote(name)): content for name, content in within("set-aside/", "")},
         to_number(fields["awaited"]),
+        str(to_sql_value(fields["ended"])) if fields.get("ended") else None,  # it came with version 8
     )
 
 

@@ -59,6 +59,7 @@ def merge_bundles(ours: Bundle, theirs: Bundle) -> Bundle:
         tile_pictures=ours.tile_pictures if log == ours.log else theirs.tile_pictures,  # of open questions
         set_aside=set_aside,
         awaited=None if leader.awaited in counted else leader.awaited,
+        ended=leader.ended or other.ended,
     )
 
 
