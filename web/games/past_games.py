@@ -8,6 +8,7 @@ from itertools import islice
 from scorer.formats.parsing import decode_json, parse_new_tiles, parse_variant
 from scorer.game.events import End, Place
 from scorer.game.game import Game
+from scorer.game.standings import outcome
 from scorer.game.table import Turn
 from scorer.review.players import turns_of
 from web.games.errors import NoSuchGame
@@ -34,18 +35,18 @@ def finished(history: History, ids: Iterable[str]) -> Iterator[Summary]:
 
 
 def earlier_turns(history: History, game_id: str, game: Game, seat: int) -> list[list[Turn]]:
-    """The player's turns in each of their last few games of this variant before this one."""
-    player = game.players[seat].casefold()
-    ids = (
-        summary.id
-        for summary in finished(history, games_from(history, game_id)[1:])
-        if summary.variant == game.variant and player in map(str.casefold, summary.names)
-    )
+    """The player's turns in each of their last few games of this variant before this one.
+
+    A game on a shared seat counts for both. Two who share this seat get the games that they played together.
+    """
+    people = set(map(str.casefold, outcome(game).results[seat].people))
     each = (
         turns_of(earlier, at)
-        for _, earlier in history.load_each(ids)
-        for at, name in enumerate(earlier.players)
-        if name.casefold() == player
+        for summary in finished(history, games_from(history, game_id)[1:])
+        if summary.outcome and summary.variant == game.variant
+        for at, result in enumerate(summary.outcome.results)
+        if people.issubset(map(str.casefold, result.people))
+        for _, earlier in history.load_each([summary.id])
     )
     return list(islice(filter(None, each), COMPARED_GAMES))
 

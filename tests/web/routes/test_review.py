@@ -10,14 +10,16 @@ import pytest
 from scorer import CLASSIC, CUBES, End, HouseRules, Points
 from scorer.formats.notation import position, tile
 from scorer.formats.public_json import board_json, tile_json
+from scorer.game.house_rules import PLAIN
+from scorer.game.pairs import Pair
 from tests.scorer.playing import place
 from tests.scorer.review.test_review import CARELESS, REDS
 from tests.web.calling import tiles
 from web.games import commands
 
 
-def played(games, *events, players=("Ann", "Ben"), variant=CLASSIC):
-    games.change(game_id := games.start(players, variant), 0, events)
+def played(games, *events, players=("Ann", "Ben"), variant=CLASSIC, rules=PLAIN):
+    games.change(game_id := games.start(players, variant, rules=rules), 0, events)
     return game_id
 
 
@@ -59,6 +61,15 @@ def test_the_page_compares_with_earlier_games_of_that_player_and_variant(client,
     assert "Your best turn: 4" in said and "This game 4 Your 2 games before 5" in said
     assert "Turn 2 +2 You laid: 2 + 2 = 4 Possible: 2 + 2 + 2 = 6" in said
     assert client.get(f"/games/{game_id}/review?seat=2").status_code == 404
+
+
+def test_a_shared_seat_is_an_earlier_game_of_both(client, games):
+    together = {"players": ("Ann & Dad", "Ben"), "rules": HouseRules(pairs=(Pair("Ann", "Dad"),))}
+    played(games, Points(8), Points(1), End(), **together)
+    alone = played(games, Points(2), Points(1), End())
+    again = played(games, Points(5), Points(1), End(), **together)
+    for game_id in (alone, again):
+        assert "Your game before 8" in words(client.get(f"/games/{game_id}/review"))
 
 
 def test_the_page_warns_of_the_qwirkle_that_a_better_move_opens(client, games):
