@@ -35,6 +35,7 @@ def test_the_referee_a_sum_and_a_new_target_are_close_at_hand(phone, server, tmp
     expect(legal := phone.get_by_role("link", name="Is this legal?")).to_be_in_viewport(ratio=1)
     legal.click()
     expect(camera := phone.get_by_text("Photograph the table")).to_be_in_viewport(ratio=1)
+    expect(phone.locator("#ruling")).to_contain_text("Lay the tiles")  # the page's script is running
     camera.set_input_files(photo)
     expect(phone.locator("#ruling")).to_contain_text("This board has mistakes.")
 
