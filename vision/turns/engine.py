@@ -80,9 +80,9 @@ class Engine:
         return bool(seen or self.feedback.prompts or self.agenda.doubts) or evidence.chosen is not None
 
     @property
-    def holds(self) -> bool:
+    def has_undone_tiles(self) -> bool:
         """Whether tiles that a person took off the pad still lie on the table."""
-        return self.evidence.holds and bool(self.evidence.pending)
+        return self.evidence.on_hold and bool(self.evidence.pending)
 
     @property
     def photo_waits(self) -> bool:
@@ -112,6 +112,6 @@ class Engine:
 
 def _write(now: Situation) -> tuple[Event, ...]:
     """Puts the likeliest story on the pad, but for a move that is in question or under way."""
-    if now.evidence.holds:
+    if now.evidence.on_hold:
         return ()
     return write_story(now.evidence, now.before, now.stories[0], withheld_tiles(now))

@@ -123,7 +123,7 @@ class Follower:
         if self.state is not CameraState.WATCHING and self._games.state(self.game_id).feedback.move:
             self._wait(self._now)
         # Nobody would see undone tiles leave the table, so they must not count when play goes on.
-        if self._stopped and self._games.state(self.game_id).engine.holds:
+        if self._stopped and self._games.state(self.game_id).engine.has_undone_tiles:
             self._games.tell(self.game_id, [Withdrawn()])
 
     @property

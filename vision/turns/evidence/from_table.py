@@ -52,7 +52,8 @@ def start_from_pad(evidence: Evidence, game: Game) -> Evidence:
         game=game,
         settled=len(game.turns) - len(still_open),
         steps=(*map(_as_step, forgotten), *steps),
-        holds=game.can_redo or (len(game.turns) <= len(before.turns) and (evidence.holds or bool(undone))),
+        on_hold=game.can_redo
+        or (len(game.turns) <= len(before.turns) and (evidence.on_hold or bool(undone))),
         before_undo=before_undo if game.can_redo else None,
         chosen=evidence.chosen if same_turns else None,
         photo=photo,

@@ -61,7 +61,7 @@ class Evidence:
     steps: tuple[Step, ...] = ()  # of the open turns, on the pad or not; the oldest first
     written: tuple[Turn, ...] = ()  # the open turns, as the engine last put them on the pad
     supplied: frozenset[int] = frozenset()  # the ids of typed turns whose tiles it may still change
-    holds: bool = False  # a person has undone something, so nothing is written until play goes on
+    on_hold: bool = False  # a person has undone something, so nothing is written until play goes on
     before_undo: "Evidence | None" = None  # what Redo comes back to, as long as nothing else happens
     chosen: int | None = None  # who is next, as the table has said
     photo: Photographed | None = None  # the last one, until the pad's turns change
@@ -178,7 +178,7 @@ class Evidence:
     def with_step(self, step: Step) -> "Evidence":
         """With new tiles on the table. Play has gone on, over an undo too."""
         step = step if self.chosen is None else replace(step, player=self.chosen)
-        return replace(self, steps=(*self.steps, step), chosen=None, holds=False)
+        return replace(self, steps=(*self.steps, step), chosen=None, on_hold=False)
 
     def having_shown(self, game: Game) -> "Evidence":
         """Notes which tiles of that pad come from photos."""

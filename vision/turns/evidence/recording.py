@@ -55,7 +55,7 @@ def record_change(evidence: Evidence, change: Change, move: Callable[[], frozens
         case Withdrawn():
             evidence = replace(evidence.without(evidence.pending.keys()), photo=None)
         case Released():
-            evidence = replace(evidence, holds=False)
+            evidence = replace(evidence, on_hold=False)
     quiet_again = not evidence.photo and evidence.idle >= evidence.quiet
     return from_camera.take_back(evidence, evidence.changed_at) if quiet_again else evidence
 

@@ -133,7 +133,7 @@ def doubtful_turns(now: Situation, agenda: Agenda) -> Iterator[Matter]:
 
 
 def held_tiles(now: Situation, _: Agenda) -> Iterator[Matter]:
-    if now.evidence.holds and now.evidence.pending and not now.game.over:
+    if now.evidence.on_hold and now.evidence.pending and not now.game.over:
         message = Message("Tiles that are off the pad still lie on the table. They count if play goes on.")
         answer = Answer(Message("Score them"), said=(Released(),))
         yield Matter(Prompt(Kind.NOTE, f"held {now.game.version}", message, (answer,)))

@@ -20,7 +20,7 @@ def gather_feedback(now: Situation, agenda: Agenda) -> Feedback:
     prompts = (matter.prompt if evidence.idle >= matter.after else matter.meanwhile for matter in matters)
     waits = [*(matter.after for matter in matters), STILL_TABLE, evidence.quiet * bool(evidence.missing)]
     wait = min((wait for wait in waits if wait > evidence.idle), default=math.inf)
-    shown = not evidence.holds and (not now.game.over or bool(move and move.prompt))
+    shown = not evidence.on_hold and (not now.game.over or bool(move and move.prompt))
     cells = (cell for cell in evidence.pending if shown and (cell in now.move or cell in evidence.tiles))
     return Feedback(
         _player_at_play(now),

@@ -16,7 +16,7 @@ from vision.turns.odds import Odds
 from vision.turns.prompts import Answer, Prompt
 from vision.turns.stories.missed_points import weigh_missed_points
 from vision.turns.stories.search import Search
-from vision.turns.stories.starting_point import Outset
+from vision.turns.stories.starting_point import StartingPoint
 from vision.turns.stories.story import Laying, Story, shares
 from vision.turns.stories.weights import is_bridged
 from vision.turns.writing import as_one_step, write_story
@@ -44,8 +44,10 @@ class Situation:
     def of(cls, evidence: Evidence, odds: Odds, last: "Situation | None") -> "Situation":
         """The `last` situation only saves work."""
         before = evidence.game.before_turn(evidence.settled, last.before if last else None)
-        outset = Outset.of(evidence, before, odds)
-        search = last.search if last and last.search.outset == outset else Search(outset)
+        starting_point = StartingPoint.of(evidence, before, odds)
+        search = (
+            last.search if last and last.search.starting_point == starting_point else Search(starting_point)
+        )
         return cls(evidence, before, search.through(evidence.steps, evidence.tiles))
 
     def after(self, written: Sequence[Event]) -> "Situation":
@@ -62,7 +64,7 @@ class Situation:
 
     @property
     def odds(self) -> Odds:
-        return self.search.outset.odds
+        return self.search.starting_point.odds
 
     @property
     def photographed(self) -> bool:
@@ -76,7 +78,9 @@ class Situation:
     def stories(self) -> tuple[Story, ...]:
         """The likeliest first."""
         found = self.search.at_a_still_table() if self.still else self.search.stories
-        return weigh_missed_points(found, self.search.outset, self.before, self.evidence.tiles, self.still)
+        return weigh_missed_points(
+            found, self.search.starting_point, self.before, self.evidence.tiles, self.still
+        )
 
     @cached_property
     def board(self) -> Board:
@@ -87,7 +91,7 @@ class Situation:
     def move(self) -> frozenset[Cell]:
         """The pending tiles of the last photo, or of the last turn. Play has gone on over all others."""
         evidence, turns = self.evidence, self.stories[0].turns
-        if evidence.holds or not evidence.pending:
+        if evidence.on_hold or not evidence.pending:
             return frozenset()
         if self.photographed and evidence.owed and not self._typed_turns_are_clear:
             return frozenset(evidence.pending)
@@ -114,7 +118,7 @@ class Situation:
     def settling(self) -> frozenset[Cell]:
         """The tiles of the turns that are older than one round, and of typed turns that a photo has shown."""
         turns, cells = self.stories[0].turns, frozenset[Cell]()
-        for at, turn in enumerate(() if self.evidence.holds else turns):
+        for at, turn in enumerate(() if self.evidence.on_hold else turns):
             later = len(turns) - 1 - at
             old = later > len(self.game.order)
             waits = old and later < MOST_OPEN and any(map(self.partly_unseen, turns[at : at + 2]))

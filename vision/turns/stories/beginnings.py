@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from vision.turns.stories.seats import learn_seat
-from vision.turns.stories.starting_point import Outset, usual_after
+from vision.turns.stories.starting_point import StartingPoint, usual_after
 from vision.turns.stories.story import Laying, Story
 from vision.turns.stories.weights import with_turn
 
@@ -11,23 +11,27 @@ SMALL_BOARD = 12  # tiles
 YOUNG_SEAT = 3  # turns; a seat that rests on fewer learns from a story's own turns too
 
 
-def end_turn(story: Story, outset: Outset) -> Story:
+def end_turn(story: Story, starting_point: StartingPoint) -> Story:
     """The story if its last turn grows no more."""
     if not (turn := story.turn):
         return story
     if not turn.cells:
-        return _without_try(story, turn, outset)
-    story = with_turn(story, turn, outset, finished=True).past(turn)
-    seats, ended, settled = story.seats, (*story.ended, turn), outset.arms[turn.player]
+        return _without_try(story, turn, starting_point)
+    story = with_turn(story, turn, starting_point, finished=True).past(turn)
+    seats, ended, settled = story.seats, (*story.ended, turn), starting_point.arms[turn.player]
     if turn.arms and len(settled) < YOUNG_SEAT:
         own = tuple(one.arms for one in ended if one.player == turn.player and one.arms)
-        seats = (*seats[: turn.player], learn_seat(settled + own, outset.odds), *seats[turn.player + 1 :])
+        seats = (
+            *seats[: turn.player],
+            learn_seat(settled + own, starting_point.odds),
+            *seats[turn.player + 1 :],
+        )
     return story._replace(
         ended=ended,
         ended_at=story.clock[-1][0] if story.clock else None,
         turn=None,
         weight=0,
-        usual=usual_after(story.usual, turn.points, outset.odds),
+        usual=usual_after(story.usual, turn.points, starting_point.odds),
         seats=seats,
     )
 
@@ -37,22 +41,24 @@ def begin_typed_turn(story: Story) -> Story:
 
 
 def begin_turns(
-    story: Story, outset: Outset, said: int | None, may_skip: bool
+    story: Story, starting_point: StartingPoint, said: int | None, may_skip: bool
 ) -> Iterator[tuple[Story, int]]:
     """A new turn for the player who was `said`, or for each in order; and how many were skipped unseen."""
-    odds, late = outset.odds, story.over
+    odds, late = starting_point.odds, story.over
     story = story.times(odds.never_seen ** len(story.owed) * (odds.miscounted_bag if late else 1))
     story = story._replace(owed=(), over=False, went_out=None, hands=None if late else story.hands)
     player, skipped = (story.next, story.traded) if said is None else (said, ())
-    for unseen in range(len(outset.order) if may_skip and said is None else 1):
+    for unseen in range(len(starting_point.order) if may_skip and said is None else 1):
         turn = Laying(player, skipped=skipped, late=late, said=said is not None)
-        yield story._replace(turn=turn, traded=(), next=outset.following(player)), unseen
-        story = story.times(_chance_to_skip(story, player, outset) + odds.hidden_turn * outset.hidden_share)
-        player, skipped = outset.following(player), (*skipped, player)
+        yield story._replace(turn=turn, traded=(), next=starting_point.following(player)), unseen
+        story = story.times(
+            _chance_to_skip(story, player, starting_point) + odds.hidden_turn * starting_point.hidden_share
+        )
+        player, skipped = starting_point.following(player), (*skipped, player)
 
 
-def _chance_to_skip(story: Story, player: int, outset: Outset) -> float:
-    odds = outset.odds
+def _chance_to_skip(story: Story, player: int, starting_point: StartingPoint) -> float:
+    odds = starting_point.odds
     if story.bag == 0:
         return odds.passes
     for turn in reversed(story.ended):
@@ -60,15 +66,19 @@ def _chance_to_skip(story: Story, player: int, outset: Outset) -> float:
             laid = player == turn.player
             break
     else:
-        if player not in outset.laid_last and len(outset.order) == 2:
+        if player not in starting_point.laid_last and len(starting_point.order) == 2:
             return odds.first_reply
-        laid = outset.laid_last.get(player, True)
-    return (odds.early_trade if len(outset.board) < SMALL_BOARD else odds.trade) if laid else odds.trade_again
+        laid = starting_point.laid_last.get(player, True)
+    return (
+        (odds.early_trade if len(starting_point.board) < SMALL_BOARD else odds.trade)
+        if laid
+        else odds.trade_again
+    )
 
 
-def _without_try(story: Story, turn: Laying, outset: Outset) -> Story:
+def _without_try(story: Story, turn: Laying, starting_point: StartingPoint) -> Story:
     """A player tried a tile and then laid none, so the turn has not begun after all."""
-    story = story._replace(turn=None, weight=0).times(outset.odds.try_in_vain)
+    story = story._replace(turn=None, weight=0).times(starting_point.odds.try_in_vain)
     if turn.fills:
         return story._replace(owed=(turn.fills, *story.owed))
     return story._replace(next=(*turn.skipped, turn.player)[0])

@@ -10,7 +10,7 @@ from vision.turns.evidence.open_turns import MOST_CHECKED, Step
 from vision.turns.odds import Pause
 from vision.turns.stories.beginnings import begin_turns, begin_typed_turn, end_turn
 from vision.turns.stories.seats import weigh_arms
-from vision.turns.stories.starting_point import Outset
+from vision.turns.stories.starting_point import StartingPoint
 from vision.turns.stories.story import Laying, Story
 from vision.turns.stories.verdicts import Cells, Verdicts
 from vision.turns.stories.weights import with_turn
@@ -23,8 +23,13 @@ FIRST_IS_BEST = 1.002  # for each point; it only settles a tie between two order
 class Explainer:
     """For steps whose order is open, which is most often a single one. The board holds their tiles too."""
 
-    def __init__(self, outset: Outset, steps: Sequence[Step], board: Board) -> None:
-        self._outset, self._odds, self._board, self._verdicts = outset, outset.odds, board, Verdicts(board)
+    def __init__(self, starting_point: StartingPoint, steps: Sequence[Step], board: Board) -> None:
+        self._starting_point, self._odds, self._board, self._verdicts = (
+            starting_point,
+            starting_point.odds,
+            board,
+            Verdicts(board),
+        )
         self._steps = [(step, step.cells.intersection(board)) for step in steps]
         self._neighbors = {cell: board.keys() & neighbors(cell) for _, cells in self._steps for cell in cells}
         self._runs = {cells: [] if step.whole else _runs(board, cells) for step, cells in self._steps}
@@ -59,19 +64,19 @@ class Explainer:
             if turn.cells and not judge_in_play(board, move).legal:
                 one = one.times(odds.tried_elsewhere)
             one = one._replace(clock=((step.left_at - IN_HAND, 1.0),))
-            yield with_turn(one, _with_arm(turn, step), self._outset)
+            yield with_turn(one, _with_arm(turn, step), self._starting_point)
 
     def after_draw(self, story: Story) -> Iterator[Story]:
         """Each story for a reach to the bag. A reach that was not seen says nothing."""
-        (step, _), odds, outset = self._steps[0], self._odds, self._outset
-        ended = end_turn(story, outset)
+        (step, _), odds, starting_point = self._steps[0], self._odds, self._starting_point
+        ended = end_turn(story, starting_point)
 
         def by(player: int, story: Story) -> Story:
             arms = (step.arm,) if step.arm else ()
             return story.times(math.exp(weigh_arms(arms, player, story.seats, odds)))
 
         def after(clock: Clock, pause: Pause) -> float:
-            return advance_clock(clock, step.at - 0.5, step.at + 0.5, pause, 0, outset.tempo, odds)[0]
+            return advance_clock(clock, step.at - 0.5, step.at + 0.5, pause, 0, starting_point.tempo, odds)[0]
 
         yield by(story.next, story.times(odds.false_draw))
         if story.turn and story.turn.cells:
@@ -81,7 +86,9 @@ class Explainer:
             yield by(story.ended[-1].player, story.times(late))
         if ended.bag != 0 and not ended.owed:
             traded = ended.times(odds.trade * after(story.clock, between_turns(odds, 0)))._replace(
-                next=outset.following(ended.next), traded=(*ended.traded, ended.next), clock=((step.at, 1.0),)
+                next=starting_point.following(ended.next),
+                traded=(*ended.traded, ended.next),
+                clock=((step.at, 1.0),),
             )
             yield by(ended.next, traded)
 
@@ -93,7 +100,7 @@ class Explainer:
         touching = {cell for cell in ours if any(near not in left for near in self._neighbors[cell])}
         opening = len(left) == len(board)
         runs = [run for run in self._runs[cells] if run < ours and (opening or not run.isdisjoint(touching))]
-        if story.owed and not step.timed and len(self._outset.first.owed) > MOST_CHECKED:
+        if story.owed and not step.timed and len(self._starting_point.first.owed) > MOST_CHECKED:
             owed = story.owed[0]  # so many typed turns are taken to be counted right
             runs = [
                 run for run in runs if self._verdicts.of(run, (left - run) | owed.later).points == owed.points
@@ -105,30 +112,32 @@ class Explainer:
 
         The step is `fresh` if the story has taken none of its tiles yet.
         """
-        odds, outset, turn = self._odds, self._outset, story.turn
+        odds, starting_point, turn = self._odds, self._starting_point, story.turn
         has_new_turn = not fresh and not story.turns[-1].fills
         said = None if has_new_turn else step.player
         # Tiles of one step that are one turn are taken at once, unless another step's came between them.
         if turn and said is None and (step.timed or not turn.cells) and (fresh or len(self._steps) > 1):
-            opening = not outset.board and not story.ended
-            yield self._after_pause(story, step, deadline, outset.pace.within_a_turn(odds, opening))
+            opening = not starting_point.board and not story.ended
+            yield self._after_pause(story, step, deadline, starting_point.pace.within_a_turn(odds, opening))
         if turn and turn.said and not turn.cells and said is None:
             return
-        story = end_turn(story, outset)
+        story = end_turn(story, starting_point)
         if story.owed:
             yield self._after_pause(begin_typed_turn(story), step, deadline, between_turns(odds, 0))
         if story.owed and not step.timed:
             return
         if has_new_turn and not step.timed:
-            story = story.times(odds.skipped_while_typing if outset.first.owed else odds.skipped_photo)
+            story = story.times(
+                odds.skipped_while_typing if starting_point.first.owed else odds.skipped_photo
+            )
         for begun, skipped in begin_turns(
-            story, outset, said, may_skip=step.timed and bool(outset.board or story.ended)
+            story, starting_point, said, may_skip=step.timed and bool(starting_point.board or story.ended)
         ):
             yield self._after_pause(begun, step, deadline, between_turns(odds, skipped))
 
     def _with_tiles(self, story: Story, step: Step, run: Cells, rest: Cells, deadline: float) -> Story | None:
         """The story with the run added to its last turn. Only a step's last tiles may make that illegal."""
-        odds, outset = self._odds, self._outset
+        odds, starting_point = self._odds, self._starting_point
         turn = story.turn
         assert turn
         cells = turn.cells | run
@@ -144,12 +153,14 @@ class Explainer:
             story = story.times(FIRST_IS_BEST**turn.points * (odds.in_its_line if in_its_line else 1))
         if not step.timed:
             story = story.times(odds.not_yet_in_photo if story.owed and not rest else 1)
-            return end_turn(story._replace(turn=turn), outset)
-        together = 1 - outset.pace.piecemeal_share(odds)
+            return end_turn(story._replace(turn=turn), starting_point)
+        together = 1 - starting_point.pace.piecemeal_share(odds)
         for _ in range(0 if step.whole else len(run) - 1):
-            story = self._after_pause(story, step, deadline, outset.pace.within_a_turn(odds, False), together)
+            story = self._after_pause(
+                story, step, deadline, starting_point.pace.within_a_turn(odds, False), together
+            )
             story = story.times(odds.orders if step.unseen else 1)
-        return with_turn(story, turn, outset)
+        return with_turn(story, turn, starting_point)
 
     def _after_pause(
         self, story: Story, step: Step, deadline: float, pause: Pause, at_once: float = 0
@@ -158,7 +169,7 @@ class Explainer:
             return story._replace(clock=())
         since, until = step.since + IN_HAND, min(step.at, deadline) - IN_HAND
         chance, clock = advance_clock(
-            story.clock, since, until, pause, at_once, self._outset.tempo, self._odds
+            story.clock, since, until, pause, at_once, self._starting_point.tempo, self._odds
         )
         return story._replace(score=story.score + math.log(chance), clock=clock)
 

@@ -11,7 +11,7 @@ from scorer.rules.board_index import BoardIndex
 from scorer.rules.moves import moves_on
 from scorer.tiles import Board, Cell, Tile
 from vision.turns.odds import Odds, odds_ratio
-from vision.turns.stories.starting_point import Outset
+from vision.turns.stories.starting_point import StartingPoint
 from vision.turns.stories.story import Story
 
 CONTENDS = 6.0  # log odds behind the best story, within which another is weighed again
@@ -23,21 +23,21 @@ Choice = tuple[frozenset[Cell], frozenset[Cell], int]  # the open tiles before a
 
 
 def weigh_missed_points(
-    stories: Sequence[Story], outset: Outset, before: Table, tiles: Board, ended: bool
+    stories: Sequence[Story], starting_point: StartingPoint, before: Table, tiles: Board, ended: bool
 ) -> tuple[Story, ...]:
     """The stories that contend, the likeliest first. With `ended`, the last turn is over too."""
     contenders = [one for one in stories[:MOST_CONTENDERS] if one.score > stories[0].score - CONTENDS]
     # A turn that may still grow has missed nothing yet. To be fair, its tiles count in no story.
     growing = frozenset(cell for one in contenders if one.turn and not ended for cell in one.turn.cells)
     choices = [set(_choices(story, growing)) for story in contenders]
-    shared, odds, weighed = set.intersection(*choices), outset.odds, []
+    shared, odds, weighed = set.intersection(*choices), starting_point.odds, []
     if all(own == shared for own in choices):
         return tuple(contenders)
     missed = min(1, odds.missed_points * _carelessness(before, odds))
     for story, own in zip(contenders, choices, strict=True):
         misses = 0
         for earlier, cells, points in own - shared:
-            board = frozenset([*outset.board.items(), *((cell, tiles[cell]) for cell in earlier)])
+            board = frozenset([*starting_point.board.items(), *((cell, tiles[cell]) for cell in earlier)])
             misses += _best_points(board, frozenset(tiles[cell] for cell in cells)) > points
         weighed.append(story.times(missed**misses))
     return tuple(sorted(weighed, key=lambda story: -story.score))

@@ -9,7 +9,7 @@ from scorer.tiles import Board, Cell
 from vision.turns.evidence.open_turns import Source, Step
 from vision.turns.stories.beginnings import end_turn
 from vision.turns.stories.explaining import Explainer
-from vision.turns.stories.starting_point import Outset
+from vision.turns.stories.starting_point import StartingPoint
 from vision.turns.stories.story import Story
 
 WIDTH = 40  # stories kept
@@ -32,16 +32,16 @@ class Beam(NamedTuple):
 class Search:
     """It keeps its stages, so that a further step costs only its own work."""
 
-    outset: Outset
+    starting_point: StartingPoint
     stages: tuple[Beam, ...] = ()
 
     @property
     def stories(self) -> tuple[Story, ...]:
-        return self.stages[-1].stories if self.stages else (self.outset.first,)
+        return self.stages[-1].stories if self.stages else (self.starting_point.first,)
 
     def through(self, steps: Sequence[Step], tiles: Board) -> "Search":
         """`tiles` are what the steps' tiles are taken for."""
-        stages, last = list[Beam](), Beam((), self.outset.board, (self.outset.first,))
+        stages, last = list[Beam](), Beam((), self.starting_point.board, (self.starting_point.first,))
         known = self.stages
         for at, group in enumerate(_by_time(steps, tiles)):
             board = {
@@ -49,14 +49,17 @@ class Search:
                 **{cell: tiles[cell] for step in group for cell in step.cells if cell in tiles},
             }
             if not (at < len(known) and known[at].steps == group and known[at].board == board):
-                known = (*stages, Beam(group, board, _explain(self.outset, group, board, last.stories)))
+                known = (
+                    *stages,
+                    Beam(group, board, _explain(self.starting_point, group, board, last.stories)),
+                )
             stages.append(last := known[at])
         return replace(self, stages=tuple(stages))
 
     def at_a_still_table(self) -> tuple[Story, ...]:
         """The last turn is over then. And with the bag empty, somebody has most likely gone out."""
-        pause = math.log(self.outset.odds.break_at_the_end)
-        ends = ((story, end_turn(story, self.outset)) for story in self.stories)
+        pause = math.log(self.starting_point.odds.break_at_the_end)
+        ends = ((story, end_turn(story, self.starting_point)) for story in self.stories)
         weighed = (
             story._replace(score=end.score + pause * (end.bag == 0 and not end.over)) for story, end in ends
         )
@@ -78,10 +81,10 @@ def _by_time(steps: Sequence[Step], tiles: Board) -> Iterator[tuple[Step, ...]]:
 
 
 def _explain(
-    outset: Outset, steps: Sequence[Step], board: Board, stories: Sequence[Story]
+    starting_point: StartingPoint, steps: Sequence[Step], board: Board, stories: Sequence[Story]
 ) -> tuple[Story, ...]:
     """Takes the tiles a run at a time. Stories compete with those that have as many tiles left."""
-    explainer = Explainer(outset, steps, board)
+    explainer = Explainer(starting_point, steps, board)
     cells = frozenset(cell for step in steps for cell in step.cells if cell in board)
     by_count: list[list[Partial]] = [[] for _ in range(len(cells) + 1)]
     if cells:

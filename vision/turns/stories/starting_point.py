@@ -18,7 +18,7 @@ FEWEST_PLACES = 12  # beside a board, with its open turns
 
 
 @dataclass(frozen=True)
-class Outset:
+class StartingPoint:
     first: Story  # with no turn yet
     board: Board
     order: tuple[int, ...]
@@ -31,7 +31,7 @@ class Outset:
     odds: Odds
 
     @classmethod
-    def of(cls, evidence: Evidence, before: Table, odds: Odds) -> "Outset":
+    def of(cls, evidence: Evidence, before: Table, odds: Odds) -> "StartingPoint":
         """`before` is the table as the first open turn found it."""
         owed = tuple(_owed_turns(evidence, before))
         arms = tuple(map(tuple, arms_by_player(before.turns, evidence.arms, len(before.players))))

@@ -10,21 +10,23 @@ from scorer.rules.referee import Reason
 from scorer.tiles import HAND_SIZE, Cell, rim
 from vision.turns.odds import Odds
 from vision.turns.stories.seats import weigh_arms
-from vision.turns.stories.starting_point import Outset
+from vision.turns.stories.starting_point import StartingPoint
 from vision.turns.stories.story import Laying, Story
 
 UNFINISHED = frozenset({Reason.GAP, Reason.NOT_CONNECTED})
 MISPLACED = UNFINISHED | {Reason.NOT_IN_ONE_LINE}
 
 
-def with_turn(story: Story, turn: Laying, outset: Outset, finished: bool = False) -> Story:
+def with_turn(story: Story, turn: Laying, starting_point: StartingPoint, finished: bool = False) -> Story:
     """The story with this as its last turn, and weighed for it."""
-    odds = outset.odds
+    odds = starting_point.odds
     weight = weigh_arms(turn.arms, turn.player, story.seats, odds)
     if turn.cells:
-        weight += _weigh_points(turn, story, outset, finished)
+        weight += _weigh_points(turn, story, starting_point, finished)
         weight += math.log(
-            odds.bridged if is_bridged(turn, outset.obscured) else _chance_of_faults(turn, finished, odds)
+            odds.bridged
+            if is_bridged(turn, starting_point.obscured)
+            else _chance_of_faults(turn, finished, odds)
         )
         weight += math.log(odds.miscounted_bag) if len(turn.cells) > story.held_by(turn.player) else 0
     return story._replace(turn=turn, weight=weight, score=story.score + weight - story.weight)
@@ -51,14 +53,14 @@ def _chance_of_faults(turn: Laying, finished: bool, odds: Odds) -> float:
     return chance * (odds.foul if reasons - MISPLACED else 1)
 
 
-def _weigh_points(turn: Laying, story: Story, outset: Outset, finished: bool) -> float:
+def _weigh_points(turn: Laying, story: Story, starting_point: StartingPoint, finished: bool) -> float:
     """A turn that is not finished may yet make more of them."""
-    odds, opening = outset.odds, not outset.board and not story.ended
+    odds, opening = starting_point.odds, not starting_point.board and not story.ended
     count, points, held = len(turn.cells), turn.points, story.held_by(turn.player)
     usual = max(2, story.usual * (held + 2) / (HAND_SIZE + 2))  # a smaller hand scores less
     shape = _weigh_shape(count, points, usual, opening and not turn.fills, odds) if turn.verdict.legal else 0
     if count == 1:
-        shape += outset.singles + odds.short_hand * (HAND_SIZE - held) + odds.lone_opening * opening
+        shape += starting_point.singles + odds.short_hand * (HAND_SIZE - held) + odds.lone_opening * opening
     if not turn.fills:
         return shape if finished else max(shape, odds.may_grow)
     # The typed points are given, so only a turn that differs from them can be unlikely for its points.
