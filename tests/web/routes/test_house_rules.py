@@ -5,6 +5,7 @@ from contextlib import closing
 import pytest
 
 from scorer import CLASSIC, Game, HouseRules, Points, Undo
+from scorer.formats.exports import FORMAT_VERSION
 from scorer.game.events import Replace, Resume, SetBag
 from tests.scorer.playing import whole_game
 from tests.web.calling import post, start, tiles, totals
@@ -87,7 +88,7 @@ def test_rules_and_note_reach_the_rematch_the_log_and_another_computer(client, g
     before_note = client.get("/api/export.json").data
     games.update(game_id, commands.set_note, "At Grandma's")
     exported = client.get("/api/export.json")
-    assert exported.json["version"] == 6
+    assert exported.json["version"] == FORMAT_VERSION
     assert parse_report(client.get(f"/ui/games/{game_id}/camera/log").json).start.rules == rules
     assert games.get(games.rematch(game_id)).rules == rules
     with closing(Store(tmp_path / "other")) as store:
@@ -100,7 +101,7 @@ def test_rules_and_note_reach_the_rematch_the_log_and_another_computer(client, g
 def test_a_plain_game_is_exported_in_the_current_version_and_without_rules(client, games):
     games.start(["Ann", "Ben"], CLASSIC, rules=HouseRules((0, 0)))
     export = client.get("/api/export.json").json
-    assert (export["version"], "head_starts" in export["games"][0]) == (6, False)
+    assert (export["version"], "head_starts" in export["games"][0]) == (FORMAT_VERSION, False)
 
 
 def test_a_target_is_corrected_under_a_camera_and_history_follows(client, games):
