@@ -124,7 +124,8 @@ def by_camera(
         play_on(lambda: time.monotonic() < end + AFTERWARDS)
         play_on(lambda: time.monotonic() < end + AFTERWARDS + LAGGING and lacks_turns())
     played, shown = ended(phone, game_id, megabytes), shown_moves(page)
-    app_in(page).get_by_role("button", name="Stop", exact=True).click()  # the next game's film starts anew
+    # So that the next game's film starts anew. The button is hidden if the camera counts as lost.
+    app_in(page).locator("#camera-panel [data-by-hand]").dispatch_event("click")
     return played, load, shown
 
 
