@@ -122,11 +122,12 @@ def _habits(game: Game, own: list[list[Turn]]) -> Iterator[Contest]:
         {seat: points for seat, points in starts.items() if seat in long_enough},
         least=5 * SPURT,
     )
+    most = [max(_tiles_in(color, turns) for color in Color) for turns in own]  # of any one colour
     for color, name in COLOR_NAMES.items():
         yield Contest(
             Message("Fan of %(color)s", color=name),
             Message("Laid %(n)d tiles in %(color)s.", color=name),
-            best(partial(_tiles_in, color)),
+            {seat: laid for seat, laid in best(partial(_tiles_in, color)).items() if laid == most[seat]},
             least=4,
         )
     yield Contest(

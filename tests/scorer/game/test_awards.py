@@ -76,6 +76,8 @@ def test_every_award_goes_to_the_best_and_gives_the_figure(players):
                 table = [figures(game, one)[title] for one in range(players)]
                 assert award.reason.values["n"] == table[seat] == max(table) > min(table)
                 assert str(table[seat]) in str(award.reason)
+                if title.startswith("Fan"):  # and of no other colour more
+                    assert table[seat] == max(n for one, n in figures(game, seat).items() if "Fan" in one)
                 checked += 1
     assert checked >= 10
 
