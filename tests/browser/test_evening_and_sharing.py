@@ -34,6 +34,8 @@ def test_a_pair_wins_the_evening_and_history_is_narrowed(phone):
     )
     phone.goto("/")
     expect(phone.locator("#agreed")).to_have_text("Mia & Dad")
+    phone.get_by_label("Name").first.fill("Cy")
+    expect(phone.locator("#agreed")).to_have_text("")
     phone.goto("/history")
     expect(phone.locator(".standings bdi")).to_have_text(["Dad", "Mia", "Ann"])
     phone.locator("#dates summary").click()

@@ -3,7 +3,7 @@
 import { $, $$, memory, on, randomId } from "./dom.js";
 import { go } from "./host.js";
 import { complain, insist } from "./net.js";
-import { seating, seatName } from "./pairs.js";
+import { fillInPartner, seating, seatName } from "./pairs.js";
 import "./resume.js";
 
 const form = $("#new-game");
@@ -30,7 +30,7 @@ function addSeat(name = "", headStart = "", partner = "") {
   const [seat, option, shared] = $("#seat").content.cloneNode(true).children;
   $("[name=player]", seat).value = name;
   $("input", option).value = headStart;
-  $("input", shared).value = partner;
+  fillInPartner($("[name=player]", seat), $("input", shared), partner);
   $("#seats").append(seat);
   $("#head-starts").append(option);
   $("#partners").append(shared);

@@ -2,7 +2,7 @@
 
 import { $, $$, clearErrors, memory, on, randomId } from "./dom.js";
 import { complain, insist } from "./net.js";
-import { seating } from "./pairs.js";
+import { fillInPartner, seating } from "./pairs.js";
 
 const form = $("#paper form");
 const typed = memory("paper", "sessionStorage");
@@ -19,7 +19,7 @@ function today() {
 function addRow([name, total = "", partner = ""]) {
   const row = $("#paper-seat").content.firstElementChild.cloneNode(true);
   [$("[name=player]", row).value, $("[name=total]", row).value] = [name, total];
-  $("[name=partner]", row).value = partner;
+  fillInPartner($("[name=player]", row), $("[name=partner]", row), partner);
   if (partner) form.toggleAttribute("data-shared", true);
   $("#paper-seats").append(row);
   return row;
