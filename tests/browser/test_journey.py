@@ -6,7 +6,7 @@ import zipfile
 import pytest
 
 from lab.benchmark.browser import hosting
-from tests.browser.engines import ENGINES
+from tests.browser.engines import ENGINES, IS_LOADED
 from tests.browser.test_photos import TURNS, totals_after
 from tests.vision.tables import photo_of, row
 from tests.web.calling import SAMPLE_PHOTOS
@@ -89,6 +89,10 @@ def by_keypad_and_back(tab):
     start_game(tab, "points")
     tab.tap("[data-digit='7']")
     tab.tap("[data-score]")
+    tab.expect(TOTALS, 7, 0)
+    tab.run("history.back()")  # to the first screen, which was scrolled down to start the game
+    tab.until(f"{IS_LOADED} && $('.resume')?.getBoundingClientRect().top > 0")
+    tab.run("history.forward()")
     tab.expect(TOTALS, 7, 0)
     tab.reload()
     tab.expect(TOTALS, 7, 0)

@@ -68,7 +68,7 @@ def import_from_page() -> Json:
     except Malformed as error:
         raise Malformed(
             Message(
-                "This is no whole file of games."
+                "This is not a complete file of games."
                 " Choose one that “Back up everything” or “Export JSON” has made."
             )
         ) from error

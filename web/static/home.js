@@ -178,7 +178,9 @@ form.addEventListener("submit", async (event) => {
     start.disabled = false;
   }
 });
+history.scrollRestoration = "manual"; // after Back, the game to go on with must show, and not only "Start the game"
 addEventListener("pageshow", () => {
+  scrollTo(0, 0);
   actionId = randomId();
   $("button.primary", form).disabled = false;
 });
