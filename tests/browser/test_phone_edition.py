@@ -442,7 +442,7 @@ def test_everything_goes_from_a_computer_to_a_phone_and_by_the_share_sheet_to_an
         phone.get_by_label("Import a file").set_input_files(large)
         expect(phone.locator("#files .error")).to_contain_text("more than 80 MB")
         phone.get_by_label("Import a file").set_input_files(backup)
-        expect(phone.get_by_role("status")).to_contain_text("4 photos were added.")
+        expect(phone.get_by_role("status")).to_contain_text("5 photos were added.")
         phone.goto("/")
         phone.get_by_role("link", name="Back up everything").click()
         shared = phone.shell.locator("[data-shared]").get_attribute("data-shared")
