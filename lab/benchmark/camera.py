@@ -24,6 +24,7 @@ from vision.images.video import video_frames
 from vision.read.model import load_model
 from vision.replay import Replay
 from web.following.follower import Follower
+from web.games.camera_status import CameraState
 from web.games.service import Games
 from web.games.store import Store
 from web.host.server import serving
@@ -105,7 +106,7 @@ def replay_pace(video: Path | None = None) -> float:
     return length / (time.perf_counter() - start)
 
 
-def simulate_evening(hours: int = 3) -> Evening:
+def simulate_evening(hours: int = 3, most_turns: int = 99, hour_lasts: float = HOUR) -> Evening:
     """A whole game an hour through the server's own objects, on a simulated clock."""
     import psutil  # an extra, which nothing else here needs
 
@@ -113,10 +114,11 @@ def simulate_evening(hours: int = 3) -> Evening:
     with TemporaryDirectory() as folder, closing(Store(Path(folder))) as store:
         games = Games(store)
         for hour in range(hours):
-            truth, game_id = play_out(hour, 99), games.start(PLAYERS, CLASSIC)
+            truth, game_id = play_out(hour, most_turns), games.start(PLAYERS, CLASSIC)
             follower = Follower(games, game_id, lambda: clock[0])
-            for frame, second in filmed(truth, HOUR / len(truth.turns) - 2, rate=3, seed=hour):
-                clock[0] = hour * HOUR + second
+            follower.switch(CameraState.WATCHING, "bench")
+            for frame, second in filmed(truth, hour_lasts / len(truth.turns) - 2, rate=3, seed=hour):
+                clock[0] = hour * hour_lasts + second
                 follower.take_frame(frame)
             pairs = zip(truth.turns, games.get(game_id).turns, strict=False)
             right += sum((true.player, true.points) == (seen.player, seen.points) for true, seen in pairs)
