@@ -59,15 +59,6 @@ def test_a_camera_that_hangs_is_lost_until_it_gives_pictures_again(phone, server
     expect(phone.locator("#camera-panel")).to_have_attribute("data-state", "watching")
 
 
-def test_only_the_first_black_frames_of_a_camera_are_held_back(phone, server):
-    open_game(phone, server, mode="camera")
-    phone.evaluate(CAMERA_THAT_CAN_HANG.replace("tan", "black"))
-    phone.evaluate("async () => (window.lens = (await import('/static/filming.js')).lens).open()")
-    phone.evaluate("document.querySelector('#lens').play()")
-    sent = [phone.evaluate("lens.frame().then(Boolean)") for _ in range(4)]
-    assert sent == [False, False, False, True]
-
-
 def test_a_game_plays_itself_onto_a_second_page(filming, server, laptop):
     film = StagedFilm(small_table(), RATE)
     moves = [row("r1 r2 r3"), column("b1 g1", y=1), row("r4 r5 r6", x=3)]

@@ -15,6 +15,7 @@ from vision.watch.stabilizer import Steadier
 
 CHANGE = 22  # grey levels by which a pixel of the small frame has changed
 STIR = 18  # changed channels of its pixels that make a movement; six pixels, or a fingertip
+BLACK = 16  # grey levels, up to which a frame shows nothing at all
 MARGIN = 0.2  # share of the frame's width and height that is left out at each side, where people sit
 
 
@@ -46,7 +47,8 @@ class Footage:
     def take(self, frame: Photo, now: float, blind: bool = False) -> None:
         """`blind` says that the board is out of sight."""
         self.frame, self.now = cv2.flip(frame, 1) if self.mirrored else frame, now
-        if self.steadier.size != frame.shape[1::-1]:
+        # Many cameras start with black frames. The tiles that show after those were not laid just now.
+        if self.steadier.size != frame.shape[1::-1] or self._small_frame.max() <= BLACK:
             self.start_afresh()
         else:
             self._steady_frame(blind)

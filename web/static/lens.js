@@ -8,7 +8,6 @@ const PATIENCE = 500; // milliseconds
 const THUMBNAIL = { width: 160, height: 120 };
 const CHANGE = 16; // levels by which a channel of a thumbnail's pixel has changed; noise makes less
 const HUNG = 8000; // milliseconds without a new picture
-const WARM_UP = 3; // frames that may be black when a camera starts
 const STIR = 12; // changed channels that make a movement; a fingertip makes more
 
 /** Chrome encodes in idle time, and can wait seconds for some. The camera would count as lost by then. */
@@ -35,7 +34,6 @@ export class Lens extends EventTarget {
   #small = Object.assign(document.createElement("canvas"), THUMBNAIL).getContext("2d", { willReadFrequently: false });
   #lastThumbnail = null;
   #lastSignOfLife = { frames: 0, sum: -1, at: 0 };
-  #framesToWarmUp = 0;
   #choice = null;
   #opening = Promise.resolve();
 
@@ -85,7 +83,7 @@ export class Lens extends EventTarget {
     if (this.#track?.readyState !== "live") await this.open();
     if (this.#video.paused) await this.#video.play();
     const { videoWidth, videoHeight } = this.#video;
-    if (!videoWidth || this.#track.muted || this.#isWarmingUp() || this.#hasHung()) return null;
+    if (!videoWidth || this.#track.muted || this.#hasHung()) return null;
     const scale = Math.min(1, WIDEST / Math.max(videoWidth, videoHeight));
     const [width, height] = [videoWidth, videoHeight].map((side) => Math.round(side * scale));
     if (this.#canvas.width !== width || this.#canvas.height !== height) Object.assign(this.#canvas, { width, height });
@@ -97,13 +95,6 @@ export class Lens extends EventTarget {
   #thumbnail() {
     this.#small.drawImage(this.#video, 0, 0, THUMBNAIL.width, THUMBNAIL.height);
     return this.#small.getImageData(0, 0, THUMBNAIL.width, THUMBNAIL.height).data;
-  }
-
-  /** After a black frame, tiles that lay there all along would seem to have been laid just now. */
-  #isWarmingUp() {
-    const isBlack = this.#framesToWarmUp > 0 && this.#thumbnail().every((level, at) => at % 4 === 3 || level <= CHANGE);
-    this.#framesToWarmUp = isBlack ? this.#framesToWarmUp - 1 : 0;
-    return isBlack;
   }
 
   /**
@@ -129,7 +120,6 @@ export class Lens extends EventTarget {
   #use(stream) {
     for (const track of this.stream?.getTracks() ?? []) track.stop();
     this.#video.srcObject = this.stream = stream;
-    this.#framesToWarmUp = WARM_UP;
     this.dispatchEvent(new Event("change"));
   }
 }

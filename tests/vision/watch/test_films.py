@@ -210,6 +210,29 @@ def test_a_correction_outlasts_later_frames(evening):
     assert evening.game.board[2, 0] == tile("r3")
 
 
+def dimmed(frames, brightness):
+    return ((cv2.convertScaleAbs(frame, alpha=brightness), now) for frame, now in frames)
+
+
+@pytest.mark.parametrize(("dark_for", "brightness"), [(0, 1), (0.2, 0), (4, 0), (0.2, 0.1), (0.6, 0.15)])
+def test_an_opening_that_lay_before_a_starting_camera_is_asked_about(model, dark_for, brightness):
+    film, replay, watcher = StagedFilm(small_table()), Replay(Game.new(["Ann", "Ben"])), Watcher(model)
+    film.board = row("r1 r2 r3")
+    for frame, now in chain(dimmed(film.wait(dark_for), brightness), film.wait(2 * LONG)):
+        replay.add_frame(frame, now, watcher)
+    assert scores(replay.game) == []
+    assert [prompt.kind for prompt in replay.engine.feedback.prompts] == ["turns"]
+
+
+@pytest.mark.parametrize("dark_for", [0.2, 4])
+def test_black_frames_in_mid_turn_change_nothing(evening, dark_for):
+    evening.lay(row("r3", x=2), then=SHORT)
+    evening.watch(dimmed(evening.film.wait(dark_for), 0))
+    evening.wait(1)
+    evening.lay(row("r4", x=3), FAR)
+    evening.ends_with(("Ann", 2), ("Ben", 4))
+
+
 def test_a_rack_that_faces_the_lens_is_no_opening(model):
     rack = hand([tile(word) for word in ("g1", "g2", "b2", "y5", "o6", "p3")], (1, -3), 0, standing=True)
     scene = small_table()
