@@ -52,9 +52,9 @@ class Tab:
             time.sleep(0.25)
 
     def expect(self, selector, *texts):
-        """Without texts, only that it shows."""
+        """On a loaded page, whose address the shell has followed. Without texts, only that it shows."""
         if texts:
-            self.until(TEXTS, selector, [str(text) for text in texts])
+            self.until(f"{IS_LOADED} && {TEXTS}", selector, [str(text) for text in texts])
         else:
             self.until(f"{IS_LOADED} && Boolean($(given))", selector)
 
