@@ -58,6 +58,9 @@ DEAF_WORKER = """() => {
   Worker.prototype.postMessage = ({ head }) =>
     document.body.toggleAttribute("data-unheard", head.path.endsWith("/photo"));
 }"""
+TRAP = """void (JSON.parse = () => {
+  throw new WebAssembly.RuntimeError("Out of bounds memory access");
+})"""
 SAVE_PICTURE = """document.createElement("canvas").toBlob((png) => {
   Object.assign(document.createElement("a"), { href: URL.createObjectURL(png), download: "pad.png" }).click();
 })"""
@@ -361,6 +364,23 @@ def test_a_reload_tells_of_a_dropped_photo_and_keeps_the_way_back(phone, server)
     expect(phone.locator("#new-game")).to_be_visible()
     phone.shell.evaluate("history.forward()")
     expect_totals(phone, 0, 0)
+
+
+def test_after_a_crash_it_starts_again_once_and_loses_no_turn(phone, server):
+    open_game(phone, server)
+    score(phone, 4)
+    expect_totals(phone, 4, 0)
+    phone.shell.workers[-1].evaluate(TRAP)
+    pause(phone)
+    score(phone, 5)
+    expect(phone.shell.locator("#note")).to_contain_text("has started again")
+    expect_pad(phone, "4", "5")
+    assert ask(phone.shell, "api/export.json")["games"][0]["totals"] == [4, 5]
+
+    phone.shell.workers[-1].evaluate(TRAP)
+    phone.shell.evaluate("void fetch('api/export.json').catch(() => {})")
+    expect(phone.shell.locator("#why")).to_have_text("Out of bounds memory access")
+    expect(phone.shell.get_by_role("button", name="Try again")).to_be_visible()
 
 
 def test_a_page_may_fill_the_screen_and_save_a_picture(phone):

@@ -1,5 +1,6 @@
 // The lasting page: it keeps Python running, and shows the app's pages in a frame.
 
+import { memory } from "../static/dom.js";
 import { playDemo } from "./demo.js";
 import { watchPhotos } from "./photos.js";
 import { demo, root, routeOf, serve } from "./requests.js";
@@ -7,12 +8,13 @@ import { dropDamaged, fetchPart, isRenewed, takeStock } from "./stock.js";
 import { Supply } from "./supply.js";
 import { Vault } from "./vault.js";
 
-const TOLD_FOR = 30000; // milliseconds, that a photo was dropped
+const TOLD_FOR = 30000; // milliseconds, that Python was restarted or a photo dropped
 
 const { say, stop, megabytes, goingOn } = window.words;
 const $ = (selector) => document.querySelector(selector);
 const frame = $("iframe");
-const notes = {};
+const restart = memory(`restart of ${root}`, "sessionStorage");
+const notes = { restarted: Boolean(restart.get()) };
 let firstRoute = null;
 let hasFailed = false;
 
@@ -32,8 +34,8 @@ async function askToKeep() {
 }
 
 function tell(news) {
-  const { unsaved, waiting, note, dropped } = Object.assign(notes, news);
-  say($("#note"), unsaved ?? note ?? (waiting ? "waiting" : dropped ? "dropped" : null));
+  const { unsaved, note } = Object.assign(notes, news);
+  say($("#note"), unsaved ?? note ?? ["waiting", "dropped", "restarted"].find((word) => notes[word]));
 }
 
 function failing(word) {
@@ -44,12 +46,18 @@ function failing(word) {
   };
 }
 
-/** A file that was damaged on this device can look like any other failure. Later failures follow from the first. */
+/**
+ * A file that was damaged on this device can look like any other failure. Later failures follow from the first.
+ * WebAssembly can fail by chance, so a failure without a known cause gets one new start before it is shown.
+ */
 async function failed(word, detail) {
   if (hasFailed) return;
   hasFailed = true;
   const damaged = await dropDamaged().catch(() => []);
-  stop(damaged.length ? "damaged" : word, damaged.join(", ") || detail);
+  if (damaged.length) return stop("damaged", damaged.join(", "));
+  restart.set(word === "broken" && !notes.restarted); // so a browser that remembers nothing cannot reload for ever
+  if (restart.get()) location.reload();
+  else stop(word, detail);
 }
 
 async function heard(news) {
@@ -107,6 +115,7 @@ async function fetchPad() {
 }
 
 async function run() {
+  restart.set(null);
   const fetched = fetchPad();
   const starting = fetched.then(startWorker);
   serve(starting, watchPhotos((dropped) => tell({ dropped })));
@@ -124,7 +133,7 @@ async function run() {
   $("#demo").hidden = !demo;
   await starting.then(hasStarted);
   await (demo ? playDemo(stock.files, open).catch(failing("offline")) : open(wanted()));
-  setTimeout(tell, TOLD_FOR, { dropped: false });
+  setTimeout(tell, TOLD_FOR, { dropped: false, restarted: false });
 }
 
 if (!$("#start").dataset.stopped) run().catch((error) => console.warn(error)); // it has been said on the page
