@@ -120,7 +120,6 @@ def turn_details(game_id: str, turn_id: int) -> Json:
     turn = game.turns[index]
     details = render_template(
         "parts/turn.html",
-        game_id=game_id,
         view=view,
         game=game,
         index=index,
