@@ -47,9 +47,9 @@ class History:
     def summary(self, game_id: str) -> Summary:
         return self._mask(self._store.summaries.read(game_id))
 
-    def finished(self) -> Iterator[Summary]:
-        """The games that count, the oldest first."""
-        for game_id in reversed(self.ids()):
+    def finished(self, ids: Iterable[str]) -> Iterator[Summary]:
+        """Those of the games that count. None of them has points that wait to be counted."""
+        for game_id in ids:
             with suppress(NoSuchGame):  # it was deleted meanwhile
                 if (summary := self._store.summaries.read(game_id)).outcome and summary.outcome.counts:
                     yield summary

@@ -1,7 +1,6 @@
 """The finished games that the review compares with, and that puzzles come from."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from importlib.resources import files
 from itertools import islice
 
@@ -11,7 +10,6 @@ from scorer.game.game import Game
 from scorer.game.standings import outcome
 from scorer.game.table import Turn
 from scorer.review.players import turns_of
-from web.games.errors import NoSuchGame
 from web.games.history import History
 from web.games.store.summaries import Summary
 
@@ -25,13 +23,8 @@ def games_from(history: History, game_id: str | None) -> list[str]:
     return ids[ids.index(game_id) if game_id in ids else 0 :][:FARTHEST]
 
 
-def finished(history: History, ids: Iterable[str]) -> Iterator[Summary]:
-    """Those that were played to their end on the pad. None of them has points that wait to be counted."""
-    for game_id in ids:
-        with suppress(NoSuchGame):  # it was deleted meanwhile
-            summary = history.summary(game_id)
-            if summary.outcome and summary.outcome.counts and not summary.outcome.on_paper:
-                yield summary
+def finished_on_pad(history: History, ids: Iterable[str]) -> Iterator[Summary]:
+    return (one for one in history.finished(ids) if one.outcome and not one.outcome.on_paper)
 
 
 def earlier_turns(history: History, game_id: str, game: Game, seat: int) -> list[list[Turn]]:
@@ -42,7 +35,7 @@ def earlier_turns(history: History, game_id: str, game: Game, seat: int) -> list
     people = set(map(str.casefold, outcome(game).results[seat].people))
     each = (
         turns_of(earlier, at)
-        for summary in finished(history, games_from(history, game_id)[1:])
+        for summary in finished_on_pad(history, games_from(history, game_id)[1:])
         if summary.outcome and summary.variant == game.variant
         for at, result in enumerate(summary.outcome.results)
         if people.issubset(map(str.casefold, result.people))

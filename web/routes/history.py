@@ -124,7 +124,8 @@ def spreadsheet(game_id: str | None = None) -> Response:
 
 @blueprint.get("/ui/results.csv")
 def results() -> Response:
-    answer = Response(write_results(games().history.finished()), mimetype="text/csv")
+    history = games().history
+    answer = Response(write_results(history.finished(reversed(history.ids()))), mimetype="text/csv")
     answer.headers.set("Content-Disposition", "attachment", filename="qwirkle-results.csv")
     return answer
 

@@ -11,7 +11,7 @@ from scorer.game.game import Game
 from scorer.game.pad import handovers, names_at
 from scorer.review.puzzles import puzzles
 from scorer.review.turns import TurnReview
-from web.games.past_games import finished, games_from, sample_game
+from web.games.past_games import finished_on_pad, games_from, sample_game
 from web.games.profiles import Help
 from web.games.store.summaries import Summary
 from web.pages.puzzle import render_puzzle
@@ -51,7 +51,7 @@ def page() -> str:
 def family_puzzles(game_id: str | None, skip: int) -> Iterator[Found]:
     """From that game back in time, without the first few of that game."""
     history = games().history
-    for summary in finished(history, games_from(history, game_id)):
+    for summary in finished_on_pad(history, games_from(history, game_id)):
         for _, game in history.load_each([summary.id]):
             for number, review in enumerate(puzzles(game)):
                 if summary.id != game_id or number >= skip:
