@@ -37,7 +37,7 @@ from vision.read.reading import Photo
 Rows = Iterator[tuple[str, str]]
 THINKING, DRAWN_RATE = 3, 5  # seconds after each move of the rendered game, and its frames a second
 PHOTO_GAMES = 10  # in one tab
-STORED = "device.vault.load().then(() => device.vault.bytes.length)"
+STORED = "device.vault.load().then(() => new Blob(device.vault.blocks).size)"
 
 
 @dataclass(frozen=True, slots=True)

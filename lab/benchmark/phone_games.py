@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import click
-from playwright.sync_api import Page
+from playwright.sync_api import Frame, Page
 
 from lab.benchmark.browser import CAMERA_RATE
 from lab.benchmark.phone_battery import Load, start_meter
@@ -74,11 +74,16 @@ def write_film(frames: Iterable[tuple[Photo, float]], path: Path) -> float:
     return written / CAMERA_RATE
 
 
+def frame_in(page: Page) -> Frame:
+    """`app_in` leaves 0.7 MB of Playwright's script in the shell each time that Playwright has attached."""
+    return page.main_frame.child_frames[0]
+
+
 def open_game(page: Page, truth: Json, mode: str) -> str:
     game_id: str = ask(page, "api/games", {"players": truth["players"], "variant": truth["variant"]})["id"]
     page.evaluate("(route) => (location.hash = route)", f"/games/{game_id}#{mode}")
     page.wait_for_url(re.compile(f"#/games/{game_id}$"))  # the shell has followed its frame
-    app_in(page).locator(f"#{mode}-panel").wait_for()
+    frame_in(page).locator(f"#{mode}-panel").wait_for()
     return game_id
 
 
@@ -87,8 +92,8 @@ def by_photos(phone: Phone, truth: Json, photos: Sequence[Path]) -> PhoneRun:
     game_id = open_game(page, truth, "photo")
     page.evaluate(STALLS)
     for photo in photos:
-        app_in(page).get_by_label("Take a photo").set_input_files(photo)
-        app_in(page).locator("#saving").wait_for(state="hidden")
+        frame_in(page).get_by_label("Take a photo").set_input_files(photo)
+        frame_in(page).locator("#saving").wait_for(state="hidden")
         megabytes.append(phone.memory())
     return ended(phone, game_id, megabytes)
 
