@@ -90,9 +90,10 @@ CLEAR_CACHES = "async () => Promise.all((await caches.keys()).map((name) => cach
 # It overwrites the head of the file's last page, and gives the bytes that are then stored.
 SPOIL_THE_GAMES = """async () => {
   await device.vault.load();
-  const bytes = device.vault.bytes.slice().fill(255, -4096, -4000);
-  await device.vault.save(bytes);
-  return [...bytes];
+  const blocks = device.vault.blocks.map((block) => block.slice());
+  blocks.at(-1).fill(255, -4096, -4000);
+  await device.vault.save(blocks);
+  return blocks.flatMap((block) => [...block]);
 }"""
 HINDRANCES = {
     "too old": "delete window.DecompressionStream;",

@@ -3,7 +3,7 @@
 import { free } from "./memory.js";
 import { Picture, pictureIn } from "./pictures.js";
 import { addCameraParts } from "./python.js";
-import { Overtaken } from "./vault.js";
+import { BLOCK, Overtaken } from "./vault.js";
 
 const COUNTER = [24, 28]; // the bytes of an SQLite file that count its changes
 
@@ -15,6 +15,7 @@ export class Trouble extends Error {
   }
 }
 
+const counterIn = ([first]) => String(first?.subarray(...COUNTER));
 const whyUnsaved = (error) => (error?.name === "QuotaExceededError" ? "full" : "failing");
 
 /** Python's bytes as an array, and its text as it is. */
@@ -26,15 +27,20 @@ function takenOver(piece) {
 }
 
 function joined(pieces) {
-  if (pieces.length === 1) return pieces[0];
   const whole = new Uint8Array(pieces.reduce((sum, { length }) => sum + length, 0));
   let at = 0;
   for (const piece of pieces) {
     whole.set(piece, at);
     at += piece.length;
-    free(piece);
   }
   return whole;
+}
+
+function bodyOf(pieces) {
+  if (pieces.length === 1) return pieces[0];
+  const body = joined(pieces);
+  pieces.forEach(free);
+  return body;
 }
 
 export class Server {
@@ -45,6 +51,7 @@ export class Server {
   #tell;
   #last = Promise.resolve();
   #cameraParts = null;
+  #block = new Uint8Array(BLOCK);
 
   /** `tell` takes what the shell should show: {waiting} for the camera's parts, {unloaded} if they fail, and {unsaved}. */
   constructor(python, root, vault, tell) {
@@ -68,7 +75,7 @@ export class Server {
       const answer = this.#gateway.answer(JSON.stringify(head), body, picture ?? undefined, hindrance);
       const [json, ...pieces] = Array.from(answer, takenOver);
       answer.destroy();
-      return { ...JSON.parse(json), body: joined(pieces) };
+      return { ...JSON.parse(json), body: bodyOf(pieces) };
     };
     const answer = await this.#inTurn(() => this.#saved(ask));
     for (const array of [picture?.rgba, body]) free(array);
@@ -120,19 +127,26 @@ export class Server {
   }
 
   async #save() {
-    if (this.#vault.isDamaged || this.#counter() !== String(this.#vault.bytes.subarray(...COUNTER))) {
-      await this.#vault.save(this.#python.FS.readFile(this.#gateway.file));
+    if (this.#vault.isDamaged || this.#counter() !== counterIn(this.#vault.blocks)) {
+      await this.#vault.save(this.#blocks());
       this.#tell({ unsaved: null });
     }
     for (const piece of JSON.parse(this.#gateway.news())) this.#news.postMessage(piece);
   }
 
   #counter() {
+    return counterIn(this.#blocks());
+  }
+
+  /** Python's file. Each block is valid only until the next is read. */
+  *#blocks() {
     const { FS } = this.#python;
-    const [stream, bytes] = [FS.open(this.#gateway.file, "r"), new Uint8Array(COUNTER[1] - COUNTER[0])];
-    FS.read(stream, bytes, 0, bytes.length, COUNTER[0]);
-    FS.close(stream);
-    return String(bytes);
+    const stream = FS.open(this.#gateway.file, "r");
+    try {
+      for (let length; (length = FS.read(stream, this.#block, 0, BLOCK)); ) yield this.#block.subarray(0, length);
+    } finally {
+      FS.close(stream);
+    }
   }
 
   /** Forgets all that is not in the vault. */
@@ -141,7 +155,7 @@ export class Server {
     const { file } = this.#gateway;
     this.#gateway.close();
     FS.mkdirTree(file.slice(0, file.lastIndexOf("/")));
-    FS.writeFile(file, this.#vault.bytes);
+    FS.writeFile(file, joined(this.#vault.blocks), { canOwn: true });
     const fault = this.#gateway.open();
     if (fault) throw new Trouble("unreadable", fault);
     this.#vault.isDamaged = this.#gateway.was_rebuilt();

@@ -1,9 +1,7 @@
 // The database's file in the browser's storage, block by block. A save is one transaction: all of it or none.
 // Each names the revision that it follows, so a tab can never write over what another has saved.
 
-import { free } from "./memory.js";
-
-const BLOCK = 2 ** 15; // bytes
+export const BLOCK = 2 ** 15; // bytes
 const SPARE = 2 ** 22; // bytes; deleting a game writes over all the blocks that held it and its photos
 const [STORE, HEAD] = ["file", "head"];
 const DAMAGED = IDBKeyRange.bound(["damaged"], ["damaged", []]); // the keys of files that have been rebuilt
@@ -18,16 +16,19 @@ const result = (request) =>
   });
 
 function differ(one, other) {
-  if (one.length !== other.length) return true;
+  if (one.length !== other?.length) return true;
   const [these, those] = [one, other].map(({ buffer, byteOffset, length }) => new Uint32Array(buffer, byteOffset, length / 4));
   for (let at = 0; at < these.length; at++) if (these[at] !== those[at]) return true;
   return false;
 }
 
+/** The new file's blocks. Only those that have changed are copied, so that a long history needs no third copy. */
+const merged = (old, blocks) => Array.from(blocks, (block, number) => (differ(block, old[number]) ? block.slice() : old[number]));
+
 export class Vault {
-  /** The file as it was last loaded or saved. */
-  bytes = new Uint8Array();
-  /** Whether `bytes` had to be rebuilt. The next save then keeps them beside the new file. */
+  /** @type {Uint8Array<ArrayBuffer>[]} The file as it was last loaded or saved. */
+  blocks = [];
+  /** Whether `blocks` had to be rebuilt. The next save then keeps them beside the new file. */
   isDamaged = false;
   #name;
   #connection = null;
@@ -37,32 +38,28 @@ export class Vault {
     this.#name = name;
   }
 
-  /** Whether the storage holds another file than `bytes`. */
+  /** Whether the storage holds another file than `blocks`. */
   async isBehind() {
     return (await this.#read((store) => result(store.get(HEAD))))?.revision !== this.#revision;
   }
 
   async load() {
     const [head, blocks] = await this.#read((store) => Promise.all([store.get(HEAD), store.getAll(IDBKeyRange.bound(0, Infinity))].map(result)));
-    [this.#revision, this.bytes] = [head?.revision, new Uint8Array(head?.length ?? 0)];
-    blocks.forEach((block, number) => this.bytes.set(block, number * BLOCK));
+    [this.#revision, this.blocks] = [head?.revision, blocks];
   }
 
   /** When it resolves, the file is on the disk. */
-  async save(bytes) {
-    const revision = crypto.randomUUID();
+  async save(file) {
+    const [revision, blocks] = [crypto.randomUUID(), merged(this.blocks, file)];
+    const damaged = this.isDamaged && new Uint8Array(await new Blob(this.blocks).arrayBuffer());
     await this.#transact("readwrite", async (store) => {
       if ((await result(store.get(HEAD)))?.revision !== this.#revision) throw new Overtaken();
-      if (this.isDamaged) store.put(this.bytes, ["damaged", Date.now()]);
-      for (let at = 0; at < bytes.length; at += BLOCK) {
-        const block = bytes.subarray(at, at + BLOCK);
-        if (differ(block, this.bytes.subarray(at, at + BLOCK))) store.put(block.slice(), at / BLOCK);
-      }
-      store.delete(IDBKeyRange.bound(Math.ceil(bytes.length / BLOCK), Infinity));
-      store.put({ revision, length: bytes.length }, HEAD);
+      if (damaged) store.put(damaged, ["damaged", Date.now()]);
+      for (const [number, block] of blocks.entries()) if (block !== this.blocks[number]) store.put(block, number);
+      store.delete(IDBKeyRange.bound(blocks.length, Infinity));
+      store.put({ revision, length: blocks.reduce((sum, { length }) => sum + length, 0) }, HEAD);
     });
-    free(this.bytes);
-    [this.#revision, this.bytes, this.isDamaged] = [revision, bytes, false];
+    [this.#revision, this.blocks, this.isDamaged] = [revision, blocks, false];
   }
 
   /** The key of the oldest damaged file that is kept, if there is one. */
@@ -132,9 +129,9 @@ export class Vault {
 
 /** For the demo, which leaves nothing behind. */
 export class NoVault {
-  bytes = new Uint8Array();
+  blocks = [];
   isBehind = async () => false;
   load = async () => {};
   keepSpareRoom = async () => {};
-  save = async (bytes) => void (this.bytes = bytes);
+  save = async (file) => void (this.blocks = merged(this.blocks, file));
 }
