@@ -7,6 +7,7 @@ import pytest
 
 from scorer.messages import Refusal
 from tests.vision.images.videos import RATE, SECONDS, bare_h264, index_first, write_video
+from tests.web.calling import SAMPLE_PHOTOS
 from vision.images import video
 from vision.images.video import PartlyPlayed, has_ffmpeg, is_video, video_frames
 
@@ -66,12 +67,22 @@ def test_a_file_that_ends_before_its_index_says_so(tmp_path, name):
         seconds(path)
 
 
-def test_a_trimmed_video_with_a_makers_note_after_it_is_whole(tmp_path):
-    path = write_video(tmp_path / "game.mp4")
-    data = bytearray(path.read_bytes())
+def trimmed_video(path):
+    data = bytearray(write_video(path).read_bytes())
     struct.pack_into(">I", data, data.rindex(b"elst") + 12, 2000)  # the milliseconds that are shown
     path.write_bytes(data + b"Made with a camera of some brand")
-    assert seconds(path)[-1] == pytest.approx(1.9)
+    return path
+
+
+def test_a_trimmed_video_with_a_makers_note_after_it_is_whole(tmp_path):
+    assert seconds(trimmed_video(tmp_path / "game.mp4"))[-1] == pytest.approx(1.9)
+
+
+def test_the_decoder_alone_takes_a_trimmed_video_for_cut_off_and_a_photo_for_a_video(tmp_path):
+    """Once this fails, `containers.py` may no longer be needed."""
+    capture = cv2.VideoCapture(str(trimmed_video(tmp_path / "game.mp4")), cv2.CAP_FFMPEG)
+    assert sum(iter(capture.grab, False)) < capture.get(cv2.CAP_PROP_FRAME_COUNT) / 2
+    assert cv2.VideoCapture(str(SAMPLE_PHOTOS[0]), cv2.CAP_FFMPEG).grab()
 
 
 def test_a_video_plays_on_past_damage_and_names_the_place(tmp_path):
