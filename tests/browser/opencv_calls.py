@@ -39,7 +39,6 @@ def written():
 # By name: the call, and by how much a number may differ from the computer's.
 CALLS = {
     "absdiff": (lambda: cv2.absdiff(GREY, MOVED), 0),
-    "add": (lambda: cv2.add(GREY, MOVED), 0),
     "addWeighted": (lambda: cv2.addWeighted(GREY, 0.5, MOVED, 0.25, 3), 1),
     "bitwise_and": (lambda: cv2.bitwise_and(GREY, MOVED), 0),
     "blur": (lambda: cv2.blur(GREY.astype(np.int16), (2, 3)), 1),
@@ -69,7 +68,6 @@ CALLS = {
     ),
     "fillConvexPoly": (lambda: cv2.fillConvexPoly(0 * GREY, POLYGON, (1,)), 0),
     "findContours": (lambda: cv2.findContours(MASK, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0], 0),
-    "findHomography": (lambda: cv2.findHomography(CORNERS.astype(int), TARGETS.astype(float))[0], 1e-3),
     "flip": (lambda: cv2.flip(COLOR, 1), 0),
     "GaussianBlur": (lambda: cv2.GaussianBlur(COLOR, (3, 3), 0.7), 1),
     "getTextSize": (lambda: cv2.getTextSize("R dia", cv2.FONT_HERSHEY_SIMPLEX, 0.5, 1)[0], 6),

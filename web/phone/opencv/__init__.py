@@ -33,10 +33,6 @@ def __getattr__(name: str) -> int:
     return value
 
 
-def add(src1: Mat, src2: Mat) -> Mat:
-    return call("add", src1, src2, OUT)[1]
-
-
 def addWeighted(src1: Mat, alpha: float, src2: Mat, beta: float, gamma: float) -> Mat:
     return call("addWeighted", src1, alpha, src2, beta, gamma, OUT)[1]
 
@@ -140,12 +136,6 @@ def warpAffine(
 
 def invertAffineTransform(M: Mat) -> Mat:
     return call("invertAffineTransform", M, OUT)[1]
-
-
-def findHomography(srcPoints: Mat, dstPoints: Mat) -> tuple[Mat | None, Mat]:
-    points = (np.asarray(one, np.float32) for one in (srcPoints, dstPoints))
-    matrix, mask = call("findHomography", *points, 0, 3, OUT)
-    return matrix, mask
 
 
 def findContours(image: Mat, mode: int, method: int) -> tuple[list[Mat], Mat | None]:
