@@ -34,7 +34,7 @@ PLAYERS = ("Ann", "Ben")
 HOUR = 3600
 
 
-class Evening(NamedTuple):
+class EveningRun(NamedTuple):
     megabytes: list[float]  # in use after each hour, which is one game
     turns: int
     right: int
@@ -106,7 +106,7 @@ def replay_pace(video: Path | None = None) -> float:
     return length / (time.perf_counter() - start)
 
 
-def simulate_evening(hours: int = 3, most_turns: int = 99, hour_lasts: float = HOUR) -> Evening:
+def simulate_evening(hours: int = 3, most_turns: int = 99, hour_lasts: float = HOUR) -> EveningRun:
     """A whole game an hour through the server's own objects, on a simulated clock."""
     import psutil  # an extra, which nothing else here needs
 
@@ -125,4 +125,4 @@ def simulate_evening(hours: int = 3, most_turns: int = 99, hour_lasts: float = H
             turns += len(truth.turns)
             gc.collect()
             megabytes.append(psutil.Process().memory_info().rss / 1e6)
-    return Evening(megabytes, turns, right)
+    return EveningRun(megabytes, turns, right)

@@ -17,10 +17,10 @@ from web.host.webcam import Webcam
 RECONNECT = 1.0  # seconds between attempts
 MJPEG = cv2.VideoWriter.fourcc(*"MJPG")
 
-Source = int | str | Path  # a webcam's number, a stream's address, or a video
+CameraSource = int | str | Path  # a webcam's number, a stream's address, or a video
 
 
-def parse_source(text: str) -> Source:
+def parse_source(text: str) -> CameraSource:
     if text.isdecimal() and len(text) < 4:
         return int(text)
     if "://" in text and text.partition("://")[0].lower() in SCHEMES:
@@ -40,7 +40,7 @@ class Feed:
     Make it on the main thread: it opens the camera at once, and only there does macOS ask for permission.
     """
 
-    def __init__(self, source: Source, webcam: Callable[[int], Webcam] = Webcam) -> None:
+    def __init__(self, source: CameraSource, webcam: Callable[[int], Webcam] = Webcam) -> None:
         self.trouble: Message | None = None  # why no frames come; it is tried again all the same
         self._closing = threading.Event()
         self._wanted = threading.Event()

@@ -17,7 +17,7 @@ from web.host import demo_routes, pairing_routes
 from web.host.awake import KeepAwake, SleepBlocker
 from web.host.computer import Computer
 from web.host.demo import Demo
-from web.host.feed import Feed, Source
+from web.host.feed import CameraSource, Feed
 from web.host.listener import LOOPBACK, PortTaken, listening
 from web.host.phones import Phones
 from web.hosting import ROUND, open_games
@@ -37,7 +37,7 @@ class Running:
 def serving(
     folder: Path,
     port: int = 0,
-    camera: Source | None = None,
+    camera: CameraSource | None = None,
     lan: bool = False,
     keep_awake: KeepAwake = nullcontext,
     temporary: bool = False,

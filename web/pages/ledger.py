@@ -9,7 +9,7 @@ from web.games.view import GameView
 from web.pages.drawing import Drawing, draw_move
 
 
-class Source(StrEnum):
+class PointsSource(StrEnum):
     """Where a step's points come from."""
 
     HEAD_START = auto()
@@ -20,7 +20,7 @@ class Source(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class LedgerLine:
-    source: Source
+    source: PointsSource
     before: int
     total: int
     turn: VisibleTurn | None = None
@@ -30,19 +30,19 @@ def ledger(view: GameView, seat: int) -> list[LedgerLine]:
     """Each line begins with the total of the one before, and the last one ends with the player's total."""
     game, lines = view.game, list[LedgerLine]()
 
-    def reach(total: int, source: Source, turn: VisibleTurn | None = None) -> None:
+    def reach(total: int, source: PointsSource, turn: VisibleTurn | None = None) -> None:
         before = lines[-1].total if lines else 0
         if turn or total != before:
             lines.append(LedgerLine(source, before, total, turn))
 
-    reach(game.rules.head_start(seat), Source.HEAD_START)
+    reach(game.rules.head_start(seat), PointsSource.HEAD_START)
     for box in _boxes_of(view, seat):
         turn = game.turns[box.index]
-        reach(box.total - turn.points - turn.bonus, Source.TABLE)
-        reach(box.total, Source.TURN, turn)
+        reach(box.total - turn.points - turn.bonus, PointsSource.TABLE)
+        reach(box.total, PointsSource.TURN, turn)
     bonus = sum(line.turn.bonus for line in lines if line.turn)
-    reach(game.scores[seat] + bonus, Source.TABLE)
-    reach(game.totals[seat], Source.GOING_OUT)
+    reach(game.scores[seat] + bonus, PointsSource.TABLE)
+    reach(game.totals[seat], PointsSource.GOING_OUT)
     return lines
 
 
