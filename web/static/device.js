@@ -20,6 +20,8 @@ on(document, "click", "a[href]", (link, event) => {
   attempt(link, link.pathname === address("/api/backup") ? () => backingUp(take) : take);
 });
 
+addEventListener("backed-up", () => document.body.toggleAttribute("data-backed-up", true));
+
 /** An iPad says that it is a Mac. On both, every browser has Safari's engine and its rules. */
 export const onIphone = /iPhone|iPad/.test(navigator.userAgent) || (/Macintosh/.test(navigator.userAgent) && navigator.maxTouchPoints > 1);
 /** Safari does not tidy away what an app on the home screen has stored. */
