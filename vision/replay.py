@@ -57,7 +57,7 @@ class Replay:
         return self._shown.get(frozenset(dict(move)))
 
     def add_photo(self, photo: Photo, name: str, model: Model) -> None:
-        located, version = locate(photo, model, self.engine.known, self._plane), self.game.version
+        located, version = locate(photo, model, self.engine.known_from_pad, self._plane), self.game.version
         if located.change:
             self._note_blindness(None, name)
             self._tell(located.change, name)

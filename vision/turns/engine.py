@@ -1,6 +1,6 @@
 """The turn engine: from a game and a change on the table, to events and what to tell the table."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from scorer.game.events import Event
@@ -93,6 +93,11 @@ class Engine:
     @cached_property
     def known(self) -> Known:
         return Known.of(self.evidence)
+
+    @property
+    def known_from_pad(self) -> Known:
+        """What a photo is compared with: all of the pad's tiles, even those that the last picture lacked."""
+        return Known.of(replace(self.evidence, gone=frozenset()))
 
     def _record(self, change: Change, evidence: Evidence) -> tuple[Evidence, Agenda]:
         agenda, last = self.agenda, self.situation

@@ -58,7 +58,7 @@ def _score_photo(
     caught_up = plan_write(state, (), [Edited()] if state.lags else ())
     before = caught_up.state
     positions = tuple(position for position in positions if position.new <= before.game.board.items())
-    located = locate(photo, model, before.engine.known, positions[-1].plane if positions else None)
+    located = locate(photo, model, before.engine.known_from_pad, positions[-1].plane if positions else None)
     if not located.change:
         assert located.refusal
         return (

@@ -2,6 +2,7 @@ import io
 import json
 import re
 
+import pytest
 from PIL import Image
 
 from tests.web.calling import SAMPLE_PHOTOS, SAMPLES, post, start, totals
@@ -56,6 +57,33 @@ def test_a_joined_game_is_asked_about_once_and_leaves_a_row_that_can_be_mended(c
     amend = {"type": "amend", "id": row, "totals": [21, 30], "next": 0}
     client.post(f"{page}/events", json={"version": last["version"], "event": amend})
     assert totals(client.get(game).json) == [21 + TURNS[-1]["points"], 30]
+
+
+def send_photos(client, game, *numbers):
+    return [upload(client, game, SAMPLE_PHOTOS[number - 1].read_bytes()).json for number in numbers]
+
+
+def tap_answer(client, game, choice):
+    page = game.replace("/api/", "/ui/")
+    notice = re.search(r'data-call="(\w+)"', client.get(f"{page}/view").json["regions"]["notices"])[1]
+    assert client.post(f"{page}/answer", json={"call": notice, "choice": choice}).status_code == 200
+
+
+def test_a_retake_still_lacks_the_tiles_that_have_left(client):
+    messages = [answer["message"] for answer in send_photos(client, start(client), 1, 2, 3, 2, 2, 2)]
+    assert messages[3:] == ["Tiles of Ann's last turn have left the table."] * 3
+
+
+@pytest.mark.parametrize("split", range(3))
+def test_one_tap_takes_off_all_that_a_wrong_photo_has_added(client, split):
+    send_photos(client, game := start(client), 1, 2, 3, 9)
+    tap_answer(client, game, split)
+    assert send_photos(client, game, 4)[0]["message"] == "Tiles of 5 turns have left the table."
+    tap_answer(client, game, 0)
+    turns = send_photos(client, game, 5, 6)[-1]["turns"]
+    assert [(one["player"], one["points"]) for one in turns] == [
+        (one["player"], one["points"]) for one in TURNS[:6]
+    ]
 
 
 def test_a_turn_that_is_typed_while_a_photo_of_several_waits_is_queried(client):

@@ -35,14 +35,22 @@ def missing_tiles(now: Situation, _: Agenda) -> Iterator[Matter]:
     cells = evidence.missing & evidence.recent
     if not cells or game.over or evidence.disturbed:
         return
-    at = max(at for at, turn in enumerate(game.turns) if cells & cells_of([turn]))
-    turn = game.turns[at]
-    rest = cells_of([turn]) - cells
-    event = retell_turns(game, at, at, [Laying(turn.player, rest)] if rest else [])
+    first = last = max(at for at, turn in enumerate(game.turns) if cells & cells_of([turn]))
+    if evidence.photo:  # which may show the table as it was several turns ago
+        while first and evidence.gone & cells_of([game.turns[first - 1]]):
+            first -= 1
+        cells |= evidence.gone & cells_of(game.turns[first : last + 1])
+    turns = game.turns[first : last + 1]
+    rests = [Laying(turn.player, rest) for turn in turns if (rest := cells_of([turn]) - cells)]
+    event = retell_turns(game, first, last, rests)
     photo_again = (evidence.photo,) if evidence.photo else ()
     answer = Answer(Message("Take them off the pad"), (event,), (Released(), *photo_again))
-    message = Message("Tiles of %(name)s's last turn have left the table.", name=game.players[turn.player])
-    prompt = Prompt(Kind.MISSING, str(turn.id), message, (answer,), tuple(sorted(cells)))
+    message = (
+        Message("Tiles of %(count)d turns have left the table.", count=len(turns))
+        if turns[1:]
+        else Message("Tiles of %(name)s's last turn have left the table.", name=game.players[turns[0].player])
+    )
+    prompt = Prompt(Kind.MISSING, str(turns[-1].id), message, (answer,), tuple(sorted(cells)))
     yield Matter(prompt.or_leave(Message("Keep them"), game), max(MISSING_AFTER, evidence.quiet))
 
 
