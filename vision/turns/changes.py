@@ -85,7 +85,7 @@ class Photographed:
 
     tiles: tuple[Seen, ...] = ()
     lifted: tuple[Cell, ...] = ()
-    hidden: tuple[Cell, ...] = ()  # beside the new tiles, where one more may lie unseen
+    hidden: tuple[Cell, ...] = ()  # where a tile may lie unseen: beside new ones, or among lifted ones
     openings: tuple[tuple[Seen, ...], ...] = ()  # where the opening is in doubt, each group that may be it
 
 

@@ -8,9 +8,14 @@ from scorer.game.game import Game
 from scorer.messages import Message
 from scorer.rules.referee import Reason
 from scorer.tiles import Move
+from vision.turns.changes import Photographed
 from vision.turns.prompts import Feedback, Kind
 
 NOTHING_NEW = Message("Nothing has changed: no new tile touches the board.")
+LACKS_TILES = Message(
+    "This photo has no new tile, and lacks some that are on the pad. If the pad is wrong, tap Undo until it "
+    "is right, and send the photo again."
+)
 NOTHING_IN_SIGHT = Message(
     "No new tile can be seen. A part of the board's edge is covered or outside the photo: if the move lies "
     "there, take another."
@@ -25,8 +30,7 @@ class PhotoOutcome:
     reasons: tuple[Reason, ...] = ()
 
 
-def outcome_of(before: Game, game: Game, feedback: Feedback, cut: bool) -> PhotoOutcome:
-    """`cut` says that the photo does not show every place beside the board."""
+def outcome_of(before: Game, game: Game, feedback: Feedback, photo: Photographed) -> PhotoOutcome:
     for prompt in feedback.prompts:
         if prompt.kind is Kind.FOUL and prompt.verdict:
             return PhotoOutcome(
@@ -35,8 +39,10 @@ def outcome_of(before: Game, game: Game, feedback: Feedback, cut: bool) -> Photo
         if prompt.kind is Kind.MISSING or (prompt.kind.asks and feedback.move):
             return PhotoOutcome("unsure", prompt.message, feedback.move)
     grown = [turn for turn in game.turns if not dict(turn.tiles).items() <= before.board.items()]
+    if not grown and game.board.keys() & photo.lifted:
+        return PhotoOutcome("unchanged", LACKS_TILES)
     if not grown:
-        return PhotoOutcome("unchanged", NOTHING_IN_SIGHT if cut else NOTHING_NEW)
+        return PhotoOutcome("unchanged", NOTHING_IN_SIGHT if photo.hidden else NOTHING_NEW)
     turn = grown[-1]
     if isinstance(turn.play, Place):
         message = Message("%(name)s scores %(points)d.", name=game.players[turn.player], points=turn.points)

@@ -69,7 +69,7 @@ def _score_photo(
     seen, plane = located.difference.seen, located.difference.plane
     scored = plan_write(before, (), [located.change], crop_pictures(photo, seen))
     write = Write(scored.state, caught_up.events + scored.events, caught_up.log + scored.log)
-    outcome = outcome_of(before.game, write.state.game, write.state.feedback, bool(located.change.hidden))
+    outcome = outcome_of(before.game, write.state.game, write.state.feedback, located.change)
     new = frozenset((cell, seen[cell].tile) for cell in seen.keys() - before.game.board.keys())
     if plane and new:
         positions += (BoardPosition(plane, new),)

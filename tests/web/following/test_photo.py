@@ -63,6 +63,10 @@ def send_photos(client, game, *numbers):
     return [upload(client, game, SAMPLE_PHOTOS[number - 1].read_bytes()).json for number in numbers]
 
 
+def points_of(turns):
+    return [(turn["player"], turn["points"]) for turn in turns]
+
+
 def tap_answer(client, game, choice):
     page = game.replace("/api/", "/ui/")
     notice = re.search(r'data-call="(\w+)"', client.get(f"{page}/view").json["regions"]["notices"])[1]
@@ -80,10 +84,23 @@ def test_one_tap_takes_off_all_that_a_wrong_photo_has_added(client, split):
     tap_answer(client, game, split)
     assert send_photos(client, game, 4)[0]["message"] == "Tiles of 5 turns have left the table."
     tap_answer(client, game, 0)
-    turns = send_photos(client, game, 5, 6)[-1]["turns"]
-    assert [(one["player"], one["points"]) for one in turns] == [
-        (one["player"], one["points"]) for one in TURNS[:6]
-    ]
+    assert points_of(send_photos(client, game, 5, 6)[-1]["turns"]) == points_of(TURNS[:6])
+
+
+@pytest.mark.parametrize(("sent", "right"), [((1, 2, 3, 5), 4), ((1, 2, 3, 4, 5, 6, 7), 6)])
+def test_taking_tiles_off_leaves_the_turns_that_the_photo_shows(client, sent, right):
+    if send_photos(client, game := start(client), *sent)[-1]["result"] == "unsure":
+        tap_answer(client, game, 0)
+    send_photos(client, game, right)
+    tap_answer(client, game, 0)
+    assert points_of(client.get(game).json["turns"]) == points_of(TURNS[:right])
+
+
+def test_a_photo_that_lacks_tiles_of_a_joined_board_says_so(client):
+    send_photos(client, game := start(client), 1, 2, 12)
+    tap_answer(client, game, 0)
+    (answer,) = send_photos(client, game, 6)
+    assert (answer["result"], "lacks some that are on the pad" in answer["message"]) == ("unchanged", True)
 
 
 def test_a_turn_that_is_typed_while_a_photo_of_several_waits_is_queried(client):

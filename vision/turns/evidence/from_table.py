@@ -57,7 +57,7 @@ def start_from_pad(evidence: Evidence, game: Game) -> Evidence:
         before_undo=before_undo if game.can_redo else None,
         chosen=evidence.chosen if same_turns else None,
         photo=photo,
-        cut=(*evidence.cut, evidence.photo) if accepted and evidence.photo else evidence.cut,
+        accepted=(*evidence.accepted, evidence.photo) if accepted and evidence.photo else evidence.accepted,
         supplied=frozenset(),
         typed=_typed(evidence, game),
         gone=evidence.gone.intersection(board),

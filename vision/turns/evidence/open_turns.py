@@ -66,7 +66,7 @@ class Evidence:
     chosen: int | None = None  # who is next, as the table has said
     photo: Photographed | None = None  # the last one, until the pad's turns change
     photographed: frozenset[Cell] = frozenset()  # tiles that a photo has put on the pad
-    cut: tuple[Photographed, ...] = ()  # photos that may have cut off their move, which the table accepted
+    accepted: tuple[Photographed, ...] = ()  # photos that were in question, until the table answered
     typed: Mapping[int, int] = field(
         default_factory=dict
     )  # points that tiles are to check, by their turn's id

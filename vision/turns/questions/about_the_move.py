@@ -216,7 +216,7 @@ def which_tile(seen: Seen, about: str) -> Prompt:
 def _where_it_was_cut(now: Situation) -> frozenset[Cell]:
     """The move's tiles that lie where the photo of the pad's last turn could not see."""
     last = cells_of(now.game.turns[-1:])
-    photos = (photo for photo in now.evidence.cut if {seen.cell for seen in photo.tiles} == last)
+    photos = (photo for photo in now.evidence.accepted if {seen.cell for seen in photo.tiles} == last)
     return now.move.intersection(cell for photo in photos for cell in photo.hidden)
 
 

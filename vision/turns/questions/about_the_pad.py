@@ -20,38 +20,12 @@ from vision.turns.prompts import Answer, Kind, Prompt, key_of
 from vision.turns.questions.about_the_move import ASK_AFTER, which_tile
 from vision.turns.questions.agenda import Agenda
 from vision.turns.questions.doubts import doubt_question, join_with_commas, turns_label
+from vision.turns.questions.missing import missing_tiles
 from vision.turns.questions.move import last_move
 from vision.turns.questions.reseating import reseating_offer
 from vision.turns.questions.situation import Matter, Situation
-from vision.turns.stories.story import Laying
-from vision.turns.writing import retell_turns
 
 MOST_PARTINGS = 3  # ways to share a typed turn's tiles with the next player that are offered
-MISSING_AFTER = 12.0  # seconds after a settled tile has left the table
-
-
-def missing_tiles(now: Situation, _: Agenda) -> Iterator[Matter]:
-    game, evidence = now.game, now.evidence
-    cells = evidence.missing & evidence.recent
-    if not cells or game.over or evidence.disturbed:
-        return
-    first = last = max(at for at, turn in enumerate(game.turns) if cells & cells_of([turn]))
-    if evidence.photo:  # which may show the table as it was several turns ago
-        while first and evidence.gone & cells_of([game.turns[first - 1]]):
-            first -= 1
-        cells |= evidence.gone & cells_of(game.turns[first : last + 1])
-    turns = game.turns[first : last + 1]
-    rests = [Laying(turn.player, rest) for turn in turns if (rest := cells_of([turn]) - cells)]
-    event = retell_turns(game, first, last, rests)
-    photo_again = (evidence.photo,) if evidence.photo else ()
-    answer = Answer(Message("Take them off the pad"), (event,), (Released(), *photo_again))
-    message = (
-        Message("Tiles of %(count)d turns have left the table.", count=len(turns))
-        if turns[1:]
-        else Message("Tiles of %(name)s's last turn have left the table.", name=game.players[turns[0].player])
-    )
-    prompt = Prompt(Kind.MISSING, str(turns[-1].id), message, (answer,), tuple(sorted(cells)))
-    yield Matter(prompt.or_leave(Message("Keep them"), game), max(MISSING_AFTER, evidence.quiet))
 
 
 def faint_tiles(now: Situation, _: Agenda) -> Iterator[Matter]:
