@@ -81,7 +81,7 @@ def phone_rows(inputs: Sequence[Path], rendered: bool) -> Rows:
             if rendered:
                 yield from start_rows(bench)
                 yield from reading_rows(bench, {f"{turns} turns": rendered_frame(turns) for turns in (8, 99)})
-                game = play_out(0, 99)
+                game = play_out(1, 99)  # not the still table's, which the camera would take for a leftover
                 frames = filmed(game, THINKING, DRAWN_RATE)
                 truth = game_json("", game) | {"players": game.players}
                 yield from film_rows(bench, "a rendered game", truth, frames, slowings=[False])
