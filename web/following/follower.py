@@ -24,6 +24,7 @@ from web.games.state import GameState
 REST_AFTER = 5.0  # without a movement; by then the watcher has decided about every tile
 LOST_AFTER = 6.0  # without a frame, not counting the time in which the program was too busy to take one
 SWEPT_AFTER = 10.0  # after the watcher has lost the board, before the table is asked whether the game is over
+DARK_AFTER = 3.0  # seconds; many cameras start with a few black frames
 VIEW_LAGS = 10.0  # for which a view still says that it sees a board that it has lost
 AWAY = 15.0  # taken to have passed since the log's last change, unless a move is under way
 
@@ -34,6 +35,7 @@ class Recording:
 
     watcher: Watcher | None = None
     lost_since: float | None = None  # when the watcher began to say that the board is lost
+    dark_since: float | None = None
 
 
 class Follower:
@@ -166,7 +168,10 @@ class Follower:
         elif recording.lost_since is None:
             recording.lost_since = now
         swept = recording.lost_since is not None and now - recording.lost_since >= SWEPT_AFTER
-        return CameraStatus(CameraState.WATCHING, view, tips, dark, swept)
+        if not dark or recording.dark_since is None:
+            recording.dark_since = now if dark else None
+        too_dark = recording.dark_since is not None and now - recording.dark_since >= DARK_AFTER
+        return CameraStatus(CameraState.WATCHING, view, tips, too_dark, swept)
 
     def _tips(self, watcher: Watcher) -> tuple[Message, ...]:
         sight = watcher.sight

@@ -213,6 +213,14 @@ def test_a_board_out_of_sight_is_explained_and_then_the_end_is_offered(phone, ga
     assert (games.get(phone.id).over, phone.said) == (True, "")
 
 
+def test_a_starting_camera_is_called_too_dark_only_if_it_stays_black(games):
+    phone = Phone(games)
+    phone.send((frame * 0, now) for frame, now in phone.film.wait(2.5))
+    assert phone.status == "Watching for the first tiles. It is too dark. Switch on more light."
+    phone.send((frame * 0, now) for frame, now in phone.film.wait(4))
+    assert phone.status == "The camera is not ready. It is too dark. Switch on more light."
+
+
 def test_darkness_is_not_the_end_of_the_game(phone):
     phone.send((frame // 40, now) for frame, now in phone.film.wait(25))
     assert phone.status == "The camera cannot see the board. It is too dark. Switch on more light."
