@@ -32,7 +32,7 @@ UNLIKE_BLACK, NOISE = 1.6, 20  # the table is so many times as bright as a tile,
 def hidden_cells(
     pyramid: Pyramid, model: Model, difference: Difference, board: Board, held: Poses
 ) -> set[Cell]:
-    """The cells on which a tile of the move could lie unseen. `held` are the tiles of hands on edge."""
+    """The cells on which a tile could lie unseen. `held` are the tiles of hands on edge."""
     seen = difference.seen
     taken, new = (board.keys() - difference.bare) | seen.keys(), seen.keys() - board.keys()
     cells = sorted((_ends_of_lines(taken, new) if new else rim(taken)) - difference.bare)
@@ -48,7 +48,9 @@ def hidden_cells(
     in_front = _in_front(held, seen)
     hidden &= ~near(poses, held[~in_front], AT_A_HAND)  # the line ends where it meets that hand
     hidden |= near(poses, held[in_front], BEHIND_A_HAND) | _in_glare(pyramid, poses, seen)
-    return set(compress(cells, hidden))
+    # Where some of the pad's tiles have gone, those that cannot be made out may have gone with them.
+    unclear = taken - seen.keys() if difference.bare else set()
+    return set(compress(cells, hidden)) | unclear
 
 
 def _in_front(held: Poses, seen: Group) -> np.ndarray:

@@ -64,8 +64,6 @@ def _locate_upright(
         return Located(None, difference, refusal)
     seen = _with_suspects_doubted(pyramid, difference.seen, board, hands)
     hidden = hidden_cells(pyramid, model, difference, board, sum(hands, NO_POSES))
-    if difference.bare:  # more of the pad's tiles may have gone with these
-        hidden |= board.keys() - seen.keys() - difference.bare
     tiles = tuple(one for one in _list_seen(seen) if _is_news(one, known))
     change = Photographed(
         tiles,
